@@ -1,0 +1,58 @@
+# What every target of the project is compiled with.
+function(sinew_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # Without contraction, only the kernels' fast flavour fuses a multiply with an add.
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast
+    -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 finds overlaps that are not there in its own std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+endfunction()
+
+# The library sinew::NAME, from the sources in src/NAME. USES lists the other folders that it may
+# include from; tools/check-layers holds it to that.
+function(sinew_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PUBLIC;PRIVATE")
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  add_library(sinew_${name} STATIC ${arg_SOURCES})
+  add_library(sinew::${name} ALIAS sinew_${name})
+  sinew_configure(sinew_${name})
+  target_include_directories(sinew_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+
+  set(allowed ${name})
+  foreach(used IN LISTS arg_USES)
+    target_link_libraries(sinew_${name} PUBLIC sinew::${used})
+    get_target_property(inherited sinew_${used} SINEW_FOLDERS)
+    list(APPEND allowed ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(sinew_${name} PROPERTIES SINEW_FOLDERS "${allowed}")
+  list(JOIN allowed " " allowed)
+  file(WRITE ${PROJECT_BINARY_DIR}/layers/${name} "${allowed}\n")
+
+  target_link_libraries(sinew_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# Lets TARGET's sources write `#include "FILE.inc"` for a string literal of each FILE's text.
+function(sinew_embed_text target)
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${file}.inc
+      CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
+# Lets TARGET's sources write `#include "NAME"` for the bytes of FILE, as a list of numbers.
+function(sinew_embed_bytes target file name)
+  file(READ ${file} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name} CONTENT "@bytes@\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sinew/asset/take.hpp"
+#include "sinew/runtime/model.hpp"
+
+namespace sinew {
+
+/// What any file format is read into: already in metres, with Y up, but not yet compiled.
+struct Asset {
+  /// The file, as messages should name it.
+  std::string name;
+  /// Such as "FBX 7.4, binary".
+  std::string format;
+  /// The file's unit of length, in metres.
+  float file_unit = 1;
+  Skeleton skeleton;
+  Model model;
+  std::vector<Take> takes;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace sinew

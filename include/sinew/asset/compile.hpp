@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "sinew/asset/asset.hpp"
+#include "sinew/result.hpp"
+#include "sinew/runtime/character.hpp"
+
+namespace sinew {
+
+struct CompileOptions {
+  /// How far the skin may stray from where the file's curves put it, as a fraction of the
+  /// character's size. The default is 0.4 mm on a human. A clip that cannot meet it gets a warning.
+  float tolerance = 2e-4F;
+};
+
+/// Makes a playable character out of an asset, with its own takes as the first clips. The takes of
+/// `clip_files` follow, bound to it as `bind_takes` describes.
+Result<Character> compile(Asset asset, std::span<const Asset> clip_files = {},
+                          const CompileOptions& options = {});
+
+}  // namespace sinew

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "sinew/asset/asset.hpp"
+
+namespace sinew {
+
+inline constexpr std::string_view mannequin_name = "mannequin";
+
+/// Generates the built-in character: a humanoid 1.8 m tall with Mixamo's 65 joints, resting in a
+/// T pose with no rotations. Its takes `idle`, `walk` and `run` loop, and travel in the hips.
+Asset make_mannequin();
+
+}  // namespace sinew

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <limits>
+
+#include "sinew/math/vector.hpp"
+
+namespace sinew {
+
+/// An axis-aligned box. It starts empty.
+struct Bounds {
+  Vec3 min{std::numeric_limits<float>::infinity()};
+  Vec3 max{-std::numeric_limits<float>::infinity()};
+
+  void add(Vec3 point) {
+    min = glm::min(min, point);
+    max = glm::max(max, point);
+  }
+  void add(const Bounds& other) {
+    min = glm::min(min, other.min);
+    max = glm::max(max, other.max);
+  }
+
+  bool empty() const { return min.x > max.x; }
+  Vec3 centre() const { return empty() ? Vec3{0} : (min + max) / 2.0F; }
+  Vec3 extent() const { return empty() ? Vec3{0} : max - min; }
+  float diagonal() const { return glm::length(extent()); }
+
+  /// `index` is 0 to 7; its bits choose the high side in X, Y and Z.
+  Vec3 corner(int index) const {
+    return {(index & 1) != 0 ? max.x : min.x, (index & 2) != 0 ? max.y : min.y,
+            (index & 4) != 0 ? max.z : min.z};
+  }
+};
+
+}  // namespace sinew

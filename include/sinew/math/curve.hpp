@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sinew/math/repeatable.hpp"
+
+namespace sinew {
+
+/// Rises from 0 at `from` to 1 at `to`, with no slope at either end, and is level outside.
+inline float smoothstep(float from, float to, float x) {
+  const float u = std::clamp((x - from) / (to - from), 0.0F, 1.0F);
+  return u * u * (3 - 2 * u);
+}
+
+/// The cubic from `p0` to `p1` as `u` goes from 0 to 1, with slopes `m0` and `m1` per unit of `u`.
+template <class T, class Scalar>
+T hermite(T p0, T m0, T p1, T m1, Scalar u) {
+  const Scalar v = 1 - u;
+  return p0 + (p1 - p0) * (u * u * (3 - 2 * u)) + m0 * (u * v * v) - m1 * (u * u * v);
+}
+
+/// Closes half of the gap to `goal` every `half_life` seconds, however the time is cut into steps.
+template <class T>
+T damp(T value, T goal, float half_life, float seconds) {
+  if (half_life <= 0) return goal;
+  const auto left = static_cast<float>(repeatable::exp(-0.6931471805599453 * seconds / half_life));
+  return goal + (value - goal) * left;
+}
+
+}  // namespace sinew

@@ -1,0 +1,15 @@
+#pragma once
+
+/// Elementary functions made of + - * / and sqrt alone. Those are exactly specified by IEEE 754 and
+/// the C library's functions are not, so these give the same bits on every platform.
+/// They are good to about 1e-15, and the angles to that for up to a million radians.
+namespace sinew::repeatable {
+
+double sin(double radians);
+double cos(double radians);
+double atan2(double y, double x);
+/// Clamps its argument to [-1, 1].
+double acos(double cosine);
+double exp(double x);
+
+}  // namespace sinew::repeatable

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "sinew/result.hpp"
+#include "sinew/scene/frame.hpp"
+
+namespace sinew {
+
+/// In pixels.
+struct PictureSize {
+  int width = 0;
+  int height = 0;
+};
+
+/// Draws frames with OpenGL ES 3.0, the same way in a window and without one. The context that was
+/// current when it was made must be current for every call, and when it is destroyed.
+///
+/// It uploads a model or an image when it first meets one, and frees it once nobody else holds it.
+class Renderer {
+ public:
+  Renderer();
+  ~Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+
+  /// Draws into a picture of its own. Throws `Error` for a shader that does not compile, with its
+  /// file and line, and for a size that the GPU cannot draw.
+  void draw(const Frame& frame, PictureSize size);
+
+  /// The last picture, copied from the GPU.
+  Image read() const;
+  /// Copies the last picture to the window.
+  void present() const;
+
+  /// How many calls drew models in the last picture, shadows aside.
+  size_t draw_calls() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <stdexcept>
+#include <utility>
+#include <variant>
+
+namespace sinew {
+
+/// Bad input or a missing resource. `what()` is one line: the file, the place and the cause.
+/// A broken precondition is the caller's bug, and throws `std::invalid_argument` instead.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A value, or the reason why there is none.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : content_(std::move(value)) {}
+  Result(Error error) : content_(std::move(error)) {}
+
+  explicit operator bool() const { return content_.index() == 0; }
+
+  /// Only when there is no value.
+  const Error& error() const { return std::get<Error>(content_); }
+
+  /// Throws the error when there is no value.
+  const T& value() const& {
+    if (!*this) throw Error(error());
+    return std::get<T>(content_);
+  }
+  T value() && {
+    if (!*this) throw Error(error());
+    return std::get<T>(std::move(content_));
+  }
+
+ private:
+  std::variant<T, Error> content_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "sinew/runtime/clip.hpp"
+#include "sinew/runtime/model.hpp"
+#include "sinew/runtime/simd.hpp"
+
+namespace sinew {
+
+struct BatchJob {
+  const Skeleton& skeleton;
+  std::span<const Clip> clips;
+  std::span<const SkinEntry> skin;
+  /// Equally many for each character, character by character. Pad with layers of no weight.
+  std::span<const Layer> layers;
+  /// The result: for each character, one matrix for each entry of `skin`.
+  std::span<Affine> palettes;
+};
+
+/// The quickest way to animate many characters of one skeleton: `sample`, `to_model` and
+/// `to_palette` fused, with one character in each SIMD lane. In the exact flavour the bits are
+/// those of the three calls.
+///
+/// It holds only scratch memory, allocated the first time that a skeleton needs it: keep one for
+/// each thread.
+class Batch {
+ public:
+  void run(const BatchJob& job, Flavour flavour = Flavour::fast);
+
+ private:
+  detail::AlignedFloats scratch_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/result.hpp"
+#include "sinew/runtime/clip.hpp"
+#include "sinew/runtime/model.hpp"
+
+namespace sinew {
+
+/// Where a clip came from, and what was measured when it was compiled.
+struct ClipInfo {
+  /// The take's name or, for a file's only clip, the file's name without its extension.
+  std::string name;
+  std::string take;
+  std::string file;
+  /// The farthest that the skin strays from where the file's curves put it, in metres.
+  float error = 0;
+  /// How far the character moves over the ground from the first key to the last, in model space.
+  Vec3 travel{0};
+  /// Whether the last pose meets the first, `travel` aside.
+  bool loops = false;
+};
+
+/// A skeleton with its looks and its clips, ready to play. Share it: playing never changes it.
+struct Character {
+  std::string name;
+  Skeleton skeleton;
+  /// Never null. It has no mesh when the file has none.
+  std::shared_ptr<const Model> model = std::make_shared<Model>();
+  std::vector<Clip> clips;
+  /// One for each clip.
+  std::vector<ClipInfo> clip_info;
+  /// The diagonal of its box at rest, in metres. Error bounds are relative to it.
+  float size = 0;
+  /// Such as "FBX 7.4, binary".
+  std::string format;
+  /// The file's unit of length, in metres. Everything here is already converted.
+  float file_unit = 1;
+  /// What was wrong with the files but did not stop them from loading, a line each.
+  std::vector<std::string> warnings;
+
+  /// A clip by its name, its take's name or its index in digits. The error lists the names.
+  Result<ClipId> clip_id(std::string_view wanted) const;
+};
+
+}  // namespace sinew

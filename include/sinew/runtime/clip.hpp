@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "sinew/runtime/skeleton.hpp"
+
+namespace sinew {
+namespace detail {
+struct ClipData;
+}
+
+/// A whole pose at one moment.
+struct KeyPose {
+  float time = 0;
+  LocalPose pose;
+};
+
+/// Compact motion for one skeleton. It has no playback cursor: any moment costs the same, and any
+/// number of characters and threads can play it at once. Immutable; copies share their data.
+///
+/// `compile` makes one from a file's curves, within an error bound.
+class Clip {
+ public:
+  /// Playback goes in a straight line from each key to the next. Times start at 0 and never fall;
+  /// two keys at one time make a step. A component that strays no more than `still` (from its own
+  /// middle, or from the rest pose) is stored once, or not at all.
+  Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still = 0);
+
+  float duration() const;
+  size_t key_count() const;
+  /// The memory that it takes.
+  size_t bytes() const;
+
+  const detail::ClipData& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::ClipData> data_;
+};
+
+/// An index into a list of clips.
+using ClipId = uint32_t;
+
+/// All the playback state of one clip on one character.
+struct Layer {
+  ClipId clip = 0;
+  /// Seconds; clamped to the clip. NaN counts as 0.
+  float time = 0;
+  /// Relative to the other layers. Unless it is positive and finite, the layer is left out.
+  float weight = 1;
+};
+
+}  // namespace sinew

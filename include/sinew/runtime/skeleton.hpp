@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/runtime/pose.hpp"
+
+namespace sinew {
+
+inline constexpr int no_parent = -1;
+
+/// A node of a character's tree. Every node of a file becomes one, so that any can be animated.
+struct Joint {
+  std::string name;
+  /// The index of an earlier joint, or `no_parent`.
+  int parent = no_parent;
+  /// In the parent's space.
+  Transform rest;
+  /// False for a node that only holds a mesh, a camera or a group.
+  bool bone = true;
+};
+
+/// A weight that clips can animate, and that morph targets follow.
+struct Morph {
+  std::string name;
+  float rest_weight = 0;
+};
+
+/// What a pose is a pose of. Immutable.
+class Skeleton {
+ public:
+  Skeleton() = default;
+  /// Each joint must come after its parent.
+  explicit Skeleton(std::vector<Joint> joints, std::vector<Morph> morphs = {});
+
+  size_t size() const { return joints_.size(); }
+  std::span<const Joint> joints() const { return joints_; }
+  std::span<const int> parents() const { return parents_; }
+  std::span<const Morph> morphs() const { return morphs_; }
+  const LocalPose& rest_pose() const { return rest_pose_; }
+
+  /// The first joint of exactly this name. It searches: call it once, not every frame.
+  std::optional<size_t> find(std::string_view name) const;
+
+ private:
+  std::vector<Joint> joints_;
+  std::vector<Morph> morphs_;
+  std::vector<int> parents_;
+  LocalPose rest_pose_;
+};
+
+}  // namespace sinew

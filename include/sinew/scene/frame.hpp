@@ -1,0 +1,103 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sinew/runtime/model.hpp"
+#include "sinew/runtime/pose.hpp"
+#include "sinew/scene/camera.hpp"
+
+namespace sinew {
+
+struct Light {
+  enum class Kind { directional, point };
+  Kind kind = Kind::directional;
+  /// The direction toward a directional light, or where a point light is.
+  Vec3 vector{0, 1, 0};
+  /// Linear, like all colours here.
+  Vec3 color{1};
+  /// A point light fades to nothing at this distance. With 0 it does not fade.
+  float range = 0;
+  /// Only the first directional light that asks for shadows gets them.
+  bool shadows = false;
+};
+
+/// What surrounds the things in a frame.
+struct Atmosphere {
+  /// The background goes from one at and below the level to the other overhead.
+  Vec3 horizon{0.72F, 0.76F, 0.82F};
+  Vec3 zenith{0.30F, 0.42F, 0.64F};
+  /// The ambient light on what faces up, and on what faces down.
+  Vec3 ambient_above{0.36F, 0.39F, 0.45F};
+  Vec3 ambient_below{0.24F, 0.22F, 0.20F};
+  /// Lit things fade into the horizon's colour between these distances from the camera.
+  /// With an end of 0 there is no fog.
+  float fog_start = 0;
+  float fog_end = 0;
+};
+
+/// How a model is drawn.
+struct Look {
+  /// Replaces all of the model's own. It must outlive the drawing of the frame.
+  const Material* material = nullptr;
+  /// Multiplies the colour and alpha.
+  Vec4 tint{1};
+  bool casts_shadow = true;
+  /// Drawn over everything that is not, for skeletons and other guides.
+  bool on_top = false;
+};
+
+/// A line of text over the picture.
+struct Label {
+  /// UTF-8.
+  std::string text;
+  /// In fractions of the picture, from its top left corner.
+  Vec2 position{0};
+  /// Which point of the text is there, in fractions of the text: (0.5, 0.5) centres it.
+  Vec2 anchor{0};
+  /// The height of a line, as a fraction of the picture's.
+  float size = 0.04F;
+  Vec4 color{1};
+};
+
+/// Everything that one picture shows, in world space. It knows nothing of how it is drawn. Keep one
+/// and `clear` it, and filling it again allocates nothing.
+struct Frame {
+  static constexpr size_t most_lights = 8;
+
+  struct Drawing {
+    std::shared_ptr<const Model> model;
+    Look look;
+    /// Where its palette and its weights start in the lists below.
+    uint32_t first_matrix = 0;
+    uint32_t first_weight = 0;
+  };
+
+  /// Seconds, for shaders.
+  float time = 0;
+  Camera camera;
+  Atmosphere atmosphere;
+  std::vector<Light> lights;
+  /// Shadows are cast by what is in this sphere. The smaller it is, the sharper they are.
+  Vec3 shadow_centre{0};
+  float shadow_radius = 5;
+  std::vector<Drawing> drawings;
+  std::vector<Affine> matrices;
+  std::vector<float> morph_weights;
+  std::vector<Label> labels;
+
+  /// Empties the lists.
+  void clear();
+
+  /// A posed model. `placement` goes from its model space to the world.
+  void add(const std::shared_ptr<const Model>& model, const ModelPose& pose,
+           const Affine& placement, const Look& look = {});
+  /// A model as its vertices stand, with no pose. Those that share a model and a material are drawn
+  /// in one call.
+  void add(const std::shared_ptr<const Model>& model, const Affine& placement,
+           const Look& look = {});
+};
+
+}  // namespace sinew

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "sinew/motion/player.hpp"
+#include "sinew/scene/frame.hpp"
+
+namespace sinew {
+
+struct StageView {
+  Orbit orbit;
+  /// The picture's width over its height.
+  float aspect = 1;
+  /// Draws the bones over the meshes. A character with no mesh always shows them.
+  bool skeleton = false;
+};
+
+/// A place to show one character: a lit floor with a grid, and a camera that frames the character
+/// and follows it wherever its clips go.
+class Stage {
+ public:
+  /// Leaves room for `clips` or, with none, for the rest pose. The character must outlive the
+  /// stage.
+  Stage(const Character& character, std::span<const ClipId> clips);
+
+  /// The width over the height of a picture that the character just fills.
+  float natural_aspect() const { return std::clamp(radius_ / half_height_, 0.3F, 3.0F); }
+
+  /// Takes the pose from `player`, `seconds` after the last time. Allocates nothing.
+  void update(const Player& player, float seconds);
+
+  /// Replaces what is in `frame`.
+  void show(const StageView& view, Frame& frame) const;
+
+ private:
+  void measure(std::span<const ClipId> clips);
+  Vec3 body_centre() const;
+  void add_bones(bool on_top, Frame& frame) const;
+
+  const Character& character_;
+  LocalPose local_;
+  ModelPose pose_;
+  Vec3 offset_{0};
+  Vec3 travelled_{0};
+  /// From `travelled_` to where the camera looks. It trails the body, so that sway does not shake
+  /// it.
+  Vec3 focus_{0};
+  bool started_ = false;
+  /// What the camera keeps in view, around the focus.
+  Vec3 middle_{0};
+  float radius_ = 0;
+  float half_height_ = 0;
+  float floor_height_ = 0;
+  std::shared_ptr<const Model> plane_;
+  std::shared_ptr<const Model> bone_;
+  Material floor_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,69 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(TinyGLTF REQUIRED)
+pkg_check_modules(gles REQUIRED IMPORTED_TARGET GLOBAL egl glesv2)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
+  DOC "The TrueType font that is built in for on-screen text")
+
+sinew_library(math
+  SOURCES repeatable.cpp rotation.cpp transform.cpp
+  PUBLIC glm::glm)
+
+sinew_library(runtime
+  SOURCES character.cpp clip.cpp kernels/kernels.cpp material.cpp model.cpp pose.cpp posing.cpp
+          simd.cpp skeleton.cpp skinning.cpp
+  USES math
+  PRIVATE hwy::hwy)
+
+sinew_library(motion
+  SOURCES player.cpp playlist.cpp
+  USES runtime)
+
+sinew_library(asset
+  SOURCES bind.cpp compile.cpp fit_clip.cpp match.cpp skin_gauge.cpp take.cpp
+  USES runtime
+  PRIVATE fmt::fmt)
+
+sinew_library(mannequin
+  SOURCES body.cpp extract.cpp flesh.cpp gait.cpp mannequin.cpp posture.cpp remesh.cpp rig.cpp
+  USES asset)
+
+sinew_library(formats
+  SOURCES files.cpp images.cpp load.cpp rigging.cpp triangulate.cpp
+          fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/materials.cpp
+          fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp fbx/scene.cpp fbx/takes.cpp
+          gltf/accessors.cpp gltf/materials.cpp gltf/meshes.cpp gltf/read.cpp gltf/takes.cpp
+  USES asset mannequin
+  PRIVATE fmt::fmt PkgConfig::stb TinyGLTF::TinyGLTF)
+
+sinew_library(scene
+  SOURCES camera.cpp frame.cpp primitives.cpp stage.cpp
+  USES formats motion
+  PRIVATE fmt::fmt)
+sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
+
+sinew_library(render
+  SOURCES headless.cpp labels.cpp program.cpp queue.cpp renderer.cpp targets.cpp uploads.cpp
+  USES scene
+  PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
+sinew_embed_text(sinew_render
+  render/shaders/label.frag render/shaders/model.frag render/shaders/model.vert
+  render/shaders/prelude.glsl render/shaders/rectangle.vert render/shaders/shadow.frag
+  render/shaders/sky.frag)
+sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)
+
+add_executable(sinew
+  apps/clip_show.cpp apps/info.cpp apps/inputs.cpp apps/interrupt.cpp apps/main.cpp
+  apps/output_file.cpp apps/pose.cpp apps/progress.cpp apps/render.cpp apps/show.cpp apps/video.cpp
+  apps/view.cpp)
+sinew_configure(sinew)
+target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sinew PRIVATE
+  sinew::render CLI11::CLI11 fmt::fmt glfw nlohmann_json::nlohmann_json PkgConfig::stb)
+set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

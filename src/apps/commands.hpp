@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+/// The commands of the `sinew` program. They throw `Error` for bad input and `UsageError` for flags
+/// that do not go together.
+namespace sinew::app {
+
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Inputs {
+  /// The character first, then its clips.
+  std::vector<std::string> files;
+  /// In percent of the character's size.
+  float tolerance = 0.02F;
+};
+
+/// What `view` and `render` have in common.
+struct ShowOptions {
+  Inputs inputs;
+  std::vector<std::string> clips;
+  std::string size;
+  std::string camera;
+  float zoom = 1;
+  bool skeleton = false;
+};
+
+struct RenderOptions {
+  ShowOptions show;
+  std::string output;
+  double time = 0;
+  std::optional<double> seconds;
+  double frame_rate = 30;
+  int sheet = 0;
+};
+
+struct PoseOptions {
+  Inputs inputs;
+  std::optional<std::string> clip;
+  double time = 0;
+  std::vector<size_t> vertices;
+  bool json = false;
+};
+
+void view(const ShowOptions& options);
+void render(const RenderOptions& options);
+void info(const Inputs& inputs, bool json);
+void pose(const PoseOptions& options);
+
+}  // namespace sinew::app

@@ -1,0 +1,26 @@
+#include "apps/interrupt.hpp"
+
+#include <csignal>
+#include <initializer_list>
+
+namespace sinew::app {
+namespace {
+
+volatile std::sig_atomic_t noted = 0;
+
+}  // namespace
+
+void defer_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // One that was ignored, as under nohup, stays ignored.
+    if (std::signal(signal, [](int raised) { noted = raised; }) == SIG_IGN)
+      std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+void check_interrupt() {
+  if (noted != 0) throw Interrupted{noted};
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdlib>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "sinew/math/vector.hpp"
+
+namespace sinew::app {
+
+using Json = nlohmann::ordered_json;
+
+/// With a float's own digits: 0.1, not 0.10000000149011612.
+inline Json to_json(float value) { return std::strtod(fmt::format("{}", value).c_str(), nullptr); }
+inline Json to_json(Vec3 v) { return {to_json(v.x), to_json(v.y), to_json(v.z)}; }
+inline Json to_json(Quat q) { return {to_json(q.x), to_json(q.y), to_json(q.z), to_json(q.w)}; }
+
+/// On one line. Bytes of a name that are not UTF-8 become U+FFFD.
+inline void print(const Json& json) {
+  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace sinew::app

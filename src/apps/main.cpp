@@ -1,0 +1,163 @@
+// The command line: flags, help and exit statuses.
+
+#include <cmath>
+#include <cstdio>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "apps/commands.hpp"
+#include "apps/interrupt.hpp"
+#include "asset/text.hpp"
+#include "sinew/runtime/simd.hpp"
+
+namespace sinew::app {
+namespace {
+
+enum Status { done = 0, bad_input = 1, bad_usage = 2 };
+
+/// Unlike CLI11's own range, it refuses NaN.
+CLI::Validator between(double low, double high) {
+  return {[=](const std::string& text) {
+            const double value = std::strtod(text.c_str(), nullptr);
+            std::ostringstream complaint;
+            if (!(value >= low && value <= high))
+              complaint << "must be from " << low << " to " << high;
+            return complaint.str();
+          },
+          ""};
+}
+
+constexpr double a_day = 86400;
+
+CLI::App& add_command(CLI::App& app, const char* name, const char* does, const std::string& example,
+                      Inputs& inputs) {
+  CLI::App& command = *app.add_subcommand(name, does);
+  command.footer("Example:\n  " + example);
+  command
+      .add_option(
+          "INPUT", inputs.files,
+          "The character, then its clips: FBX, glTF or GLB files, folders, or \"mannequin\"")
+      ->required();
+  command
+      .add_option(
+          "--tolerance", inputs.tolerance,
+          "How far compiled clips may move the skin, in percent of the character's size (0.02)")
+      ->check(between(1e-4, 10));
+  return command;
+}
+
+void add_show_flags(CLI::App& command, ShowOptions& options) {
+  command
+      .add_option("--clip", options.clips, "Play only this clip, by index or name; may be repeated")
+      ->allow_extra_args(false);
+  command.add_option("--size", options.size, "Pixels, as WxH (1280x720)");
+  command.add_option("--camera", options.camera,
+                     "front, side, back, or AZIMUTH,ELEVATION in degrees");
+  command.add_option("--zoom", options.zoom, "2 is twice as close (1)")->check(between(0.05, 20));
+  command.add_flag("--skeleton", options.skeleton, "Draw the bones over the meshes");
+}
+
+void add_view(CLI::App& app) {
+  const auto options = std::make_shared<ShowOptions>();
+  CLI::App& command =
+      add_command(app, "view", "Play in a window; the number keys cross-fade to a clip",
+                  "sinew view hero.fbx walk.fbx run.fbx", options->inputs);
+  add_show_flags(command, *options);
+  command.callback([options] { view(*options); });
+}
+
+void add_render(CLI::App& app) {
+  const auto options = std::make_shared<RenderOptions>();
+  CLI::App& command =
+      add_command(app, "render", "Draw a picture, a contact sheet or a video, with no display",
+                  "sinew render hero.fbx clips/ -o reel.mp4\n"
+                  "  sinew render mannequin --clip walk --camera side --sheet 8 -o walk.png",
+                  options->show.inputs);
+  command
+      .add_option("-o,--output", options->output,
+                  "A .png, .mp4, .webm or .gif, or numbered pictures such as frame%04d.png")
+      ->required();
+  add_show_flags(command, options->show);
+  command
+      .add_option("--time", options->time,
+                  "The moment of a picture, or the start of anything longer, in seconds (0)")
+      ->check(between(0, a_day));
+  command.add_option("--seconds", options->seconds, "How long to go on (to the end)")
+      ->check(between(1e-3, a_day));
+  command.add_option("--frame-rate", options->frame_rate, "Frames a second of video (30)")
+      ->check(between(1, 240));
+  command.add_option("--sheet", options->sheet, "Tile this many moments in one .png")
+      ->check(between(1, 400));
+  command.callback([options] { render(*options); });
+}
+
+void add_info(CLI::App& app) {
+  const auto inputs = std::make_shared<Inputs>();
+  CLI::App& command = add_command(app, "info", "List joints, meshes, clips, units and warnings",
+                                  "sinew info hero.fbx clips/ --json", *inputs);
+  const auto json = std::make_shared<bool>();
+  command.add_flag("--json", *json, "Print JSON");
+  command.callback([inputs, json] { info(*inputs, *json); });
+}
+
+void add_pose(CLI::App& app) {
+  const auto options = std::make_shared<PoseOptions>();
+  CLI::App& command = add_command(
+      app, "pose", "Print where every node is at one moment",
+      "sinew pose hero.fbx walk.fbx --clip walk --time 0.5 --vertex 12 --json", options->inputs);
+  command.add_option("--clip", options->clip, "By index or name; without it, the rest pose");
+  command.add_option("--time", options->time, "Seconds from the clip's start, clamped to it (0)")
+      ->check(between(-HUGE_VAL, HUGE_VAL));
+  command
+      .add_option("--vertex", options->vertices,
+                  "Also print this vertex of the first mesh; may be repeated")
+      ->allow_extra_args(false)
+      ->check(between(0, 4e9));
+  command.add_flag("--json", options->json, "Print JSON");
+  command.callback([options] { pose(*options); });
+}
+
+Status fail(Status status, const std::string& message) {
+  std::cerr << "sinew: " << one_line(message) << '\n';
+  return status;
+}
+
+Status run(int count, char** arguments) {
+  CLI::App app("Sinew plays, blends and draws animated characters.", "sinew");
+  app.set_version_flag("--version",
+                       "sinew " SINEW_VERSION " (" + std::string(instruction_set()) + ")");
+  app.footer("Each command has a --help of its own. To start:\n  sinew view mannequin");
+  app.require_subcommand(0, 1);
+  add_view(app);
+  add_render(app);
+  add_info(app);
+  add_pose(app);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0)
+      return fail(bad_usage, std::string(error.what()) + " (see --help)");
+    app.exit(error);
+    return done;
+  } catch (const UsageError& error) {
+    return fail(bad_usage, error.what());
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return bad_usage;
+  }
+  const bool written = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+  return written ? done : fail(bad_input, "cannot write to standard output");
+}
+
+}  // namespace
+}  // namespace sinew::app
+
+int main(int count, char** arguments) try {
+  return sinew::app::run(count, arguments);
+} catch (const sinew::app::Interrupted& interrupted) {
+  return 128 + interrupted.signal;
+} catch (const std::exception& error) {
+  return sinew::app::fail(sinew::app::bad_input, error.what());
+}

@@ -1,0 +1,45 @@
+#include "apps/output_file.hpp"
+
+#include <cerrno>
+#include <fstream>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "sinew/result.hpp"
+
+namespace sinew::app {
+
+namespace fs = std::filesystem;
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  static unsigned made = 0;
+  temporary_ = path_.parent_path() / fmt::format(".sinew-{}-{}.part", getpid(), made++);
+  std::error_code ignored;
+  if (fs::is_directory(path_, ignored)) fail(std::make_error_code(std::errc::is_a_directory));
+  write({});
+}
+
+OutputFile::~OutputFile() {
+  std::error_code ignored;
+  fs::remove(temporary_, ignored);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  std::ofstream stream(temporary_, std::ios::binary);
+  stream << bytes;
+  stream.close();
+  if (!stream) fail({errno, std::generic_category()});
+}
+
+void OutputFile::commit() {
+  std::error_code fault;
+  fs::rename(temporary_, path_, fault);
+  if (fault) fail(fault);
+}
+
+void OutputFile::fail(std::error_code cause) const {
+  throw Error(fmt::format("{}: cannot be written: {}", path_.string(), cause.message()));
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace sinew::app {
+
+/// A file that appears whole or not at all. It is written under a hidden name beside its own, which
+/// `commit` renames and the destructor otherwise removes; a file that was there is safe until then.
+class OutputFile {
+ public:
+  /// Throws `Error` at once if nothing can be written there.
+  explicit OutputFile(std::filesystem::path path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& temporary() const { return temporary_; }
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail(std::error_code cause) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+};
+
+}  // namespace sinew::app

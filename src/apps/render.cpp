@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <optional>
+
+#include <fmt/core.h>
+#include <stb_image_write.h>
+
+#include "apps/interrupt.hpp"
+#include "apps/progress.hpp"
+#include "apps/show.hpp"
+#include "apps/video.hpp"
+#include "asset/text.hpp"
+#include "sinew/render/headless.hpp"
+
+namespace sinew::app {
+namespace {
+
+void write_png(const Image& image, OutputFile& file) {
+  std::vector<uint8_t> rgb;
+  rgb.reserve(image.pixels.size());
+  for (size_t i = 0; i < image.pixels.size(); ++i) {
+    if (i % 4 != 3) rgb.push_back(image.pixels[i]);
+  }
+  std::string bytes;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(data),
+                                          static_cast<size_t>(size));
+  };
+  if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, rgb.data(), 0) == 0)
+    throw std::bad_alloc();
+  file.write(bytes);
+}
+
+/// A name such as "frame%04d.png".
+struct Numbering {
+  std::string before;
+  int digits = 0;
+  std::string after;
+
+  static std::optional<Numbering> find(const std::string& name) {
+    const size_t percent = name.rfind('%');
+    if (percent == std::string::npos) return std::nullopt;
+    const size_t end = name.find_first_not_of("0123456789", percent + 1);
+    if (end == std::string::npos || name[end] != 'd' || end > percent + 3) return std::nullopt;
+    return Numbering{name.substr(0, percent),
+                     std::stoi("0" + name.substr(percent + 1, end - percent - 1)),
+                     name.substr(end + 1)};
+  }
+  std::string name(int number) const {
+    return fmt::format("{}{:0{}}{}", before, number, digits, after);
+  }
+};
+
+/// The number of columns that makes the tiles of a sheet largest for their subject.
+int choose_columns(int tiles, PictureSize sheet, float aspect) {
+  int best = 1;
+  float largest = 0;
+  for (int columns = 1; columns <= tiles; ++columns) {
+    const int rows = (tiles + columns - 1) / columns;
+    const float height =
+        std::min(static_cast<float>(sheet.height) / static_cast<float>(rows),
+                 static_cast<float>(sheet.width) / static_cast<float>(columns) / aspect);
+    // Empty tiles count against a layout.
+    const float worth = height * static_cast<float>(tiles) / static_cast<float>(rows * columns);
+    if (worth <= largest) continue;
+    largest = worth;
+    best = columns;
+  }
+  return best;
+}
+
+class Shoot {
+ public:
+  Shoot(const RenderOptions& options, bool moving)
+      : options_(options),
+        size_(parse_size(options.show.size,
+                         options.sheet > 0 ? PictureSize{1920, 1080} : PictureSize{1280, 720})),
+        show_(open_show(options.show, moving)),
+        context_(HeadlessContext::create().value()),
+        seconds_(options.seconds.value_or(std::max(show_->duration() - options.time, 0.0))) {
+    defer_interrupts();
+  }
+
+  void picture() {
+    OutputFile file(options_.output);
+    write_png(draw(options_.time, size_), file);
+    file.commit();
+  }
+
+  void sheet() {
+    OutputFile file(options_.output);
+    const int tiles = options_.sheet;
+    const int columns = choose_columns(tiles, size_, show_->natural_aspect());
+    constexpr int gap = 2;
+    const PictureSize pitch{(size_.width + gap) / columns,
+                            (size_.height + gap) / ((tiles + columns - 1) / columns)};
+    const PictureSize tile{pitch.width - gap, pitch.height - gap};
+    if (std::min(tile.width, tile.height) < 8)
+      throw UsageError("--sheet: too many moments for that --size");
+
+    Image sheet{size_.width, size_.height,
+                std::vector<uint8_t>(size_t{4} * size_.width * size_.height, 32)};
+    Progress progress(options_.output, tiles);
+    for (int i = 0; i < tiles; ++i) {
+      const Image picture = draw(options_.time + seconds_ * i / tiles, tile, true);
+      const auto left = static_cast<size_t>(i % columns) * pitch.width;
+      const auto top = static_cast<size_t>(i / columns) * pitch.height;
+      const size_t row = size_t{4} * tile.width;
+      for (size_t y = 0; y < static_cast<size_t>(tile.height); ++y) {
+        std::copy_n(&picture.pixels[y * row], row,
+                    &sheet.pixels[4 * ((top + y) * size_.width + left)]);
+      }
+      progress.step();
+    }
+    write_png(sheet, file);
+    file.commit();
+  }
+
+  void pictures(const Numbering& numbering) {
+    std::deque<OutputFile> files;
+    each_frame([&](int frame, const Image& picture) {
+      write_png(picture, files.emplace_back(numbering.name(frame)));
+    });
+    for (OutputFile& file : files) file.commit();
+  }
+
+  void video() {
+    VideoWriter writer(options_.output, size_, options_.frame_rate);
+    each_frame([&](int /*frame*/, const Image& picture) { writer.add(picture); });
+    writer.finish();
+  }
+
+ private:
+  template <class Take>
+  void each_frame(Take take) {
+    const int frames = std::max(1, static_cast<int>(std::lround(seconds_ * options_.frame_rate)));
+    Progress progress(options_.output, frames);
+    for (int frame = 0; frame < frames; ++frame) {
+      take(frame, draw(options_.time + frame / options_.frame_rate, size_));
+      progress.step();
+    }
+  }
+
+  Image draw(double time, PictureSize size, bool captioned = false) {
+    show_->advance_to(time);
+    show_->fill(frame_, static_cast<float>(size.width) / static_cast<float>(size.height));
+    if (captioned) {
+      frame_.labels.push_back({.text = fmt::format(" {:.2f} s  {}", time, show_->caption()),
+                               .position = {0, 1},
+                               .anchor = {0, 1.1F},
+                               .size = std::min(0.1F, static_cast<float>(size_.height) / 50 /
+                                                          static_cast<float>(size.height))});
+    }
+    renderer_.draw(frame_, size);
+    check_interrupt();
+    return renderer_.read();
+  }
+
+  const RenderOptions& options_;
+  PictureSize size_;
+  std::unique_ptr<Show> show_;
+  HeadlessContext context_;
+  Renderer renderer_;
+  Frame frame_;
+  double seconds_;
+};
+
+}  // namespace
+
+void render(const RenderOptions& options) {
+  const bool png = lower_case(options.output).ends_with(".png");
+  const std::optional<Numbering> numbering = png ? Numbering::find(options.output) : std::nullopt;
+  if (!png && !VideoWriter::knows(options.output)) {
+    throw UsageError(options.output + ": the output must end in .png, .mp4, .webm or .gif");
+  }
+  const bool moving = !png || numbering;
+  if (moving && options.sheet > 0)
+    throw UsageError("--sheet makes one picture: the output must be a single .png");
+
+  Shoot shoot(options, moving);
+  if (numbering) {
+    shoot.pictures(*numbering);
+  } else if (moving) {
+    shoot.video();
+  } else if (options.sheet > 0) {
+    shoot.sheet();
+  } else {
+    shoot.picture();
+  }
+  fmt::print("{}\n", options.output);
+}
+
+}  // namespace sinew::app

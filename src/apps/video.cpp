@@ -1,0 +1,151 @@
+#include "apps/video.hpp"
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "apps/interrupt.hpp"
+#include "asset/text.hpp"
+
+namespace sinew::app {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Empty for an extension that is not a video's.
+Words encoder_flags(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".gif") {
+    return {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5", "-f",
+            "gif"};
+  }
+  // Players expect even sides, and guess the colours unless they are stated.
+  Words flags{"-vf",
+              "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+              "-colorspace",
+              "bt709",
+              "-color_primaries",
+              "bt709",
+              "-color_trc",
+              "iec61966-2-1"};
+  if (extension == ".mp4") {
+    flags.insert(flags.end(), {"-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-movflags",
+                               "+faststart", "-f", "mp4"});
+  } else if (extension == ".webm") {
+    flags.insert(flags.end(), {"-c:v", "libvpx-vp9", "-cpu-used", "5", "-row-mt", "1", "-crf", "28",
+                               "-b:v", "0", "-f", "webm"});
+  } else {
+    flags.clear();
+  }
+  return flags;
+}
+
+/// 0, or why it did not start.
+int spawn(Words words, int input, int log, pid_t& process) {
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+  const int fault =
+      posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return fault;
+}
+
+}  // namespace
+
+bool VideoWriter::knows(const std::filesystem::path& file) { return !encoder_flags(file).empty(); }
+
+VideoWriter::VideoWriter(const std::filesystem::path& file, PictureSize size, double frame_rate)
+    : output_(file), log_(std::tmpfile(), std::fclose) {
+  // -xerror makes a full disk a failure, which it otherwise is not when the file is closed.
+  Words words{"ffmpeg",
+              "-v",
+              "error",
+              "-xerror",
+              "-y",
+              "-f",
+              "rawvideo",
+              "-pix_fmt",
+              "rgba",
+              "-s",
+              fmt::format("{}x{}", size.width, size.height),
+              "-r",
+              fmt::format("{}", frame_rate),
+              "-i",
+              "-"};
+  const Words flags = encoder_flags(file);
+  words.insert(words.end(), flags.begin(), flags.end());
+  words.push_back("file:" + output_.temporary().string());
+
+  std::array<int, 2> ends{};
+  if (!log_ || pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw Error(fmt::format("{}: cannot start ffmpeg: {}", file.string(), std::strerror(errno)));
+  }
+  const int fault = spawn(std::move(words), ends[0], fileno(log_.get()), process_);
+  close(ends[0]);
+  pipe_ = ends[1];
+  if (fault == 0) return;
+  close(pipe_);
+  throw Error(
+      fmt::format("{}: video needs the ffmpeg program ({}): install it (sudo apt install ffmpeg), "
+                  "or render pictures with -o frame%04d.png",
+                  file.string(), fault == ENOENT ? "not found" : std::strerror(fault)));
+}
+
+VideoWriter::~VideoWriter() {
+  if (pipe_ < 0) return;
+  kill(process_, SIGKILL);
+  wait();
+}
+
+void VideoWriter::add(const Image& picture) {
+  for (std::span<const uint8_t> left = picture.pixels; !left.empty();) {
+    const ssize_t written = write(pipe_, left.data(), left.size());
+    if (written < 0 && errno != EINTR) {
+      wait();
+      fail();
+    }
+    if (written > 0) left = left.subspan(static_cast<size_t>(written));
+  }
+}
+
+void VideoWriter::finish() {
+  if (!wait()) fail();
+  check_interrupt();
+  output_.commit();
+}
+
+bool VideoWriter::wait() {
+  close(std::exchange(pipe_, -1));
+  int status = -1;
+  while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status == 0;
+}
+
+void VideoWriter::fail() const {
+  // Ctrl-C reaches ffmpeg too.
+  check_interrupt();
+  std::array<char, 300> line{};
+  std::rewind(log_.get());
+  const std::string_view said = std::fgets(line.data(), line.size(), log_.get()) != nullptr
+                                    ? line.data()
+                                    : "it gave no reason";
+  throw Error(fmt::format("{}: ffmpeg failed: {}", output_.path().string(),
+                          said.substr(0, said.find('\n'))));
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,114 @@
+#include "sinew/asset/compile.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "asset/fit_clip.hpp"
+#include "asset/text.hpp"
+#include "runtime/require.hpp"
+#include "sinew/asset/bind.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
+
+namespace sinew {
+namespace {
+
+ModelPose pose_at(const Skeleton& skeleton, const Clip& clip, float time) {
+  LocalPose local;
+  sample(skeleton, clip, time, local);
+  return to_model(skeleton, local);
+}
+
+/// The first joint that is elsewhere at the end and carries most of the bones with it: the hips,
+/// or a root above them.
+std::optional<size_t> find_traveller(const Skeleton& skeleton, const ModelPose& first,
+                                     const ModelPose& last) {
+  std::vector<size_t> carried(skeleton.size());
+  size_t bones = 0;
+  for (size_t j = skeleton.size(); j-- > 0;) {
+    const Joint& joint = skeleton.joints()[j];
+    carried[j] += joint.bone ? 1 : 0;
+    bones += joint.bone ? 1 : 0;
+    if (joint.parent != no_parent) carried[static_cast<size_t>(joint.parent)] += carried[j];
+  }
+  for (size_t j = 0; j < skeleton.size(); ++j) {
+    const float moved = glm::distance(first.joints[j].translation(), last.joints[j].translation());
+    if (2 * carried[j] > bones && moved > 1e-5F) return j;
+  }
+  return std::nullopt;
+}
+
+/// Fills in how the clip's ends relate.
+void compare_ends(const Character& character, const Clip& clip, const SkinGauge& gauge,
+                  ClipInfo& info) {
+  const ModelPose first = pose_at(character.skeleton, clip, 0);
+  ModelPose last = pose_at(character.skeleton, clip, clip.duration());
+  if (const std::optional<size_t> hips = find_traveller(character.skeleton, first, last)) {
+    info.travel = last.joints[*hips].translation() - first.joints[*hips].translation();
+    info.travel.y = 0;
+  }
+  for (size_t j = 0; j < last.joints.size(); ++j) {
+    // A mesh's node or a camera beside the rig stays where it is.
+    if (last.joints[j] == first.joints[j] && !character.skeleton.joints()[j].bone) continue;
+    last.joints[j] = to_affine({.translation = -info.travel}) * last.joints[j];
+  }
+  info.loops = gauge.distance(first, last) < 0.02F * character.size;
+}
+
+void add_clips(Character& character, const std::string& file, std::span<const Take> takes,
+               const SkinGauge& gauge, float tolerance) {
+  for (const Take& take : takes) {
+    const std::string where = one_line(fmt::format("{}: clip \"{}\"", file, take.name));
+    ClipInfo info{
+        .name = takes.size() == 1 ? std::filesystem::path(file).stem().string() : take.name,
+        .take = take.name,
+        .file = file};
+    try {
+      const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
+      info.error = fitted.error;
+      character.clips.push_back(fitted.clip);
+    } catch (const Error& error) {
+      throw Error(where + " " + error.what());
+    } catch (const std::invalid_argument& error) {
+      throw Error(where + ": " + error.what());
+    }
+    if (info.error > tolerance) {
+      character.warnings.push_back(fmt::format("{} strays {:.2g} mm, past the bound of {:.2g} mm",
+                                               where, info.error * 1000, tolerance * 1000));
+    }
+    compare_ends(character, character.clips.back(), gauge, info);
+    character.clip_info.push_back(std::move(info));
+  }
+}
+
+}  // namespace
+
+Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
+                          const CompileOptions& options) try {
+  require(options.tolerance > 0, "the tolerance must be positive");
+  const SkinGauge gauge(asset.skeleton, asset.model);
+  if (!std::isfinite(gauge.size())) throw Error(asset.name + ": its coordinates are out of range");
+  Character character{.name = asset.name,
+                      .skeleton = asset.skeleton,
+                      .model = std::make_shared<Model>(std::move(asset.model)),
+                      .size = gauge.size(),
+                      .format = asset.format,
+                      .file_unit = asset.file_unit,
+                      .warnings = asset.warnings};
+  const float tolerance = options.tolerance * character.size;
+  add_clips(character, asset.name, asset.takes, gauge, tolerance);
+  for (const Asset& file : clip_files) {
+    const BoundTakes bound = bind_takes(file, asset).value();
+    for (const auto* warnings : {&file.warnings, &bound.warnings}) {
+      character.warnings.insert(character.warnings.end(), warnings->begin(), warnings->end());
+    }
+    add_clips(character, file.name, bound.takes, gauge, tolerance);
+  }
+  return character;
+} catch (const Error& error) {
+  return error;
+}
+
+}  // namespace sinew

@@ -1,0 +1,181 @@
+#include "asset/fit_clip.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "sinew/result.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
+
+namespace sinew {
+namespace {
+
+/// Where an interval is checked. A straight line strays farthest from a parabola in the middle,
+/// and from a cubic or an arc at the other two.
+constexpr std::array<float, 3> check_points{0.5F, 0.2113F, 0.7887F};
+
+constexpr float shortest_interval = 1e-4F;
+constexpr size_t most_joint_keys = 30'000'000;
+
+/// The times at which a take's tracks have keys, with its start and end.
+struct KeyTimes {
+  std::vector<float> all;
+  /// Those at which a value jumps.
+  std::vector<float> jumps;
+
+  explicit KeyTimes(const Take& take) : all{0, take.duration}, duration_(take.duration) {
+    for (const JointTracks& tracks : take.joints) {
+      add(tracks.translation);
+      add(tracks.rotation);
+      add(tracks.scale);
+    }
+    for (const MorphTrack& track : take.morphs) add(track.weight);
+    for (std::vector<float>* times : {&all, &jumps}) {
+      std::sort(times->begin(), times->end());
+      times->erase(std::unique(times->begin(), times->end()), times->end());
+    }
+  }
+
+ private:
+  template <class T>
+  void add(const Track<T>& track) {
+    // Tracks mostly share their times, so this saves sorting the same list again and again.
+    const bool seen = previous_ != nullptr && *previous_ == track.times;
+    for (size_t k = 0; k < track.times.size(); ++k) {
+      const float time = track.times[k];
+      if (time <= 0 || time > duration_) continue;
+      if (!seen) all.push_back(time);
+      if (k > 0 && track.values[k] != track.values[k - 1] &&
+          (track.interpolation == Interpolation::step || time == track.times[k - 1])) {
+        jumps.push_back(time);
+      }
+    }
+    if (track.times.size() > 1) previous_ = &track.times;
+  }
+
+  float duration_;
+  const std::vector<float>* previous_ = nullptr;
+};
+
+class Fitter {
+ public:
+  Fitter(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge)
+      : skeleton_(skeleton), take_(take), gauge_(gauge), times_(take) {}
+
+  /// Keys between which straight lines stay within `budget` metres. Jumps are kept as jumps.
+  std::vector<KeyPose> choose_keys(float budget) {
+    std::vector<KeyPose> keys{key_at(0, Side::after)};
+    for (const float jump : times_.jumps) {
+      extend(keys, key_at(jump, Side::before), budget);
+      keys.push_back(key_at(jump, Side::after));
+    }
+    if (keys.back().time < take_.duration)
+      extend(keys, key_at(take_.duration, Side::after), budget);
+    return keys;
+  }
+
+  float measure(const Clip& clip, std::span<const KeyPose> keys) {
+    float worst = 0;
+    const auto check = [&](float time) {
+      sample(skeleton_, clip, time, played_);
+      worst = std::max(worst, error_at(time));
+      return true;
+    };
+    for (size_t k = 0; k < keys.size(); ++k) {
+      check(keys[k].time);
+      if (k > 0) every_check_time(keys[k - 1].time, keys[k].time, check);
+    }
+    return worst;
+  }
+
+ private:
+  KeyPose key_at(float time, Side side) const {
+    return {time, evaluate(skeleton_, take_, time, side)};
+  }
+
+  /// Of `played_`.
+  float error_at(float time) {
+    to_model(skeleton_, played_, played_model_);
+    to_model(skeleton_, evaluate(skeleton_, take_, time), true_model_);
+    return gauge_.distance(played_model_, true_model_);
+  }
+
+  std::span<const float> times_between(float start, float end) const {
+    const auto first = std::upper_bound(times_.all.begin(), times_.all.end(), start);
+    return {first, std::lower_bound(first, times_.all.end(), end)};
+  }
+
+  /// Whether `check` holds at the take's keys between two times, and between those keys.
+  template <class Check>
+  bool every_check_time(float start, float end, Check check) const {
+    const std::span<const float> inner = times_between(start, end);
+    for (size_t i = 0; i <= inner.size(); ++i) {
+      const float from = i == 0 ? start : inner[i - 1];
+      const float to = i == inner.size() ? end : inner[i];
+      if (i < inner.size() && !check(to)) return false;
+      for (const float u : check_points) {
+        const float time = from + (to - from) * u;
+        if (time > from && time < to && !check(time)) return false;
+      }
+    }
+    return true;
+  }
+
+  /// Appends `goal`, after as many keys as the way there needs. An interval that strays too far is
+  /// split at the take's middle key, so that corners are met exactly, or else in half.
+  void extend(std::vector<KeyPose>& keys, KeyPose goal, float budget) {
+    std::vector<KeyPose> goals;
+    goals.push_back(std::move(goal));
+    while (!goals.empty()) {
+      const KeyPose& a = keys.back();
+      const KeyPose& b = goals.back();
+      const auto close_at = [&](float time) {
+        const float u = (time - a.time) / (b.time - a.time);
+        const std::array<WeightedPose, 2> ends{{{a.pose, 1 - u}, {b.pose, u}}};
+        blend(skeleton_, ends, played_);
+        return error_at(time) <= budget;
+      };
+      const std::span<const float> inner = times_between(a.time, b.time);
+      const float middle = inner.empty() ? (a.time + b.time) / 2 : inner[inner.size() / 2];
+      const bool divisible = middle > a.time && middle < b.time &&
+                             (!inner.empty() || b.time - a.time > shortest_interval);
+      if (divisible && !(close_at(middle) && every_check_time(a.time, b.time, close_at))) {
+        goals.push_back(key_at(middle, Side::after));
+        continue;
+      }
+      keys.push_back(std::move(goals.back()));
+      goals.pop_back();
+      if (keys.size() * std::max<size_t>(skeleton_.size(), 64) > most_joint_keys) {
+        throw Error(fmt::format("needs more than {} keys to meet the error bound", keys.size()));
+      }
+    }
+  }
+
+  const Skeleton& skeleton_;
+  const Take& take_;
+  const SkinGauge& gauge_;
+  KeyTimes times_;
+  LocalPose played_;
+  ModelPose played_model_;
+  ModelPose true_model_;
+};
+
+}  // namespace
+
+FittedClip fit_clip(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge,
+                    float tolerance) {
+  Fitter fitter(skeleton, take, gauge);
+  const auto attempt = [&](float share, float still) {
+    const std::vector<KeyPose> keys = fitter.choose_keys(tolerance * share);
+    const Clip clip(skeleton, keys, still);
+    return FittedClip{clip, fitter.measure(clip, keys)};
+  };
+  // What the keys leave of the tolerance is for rounding, and for treating noise as stillness.
+  const FittedClip fitted = attempt(0.8F, 0.01F * tolerance / std::max(gauge.size(), 1.0F));
+  return fitted.error <= tolerance ? fitted : attempt(0.4F, 0);
+}
+
+}  // namespace sinew

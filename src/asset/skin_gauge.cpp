@@ -1,0 +1,83 @@
+#include "asset/skin_gauge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/skinning.hpp"
+
+namespace sinew {
+namespace {
+
+float measure_size(const Skeleton& skeleton, const Model& model, const ModelPose& rest) {
+  Bounds bounds = skinned_bounds(model, rest);
+  if (bounds.empty()) {
+    for (size_t j = 0; j < skeleton.size(); ++j) {
+      if (skeleton.joints()[j].bone) bounds.add(rest.joints[j].translation());
+    }
+  }
+  // A lone point has no size of its own to be relative to.
+  return bounds.diagonal() > 0 ? bounds.diagonal() : 1;
+}
+
+template <class Visit>
+void for_each_entry(const Model& model, const Mesh& mesh, uint32_t vertex, Visit visit) {
+  for (uint32_t g = mesh.first_group[vertex]; g < mesh.first_group[vertex + 1]; ++g) {
+    for (size_t i = 0; i < 4; ++i) {
+      if (mesh.groups[g].weights[i] > 0) visit(model.skin[mesh.groups[g].entries[i]]);
+    }
+  }
+}
+
+}  // namespace
+
+SkinGauge::SkinGauge(const Skeleton& skeleton, const Model& model)
+    : boxes_(skeleton.size()), morph_reach_(skeleton.morphs().size()) {
+  const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
+  size_ = measure_size(skeleton, model, rest);
+
+  std::vector<float> scales;
+  for (size_t j = 0; j < skeleton.size(); ++j) {
+    // Every joint has a shell, about a wrist's thickness on a human, for what may be hung on it.
+    const float scale = scales.emplace_back(rest.joints[j].largest_scale());
+    const Vec3 shell{scale > 1e-9F ? 0.015F * size_ / scale : 0};
+    boxes_[j] = {-shell, shell};
+  }
+  for (const Mesh& mesh : model.meshes) {
+    for (uint32_t v = 0; v < mesh.positions.size(); ++v) {
+      for_each_entry(model, mesh, v, [&](const SkinEntry& entry) {
+        boxes_[entry.joint].add(entry.inverse_bind.point(mesh.positions[v]));
+      });
+    }
+    for (const MorphTarget& target : mesh.targets) {
+      float& reach = morph_reach_[target.morph];
+      for (size_t i = 0; i < target.vertices.size(); ++i) {
+        const uint32_t v = target.vertices[i];
+        for_each_entry(model, mesh, v, [&](const SkinEntry& entry) {
+          const Vec3 offset = entry.inverse_bind.vector(target.positions[i]);
+          boxes_[entry.joint].add(entry.inverse_bind.point(mesh.positions[v]) + offset);
+          reach = std::max(reach, glm::length(offset) * scales[entry.joint]);
+        });
+      }
+    }
+  }
+}
+
+float SkinGauge::distance(const ModelPose& a, const ModelPose& b) const {
+  float farthest_squared = 0;
+  for (size_t j = 0; j < boxes_.size(); ++j) {
+    Affine difference;
+    for (size_t r = 0; r < 3; ++r) difference.rows[r] = a.joints[j].rows[r] - b.joints[j].rows[r];
+    for (int corner = 0; corner < 8; ++corner) {
+      const Vec3 gap = difference.point(boxes_[j].corner(corner));
+      farthest_squared = std::max(farthest_squared, glm::dot(gap, gap));
+    }
+  }
+  float distance = std::sqrt(farthest_squared);
+  for (size_t m = 0; m < morph_reach_.size(); ++m) {
+    distance += std::abs(a.morph_weights[m] - b.morph_weights[m]) * morph_reach_[m];
+  }
+  return distance;
+}
+
+}  // namespace sinew

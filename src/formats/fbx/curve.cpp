@@ -1,0 +1,160 @@
+#include "formats/fbx/curve.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "sinew/math/curve.hpp"
+
+namespace sinew::fbx {
+namespace {
+
+// The bits of KeyAttrFlags.
+constexpr uint32_t constant_key = 0x2;
+constexpr uint32_t cubic_key = 0x8;
+constexpr uint32_t constant_next = 0x100;
+constexpr uint32_t tangent_auto = 0x100;
+constexpr uint32_t tangent_spline = 0x200;
+constexpr uint32_t tangent_user = 0x400;
+constexpr uint32_t tangent_clamped = 0x1000;
+constexpr uint32_t tangent_time_independent = 0x2000;
+constexpr uint32_t tangent_no_overshoot = 0x4000;
+constexpr uint32_t weighted_out = 0x1000000;
+constexpr uint32_t weighted_next_in = 0x2000000;
+
+double as_number(uint32_t bits) {
+  const auto number = std::bit_cast<float>(bits);
+  return std::isfinite(number) ? number : 0;
+}
+
+/// Two weights share a word, in ten-thousandths.
+double as_weight(uint32_t half_word) { return std::min((half_word & 0xffff) / 1e4, 1.0); }
+
+/// Where a Bézier curve in time, with handles of these lengths, reaches the fraction `x`.
+double solve_time(double x, double weight_out, double weight_in) {
+  double low = 0;
+  double high = 1;
+  for (int halving = 0; halving < 32; ++halving) {
+    const double u = (low + high) / 2;
+    (hermite(0.0, 3 * weight_out, 1.0, 3 * weight_in, u) < x ? low : high) = u;
+  }
+  return (low + high) / 2;
+}
+
+}  // namespace
+
+Curve::Curve(const Object& object, double ticks_per_second)
+    : ticks_per_second_(ticks_per_second),
+      times_(object["KeyTime"].integers()),
+      values_(object["KeyValueFloat"].numbers()),
+      segments_(times_.size()) {
+  if (times_.size() != values_.size()) object.fail("has not as many values as times");
+  if (!std::is_sorted(times_.begin(), times_.end())) object.fail("has keys out of order");
+  if (!std::all_of(times_.begin(), times_.end(), is_usable_time))
+    object.fail("has a time out of range");
+
+  // Runs of keys share their attributes: flags and four words of data.
+  const std::vector<int64_t> run_flags = object["KeyAttrFlags"].integers();
+  const std::vector<uint32_t> run_data = object["KeyAttrDataFloat"].float_bits();
+  const std::vector<int64_t> run_lengths = object["KeyAttrRefCount"].integers();
+  if (run_lengths.size() != run_flags.size() || run_data.size() != 4 * run_flags.size()) {
+    object.fail("has key attributes of unequal lengths");
+  }
+  size_t key = 0;
+  for (size_t run = 0; run < run_flags.size(); ++run) {
+    const auto flags = static_cast<uint32_t>(run_flags[run]);
+    const uint32_t* const data = &run_data[4 * run];
+    for (int64_t i = 0; i < run_lengths[run] && key < times_.size(); ++i, ++key) {
+      Segment& segment = segments_[key];
+      if ((flags & constant_key) != 0) {
+        segment.shape = (flags & constant_next) != 0 ? Shape::hold_next : Shape::hold;
+      }
+      if ((flags & cubic_key) == 0) continue;
+      segment = {
+          .shape = Shape::cubic, .slope_out = as_number(data[0]), .slope_in = as_number(data[1])};
+      if ((flags & tangent_spline) != 0) {
+        set_spline_slopes(key, as_number(data[0]), as_number(data[1]), as_number(data[2]));
+        continue;
+      }
+      if ((flags & weighted_out) != 0) segment.weight_out = as_weight(data[2]);
+      if ((flags & weighted_next_in) != 0) segment.weight_in = as_weight(data[2] >> 16);
+      if ((flags & tangent_auto) != 0 && (flags & tangent_user) == 0) {
+        segment.slope_out = automatic_slope(key, flags);
+        if (key > 0) segments_[key - 1].slope_in = segment.slope_out;
+      }
+    }
+  }
+}
+
+double Curve::seconds(size_t from_key, size_t to_key) const {
+  return static_cast<double>(times_[to_key] - times_[from_key]) / ticks_per_second_;
+}
+
+double Curve::chord(size_t from_key, size_t to_key) const {
+  const double length = seconds(from_key, to_key);
+  return length > 0 ? (values_[to_key] - values_[from_key]) / length : 0;
+}
+
+double Curve::automatic_slope(size_t key, uint32_t flags) const {
+  const size_t previous = key > 0 ? key - 1 : key;
+  const size_t next = key + 1 < times_.size() ? key + 1 : key;
+  const double arriving = chord(previous, key);
+  const double leaving = chord(key, next);
+  const bool inner = previous != key && next != key && seconds(previous, next) > 0;
+  double slope = chord(previous, next);
+  if (inner && (flags & tangent_time_independent) == 0) {
+    const double along = seconds(previous, key) / seconds(previous, next);
+    slope = (slope + arriving * (1 - along) + leaving * along) / 2;
+  }
+  if (inner && (flags & tangent_clamped) != 0 && arriving * leaving == 0) return 0;
+  if ((flags & tangent_no_overshoot) != 0) {
+    const double limit =
+        arriving * leaving > 0 ? 3 * std::min(std::abs(arriving), std::abs(leaving)) : 0;
+    slope = std::clamp(slope, -limit, limit);
+  }
+  return slope;
+}
+
+/// Kochanek and Bartels's spline.
+void Curve::set_spline_slopes(size_t key, double tension, double continuity, double bias) {
+  const bool first = key == 0;
+  const bool last = key + 1 == times_.size();
+  const double half = (1 - tension) / (first || last ? 1 : 2);
+  const double arriving = first ? 0 : chord(key - 1, key) * (1 + bias) * half;
+  const double leaving = last ? 0 : chord(key, key + 1) * (1 - bias) * half;
+  segments_[key].slope_out = arriving * (1 + continuity) + leaving * (1 - continuity);
+  segments_[key].slope_in = 0;
+  if (!first)
+    segments_[key - 1].slope_in = arriving * (1 - continuity) + leaving * (1 + continuity);
+}
+
+bool Curve::constant() const {
+  const auto level = [](const Segment& s) { return s.slope_out == 0 && s.slope_in == 0; };
+  return std::all_of(values_.begin(), values_.end(), [&](double v) { return v == values_[0]; }) &&
+         std::all_of(segments_.begin(), segments_.end(), level);
+}
+
+double Curve::at(int64_t time, Side side) const {
+  const auto after = side == Side::after ? std::upper_bound(times_.begin(), times_.end(), time)
+                                         : std::lower_bound(times_.begin(), times_.end(), time);
+  if (after == times_.begin()) return values_.front();
+  if (after == times_.end()) return values_.back();
+  const auto next = static_cast<size_t>(after - times_.begin());
+  const size_t key = next - 1;
+  const Segment& segment = segments_[key];
+  if (segment.shape == Shape::hold_next) return values_[next];
+  if (segment.shape == Shape::hold || time == times_[key]) return values_[key];
+  if (time == times_[next]) return values_[next];
+
+  double u =
+      static_cast<double>(time - times_[key]) / static_cast<double>(times_[next] - times_[key]);
+  if (segment.shape == Shape::linear) return values_[key] + (values_[next] - values_[key]) * u;
+  if (segment.weight_out != 1.0 / 3 || segment.weight_in != 1.0 / 3) {
+    u = solve_time(u, segment.weight_out, segment.weight_in);
+  }
+  const double reach = 3 * seconds(key, next);
+  return hermite(values_[key], segment.slope_out * segment.weight_out * reach, values_[next],
+                 segment.slope_in * segment.weight_in * reach, u);
+}
+
+}  // namespace sinew::fbx

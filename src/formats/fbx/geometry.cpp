@@ -1,0 +1,153 @@
+#include "formats/fbx/geometry.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "formats/triangulate.hpp"
+
+namespace sinew::fbx {
+namespace {
+
+/// One corner of one polygon.
+struct Corner {
+  size_t index;
+  size_t polygon;
+  size_t vertex;
+};
+
+/// A layer element: values that are given by corner, by vertex, by polygon or once for all,
+/// directly or through indices.
+class Attribute {
+ public:
+  Attribute(const Record& element, std::string_view values, std::string_view indices, size_t width)
+      : values_(element[values].numbers()), width_(width) {
+    if (element["ReferenceInformationType"].text() != "Direct")
+      indices_ = element[indices].integers();
+    const std::string_view mapping = element["MappingInformationType"].text();
+    if (mapping == "ByPolygonVertex") key_ = &Corner::index;
+    if (mapping == "ByPolygon") key_ = &Corner::polygon;
+    if (mapping.starts_with("ByVert") || mapping == "ByControlPoint") key_ = &Corner::vertex;
+  }
+
+  bool empty() const { return values_.empty(); }
+
+  /// Zero where the file has none: exporters write -1 for a face without UVs.
+  Vec4 at(const Corner& corner) const {
+    size_t index = key_ != nullptr ? corner.*key_ : 0;
+    if (!indices_.empty()) {
+      index = index < indices_.size() ? static_cast<size_t>(indices_[index]) : values_.size();
+    }
+    Vec4 value{0};
+    for (size_t c = 0; c < width_ && index < values_.size() / width_; ++c) {
+      value[static_cast<int>(c)] = static_cast<float>(values_[index * width_ + c]);
+    }
+    return value;
+  }
+
+ private:
+  std::vector<double> values_;
+  std::vector<int64_t> indices_;
+  size_t width_;
+  size_t Corner::*key_ = nullptr;
+};
+
+/// The vertex that has this normal and UV: the file's own if it is the first, or else a copy.
+uint32_t vertex_for(Geometry& geometry, size_t original, Vec3 normal, Vec2 uv) {
+  Mesh& mesh = geometry.mesh;
+  std::vector<uint32_t>& copies = geometry.copies[original];
+  // Only the latest few are tried, or the hub of a fan would cost the square of its size.
+  const size_t tried = std::min<size_t>(copies.size(), 16);
+  for (const uint32_t copy : std::span(copies).last(tried)) {
+    if (mesh.normals[copy] == normal && mesh.uvs[copy] == uv) return copy;
+  }
+  const size_t vertex = copies.empty() ? original : mesh.positions.size();
+  if (!copies.empty()) {
+    mesh.positions.push_back(mesh.positions[original]);
+    mesh.normals.emplace_back();
+    mesh.uvs.emplace_back();
+  }
+  mesh.normals[vertex] = normal;
+  mesh.uvs[vertex] = uv;
+  return copies.emplace_back(static_cast<uint32_t>(vertex));
+}
+
+/// For the vertices that the file gave none. Copies share one, so that a UV seam does not show.
+void fill_normals(Geometry& geometry) {
+  Mesh& mesh = geometry.mesh;
+  if (std::find(mesh.normals.begin(), mesh.normals.end(), Vec3{0}) == mesh.normals.end()) return;
+  std::vector<uint32_t> original_of(mesh.positions.size());
+  for (uint32_t v = 0; v < geometry.copies.size(); ++v) {
+    for (const uint32_t copy : geometry.copies[v]) original_of[copy] = v;
+  }
+  std::vector<uint32_t> welded = mesh.indices;
+  for (uint32_t& index : welded) index = original_of[index];
+  const std::vector<Vec3> smooth = smooth_normals(mesh.positions, welded);
+  for (size_t v = 0; v < mesh.normals.size(); ++v) {
+    if (mesh.normals[v] == Vec3{0}) mesh.normals[v] = smooth[original_of[v]];
+  }
+}
+
+}  // namespace
+
+std::vector<Vec3> read_vectors(const Record& record, float scale) {
+  const std::vector<double> numbers = record.numbers();
+  if (numbers.size() % 3 != 0) record.fail("its numbers do not come in threes");
+  std::vector<Vec3> vectors;
+  vectors.reserve(numbers.size() / 3);
+  for (size_t i = 0; i < numbers.size(); i += 3) {
+    vectors.push_back(Vec3(numbers[i], numbers[i + 1], numbers[i + 2]) * scale);
+  }
+  return vectors;
+}
+
+Geometry read_geometry(const Object& object, float unit) {
+  Geometry geometry;
+  Mesh& mesh = geometry.mesh;
+  mesh.positions = read_vectors(object["Vertices"], unit);
+  const size_t count = mesh.file_vertex_count = mesh.positions.size();
+  mesh.normals.resize(count, Vec3{0});
+  mesh.uvs.resize(count, Vec2{0});
+  geometry.copies.resize(count);
+
+  const Attribute normals(object["LayerElementNormal"], "Normals", "NormalsIndex", 3);
+  const Attribute uvs(object["LayerElementUV"], "UV", "UVIndex", 2);
+  const Attribute materials(object["LayerElementMaterial"], "Materials", "", 1);
+
+  std::map<uint32_t, std::vector<uint32_t>> by_material;
+  std::vector<uint32_t> polygon;
+  Corner corner{};
+  const Record& polygons = object["PolygonVertexIndex"];
+  for (const int64_t coded : polygons.integers()) {
+    // A polygon's last vertex is stored as its complement.
+    corner.vertex = static_cast<size_t>(coded < 0 ? ~coded : coded);
+    if (corner.vertex >= count) {
+      polygons.fail(fmt::format("names vertex {}, but there are only {}", corner.vertex, count));
+    }
+    const Vec4 uv = uvs.at(corner);
+    polygon.push_back(vertex_for(geometry, corner.vertex, normalize_or(normals.at(corner), Vec3{0}),
+                                 {uv.x, 1 - uv.y}));
+    if (coded < 0) {
+      const auto material = static_cast<uint32_t>(std::clamp(materials.at(corner).x, 0.0F, 1e6F));
+      triangulate(mesh.positions, polygon, by_material[material]);
+      polygon.clear();
+      ++corner.polygon;
+    }
+    ++corner.index;
+  }
+
+  for (const auto& [material, indices] : by_material) {
+    mesh.parts.push_back({static_cast<uint32_t>(mesh.indices.size()),
+                          static_cast<uint32_t>(indices.size()), material});
+    mesh.indices.insert(mesh.indices.end(), indices.begin(), indices.end());
+  }
+  for (uint32_t v = 0; v < count; ++v) {
+    if (geometry.copies[v].empty()) geometry.copies[v].push_back(v);
+  }
+  fill_normals(geometry);
+  if (uvs.empty()) mesh.uvs.clear();
+  return geometry;
+}
+
+}  // namespace sinew::fbx

@@ -1,0 +1,39 @@
+#include "formats/fbx/read.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/readers.hpp"
+
+namespace sinew {
+
+bool is_fbx(std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, 4096);
+  return start.starts_with(fbx::binary_magic) || start.starts_with("; FBX") ||
+         start.find("FBXHeaderExtension:") != std::string_view::npos;
+}
+
+Asset read_fbx(const Source& source) {
+  const bool binary = source.bytes.starts_with(fbx::binary_magic);
+  const fbx::Document document =
+      binary ? fbx::parse_binary(source.bytes) : fbx::parse_ascii(source.bytes);
+  const std::string version =
+      fmt::format("FBX {}.{}", document.version / 1000, document.version % 1000 / 100);
+  if (document.version < 7000) {
+    throw Error(fmt::format("is {}, which is too old: save it as FBX 7 (2011 or later)", version));
+  }
+
+  Asset asset{.format = version + (binary ? ", binary" : ", ASCII")};
+  const std::vector<fbx::Object> objects = fbx::read_objects(document);
+  const fbx::Scene scene(document, objects, asset.warnings);
+  if (scene.nodes.empty()) throw Error("has no nodes");
+  asset.file_unit = scene.unit;
+  asset.skeleton = scene.skeleton();
+  if (!source.options.motion_only) {
+    asset.model.materials = fbx::read_materials(objects, source.file, asset.warnings);
+    fbx::read_meshes(objects, scene, asset.model);
+  }
+  asset.takes = fbx::read_takes(document, objects, scene, asset.warnings);
+  return asset;
+}
+
+}  // namespace sinew

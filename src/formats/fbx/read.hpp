@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/fbx/scene.hpp"
+#include "sinew/asset/asset.hpp"
+
+/// The steps that `read_fbx` is made of.
+namespace sinew::fbx {
+
+/// One for each Material object, in the file's order, and then a plain one for faces that have
+/// none.
+std::vector<Material> read_materials(const std::vector<Object>& objects,
+                                     const std::filesystem::path& file,
+                                     std::vector<std::string>& warnings);
+
+/// Adds the meshes and their skin to a model that has its materials.
+void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& model);
+
+/// The takes that animate anything, with the transform chain baked into plain tracks.
+std::vector<Take> read_takes(const Document& document, const std::vector<Object>& objects,
+                             const Scene& scene, std::vector<std::string>& warnings);
+
+}  // namespace sinew::fbx

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace sinew {
+
+inline constexpr size_t largest_file = size_t{2000} << 20;
+
+/// All of a file's bytes. Throws `Error` with the cause alone: the caller knows what to call it.
+std::string read_file(const std::filesystem::path& file);
+
+/// What is in a folder, by name. Empty if it cannot be listed.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+
+}  // namespace sinew

@@ -1,0 +1,220 @@
+#include "formats/gltf/read.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "formats/files.hpp"
+#include "formats/readers.hpp"
+#include "formats/rigging.hpp"
+
+namespace sinew {
+namespace gltf {
+namespace {
+
+constexpr std::string_view glb_magic = "glTF";
+
+/// tinygltf's own callbacks expand a path as a shell would; a file's text must stay text.
+tinygltf::FsCallbacks plain_file_access() {
+  return {
+      .FileExists =
+          [](const std::string& path, void* /*user*/) {
+            std::error_code fault;
+            return std::filesystem::is_regular_file(path, fault);
+          },
+      .ExpandFilePath = [](const std::string& path, void* /*user*/) { return path; },
+      .ReadWholeFile =
+          [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
+             void* /*user*/) {
+            try {
+              const std::string bytes = read_file(path);
+              out->assign(bytes.begin(), bytes.end());
+              return true;
+            } catch (const Error& error) {
+              *cause = error.what();
+              return false;
+            }
+          },
+  };
+}
+
+/// Leaves an image encoded, so that only those in use are decoded and a bad one is only a warning.
+bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
+                  std::string* /*warning*/, int /*width*/, int /*height*/,
+                  const unsigned char* bytes, int size, void* /*user*/) {
+  // The range of a buffer view has not been checked yet.
+  if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
+  return true;
+}
+
+void check_glb_length(std::string_view bytes) {
+  constexpr size_t header = 20;
+  std::array<uint32_t, header / 4> words{};
+  std::memcpy(words.data(), bytes.data(), std::min(bytes.size(), header));
+  if (bytes.size() < std::max<size_t>(header, words[2])) {
+    throw Error(fmt::format("the file is cut short: it ends at byte {}", bytes.size()));
+  }
+  if (words[1] != 2) throw Error(fmt::format("is glTF {}; only version 2 is read", words[1]));
+  // tinygltf reads the second chunk's header, and takes its length on trust.
+  const uint64_t second = uint64_t{header} + words[3];
+  if (second == words[2]) return;
+  uint32_t length = 0;
+  if (second + 8 <= words[2]) std::memcpy(&length, bytes.data() + second, sizeof length);
+  if (second + 8 + length > words[2]) throw Error("the file is damaged: a chunk runs past its end");
+}
+
+void check_extensions(const tinygltf::Model& file) {
+  for (const std::string& name : file.extensionsRequired) {
+    if (name != "KHR_mesh_quantization" && name != "KHR_lights_punctual" &&
+        !name.starts_with("KHR_materials_")) {
+      throw Error(fmt::format("needs the extension {}, which Sinew does not read", name));
+    }
+  }
+}
+
+tinygltf::Model parse(const Source& source) {
+  tinygltf::TinyGLTF parser;
+  parser.SetFsCallbacks(plain_file_access());
+  parser.SetImageLoader(keep_encoded, nullptr);
+  tinygltf::Model file;
+  std::string error;
+  std::string warning;
+  const auto size = static_cast<unsigned>(source.bytes.size());
+  const std::string folder = source.file.parent_path().string();
+  const bool binary = source.bytes.starts_with(glb_magic);
+  if (binary) check_glb_length(source.bytes);
+  bool parsed = false;
+  try {
+    parsed = binary ? parser.LoadBinaryFromMemory(
+                          &file, &error, &warning,
+                          reinterpret_cast<const unsigned char*>(source.bytes.data()), size, folder)
+                    : parser.LoadASCIIFromString(&file, &error, &warning, source.bytes.data(), size,
+                                                 folder);
+  } catch (const std::exception& thrown) {
+    error = thrown.what();
+  }
+  check_extensions(file);
+  if (parsed) return file;
+  if (file.asset.version.starts_with('1')) throw Error("is glTF 1; only version 2 is read");
+  if (error.starts_with("[json.")) error.erase(0, error.find("] ") + 2);
+  error = error.substr(0, std::min(error.find('\n'), error.find("; last read")));
+  throw Error(fmt::format("is not valid glTF: {:.200}", error));
+}
+
+Transform rest_transform(const tinygltf::Node& node) {
+  for (const auto* numbers : {&node.matrix, &node.translation, &node.rotation, &node.scale}) {
+    if (std::any_of(numbers->begin(), numbers->end(),
+                    [](double n) { return std::abs(n) > 1e18; })) {
+      throw Error(fmt::format("node \"{}\" has a number out of range", node.name));
+    }
+  }
+  if (node.matrix.size() == 16) return to_transform(from_column_major<double>(node.matrix));
+  Transform rest;
+  const auto vector = [](const std::vector<double>& n) { return Vec3(n[0], n[1], n[2]); };
+  if (node.translation.size() == 3) rest.translation = vector(node.translation);
+  if (node.scale.size() == 3) rest.scale = vector(node.scale);
+  if (node.rotation.size() == 4) {
+    rest.rotation =
+        glm::normalize(Quat(static_cast<float>(node.rotation[3]), vector(node.rotation)));
+  }
+  return rest;
+}
+
+void add_morphs(const tinygltf::Node& node, const tinygltf::Mesh& mesh,
+                std::vector<Morph>& morphs) {
+  size_t count = 0;
+  for (const tinygltf::Primitive& part : mesh.primitives)
+    count = std::max(count, part.targets.size());
+  const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+  const tinygltf::Value names =
+      mesh.extras.Has("targetNames") ? mesh.extras.Get("targetNames") : tinygltf::Value();
+  for (size_t t = 0; t < count; ++t) {
+    const bool named = t < names.ArrayLen() && names.Get(static_cast<int>(t)).IsString();
+    morphs.push_back(
+        {named ? names.Get(static_cast<int>(t)).Get<std::string>()
+               : fmt::format("{}.{}", node.name, t),
+         t < weights.size() ? static_cast<float>(std::clamp(weights[t], -1e6, 1e6)) : 0});
+  }
+}
+
+std::vector<int> find_parents(const tinygltf::Model& file) {
+  std::vector<int> parents(file.nodes.size(), no_parent);
+  for (size_t n = 0; n < file.nodes.size(); ++n) {
+    for (const int child : file.nodes[n].children) {
+      if (element(parents, child, "node") != no_parent) {
+        throw Error(fmt::format("node {} has two parents", child));
+      }
+      parents[child] = static_cast<int>(n);
+    }
+  }
+  return parents;
+}
+
+/// The joints of the skins or, in a file of clips alone, every node that holds nothing.
+std::vector<bool> find_bones(const tinygltf::Model& file) {
+  std::vector<bool> bones;
+  for (const tinygltf::Node& node : file.nodes) {
+    bones.push_back(file.skins.empty() && file.meshes.empty() && node.camera < 0);
+  }
+  for (const tinygltf::Skin& skin : file.skins) {
+    for (const int joint : skin.joints) {
+      element(file.nodes, joint, "node");
+      bones[joint] = true;
+    }
+  }
+  return bones;
+}
+
+Skeleton read_skeleton(const tinygltf::Model& file, std::vector<NodePlace>& places) {
+  const std::vector<int> parents = find_parents(file);
+  const std::vector<bool> bones = find_bones(file);
+  places.assign(file.nodes.size(), {.shown = file.scenes.empty()});
+  if (!file.scenes.empty()) {
+    for (const int root : element(file.scenes, std::max(file.defaultScene, 0), "scene").nodes) {
+      element(file.nodes, root, "node");
+      places[root].shown = true;
+    }
+  }
+
+  std::vector<Joint> joints;
+  std::vector<Morph> morphs;
+  for (const size_t n : parents_first(parents)) {
+    const tinygltf::Node& node = file.nodes[n];
+    NodePlace& place = places[n];
+    place.joint = joints.size();
+    joints.push_back({.name = node.name, .rest = rest_transform(node), .bone = bones[n]});
+    if (parents[n] != no_parent) {
+      joints.back().parent = static_cast<int>(places[parents[n]].joint);
+      place.shown = place.shown || places[parents[n]].shown;
+    }
+    place.first_morph = morphs.size();
+    if (node.mesh >= 0) add_morphs(node, element(file.meshes, node.mesh, "mesh"), morphs);
+    place.morph_count = morphs.size() - place.first_morph;
+  }
+  return Skeleton(std::move(joints), std::move(morphs));
+}
+
+}  // namespace
+}  // namespace gltf
+
+bool is_gltf(std::string_view bytes) {
+  const size_t first = bytes.find_first_not_of(" \t\r\n");
+  return bytes.starts_with(gltf::glb_magic) ||
+         (first != std::string_view::npos && bytes[first] == '{');
+}
+
+Asset read_gltf(const Source& source) {
+  const tinygltf::Model file = gltf::parse(source);
+  if (file.nodes.empty()) throw Error("has no nodes");
+  Asset asset{.format = source.bytes.starts_with(gltf::glb_magic) ? "glTF 2, binary" : "glTF 2"};
+  std::vector<gltf::NodePlace> nodes;
+  asset.skeleton = gltf::read_skeleton(file, nodes);
+  if (!source.options.motion_only) {
+    asset.model.materials = gltf::read_materials(file, source.file, asset.warnings);
+    gltf::read_meshes(file, nodes, asset.model);
+  }
+  asset.takes = gltf::read_takes(file, nodes);
+  return asset;
+}
+
+}  // namespace sinew

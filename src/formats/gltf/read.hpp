@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/gltf/accessors.hpp"
+#include "sinew/asset/asset.hpp"
+
+/// The steps that `read_gltf` is made of.
+namespace sinew::gltf {
+
+/// Where each of the file's nodes went in the skeleton.
+struct NodePlace {
+  size_t joint = 0;
+  size_t first_morph = 0;
+  size_t morph_count = 0;
+  /// Whether it is in the scene that the file shows.
+  bool shown = true;
+};
+
+/// The file's materials, and then a plain one for primitives that have none.
+std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,
+                                     std::vector<std::string>& warnings);
+
+/// Adds the meshes and their skin to a model that has its materials.
+void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, Model& model);
+
+std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes);
+
+/// The texture that gives a material its colour.
+struct ColorTexture {
+  /// -1 for none.
+  int index = -1;
+  int uv_set = 0;
+};
+ColorTexture color_texture(const tinygltf::Material& material);
+
+}  // namespace sinew::gltf

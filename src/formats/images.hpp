@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/runtime/material.hpp"
+
+namespace sinew {
+
+/// PNG, JPEG, TGA, BMP and the like. Throws `Error` with the cause.
+Image decode_image(std::string_view bytes);
+
+/// Finds and decodes the textures of one model file, each once.
+class ImageCache {
+ public:
+  ImageCache(std::filesystem::path model_file, std::vector<std::string>& warnings)
+      : model_file_(std::move(model_file)), warnings_(warnings) {}
+
+  /// `path` is as the model states it, perhaps from another machine. With no `embedded` bytes, the
+  /// file is looked for there, then beside the model and in the usual folders, in any letter case.
+  /// Null, with a warning, if it is missing or damaged.
+  std::shared_ptr<const Image> get(const std::string& path, std::string_view embedded = {});
+
+ private:
+  std::filesystem::path model_file_;
+  std::vector<std::string>& warnings_;
+  std::map<std::string, std::shared_ptr<const Image>> images_;
+};
+
+}  // namespace sinew

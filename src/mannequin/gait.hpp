@@ -1,0 +1,13 @@
+#pragma once
+
+#include "mannequin/rig.hpp"
+#include "sinew/asset/take.hpp"
+
+/// The mannequin's cycles. Those that travel start as the left heel lands.
+namespace sinew::mannequin {
+
+Take make_idle(const Rig& rig);
+Take make_walk(const Rig& rig);
+Take make_run(const Rig& rig);
+
+}  // namespace sinew::mannequin

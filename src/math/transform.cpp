@@ -1,0 +1,69 @@
+#include "sinew/math/transform.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sinew/math/rotation.hpp"
+
+namespace sinew {
+
+Affine Affine::from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 translation) {
+  return {{Vec4{x.x, y.x, z.x, translation.x}, Vec4{x.y, y.y, z.y, translation.y},
+           Vec4{x.z, y.z, z.z, translation.z}}};
+}
+
+float Affine::largest_scale() const {
+  return std::max({glm::length(column(0)), glm::length(column(1)), glm::length(column(2))});
+}
+
+float Affine::determinant() const { return glm::dot(column(0), glm::cross(column(1), column(2))); }
+
+Affine operator*(const Affine& outer, const Affine& inner) {
+  Affine product;
+  for (size_t r = 0; r < 3; ++r) {
+    const Vec4 row = outer.rows[r];
+    product.rows[r] = Vec4{0, 0, 0, row.w} + row.x * inner.rows[0] + row.y * inner.rows[1] +
+                      row.z * inner.rows[2];
+  }
+  return product;
+}
+
+Affine inverse(const Affine& matrix) {
+  const float factor = 1 / matrix.determinant();
+  if (!std::isfinite(factor)) return {};
+  Affine result;
+  for (int r = 0; r < 3; ++r) {
+    const Vec3 row = glm::cross(matrix.column((r + 1) % 3), matrix.column((r + 2) % 3)) * factor;
+    result.rows[static_cast<size_t>(r)] = {row, -glm::dot(row, matrix.translation())};
+  }
+  return result;
+}
+
+Affine to_affine(const Transform& transform) {
+  const Quat q = transform.rotation;
+  const Vec3 x{1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.w * q.z),
+               2 * (q.x * q.z - q.w * q.y)};
+  const Vec3 y{2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z),
+               2 * (q.y * q.z + q.w * q.x)};
+  const Vec3 z{2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x),
+               1 - 2 * (q.x * q.x + q.y * q.y)};
+  return Affine::from_columns(x * transform.scale.x, y * transform.scale.y, z * transform.scale.z,
+                              transform.translation);
+}
+
+Transform to_transform(const Affine& matrix) {
+  const float mirror = matrix.determinant() < 0 ? -1.0F : 1.0F;
+  const Vec3 a = matrix.column(0) * mirror;
+  const Vec3 b = matrix.column(1);
+  const Vec3 c = matrix.column(2);
+  // An axis that is scaled to nothing is rebuilt from the other two.
+  const Vec3 x = normalize_or(a, normalize_or(glm::cross(b, c), x_axis));
+  const Vec3 any_y = rotation_between(x_axis, x) * y_axis;
+  const Vec3 y =
+      normalize_or(glm::cross(glm::cross(x, b), x), normalize_or(glm::cross(c, x), any_y));
+  return {.translation = matrix.translation(),
+          .rotation = from_axes(x, y, glm::cross(x, y)),
+          .scale = {glm::length(a) * mirror, glm::length(b), glm::length(c)}};
+}
+
+}  // namespace sinew

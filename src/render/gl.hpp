@@ -1,0 +1,69 @@
+#pragma once
+
+#include <span>
+#include <utility>
+
+#include <GLES3/gl3.h>
+
+#include "sinew/math/vector.hpp"
+
+/// Owners of OpenGL objects.
+namespace sinew::gl {
+
+template <void (*Generate)(GLsizei, GLuint*), void (*Delete)(GLsizei, const GLuint*)>
+class Object {
+ public:
+  Object() { Generate(1, &name_); }
+  ~Object() { Delete(1, &name_); }
+  Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+  Object& operator=(Object&& other) noexcept {
+    std::swap(name_, other.name_);
+    return *this;
+  }
+  operator GLuint() const { return name_; }
+
+ private:
+  GLuint name_ = 0;
+};
+
+using Buffer = Object<glGenBuffers, glDeleteBuffers>;
+using Framebuffer = Object<glGenFramebuffers, glDeleteFramebuffers>;
+using Renderbuffer = Object<glGenRenderbuffers, glDeleteRenderbuffers>;
+using Texture = Object<glGenTextures, glDeleteTextures>;
+using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
+
+/// The texture units, which the shaders' samplers are set to once.
+enum Unit : GLint { color_unit, shadow_unit, frame_table_unit, mesh_table_unit };
+
+inline void bind(Unit unit, GLuint texture) {
+  glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
+  glBindTexture(GL_TEXTURE_2D, texture);
+}
+
+/// Of the texture that was bound last.
+inline void set_sampling(GLint minify, GLint magnify, GLint wrap_u = GL_CLAMP_TO_EDGE,
+                         GLint wrap_v = GL_CLAMP_TO_EDGE) {
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, minify);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_u);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_v);
+}
+
+inline GLint limit(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+template <class T>
+void upload(GLenum target, GLuint buffer, std::span<const T> data, GLenum usage) {
+  glBindBuffer(target, buffer);
+  glBufferData(target, static_cast<GLsizeiptr>(data.size_bytes()), data.data(), usage);
+}
+
+/// OpenGL takes an offset into a buffer as a pointer.
+inline const void* offset(size_t bytes) {
+  return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace sinew::gl

@@ -1,0 +1,123 @@
+#include "render/labels.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <stb_truetype.h>
+
+#include "render/shaders.hpp"
+
+namespace sinew::gl {
+namespace {
+
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): its length is the font's
+constexpr unsigned char font_bytes[] = {
+#include "font.inc"
+};
+
+/// A byte that is not UTF-8 stands for itself, as in Latin-1.
+std::vector<int> decode_utf8(std::string_view text) {
+  std::vector<int> points;
+  for (size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<uint8_t>(text[i]);
+    const auto length = static_cast<size_t>(std::countl_one(lead));
+    int point = lead & (0x7f >> length);
+    size_t taken = 1;
+    for (; taken < std::min<size_t>(length, 4) && i + taken < text.size() &&
+           (text[i + taken] & 0xc0) == 0x80;
+         ++taken) {
+      point = point << 6 | (text[i + taken] & 0x3f);
+    }
+    const bool whole = length >= 2 && taken == length;
+    points.push_back(whole ? point : lead);
+    i += whole ? length : 1;
+  }
+  return points;
+}
+
+/// One byte of coverage a pixel, `height` rows of them.
+std::vector<uint8_t> rasterize(std::string_view text, int height, int most_width) {
+  stbtt_fontinfo font;
+  stbtt_InitFont(&font, font_bytes, 0);
+  const float scale = stbtt_ScaleForPixelHeight(&font, static_cast<float>(height));
+  int ascent = 0;
+  stbtt_GetFontVMetrics(&font, &ascent, nullptr, nullptr);
+  const auto baseline = static_cast<int>(std::lround(static_cast<float>(ascent) * scale));
+
+  std::vector<int> points = decode_utf8(text);
+  std::vector<float> starts{1};
+  for (size_t i = 0; i < points.size() && starts.back() < static_cast<float>(most_width); ++i) {
+    int advance = 0;
+    stbtt_GetCodepointHMetrics(&font, points[i], &advance, nullptr);
+    if (i + 1 < points.size())
+      advance += stbtt_GetCodepointKernAdvance(&font, points[i], points[i + 1]);
+    starts.push_back(starts.back() + static_cast<float>(advance) * scale);
+  }
+  const int width = std::min(static_cast<int>(starts.back()) + 2, most_width);
+  std::vector<uint8_t> pixels(static_cast<size_t>(width) * static_cast<size_t>(height));
+  for (size_t i = 0; i + 1 < starts.size(); ++i) {
+    int w = 0;
+    int h = 0;
+    int left = 0;
+    int top = 0;
+    uint8_t* const glyph = stbtt_GetCodepointBitmapSubpixel(
+        &font, scale, scale, starts[i] - std::floor(starts[i]), 0, points[i], &w, &h, &left, &top);
+    left += static_cast<int>(starts[i]);
+    top += baseline;
+    for (int y = std::max(-top, 0); y < std::min(h, height - top); ++y) {
+      for (int x = std::max(-left, 0); x < std::min(w, width - left); ++x) {
+        uint8_t& pixel = pixels[static_cast<size_t>(top + y) * width + left + x];
+        pixel = std::max(pixel, glyph[y * w + x]);
+      }
+    }
+    stbtt_FreeBitmap(glyph, nullptr);
+  }
+  return pixels;
+}
+
+}  // namespace
+
+LabelPainter::LabelPainter() : program_(shaders::rectangle_vertex, shaders::label_fragment) {}
+
+LabelPainter::Line& LabelPainter::line(const std::string& text, int height) {
+  const auto [entry, is_new] = lines_.try_emplace({text, height});
+  Line& line = entry->second;
+  bind(color_unit, line.texture);
+  if (is_new) {
+    const std::vector<uint8_t> pixels = rasterize(text, height, limit(GL_MAX_TEXTURE_SIZE));
+    const auto width = static_cast<int>(pixels.size() / static_cast<size_t>(height));
+    line.size = Vec2(width, height);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, width, height, 0, GL_RED, GL_UNSIGNED_BYTE,
+                 pixels.data());
+    set_sampling(GL_NEAREST, GL_NEAREST);
+  }
+  return line;
+}
+
+void LabelPainter::draw(std::span<const Label> labels, PictureSize picture) {
+  const Vec2 whole(picture.width, picture.height);
+  program_.use();
+  for (const Label& label : labels) {
+    const float height = std::min(label.size, 1.0F) * whole.y;
+    if (!(height >= 1) || !(label.color.a > 0)) continue;
+    Line& shown = line(label.text, static_cast<int>(height));
+    shown.shown = true;
+    const auto stamp = [&](Vec2 corner, Vec4 color) {
+      const auto to_clip = [&](Vec2 pixel) { return (pixel / whole - 0.5F) * Vec2{2, -2}; };
+      program_.set("u_rectangle", Vec4{to_clip(corner), to_clip(corner + shown.size)});
+      program_.set("u_color", color);
+      glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    };
+    const Vec2 corner = glm::round(label.position * whole - label.anchor * shown.size);
+    // A shadow keeps light text readable over a light picture.
+    const float lightness = std::clamp(label.color.g * 2 - 0.2F, 0.0F, 1.0F);
+    stamp(corner + std::ceil(height / 32), {0, 0, 0, 0.6F * lightness * label.color.a});
+    stamp(corner, label.color);
+  }
+  std::erase_if(lines_, [](const auto& entry) { return !entry.second.shown; });
+  for (auto& entry : lines_) entry.second.shown = false;
+}
+
+}  // namespace sinew::gl

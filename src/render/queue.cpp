@@ -1,0 +1,67 @@
+#include "render/queue.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace sinew::gl {
+namespace {
+
+bool may_be_seen_through(const Frame::Drawing& drawing) {
+  const auto blends = [](const Material& material) { return material.alpha == AlphaMode::blend; };
+  const std::vector<Material>& own = drawing.model->materials;
+  return drawing.look.tint.a < 1 ||
+         (drawing.look.material != nullptr ? blends(*drawing.look.material)
+                                           : std::any_of(own.begin(), own.end(), blends));
+}
+
+/// Drawings that agree in this can share a call.
+auto kind(const Frame::Drawing& drawing) {
+  const Look& look = drawing.look;
+  return std::tuple(drawing.model.get(), look.material, look.casts_shadow, look.on_top,
+                    look.tint.a < 1);
+}
+
+}  // namespace
+
+void Queue::fill(const Frame& frame) {
+  entries_.clear();
+  // Kinds are ranked by first appearance, not by address, so that equal depths resolve the same way
+  // in every run.
+  std::map<decltype(kind(frame.drawings[0])), float> ranks;
+  for (const Frame::Drawing& drawing : frame.drawings) {
+    if (drawing.model->meshes.empty() || !(drawing.look.tint.a > 0)) continue;
+    if (may_be_seen_through(drawing)) {
+      const float distance =
+          glm::distance(frame.matrices[drawing.first_matrix].translation(), frame.camera.position);
+      entries_.push_back({true, std::isnan(distance) ? 0 : -distance, &drawing});
+    } else {
+      entries_.push_back(
+          {false, ranks.try_emplace(kind(drawing), ranks.size()).first->second, &drawing});
+    }
+  }
+  std::sort(entries_.begin(), entries_.end());
+
+  runs_.clear();
+  instances_.clear();
+  const size_t first_weight = 3 * frame.matrices.size();
+  for (const Entry& entry : entries_) {
+    const Frame::Drawing& drawing = *entry.drawing;
+    if (runs_.empty() || kind(*runs_.back().drawing) != kind(drawing))
+      runs_.push_back({&drawing, instances_.size(), 0});
+    ++runs_.back().count;
+    instances_.push_back({static_cast<int32_t>(3 * drawing.first_matrix),
+                          static_cast<int32_t>(first_weight + drawing.first_weight),
+                          drawing.look.tint});
+  }
+  upload<Instance>(GL_ARRAY_BUFFER, instance_buffer_, instances_, GL_STREAM_DRAW);
+
+  table_values_.clear();
+  for (const Affine& matrix : frame.matrices) {
+    table_values_.insert(table_values_.end(), matrix.rows.begin(), matrix.rows.end());
+  }
+  for (const float weight : frame.morph_weights) table_values_.emplace_back(weight);
+  table_.upload(frame_table_unit, table_values_);
+}
+
+}  // namespace sinew::gl

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "render/gl.hpp"
+#include "sinew/render/renderer.hpp"
+
+/// What is drawn into.
+namespace sinew::gl {
+
+/// A multisampled picture, and the plain one that it resolves to.
+class Canvas {
+ public:
+  /// Makes it the target, at this size.
+  void begin(PictureSize size);
+  /// Resolves the samples, and makes the plain picture the target.
+  void resolve() const;
+
+  Image read() const;
+  void present() const;
+
+ private:
+  void blit(GLuint from, GLuint to) const;
+
+  PictureSize size_;
+  Framebuffer sampled_;
+  Renderbuffer sampled_color_;
+  Renderbuffer sampled_depth_;
+  Framebuffer plain_;
+  Renderbuffer plain_color_;
+};
+
+class ShadowMap {
+ public:
+  static constexpr int side = 2048;
+
+  ShadowMap();
+  /// Makes it the target, cleared.
+  void begin() const;
+  GLuint texture() const { return depth_; }
+
+ private:
+  Framebuffer framebuffer_;
+  Texture depth_;
+};
+
+}  // namespace sinew::gl

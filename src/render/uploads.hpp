@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "render/gl.hpp"
+#include "sinew/runtime/model.hpp"
+
+/// What the GPU keeps of models and images.
+namespace sinew::gl {
+
+/// An array of vectors that a vertex shader can index: OpenGL ES 3.0 has no buffer for that.
+class Table {
+ public:
+  /// Pads `values` to whole rows.
+  void upload(Unit unit, std::vector<Vec4>& values) const;
+  GLuint texture() const { return texture_; }
+
+ private:
+  Texture texture_;
+};
+
+/// What differs between the instances of one draw call.
+struct Instance {
+  /// Indices into the frame's table.
+  int32_t first_row;
+  int32_t first_weight;
+  Vec4 tint;
+};
+
+class UploadedMesh {
+ public:
+  explicit UploadedMesh(const Mesh& mesh);
+
+  /// Draws a part for `count` instances, from number `first` of those in `instances`.
+  void draw(const MeshPart& part, GLuint instances, size_t first, size_t count) const;
+
+ private:
+  VertexArray array_;
+  Buffer vertices_;
+  Buffer indices_;
+  Table extras_;
+};
+
+struct UploadedModel {
+  explicit UploadedModel(const Model& model) : meshes(model.meshes.begin(), model.meshes.end()) {}
+  std::vector<UploadedMesh> meshes;
+};
+
+struct UploadedImage {
+  explicit UploadedImage(const Image& image);
+  Texture texture;
+};
+
+/// Keeps a `Copy` of each shared `Source` for as long as the source lives.
+template <class Source, class Copy>
+class Cache {
+ public:
+  /// The first time, the copy is made from `arguments`.
+  template <class... Arguments>
+  const Copy& get(const std::shared_ptr<const Source>& source, const Arguments&... arguments) {
+    const auto found = copies_.find(source.get());
+    if (found != copies_.end()) return found->second.copy;
+    return copies_.try_emplace(source.get(), source, arguments...).first->second.copy;
+  }
+
+  /// Call it before each frame, so that a new source is never taken for one that had its address.
+  void drop_unused() {
+    std::erase_if(copies_, [](const auto& entry) { return entry.second.source.expired(); });
+  }
+
+ private:
+  struct Entry {
+    template <class... Arguments>
+    explicit Entry(const std::shared_ptr<const Source>& of, const Arguments&... arguments)
+        : source(of), copy(arguments...) {}
+    std::weak_ptr<const Source> source;
+    Copy copy;
+  };
+  std::map<const Source*, Entry> copies_;
+};
+
+}  // namespace sinew::gl

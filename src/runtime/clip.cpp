@@ -1,0 +1,158 @@
+#include "sinew/runtime/clip.hpp"
+
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "runtime/clip_data.hpp"
+#include "runtime/require.hpp"
+
+namespace sinew {
+namespace {
+
+using detail::ClipData;
+using detail::PoseLayout;
+
+struct Range {
+  float low = std::numeric_limits<float>::infinity();
+  float high = -std::numeric_limits<float>::infinity();
+
+  void add(float value) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  float middle() const { return (low + high) / 2; }
+  float radius() const { return (high - low) / 2; }
+};
+
+void store_times(std::span<const KeyPose> keys, ClipData& clip) {
+  clip.duration = keys.back().time;
+  for (size_t k = 0; k < keys.size(); ++k) {
+    const float start = keys[k].time;
+    const float end =
+        k + 1 < keys.size() ? keys[k + 1].time : std::numeric_limits<float>::infinity();
+    require(end >= start, "key times must not fall");
+    clip.intervals.push_back({start, end, end - start > 1e-30F ? 1 / (end - start) : 0});
+  }
+  clip.slices.resize(2 * keys.size());
+  if (clip.duration > 1e-20F) {
+    clip.slices_per_second = static_cast<float>(clip.slices.size()) / clip.duration;
+  }
+  uint32_t key = 0;
+  for (size_t slice = 0; slice < clip.slices.size(); ++slice) {
+    while (key + 1 < keys.size() && clip.slice_of(keys[key + 1].time) < slice) ++key;
+    clip.slices[slice] = key;
+  }
+}
+
+/// A joint's rotation at each key, with the signs chosen so that neighbours are the short way
+/// apart.
+std::vector<Vec4> rotation_track(std::span<const KeyPose> keys, size_t joint) {
+  std::vector<Vec4> track;
+  track.reserve(keys.size());
+  for (const KeyPose& key : keys) {
+    const Quat q = key.pose.joint(joint).rotation;
+    const Vec4 value{q.x, q.y, q.z, q.w};
+    track.push_back(!track.empty() && glm::dot(value, track.back()) < 0 ? -value : value);
+  }
+  return track;
+}
+
+void store_rotations(std::span<const KeyPose> keys, float still, ClipData& clip) {
+  const size_t stride = PoseLayout::padded(clip.joint_count);
+  clip.middle.resize(4 * stride);
+  clip.step.resize(4 * stride);
+  std::fill_n(clip.middle.data() + 3 * stride, stride, 1.0F);
+  clip.turning_before.resize(stride + 1);
+
+  std::vector<std::vector<int16_t>> turning;
+  for (size_t joint = 0; joint < clip.joint_count; ++joint) {
+    const std::vector<Vec4> track = rotation_track(keys, joint);
+    std::array<Range, 4> ranges;
+    for (const Vec4 value : track) {
+      for (int c = 0; c < 4; ++c) ranges[c].add(value[c]);
+    }
+    const bool turns = std::any_of(ranges.begin(), ranges.end(),
+                                   [&](const Range& range) { return range.radius() > still; });
+    if (turns) turning.emplace_back(4 * keys.size());
+    for (int c = 0; c < 4; ++c) {
+      const float middle = clip.middle[c * stride + joint] = ranges[c].middle();
+      if (!turns || ranges[c].radius() < 1e-30F) continue;
+      const float step = clip.step[c * stride + joint] = ranges[c].radius() / 32767;
+      for (size_t k = 0; k < keys.size(); ++k) {
+        const float steps = std::round((track[k][c] - middle) / step);
+        turning.back()[4 * k + c] = static_cast<int16_t>(std::clamp(steps, -32767.0F, 32767.0F));
+      }
+    }
+    clip.turning_before[joint + 1] = static_cast<int32_t>(turning.size());
+  }
+  for (size_t joint = clip.joint_count; joint < stride; ++joint) {
+    clip.turning_before[joint + 1] = clip.turning_before[joint];
+  }
+
+  clip.turning_count = turning.size();
+  // The kernel loads whole vectors, which may reach past the last key.
+  clip.rotations.resize(4 * keys.size() * turning.size() + PoseLayout::widest_vector);
+  for (size_t t = 0; t < turning.size(); ++t) {
+    for (size_t i = 0; i < turning[t].size(); ++i) {
+      clip.rotations[i * turning.size() + t] = turning[t][i];
+    }
+  }
+}
+
+void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys, float still,
+                   ClipData& clip) {
+  const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
+  std::vector<Range> ranges(rest.size());
+  for (const KeyPose& key : keys) {
+    const std::span<const float> values = PoseLayout::channels(key.pose);
+    for (size_t c = 0; c < rest.size(); ++c) ranges[c].add(values[c] - rest[c]);
+  }
+  const size_t first = PoseLayout::translation * PoseLayout::padded(clip.joint_count);
+  for (auto c = static_cast<uint32_t>(first); c < rest.size(); ++c) {
+    if (ranges[c].radius() > still) {
+      clip.moving_channels.push_back(c);
+    } else if (std::abs(ranges[c].middle()) > still) {
+      clip.held.push_back({c, ranges[c].middle()});
+    }
+  }
+  clip.moving_offsets.reserve(keys.size() * clip.moving_channels.size());
+  for (const KeyPose& key : keys) {
+    const std::span<const float> values = PoseLayout::channels(key.pose);
+    for (const uint32_t c : clip.moving_channels)
+      clip.moving_offsets.push_back(values[c] - rest[c]);
+  }
+}
+
+}  // namespace
+
+Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still) {
+  require(!keys.empty() && keys.front().time == 0, "a clip needs a key at time 0");
+  for (const KeyPose& key : keys) {
+    require(PoseLayout::alike(key.pose, skeleton.rest_pose()), "a key is of another skeleton");
+    const std::span<const float> values = PoseLayout::channels(key.pose);
+    require(std::isfinite(key.time) &&
+                std::all_of(values.begin(), values.end(), [](float v) { return std::isfinite(v); }),
+            "a key holds a number that is not finite");
+  }
+  auto clip = std::make_shared<ClipData>();
+  clip->joint_count = skeleton.size();
+  clip->morph_count = skeleton.morphs().size();
+  store_times(keys, *clip);
+  store_rotations(keys, still, *clip);
+  store_offsets(skeleton, keys, still, *clip);
+  data_ = std::move(clip);
+}
+
+float Clip::duration() const { return data_->duration; }
+
+size_t Clip::key_count() const { return data_->intervals.size(); }
+
+size_t Clip::bytes() const {
+  const auto sum = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
+  const ClipData& clip = *data_;
+  return sizeof clip + sum(clip.intervals, clip.slices, clip.middle, clip.step, clip.turning_before,
+                           clip.rotations, clip.moving_channels, clip.moving_offsets, clip.held);
+}
+
+}  // namespace sinew

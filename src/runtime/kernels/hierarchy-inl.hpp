@@ -1,0 +1,116 @@
+// Included once for each instruction set.
+#if defined(SINEW_HIERARCHY_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SINEW_HIERARCHY_INL
+#undef SINEW_HIERARCHY_INL
+#else
+#define SINEW_HIERARCHY_INL
+#endif
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/kernels/kernels.hpp"
+#include "runtime/kernels/lanes-inl.hpp"
+#include "runtime/pose_layout.hpp"
+
+/// Local-to-model and the palette for one character, with one row of a matrix in a vector.
+HWY_BEFORE_NAMESPACE();
+namespace sinew::detail::HWY_NAMESPACE {
+
+inline constexpr size_t affine_floats = 12;
+static_assert(sizeof(Affine) == affine_floats * sizeof(float));
+
+HWY_INLINE float* floats(Affine* matrices) { return reinterpret_cast<float*>(matrices); }
+HWY_INLINE const float* floats(const Affine* matrices) {
+  return reinterpret_cast<const float*>(matrices);
+}
+
+/// A matrix in each lane.
+template <class D>
+struct Matrices {
+  Four<D> row0, row1, row2;
+};
+
+/// Lane i goes to the twelve floats at `to + i * stride`.
+template <class D>
+HWY_INLINE void store_matrices(const Matrices<D>& m, float* to, size_t stride) {
+  store_records(m.row0, to, stride);
+  store_records(m.row1, to + 4, stride);
+  store_records(m.row2, to + 8, stride);
+}
+
+/// From the ten planes of a local pose, which are `stride` floats apart.
+template <Flavour F, class D>
+HWY_INLINE Matrices<D> local_matrices(D d, const float* planes, size_t stride) {
+  const Four<D> q = load_planes(d, planes, stride);
+  const float* const t = planes + PoseLayout::translation * stride;
+  const float* const s = planes + PoseLayout::scale * stride;
+  const auto sx = hn::LoadU(d, s);
+  const auto sy = hn::LoadU(d, s + stride);
+  const auto sz = hn::LoadU(d, s + 2 * stride);
+  const auto x2 = q.x + q.x;
+  const auto y2 = q.y + q.y;
+  const auto z2 = q.z + q.z;
+  const auto xy = q.x * y2;
+  const auto xz = q.x * z2;
+  const auto yz = q.y * z2;
+  const auto one = hn::Set(d, 1.0F);
+  const auto less_xx = sub_mul<F>(one, q.x, x2);
+  const auto less_yy = sub_mul<F>(one, q.y, y2);
+  return {{sub_mul<F>(less_yy, q.z, z2) * sx, sub_mul<F>(xy, q.w, z2) * sy,
+           mul_add<F>(q.w, y2, xz) * sz, hn::LoadU(d, t)},
+          {mul_add<F>(q.w, z2, xy) * sx, sub_mul<F>(less_xx, q.z, z2) * sy,
+           sub_mul<F>(yz, q.w, x2) * sz, hn::LoadU(d, t + stride)},
+          {sub_mul<F>(xz, q.w, y2) * sx, mul_add<F>(q.w, x2, yz) * sy,
+           sub_mul<F>(less_xx, q.y, y2) * sz, hn::LoadU(d, t + 2 * stride)}};
+}
+
+template <Flavour F>
+HWY_INLINE void multiply(const float* outer, const float* inner, float* HWY_RESTRICT product) {
+  const Quad d;
+  const auto inner0 = hn::LoadU(d, inner);
+  const auto inner1 = hn::LoadU(d, inner + 4);
+  const auto inner2 = hn::LoadU(d, inner + 8);
+  for (size_t r = 0; r < affine_floats; r += 4) {
+    const auto row = hn::LoadU(d, outer + r);
+    // Adding -0 changes nothing, not even a zero's sign, so the bits are those of a batch.
+    auto sum = hn::IfThenElse(hn::FirstN(d, 3), hn::Set(d, -0.0F), row);
+    sum = mul_add<F>(hn::Broadcast<0>(row), inner0, sum);
+    sum = mul_add<F>(hn::Broadcast<1>(row), inner1, sum);
+    sum = mul_add<F>(hn::Broadcast<2>(row), inner2, sum);
+    hn::StoreU(sum, d, product + r);
+  }
+}
+
+template <Flavour F>
+void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
+  const Wide d;
+  const std::span<const int> parents = skeleton.parents();
+  const size_t stride = PoseLayout::padded(parents.size());
+  const float* const planes = PoseLayout::channels(local).data();
+  HWY_ALIGN std::array<float, affine_floats * hn::MaxLanes(Wide{})> block;
+  for (size_t first = 0; first < parents.size(); first += hn::Lanes(d)) {
+    store_matrices(local_matrices<F>(d, planes + first, stride), block.data(), affine_floats);
+    const size_t end = std::min(first + hn::Lanes(d), parents.size());
+    for (size_t j = first; j < end; ++j) {
+      const float* const matrix = &block[(j - first) * affine_floats];
+      if (parents[j] == no_parent) {
+        std::copy_n(matrix, affine_floats, floats(model + j));
+      } else {
+        multiply<F>(floats(model + parents[j]), matrix, floats(model + j));
+      }
+    }
+  }
+}
+
+template <Flavour F>
+void to_palette(std::span<const SkinEntry> skin, const Affine* model, Affine* palette) {
+  for (const SkinEntry& entry : skin) {
+    multiply<F>(floats(model + entry.joint), floats(&entry.inverse_bind), floats(palette++));
+  }
+}
+
+}  // namespace sinew::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

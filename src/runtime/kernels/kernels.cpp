@@ -1,0 +1,61 @@
+// Compiles the kernels once for each instruction set: Highway includes this file again for each.
+
+// The kernels need vectors of a known size, at least four floats wide. So the plain C++ target is
+// the one that emulates 128 bits, which Highway avoids on GCC 12 for a fault in integer operations
+// that are not used here; the tests compare it with the others bit for bit.
+#define HWY_BROKEN_EMU128 0
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+#include "runtime/kernels/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/kernels/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "runtime/kernels/batch-inl.hpp"
+#include "runtime/kernels/skinning-inl.hpp"
+
+namespace sinew::detail::HWY_NAMESPACE {
+
+template <Flavour F>
+constexpr Kernels table{sample<F>, blend<F>, to_model<F>, to_palette<F>, skin<F>, batch<F>};
+
+std::array<Kernels, 2> flavours() { return {table<Flavour::exact>, table<Flavour::fast>}; }
+
+}  // namespace sinew::detail::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace sinew::detail {
+
+size_t batch_scratch_size(const Skeleton& skeleton) {
+  const size_t local = PoseLayout::channels(skeleton.rest_pose()).size();
+  const size_t model = PoseLayout::padded(skeleton.size()) * sizeof(Affine) / sizeof(float);
+  return (local + model) * most_batch_lanes;
+}
+
+std::vector<InstructionSet> runnable_instruction_sets() {
+  struct Target {
+    std::string_view name;
+    int64_t bit;
+    std::array<Kernels, 2> (*flavours)();  // null if it is not for this kind of CPU
+  };
+  const std::array targets{Target{"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(flavours)},
+                           Target{"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(flavours)},
+                           Target{"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(flavours)},
+                           Target{"neon", HWY_NEON, HWY_CHOOSE_NEON(flavours)},
+                           Target{"wasm", HWY_WASM, HWY_CHOOSE_WASM(flavours)},
+                           Target{"scalar", HWY_EMU128, HWY_CHOOSE_FALLBACK(flavours)}};
+  const int64_t supported = hwy::SupportedTargets() | HWY_EMU128;
+  std::vector<InstructionSet> sets;
+  for (const Target& target : targets) {
+    if (target.flavours != nullptr && (supported & target.bit) != 0) {
+      sets.push_back({target.name, target.flavours()});
+    }
+  }
+  return sets;
+}
+
+}  // namespace sinew::detail
+#endif

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sinew/runtime/batch.hpp"
+#include "sinew/runtime/sample.hpp"
+#include "sinew/runtime/skinning.hpp"
+
+namespace sinew::detail {
+
+/// The characters that a batch works on at once. With more, its scratch falls out of the L1 cache.
+inline constexpr size_t most_batch_lanes = 8;
+
+/// The kernels of one instruction set in one flavour. They trust their arguments: the public
+/// functions check them.
+struct Kernels {
+  void (*sample)(const Skeleton&, std::span<const Clip>, std::span<const Layer>, LocalPose&);
+  void (*blend)(const Skeleton&, std::span<const WeightedPose>, LocalPose&);
+  void (*to_model)(const Skeleton&, const LocalPose&, Affine*);
+  void (*to_palette)(std::span<const SkinEntry>, const Affine* model, Affine* palette);
+  /// The input vertices may be the job's output.
+  void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
+  void (*batch)(const BatchJob&, float* scratch);
+};
+
+/// The floats of scratch that `Kernels::batch` needs.
+size_t batch_scratch_size(const Skeleton& skeleton);
+
+struct InstructionSet {
+  std::string_view name;
+  /// Indexed by `Flavour`.
+  std::array<Kernels, 2> flavours;
+};
+
+/// Those that were compiled in and that this CPU runs, best first.
+std::vector<InstructionSet> runnable_instruction_sets();
+
+/// The kernels in use.
+const Kernels& kernels(Flavour flavour);
+
+}  // namespace sinew::detail

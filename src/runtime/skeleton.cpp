@@ -1,0 +1,30 @@
+#include "sinew/runtime/skeleton.hpp"
+
+#include "runtime/require.hpp"
+
+namespace sinew {
+
+Skeleton::Skeleton(std::vector<Joint> joints, std::vector<Morph> morphs)
+    : joints_(std::move(joints)),
+      morphs_(std::move(morphs)),
+      rest_pose_(joints_.size(), morphs_.size()) {
+  for (size_t j = 0; j < joints_.size(); ++j) {
+    const int parent = joints_[j].parent;
+    require(parent >= no_parent && parent < static_cast<int>(j),
+            "a joint must come after its parent");
+    parents_.push_back(parent);
+    rest_pose_.set_joint(j, joints_[j].rest);
+  }
+  for (size_t m = 0; m < morphs_.size(); ++m) {
+    rest_pose_.morph_weights()[m] = morphs_[m].rest_weight;
+  }
+}
+
+std::optional<size_t> Skeleton::find(std::string_view name) const {
+  for (size_t j = 0; j < joints_.size(); ++j) {
+    if (joints_[j].name == name) return j;
+  }
+  return std::nullopt;
+}
+
+}  // namespace sinew

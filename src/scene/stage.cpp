@@ -1,0 +1,138 @@
+#include "sinew/scene/stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "sinew/math/curve.hpp"
+#include "sinew/math/rotation.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
+#include "sinew/runtime/skinning.hpp"
+#include "sinew/scene/primitives.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr std::string_view grid_source =
+#include "scene/shaders/grid.glsl.inc"
+    ;
+
+Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
+
+Material make_floor(float character_size) {
+  const float cell = std::pow(10.0F, std::floor(std::log10(character_size)));
+  return {.color = {0.46F, 0.48F, 0.52F, 1},
+          .specular = Vec3{0},
+          .shader = std::make_shared<Shader>(
+              Shader{"grid", fmt::format("#define CELL {:e}\n{}", cell, grid_source)})};
+}
+
+}  // namespace
+
+Stage::Stage(const Character& character, std::span<const ClipId> clips)
+    : character_(character),
+      plane_(make_plane()),
+      bone_(make_bone()),
+      floor_(make_floor(character.size)) {
+  measure(clips);
+  local_ = character.skeleton.rest_pose();
+  to_model(character.skeleton, local_, pose_);
+}
+
+/// On the ground, under the middle of the bones. With none it is the origin, and the camera is
+/// still.
+Vec3 Stage::body_centre() const {
+  Bounds bones;
+  for (size_t j = 0; j < pose_.joints.size(); ++j) {
+    if (character_.skeleton.joints()[j].bone) bones.add(pose_.joints[j].translation());
+  }
+  return level(bones.centre());
+}
+
+void Stage::measure(std::span<const ClipId> clips) {
+  Bounds room;
+  const auto take_in = [&] {
+    to_model(character_.skeleton, local_, pose_);
+    Bounds bounds = skinned_bounds(*character_.model, pose_);
+    for (size_t j = 0; j < pose_.joints.size() && character_.model->meshes.empty(); ++j) {
+      if (character_.skeleton.joints()[j].bone) bounds.add(pose_.joints[j].translation());
+    }
+    room.add(Bounds{bounds.min - body_centre(), bounds.max - body_centre()});
+  };
+  local_ = character_.skeleton.rest_pose();
+  if (clips.empty()) take_in();
+  for (const ClipId id : clips) {
+    const Clip& clip = character_.clips.at(id);
+    const int moments = std::clamp(static_cast<int>(clip.duration() * 8), 8, 48);
+    for (int m = 0; m <= moments; ++m) {
+      sample(character_.skeleton, clip,
+             clip.duration() * static_cast<float>(m) / static_cast<float>(moments), local_);
+      take_in();
+    }
+  }
+  if (!(room.diagonal() > 0) || !std::isfinite(room.diagonal())) room = {Vec3{-0.5F}, Vec3{0.5F}};
+  middle_ = room.centre();
+  radius_ = glm::length(level(room.extent())) * 0.42F;
+  half_height_ = room.extent().y / 2;
+  // Feet that dip a little into the ground do not move it.
+  floor_height_ = room.min.y < -0.1F * room.extent().y - 1e-6F || room.min.y > room.diagonal()
+                      ? room.min.y - 0.01F * room.diagonal()
+                      : std::min(0.0F, room.max.y - 0.01F * room.diagonal());
+}
+
+void Stage::update(const Player& player, float seconds) {
+  sample(character_.skeleton, character_.clips, player.layers(), local_, Flavour::fast);
+  to_model(character_.skeleton, local_, pose_, Flavour::fast);
+  offset_ = player.offset(character_);
+  travelled_ = player.travelled();
+  const Vec3 goal = body_centre() + offset_ - travelled_;
+  focus_ = started_ ? damp(focus_, goal, 0.25F, seconds) : goal;
+  started_ = true;
+}
+
+void Stage::add_bones(bool on_top, Frame& frame) const {
+  const std::span<const Joint> joints = character_.skeleton.joints();
+  for (size_t j = 0; j < joints.size(); ++j) {
+    if (!joints[j].bone || joints[j].parent == no_parent) continue;
+    const auto parent = static_cast<size_t>(joints[j].parent);
+    const Transform start = to_transform(pose_.joints[parent]);
+    const Vec3 bone = pose_.joints[j].translation() - start.translation;
+    const float length = glm::length(bone);
+    if (!joints[parent].bone || length < 1e-4F * character_.size) continue;
+    // It rolls with the joint that it starts from, so that a twist shows.
+    const Quat rotation =
+        start.rotation * rotation_between(y_axis, glm::conjugate(start.rotation) * bone / length);
+    const float width = std::min(0.3F * length, 0.028F * character_.size);
+    frame.add(bone_, to_affine({start.translation + offset_, rotation, {width, length, width}}),
+              {.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
+               .casts_shadow = !on_top,
+               .on_top = on_top});
+  }
+}
+
+void Stage::show(const StageView& view, Frame& frame) const {
+  frame.clear();
+  const Vec3 centre = travelled_ + focus_ + middle_;
+  const float size = glm::length(Vec2{radius_, half_height_});
+  frame.camera = view.orbit.frame(centre, radius_, half_height_, view.aspect);
+  const float distance = glm::distance(frame.camera.position, centre);
+  frame.atmosphere = {.fog_start = distance + size, .fog_end = distance + 16 * size};
+  frame.lights.push_back(
+      {.vector = {0.55F, 0.85F, 0.6F}, .color = {0.82F, 0.76F, 0.66F}, .shadows = true});
+  frame.lights.push_back({.vector = {-0.7F, 0.25F, -0.65F}, .color = {0.26F, 0.30F, 0.38F}});
+  frame.shadow_centre = centre;
+  frame.shadow_radius = 1.5F * size;
+
+  frame.add(character_.model, pose_, to_affine({.translation = offset_}));
+  const bool bare = character_.model->meshes.empty();
+  if (bare || view.skeleton) add_bones(!bare, frame);
+  if (frame.camera.position.y > floor_height_) {
+    const Vec3 under{frame.camera.position.x, floor_height_, frame.camera.position.z};
+    frame.add(plane_, to_affine({under, no_rotation, Vec3{2 * frame.atmosphere.fog_end}}),
+              {.material = &floor_, .casts_shadow = false});
+  }
+}
+
+}  // namespace sinew
