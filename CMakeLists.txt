@@ -5,6 +5,7 @@ option(SINEW_BUILD_TESTS "Build the tests and the benchmark" OFF)
 set(SINEW_OZZ_ROOT "" CACHE PATH "An installed ozz-animation 0.16, for the benchmark to run too")
 
 set(CMAKE_CXX_EXTENSIONS OFF)
+include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)

@@ -146,11 +146,12 @@ class Shoot {
     show_->advance_to(time);
     show_->fill(frame_, static_cast<float>(size.width) / static_cast<float>(size.height));
     if (captioned) {
-      frame_.labels.push_back({.text = fmt::format(" {:.2f} s  {}", time, show_->caption()),
-                               .position = {0, 1},
-                               .anchor = {0, 1.1F},
-                               .size = std::min(0.1F, static_cast<float>(size_.height) / 50 /
-                                                          static_cast<float>(size.height))});
+      frame_.labels.push_back(
+          {.text = fmt::format(" {:.2f} s  {}", time, show_->caption()),
+           .position = {0, 1},
+           .anchor = {0, 1.1F},
+           .size = std::min(0.1F, static_cast<float>(std::max(size_.width, size_.height)) / 90 /
+                                      static_cast<float>(size.height))});
     }
     renderer_.draw(frame_, size);
     check_interrupt();

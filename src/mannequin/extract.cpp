@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
@@ -44,40 +45,52 @@ class Extractor {
   /// Halves a cube of cells until it is one cell, or too far from the surface to hold any of it.
   void visit(Index low, int side) {
     if (low.x >= size_.x - 1 || low.y >= size_.y - 1 || low.z >= size_.z - 1) return;
-    if (side == 1) return add_quads(low);
+    if (side == 1) return add_cell(low);
     const float half = static_cast<float>(side) * cell_ / 2;
     if (std::abs(distance_(point(low) + half)) > 1.8F * half) return;
     for (int corner = 0; corner < 8; ++corner)
       visit(low + corner_offset(corner) * (side / 2), side / 2);
   }
 
-  /// At the mean of the points where the cell's edges cross the surface.
-  uint32_t vertex(Index cell) {
-    const auto [entry, is_new] = vertices_.try_emplace(flat(cell), surface_.positions.size());
-    if (!is_new) return entry->second;
-    Vec4 sum{0};
-    for (int corner = 0; corner < 8; ++corner) {
-      for (const int bit : {1, 2, 4}) {
-        const Index a = cell + corner_offset(corner);
-        const Index b = cell + corner_offset(corner | bit);
-        if ((value(a) < 0) == (value(b) < 0)) continue;
-        sum += Vec4{glm::mix(point(a), point(b), value(a) / (value(a) - value(b))), 1};
-      }
+  /// Where the surface crosses the edge between two corners of a cell.
+  uint32_t vertex(Index cell, int from_corner, int to_corner) {
+    const Index a = cell + corner_offset(std::min(from_corner, to_corner));
+    const Index b = cell + corner_offset(std::max(from_corner, to_corner));
+    const size_t edge = 8 * flat(a) + static_cast<size_t>(from_corner ^ to_corner);
+    const auto [entry, is_new] = vertices_.try_emplace(edge, surface_.positions.size());
+    if (is_new) {
+      // Keeping off the corners keeps every triangle's area, and so its normal.
+      const float along = std::clamp(value(a) / (value(a) - value(b)), 0.1F, 0.9F);
+      surface_.positions.push_back(glm::mix(point(a), point(b), along));
     }
-    surface_.positions.push_back(Vec3{sum} / sum.w);
     return entry->second;
   }
 
-  /// Joins the four cells around each edge from this corner that crosses the surface.
-  void add_quads(Index at) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const bool inside = value(at) < 0;
-      if (inside == (value(at + corner_offset(1 << axis)) < 0)) continue;
-      const Index u = corner_offset(1 << (axis + (inside ? 1 : 2)) % 3);
-      const Index v = corner_offset(1 << (axis + (inside ? 2 : 1)) % 3);
-      const std::array quad{vertex(at), vertex(at - u), vertex(at - u - v), vertex(at - v)};
-      surface_.triangles.push_back({{quad[0], quad[1], quad[2]}});
-      surface_.triangles.push_back({{quad[0], quad[2], quad[3]}});
+  /// A cube can be crossed in ways that pinch the surface; its six tetrahedra cannot.
+  void add_cell(Index cell) {
+    constexpr std::array<int, 7> around_diagonal{1, 3, 2, 6, 4, 5, 1};
+    for (size_t t = 0; t < 6; ++t) {
+      std::array<int, 4> corners{0, around_diagonal[t], around_diagonal[t + 1], 7};
+      // Brings those inside to the front. Each swap turns the tetrahedron inside out.
+      size_t inside = 0;
+      bool inverted = false;
+      for (size_t c = 0; c < 4; ++c) {
+        if (value(cell + corner_offset(corners[c])) >= 0) continue;
+        inverted = inverted != (c != inside);
+        std::swap(corners[c], corners[inside++]);
+      }
+      const auto cut = [&](size_t from, size_t to) {
+        return vertex(cell, corners[from], corners[to]);
+      };
+      const auto add = [&](std::array<uint32_t, 3> triangle) {
+        if (inverted) std::swap(triangle[1], triangle[2]);
+        surface_.triangles.push_back({triangle});
+      };
+      if (inside == 1) add({cut(0, 1), cut(0, 2), cut(0, 3)});
+      if (inside == 3) add({cut(0, 3), cut(1, 3), cut(2, 3)});
+      if (inside != 2) continue;
+      add({cut(0, 2), cut(0, 3), cut(1, 3)});
+      add({cut(0, 2), cut(1, 3), cut(1, 2)});
     }
   }
 
@@ -96,11 +109,10 @@ Surface extract_surface(const Field& distance, const Bounds& bounds, float cell)
   return Extractor(distance, bounds, cell).run();
 }
 
-Vec3 field_normal(const Field& distance, Vec3 point) {
-  constexpr float step = 0.001F;
+Vec3 field_normal(const Field& distance, Vec3 point, float step) {
   Vec3 rise{0};
-  for (const Vec3 corner : {Vec3{1, 1, 1}, Vec3{1, -1, -1}, Vec3{-1, 1, -1}, Vec3{-1, -1, 1}}) {
-    rise += corner * distance(point + corner * step);
+  for (const Vec3 axis : {x_axis, y_axis, z_axis}) {
+    rise += axis * (distance(point + axis * step) - distance(point - axis * step));
   }
   return normalize_or(rise, y_axis);
 }

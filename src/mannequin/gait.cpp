@@ -109,12 +109,12 @@ constexpr Gait run{
     .pelvis_tip = {0, 4, 0.12F},
     .chest_turn = {0, 13, 0.88F},
     .chest_tip = {0, -1.8F, 0.18F},
-    .arm_swing = {-8, 36, 0.38F},
-    .elbow = {90, 16, 0.42F},
+    .arm_swing = {-11, 35, 0.38F},
+    .elbow = {97, 12, 0.42F},
     .wrist = {-4, 7, 0.5F},
-    .turn_in = {16, 10, 0.38F},
+    .turn_in = {11, 7, 0.38F},
     .spread = 13,
-    .grip = 0.8F,
+    .grip = 0.88F,
 };
 
 /// One foot through a cycle, as height, distance along the way and pitch.
@@ -155,7 +155,8 @@ class Footpath {
     return {.ankle = {gait_.track + sideways, foot.x, foot.y + whole * gait_.stride},
             .pitch = foot.z,
             .turn_out = gait_.turn_out,
-            .toes = std::max(foot.z, 0.0F) * (1 - smoothstep(0, 0.35F, airborne))};
+            .toes = std::clamp(foot.z, 0.0F, gait_.leaving_pitch) *
+                    (1 - smoothstep(0, 0.45F * gait_.toe_off_at, airborne))};
   }
 
  private:

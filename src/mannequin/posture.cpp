@@ -100,7 +100,7 @@ class Poser {
     const Vec3 hinge =
         glm::normalize(glm::cross(along, thumb ? Vec3{0.3F, -0.6F, -0.8F} : -y_axis));
     // The fingers are modelled spread. Relaxed, they close up, and the small ones curl more.
-    const Vec3 gathered = thumb ? Vec3{0.84F, -0.36F, 0.40F} : glm::mix(along, x_axis, 0.85F);
+    const Vec3 gathered = thumb ? Vec3{0.84F, -0.36F, 0.40F} : glm::mix(along, x_axis, 0.9F);
     const float curl = thumb ? grip : grip + 0.05F * (1 - grip) * static_cast<float>(finger - 1);
     const std::array<float, 3> bends =
         thumb ? std::array{4.0F, 34.0F, 48.0F} : std::array{78.0F, 98.0F, 58.0F};

@@ -169,7 +169,8 @@ void remesh(Surface& surface, const Field& distance, const Field& edge_length) {
   Editor editor(surface);
   const std::vector<Vec3>& positions = surface.positions;
   // The goal grows by steps, so that the shortest edges go first everywhere.
-  for (const float progress : {0.35F, 0.5F, 0.7F, 0.85F, 1.0F, 1.0F, 1.0F, 1.0F, 1.0F, 1.0F}) {
+  for (const float progress :
+       {0.3F, 0.4F, 0.55F, 0.7F, 0.85F, 1.0F, 1.0F, 1.0F, 1.0F, 1.0F, 1.0F}) {
     editor.for_each_edge([&](uint32_t a, uint32_t b) {
       const Vec3 middle = (positions[a] + positions[b]) / 2.0F;
       const float goal = edge_length(middle);

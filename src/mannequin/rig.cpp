@@ -17,11 +17,11 @@ struct Finger {
 };
 
 constexpr std::array<Finger, finger_names.size()> fingers{{
-    {{0.024F, -0.008F, 0.020F}, {0.66F, -0.26F, 0.70F}, {0.040F, 0.030F, 0.024F}},
-    {{0.094F, 0.002F, 0.034F}, {1, 0, 0.20F}, {0.038F, 0.024F, 0.018F}},
-    {{0.098F, 0.003F, 0.010F}, {1, 0, 0.03F}, {0.041F, 0.027F, 0.019F}},
-    {{0.094F, 0.002F, -0.014F}, {1, 0, -0.14F}, {0.038F, 0.025F, 0.018F}},
-    {{0.084F, -0.001F, -0.035F}, {1, 0, -0.34F}, {0.031F, 0.019F, 0.016F}},
+    {{0.024F, -0.008F, 0.020F}, {0.56F, -0.26F, 0.78F}, {0.040F, 0.030F, 0.024F}},
+    {{0.094F, 0.002F, 0.034F}, {1, 0, 0.32F}, {0.038F, 0.024F, 0.018F}},
+    {{0.098F, 0.003F, 0.010F}, {1, 0, 0.06F}, {0.041F, 0.027F, 0.019F}},
+    {{0.094F, 0.002F, -0.014F}, {1, 0, -0.20F}, {0.038F, 0.025F, 0.018F}},
+    {{0.084F, -0.001F, -0.035F}, {1, 0, -0.50F}, {0.031F, 0.019F, 0.016F}},
 }};
 
 }  // namespace
@@ -43,7 +43,7 @@ Rig::Rig() {
   chest = add("Spine1", chest, {0, 1.18F, -0.015F});
   chest = add("Spine2", chest, {0, 1.30F, -0.015F});
   const int neck = add("Neck", chest, {0, 1.485F, -0.025F});
-  add("HeadTop_End", add("Head", neck, {0, 1.575F, -0.01F}), {0, 1.80F, 0});
+  add("HeadTop_End", add("Head", neck, {0, 1.565F, -0.01F}), {0, 1.80F, 0});
 
   for (const Hand hand : both_hands) {
     const auto limb = [&](std::string_view name, int parent, Vec3 position) {

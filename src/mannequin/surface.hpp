@@ -22,11 +22,11 @@ struct Surface {
   std::vector<Triangle> triangles;
 };
 
-/// The field's zero level, with one vertex in each grid cell that it crosses (surface nets).
+/// The field's zero level, as a closed surface of many small triangles (marching tetrahedra).
 Surface extract_surface(const Field& distance, const Bounds& bounds, float cell);
 
-/// The unit direction in which the field rises.
-Vec3 field_normal(const Field& distance, Vec3 point);
+/// The unit direction in which the field rises, with details smaller than `step` smoothed away.
+Vec3 field_normal(const Field& distance, Vec3 point, float step);
 
 /// Splits, merges and flips edges until the triangles are nearly equilateral, with sides of about
 /// `edge_length`, and keeps the vertices on the field's zero level.

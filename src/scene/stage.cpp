@@ -74,11 +74,12 @@ void Stage::measure(std::span<const ClipId> clips) {
   }
   if (!(room.diagonal() > 0) || !std::isfinite(room.diagonal())) room = {Vec3{-0.5F}, Vec3{0.5F}};
   middle_ = room.centre();
-  radius_ = glm::length(level(room.extent())) * 0.42F;
+  radius_ =
+      std::max({0.84F * glm::length(level(room.extent())), room.extent().x, room.extent().z}) / 2;
   half_height_ = room.extent().y / 2;
   // Feet that dip a little into the ground do not move it.
-  floor_height_ = room.min.y < -0.1F * room.extent().y - 1e-6F || room.min.y > room.diagonal()
-                      ? room.min.y - 0.01F * room.diagonal()
+  floor_height_ = room.min.y < -0.03F * room.extent().y - 1e-6F || room.min.y > room.diagonal()
+                      ? room.min.y - 0.002F * room.diagonal()
                       : std::min(0.0F, room.max.y - 0.01F * room.diagonal());
 }
 
@@ -119,9 +120,13 @@ void Stage::show(const StageView& view, Frame& frame) const {
   frame.camera = view.orbit.frame(centre, radius_, half_height_, view.aspect);
   const float distance = glm::distance(frame.camera.position, centre);
   frame.atmosphere = {.fog_start = distance + size, .fog_end = distance + 16 * size};
+  // The lights go round with the camera, so that no view is the dull one.
+  const Quat around = axis_angle(y_axis, view.orbit.azimuth);
+  frame.lights.push_back({.vector = around * Vec3{-0.5F, 0.85F, 0.62F},
+                          .color = {0.82F, 0.76F, 0.66F},
+                          .shadows = true});
   frame.lights.push_back(
-      {.vector = {0.55F, 0.85F, 0.6F}, .color = {0.82F, 0.76F, 0.66F}, .shadows = true});
-  frame.lights.push_back({.vector = {-0.7F, 0.25F, -0.65F}, .color = {0.26F, 0.30F, 0.38F}});
+      {.vector = around * Vec3{0.8F, 0.25F, -0.45F}, .color = {0.26F, 0.30F, 0.38F}});
   frame.shadow_centre = centre;
   frame.shadow_radius = 1.5F * size;
 

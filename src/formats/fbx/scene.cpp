@@ -113,10 +113,6 @@ std::vector<ShapeChannel> read_channels(const std::vector<Object>& objects) {
   return channels;
 }
 
-bool is_uniform(Vec3 scale) {
-  return glm::distance(scale, Vec3{scale.x}) <= 1e-3F * std::abs(scale.x);
-}
-
 }  // namespace
 
 float ShapeChannel::weight(size_t shape, double percent) const {
@@ -132,8 +128,7 @@ float ShapeChannel::weight(size_t shape, double percent) const {
   return static_cast<float>(own == high ? u : own + 1 == high ? 1 - u : 0);
 }
 
-Scene::Scene(const Document& document, const std::vector<Object>& objects,
-             std::vector<std::string>& warnings)
+Scene::Scene(const Document& document, const std::vector<Object>& objects)
     : ticks_per_second(read_tick_rate(document)),
       nodes(read_nodes(objects)),
       channels(read_channels(objects)) {
@@ -145,15 +140,6 @@ Scene::Scene(const Document& document, const std::vector<Object>& objects,
   frames_per_second = read_frame_rate(settings);
 
   for (size_t j = 0; j < nodes.size(); ++j) joint_of[nodes[j].object] = j;
-  const auto approximate = std::find_if(nodes.begin(), nodes.end(), [&](const Node& node) {
-    return node.parent != no_parent && node.object->properties.integer("InheritType") != 1 &&
-           node.object->subkind == "LimbNode" && !is_uniform(nodes[node.parent].rest[scaling]);
-  });
-  if (approximate != nodes.end()) {
-    warnings.push_back(
-        fmt::format("\"{}\" inherits an uneven scale in a way that is only approximated",
-                    approximate->object->name));
-  }
 }
 
 Transform Scene::local_transform(const Node& node, const ChainValues& values,

@@ -52,8 +52,7 @@ struct ShapeChannel {
 
 /// The file's settings and its tree, which the meshes and the takes are read against.
 struct Scene {
-  Scene(const Document& document, const std::vector<Object>& objects,
-        std::vector<std::string>& warnings);
+  Scene(const Document& document, const std::vector<Object>& objects);
 
   /// Metres in one of the file's units.
   float unit = 1;

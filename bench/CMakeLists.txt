@@ -1,0 +1,29 @@
+find_package(benchmark REQUIRED)
+
+add_executable(sinew-bench main.cpp timing.cpp workload.cpp)
+sinew_configure(sinew-bench)
+target_link_libraries(sinew-bench PRIVATE
+  sinew::scene benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+set_target_properties(sinew-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(SINEW_OZZ_ROOT)
+  # The root may be an install prefix, or a checkout with its build folder inside or beside it.
+  set(roots ${SINEW_OZZ_ROOT} ${SINEW_OZZ_ROOT}/build ${SINEW_OZZ_ROOT}/..)
+  find_path(ozz_include ozz/animation/runtime/animation.h
+    PATHS ${roots} PATH_SUFFIXES include NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  foreach(part animation_offline animation base)
+    find_library(ozz_${part}_file NAMES ozz_${part}_r ozz_${part} PATHS ${roots}
+      PATH_SUFFIXES lib src/animation/offline src/animation/runtime src/base
+      NO_DEFAULT_PATH NO_CACHE REQUIRED)
+    target_link_libraries(sinew-bench PRIVATE ${ozz_${part}_file})
+  endforeach()
+  target_include_directories(sinew-bench SYSTEM PRIVATE ${ozz_include})
+  target_sources(sinew-bench PRIVATE ozz.cpp)
+  # ozz's matrix product is inline, so this file needs the instructions that ozz was built with.
+  set_source_files_properties(ozz.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
+else()
+  target_sources(sinew-bench PRIVATE no_ozz.cpp)
+endif()
+
+add_test(NAME bench_runs COMMAND sinew-bench single crowd_1000 --repetitions 1 --json)
+set_tests_properties(bench_runs PROPERTIES PASS_REGULAR_EXPRESSION "crowd_1000.*\"sinew_ns\": [0-9]")

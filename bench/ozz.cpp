@@ -1,0 +1,155 @@
+// The same work in ozz-animation, used as its manual advises: its own builder and default
+// optimizer, and a sampling context kept for each clip of each character.
+
+#include <array>
+
+#include <ozz/animation/offline/animation_builder.h>
+#include <ozz/animation/offline/animation_optimizer.h>
+#include <ozz/animation/offline/raw_animation.h>
+#include <ozz/animation/offline/raw_skeleton.h>
+#include <ozz/animation/offline/skeleton_builder.h>
+#include <ozz/animation/runtime/animation.h>
+#include <ozz/animation/runtime/blending_job.h>
+#include <ozz/animation/runtime/local_to_model_job.h>
+#include <ozz/animation/runtime/sampling_job.h>
+#include <ozz/animation/runtime/skeleton.h>
+#include <ozz/base/maths/simd_math.h>
+#include <ozz/base/maths/soa_transform.h>
+
+#include "sinew/result.hpp"
+#include "workload.hpp"
+
+namespace sinew::bench {
+namespace {
+
+namespace runtime = ozz::animation;
+namespace offline = ozz::animation::offline;
+
+ozz::math::Float3 convert(Vec3 v) { return {v.x, v.y, v.z}; }
+ozz::math::Quaternion convert(Quat q) { return {q.x, q.y, q.z, q.w}; }
+
+void expect(bool done, const char* step) {
+  if (!done) throw Error(std::string("ozz refused to ") + step);
+}
+
+/// ozz numbers joints depth first, as they already are.
+void add_children(const Skeleton& skeleton, int parent,
+                  offline::RawSkeleton::Joint::Children& out) {
+  for (size_t j = 0; j < skeleton.size(); ++j) {
+    const Joint& joint = skeleton.joints()[j];
+    if (joint.parent != parent) continue;
+    offline::RawSkeleton::Joint& raw = out.emplace_back();
+    raw.name.assign(joint.name.begin(), joint.name.end());
+    raw.transform = {convert(joint.rest.translation), convert(joint.rest.rotation),
+                     convert(joint.rest.scale)};
+    add_children(skeleton, static_cast<int>(j), raw.children);
+  }
+}
+
+template <class T, class Keys>
+void copy_keys(const Track<T>& track, T rest, Keys& keys) {
+  if (track.empty()) keys.push_back({0, convert(rest)});
+  for (size_t k = 0; k < track.times.size(); ++k) {
+    if (k == 0 || track.times[k] > track.times[k - 1])
+      keys.push_back({track.times[k], convert(track.values[k])});
+  }
+}
+
+ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& take,
+                                          const runtime::Skeleton& skeleton) {
+  offline::RawAnimation raw;
+  raw.duration = take.duration;
+  raw.tracks.resize(source.size());
+  for (const JointTracks& tracks : take.joints) {
+    const Transform& rest = source.joints()[tracks.joint].rest;
+    copy_keys(tracks.translation, rest.translation, raw.tracks[tracks.joint].translations);
+    copy_keys(tracks.rotation, rest.rotation, raw.tracks[tracks.joint].rotations);
+    copy_keys(tracks.scale, rest.scale, raw.tracks[tracks.joint].scales);
+  }
+  offline::RawAnimation optimized;
+  expect(offline::AnimationOptimizer()(raw, skeleton, &optimized), "optimize a clip");
+  return offline::AnimationBuilder()(optimized);
+}
+
+class Ozz final : public Contender {
+ public:
+  Ozz(const Workload& workload, size_t characters) : contexts_(2 * characters) {
+    offline::RawSkeleton raw;
+    add_children(workload.asset.skeleton, no_parent, raw.roots);
+    skeleton_ = offline::SkeletonBuilder()(raw);
+    expect(skeleton_ != nullptr, "build the skeleton");
+    for (const Take& take : workload.asset.takes) {
+      clips_.push_back(build(workload.asset.skeleton, take, *skeleton_));
+      expect(clips_.back() != nullptr, "build a clip");
+    }
+    for (auto& context : contexts_) context.Resize(skeleton_->num_joints());
+    for (auto& pose : locals_) pose.resize(skeleton_->joint_rest_poses().size());
+    for (const SkinEntry& entry : workload.skin) {
+      ozz::math::Float4x4& bind = inverse_binds_.emplace_back();
+      for (int c = 0; c < 4; ++c) {
+        const Vec3 column = entry.inverse_bind.column(c);
+        bind.cols[c] = ozz::math::simd_float4::Load(column.x, column.y, column.z, c == 3 ? 1 : 0);
+      }
+    }
+    model_.resize(inverse_binds_.size());
+    palettes_.resize(characters * inverse_binds_.size());
+  }
+
+  void animate(std::span<const Layer> layers) override {
+    ozz::math::Float4x4* palette = palettes_.data();
+    for (size_t first = 0; first < layers.size(); first += 2) {
+      std::array<runtime::BlendingJob::Layer, 2> inputs;
+      for (size_t i = 0; i < 2; ++i) {
+        const Layer& layer = layers[first + i];
+        runtime::SamplingJob sampling;
+        sampling.animation = clips_[layer.clip].get();
+        sampling.context = &contexts_[first + i];
+        sampling.ratio = layer.time / sampling.animation->duration();
+        sampling.output = ozz::make_span(locals_[i]);
+        expect(sampling.Run(), "sample");
+        inputs[i].weight = layer.weight;
+        inputs[i].transform = ozz::make_span(locals_[i]);
+      }
+      runtime::BlendingJob blending;
+      blending.layers = {inputs.data(), inputs.size()};
+      blending.rest_pose = skeleton_->joint_rest_poses();
+      blending.output = ozz::make_span(locals_[2]);
+      expect(blending.Run(), "blend");
+
+      runtime::LocalToModelJob hierarchy;
+      hierarchy.skeleton = skeleton_.get();
+      hierarchy.input = ozz::make_span(locals_[2]);
+      hierarchy.output = ozz::make_span(model_);
+      expect(hierarchy.Run(), "go to model space");
+      for (size_t j = 0; j < model_.size(); ++j) *palette++ = model_[j] * inverse_binds_[j];
+    }
+  }
+
+  Affine palette(size_t character, size_t joint) const override {
+    std::array<Vec3, 4> columns{};
+    for (size_t c = 0; c < 4; ++c) {
+      ozz::math::Store3PtrU(palettes_[character * model_.size() + joint].cols[c], &columns[c].x);
+    }
+    return Affine::from_columns(columns[0], columns[1], columns[2], columns[3]);
+  }
+
+  size_t clip_bytes() const override { return clips_[0]->size() + clips_[1]->size(); }
+
+ private:
+  ozz::unique_ptr<runtime::Skeleton> skeleton_;
+  std::vector<ozz::unique_ptr<runtime::Animation>> clips_;
+  std::vector<runtime::SamplingJob::Context> contexts_;
+  /// Two samples and their blend. All characters share them, so they stay in the cache.
+  std::array<ozz::vector<ozz::math::SoaTransform>, 3> locals_;
+  ozz::vector<ozz::math::Float4x4> model_;
+  ozz::vector<ozz::math::Float4x4> inverse_binds_;
+  ozz::vector<ozz::math::Float4x4> palettes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Contender> make_ozz(const Workload& workload, size_t characters) {
+  return std::make_unique<Ozz>(workload, characters);
+}
+
+}  // namespace sinew::bench

@@ -1,0 +1,52 @@
+#include "timing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+
+namespace sinew::bench {
+namespace {
+
+class Collector final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type == Run::RT_Iteration)
+        times[run.run_name.function_name].push_back(run.GetAdjustedRealTime());
+    }
+  }
+  std::map<std::string, std::vector<double>> times;
+};
+
+}  // namespace
+
+std::map<std::string, double> time_jobs(const Jobs& jobs, int repetitions) {
+  std::array<std::string, 2> flags{"sinew-bench", "--benchmark_enable_random_interleaving=true"};
+  std::array<char*, 2> arguments{flags[0].data(), flags[1].data()};
+  int count = 2;
+  benchmark::Initialize(&count, arguments.data());
+  for (const auto& job : jobs) {
+    const auto loop = [&job](benchmark::State& state) {
+      // One call first, to bring its data back into the caches.
+      job.second();
+      while (state.KeepRunning()) job.second();
+    };
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
+    benchmark::RegisterBenchmark(job.first.c_str(), loop)->MinTime(0.04)->Repetitions(repetitions);
+  }
+  Collector collector;
+  benchmark::RunSpecifiedBenchmarks(&collector);
+  benchmark::ClearRegisteredBenchmarks();
+
+  std::map<std::string, double> medians;
+  for (auto& [name, times] : collector.times) {
+    std::sort(times.begin(), times.end());
+    medians[name] = times[times.size() / 2];
+  }
+  return medians;
+}
+
+}  // namespace sinew::bench
