@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_library(sinew_test_support STATIC
+  support/allocations.cpp support/folder.cpp support/property.cpp support/rigs.cpp
+  support/scalar.cpp)
+sinew_configure(sinew_test_support)
+target_include_directories(sinew_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(sinew_test_support
+  PUBLIC sinew::runtime fmt::fmt GTest::gtest_main PRIVATE rapidcheck)
+
+# One program for each folder of src, linked with no more than that folder may use.
+function(sinew_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  add_executable(${folder}_tests ${arg_SOURCES})
+  sinew_configure(${folder}_tests)
+  target_link_libraries(${folder}_tests PRIVATE sinew_test_support ${arg_LINK})
+  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
+endfunction()
+
+sinew_tests(math SOURCES math_test.cpp)
+sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
+sinew_tests(motion SOURCES player_test.cpp LINK sinew::motion)
+sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp LINK sinew::asset)
+sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
+sinew_tests(formats
+  SOURCES fbx_samples.cpp fbx_test.cpp gltf_samples.cpp gltf_test.cpp load_test.cpp
+  LINK sinew::formats PkgConfig::stb)
+sinew_tests(scene SOURCES stage_test.cpp LINK sinew::scene)
+sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
+sinew_tests(apps SOURCES commands_test.cpp program.cpp LINK sinew::formats nlohmann_json::nlohmann_json)
+target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
+add_dependencies(apps_tests sinew)
+
+add_test(NAME window
+  COMMAND xvfb-run --auto-servernum --server-args "-screen 0 800x600x24"
+          ${CMAKE_CURRENT_SOURCE_DIR}/apps/window_test.sh $<TARGET_FILE:sinew>)
+set_tests_properties(window PROPERTIES TIMEOUT 300)

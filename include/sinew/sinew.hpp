@@ -1,0 +1,10 @@
+#pragma once
+
+/// All that it takes to load a character, play it and skin it. Drawing is in sinew/render.
+
+#include "sinew/formats/load.hpp"
+#include "sinew/motion/playlist.hpp"
+#include "sinew/runtime/batch.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
+#include "sinew/runtime/skinning.hpp"

@@ -1,0 +1,103 @@
+#include <cmath>
+
+#include <gtest/gtest.h>
+
+#include "sinew/math/rotation.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
+#include "support/rigs.hpp"
+
+namespace sinew::test {
+namespace {
+
+const Skeleton one_joint = chain({"a"});
+
+KeyPose key(float time, const Transform& local) {
+  KeyPose key{time, one_joint.rest_pose()};
+  key.pose.set_joint(0, local);
+  return key;
+}
+
+Transform at(const Clip& clip, float time) {
+  LocalPose pose;
+  sample(one_joint, clip, time, pose);
+  return pose.joint(0);
+}
+
+TEST(Clip, TwoKeysAtOneTimeAreAStep) {
+  const Clip clip(one_joint, std::array{key(0, {}), key(0.3F, {}), key(0.3F, {x_axis}),
+                                        key(1, {x_axis}), key(1, {z_axis})});
+  EXPECT_EQ(at(clip, std::nextafter(0.3F, 0.0F)).translation, Vec3{0});
+  EXPECT_EQ(at(clip, 0.3F).translation, x_axis);
+  EXPECT_EQ(at(clip, 0.999F).translation, x_axis);
+  EXPECT_EQ(at(clip, 1).translation, z_axis);
+}
+
+TEST(Clip, TimeIsClampedAndNotANumberIsTheStart) {
+  const Clip clip(one_joint, std::array{key(0, {x_axis}), key(2, {z_axis})});
+  for (const float time : {-1.0F, -INFINITY, NAN}) EXPECT_EQ(at(clip, time).translation, x_axis);
+  for (const float time : {2.0F, 1e30F, INFINITY}) EXPECT_EQ(at(clip, time).translation, z_axis);
+}
+
+TEST(Clip, FindsItsPlaceAmongKeysThatAreBunchedTogether) {
+  std::vector<KeyPose> keys;
+  for (int k = 0; k <= 60; ++k) {
+    const float time = std::pow(static_cast<float>(k) / 60, 6.0F);
+    keys.push_back(key(time, {{k, 0, 0}}));
+  }
+  const Clip clip(one_joint, keys);
+  for (size_t k = 1; k < keys.size(); ++k) {
+    EXPECT_NEAR(at(clip, (keys[k - 1].time + keys[k].time) / 2).translation.x, k - 0.5, 1e-4);
+  }
+}
+
+TEST(Clip, AJointThatHoldsStillCostsNothingAKey) {
+  const Skeleton skeleton = chain(std::vector<std::string>(64, "joint"));
+  const auto bytes = [&](int count) {
+    std::vector<KeyPose> keys;
+    for (int k = 0; k < count; ++k) {
+      keys.push_back({static_cast<float>(k), skeleton.rest_pose()});
+      keys.back().pose.set_joint(40, {y_axis, axis_angle(x_axis, static_cast<float>(k))});
+    }
+    return Clip(skeleton, keys).bytes();
+  };
+  EXPECT_LT((bytes(200) - bytes(100)) / 100, 32U);
+}
+
+TEST(Blend, TakesTheShortWayWhateverTheSigns) {
+  const LocalPose a = key(0, {.rotation = axis_angle(y_axis, radians(170))}).pose;
+  const LocalPose b = key(0, {.rotation = axis_angle(y_axis, radians(-170))}).pose;
+  LocalPose out;
+  blend(one_joint, std::array<WeightedPose, 2>{{{a}, {b}}}, out);
+  EXPECT_LT(angle_between(out.joint(0).rotation, axis_angle(y_axis, pi)), 1e-6);
+}
+
+TEST(Blend, LeavesOutWeightsThatAreNotPositiveAndFinite) {
+  const std::array clips{Clip(one_joint, std::array{key(0, {x_axis})}),
+                         Clip(one_joint, std::array{key(0, {z_axis})})};
+  LocalPose out;
+  for (const float weight : {0.0F, -1.0F, NAN, INFINITY}) {
+    sample(one_joint, clips, std::array{Layer{0, 0, weight}, Layer{1, 0, 1e-40F}}, out);
+    EXPECT_EQ(out.joint(0).translation, z_axis);
+    sample(one_joint, clips, std::array{Layer{0, 0, weight}}, out);
+    EXPECT_TRUE(out == one_joint.rest_pose());
+  }
+}
+
+TEST(Runtime, RefusesThingsOfAnotherSkeleton) {
+  const Skeleton other = chain({"a", "b"});
+  const Clip clip(one_joint, std::array{key(0, {})});
+  LocalPose out;
+  std::array<Affine, 1> palette;
+  EXPECT_THROW(sample(other, clip, 0, out), std::invalid_argument);
+  EXPECT_THROW(sample(one_joint, {&clip, 1}, std::array{Layer{.clip = 1}}, out),
+               std::invalid_argument);
+  EXPECT_THROW(to_model(other, one_joint.rest_pose()), std::invalid_argument);
+  EXPECT_THROW(to_palette(std::array{SkinEntry{.joint = 1}},
+                          to_model(one_joint, one_joint.rest_pose()), palette),
+               std::invalid_argument);
+  EXPECT_THROW(Skeleton({{"child", 1}, {"parent"}}), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace sinew::test
