@@ -20,7 +20,8 @@ class Editor {
   /// Calls `visit` once for each edge. It may change the mesh; new triangles are not visited.
   template <class Visit>
   void for_each_edge(Visit visit) {
-    for (size_t t = 0, count = triangles_.size(); t < count; ++t) {
+    const size_t count = triangles_.size();
+    for (size_t t = 0; t < count; ++t) {
       for (size_t c = 0; c < 3; ++c) {
         const Corners& corners = triangles_[t].corners;
         if (corners[c] < corners[(c + 1) % 3]) visit(corners[c], corners[(c + 1) % 3]);

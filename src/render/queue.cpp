@@ -40,7 +40,10 @@ void Queue::fill(const Frame& frame) {
           {false, ranks.try_emplace(kind(drawing), ranks.size()).first->second, &drawing});
     }
   }
-  std::sort(entries_.begin(), entries_.end());
+  std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+    return std::tie(a.seen_through, a.order, a.drawing) <
+           std::tie(b.seen_through, b.order, b.drawing);
+  });
 
   runs_.clear();
   instances_.clear();

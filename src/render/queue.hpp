@@ -30,7 +30,6 @@ class Queue {
     /// Minus the distance if it may be seen through, and otherwise the rank of its kind.
     float order;
     const Frame::Drawing* drawing;
-    auto operator<=>(const Entry&) const = default;
   };
   std::vector<Entry> entries_;
   std::vector<Run> runs_;

@@ -17,10 +17,11 @@ template <class T, class Value, class Slope>
 Track<T> random_track(Dice& dice, Value value, Slope slope) {
   Track<T> track{.interpolation = static_cast<Interpolation>(dice.index(3))};
   float time = dice.number(0, 0.2F);
-  for (size_t left = dice.index(5); left > 0; --left, time += dice.number(0.1F, 0.3F)) {
+  for (size_t left = dice.index(5); left > 0; --left) {
     track.add(time, value());
     track.slopes_in.push_back(slope());
     track.slopes_out.push_back(slope());
+    time += dice.number(0.1F, 0.3F);
   }
   return track;
 }

@@ -62,27 +62,29 @@ Curve::Curve(const Object& object, double ticks_per_second)
   }
   size_t key = 0;
   for (size_t run = 0; run < run_flags.size(); ++run) {
-    const auto flags = static_cast<uint32_t>(run_flags[run]);
-    const uint32_t* const data = &run_data[4 * run];
-    for (int64_t i = 0; i < run_lengths[run] && key < times_.size(); ++i, ++key) {
-      Segment& segment = segments_[key];
-      if ((flags & constant_key) != 0) {
-        segment.shape = (flags & constant_next) != 0 ? Shape::hold_next : Shape::hold;
-      }
-      if ((flags & cubic_key) == 0) continue;
-      segment = {
-          .shape = Shape::cubic, .slope_out = as_number(data[0]), .slope_in = as_number(data[1])};
-      if ((flags & tangent_spline) != 0) {
-        set_spline_slopes(key, as_number(data[0]), as_number(data[1]), as_number(data[2]));
-        continue;
-      }
-      if ((flags & weighted_out) != 0) segment.weight_out = as_weight(data[2]);
-      if ((flags & weighted_next_in) != 0) segment.weight_in = as_weight(data[2] >> 16);
-      if ((flags & tangent_auto) != 0 && (flags & tangent_user) == 0) {
-        segment.slope_out = automatic_slope(key, flags);
-        if (key > 0) segments_[key - 1].slope_in = segment.slope_out;
-      }
+    for (int64_t i = 0; i < run_lengths[run] && key < times_.size(); ++i) {
+      set_segment(key++, static_cast<uint32_t>(run_flags[run]),
+                  std::span(run_data).subspan(4 * run, 4));
     }
+  }
+}
+
+void Curve::set_segment(size_t key, uint32_t flags, std::span<const uint32_t> data) {
+  Segment& segment = segments_[key];
+  if ((flags & constant_key) != 0) {
+    segment.shape = (flags & constant_next) != 0 ? Shape::hold_next : Shape::hold;
+  }
+  if ((flags & cubic_key) == 0) return;
+  segment = {
+      .shape = Shape::cubic, .slope_out = as_number(data[0]), .slope_in = as_number(data[1])};
+  if ((flags & tangent_spline) != 0) {
+    return set_spline_slopes(key, as_number(data[0]), as_number(data[1]), as_number(data[2]));
+  }
+  if ((flags & weighted_out) != 0) segment.weight_out = as_weight(data[2]);
+  if ((flags & weighted_next_in) != 0) segment.weight_in = as_weight(data[2] >> 16);
+  if ((flags & tangent_auto) != 0 && (flags & tangent_user) == 0) {
+    segment.slope_out = automatic_slope(key, flags);
+    if (key > 0) segments_[key - 1].slope_in = segment.slope_out;
   }
 }
 

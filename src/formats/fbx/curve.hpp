@@ -32,6 +32,7 @@ class Curve {
     double weight_in = 1.0 / 3;
   };
 
+  void set_segment(size_t key, uint32_t flags, std::span<const uint32_t> data);
   double seconds(size_t from_key, size_t to_key) const;
   double chord(size_t from_key, size_t to_key) const;
   double automatic_slope(size_t key, uint32_t flags) const;

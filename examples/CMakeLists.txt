@@ -1,0 +1,5 @@
+add_executable(example_play play.cpp)
+sinew_configure(example_play)
+target_link_libraries(example_play PRIVATE sinew::formats sinew::motion)
+add_test(NAME example_play COMMAND example_play)
+set_tests_properties(example_play PROPERTIES PASS_REGULAR_EXPRESSION "hand is [01]\\.[0-9]+ m")
