@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "scenes.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/runtime/batch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -154,9 +155,11 @@ int run(int count, char** arguments) {
   std::vector<std::string> wanted;
   const std::vector<std::pair<std::string, size_t>> cases{
       {"single", 1}, {"crowd_1000", 1000}, {"crowd_10000", 10000}};
-  CLI::App app("Times two blended clips through to the palette, in nanoseconds a character.",
-               "sinew-bench");
-  app.add_option("CASE", wanted, "Only these");
+  CLI::App app(
+      "Times two blended clips through to the palette, in nanoseconds a character, and large "
+      "scenes.",
+      "sinew-bench");
+  app.add_option("CASE", wanted, "Only these, of single, crowd_1000, crowd_10000 and scene");
   app.add_flag("--json", json, "Print JSON");
   app.add_option("--clips", folder,
                  "A folder with walk.fbx and jog.fbx; without one, the mannequin's clips")
@@ -169,10 +172,14 @@ int run(int count, char** arguments) {
   Json report{{"workload", workload.description},
               {"instruction_set", instruction_set()},
               {"cases", Json::object()}};
+  const auto is_wanted = [&](const std::string& name) {
+    return wanted.empty() || std::find(wanted.begin(), wanted.end(), name) != wanted.end();
+  };
   for (const auto& [name, characters] : cases) {
-    if (!wanted.empty() && std::find(wanted.begin(), wanted.end(), name) == wanted.end()) continue;
-    report["cases"][name] = run_case(workload, characters, repetitions);
+    if (is_wanted(name)) report["cases"][name] = run_case(workload, characters, repetitions);
   }
+  // A large scene takes a second to load.
+  if (is_wanted("scene")) report["cases"]["scene"] = time_scenes((repetitions + 2) / 3);
   if (report["cases"].empty()) throw Error("no such case");
   json ? fmt::print("{}\n", report.dump(2)) : print_table(report);
   return 0;

@@ -7,6 +7,7 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_package(tomlplusplus REQUIRED)
 pkg_check_modules(gles REQUIRED IMPORTED_TARGET egl glesv2)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED

@@ -1,5 +1,11 @@
-add_executable(example_play play.cpp)
-sinew_configure(example_play)
-target_link_libraries(example_play PRIVATE sinew::formats sinew::motion)
-add_test(NAME example_play COMMAND example_play)
-set_tests_properties(example_play PROPERTIES PASS_REGULAR_EXPRESSION "hand is [01]\\.[0-9]+ m")
+# Each is also a test, of what it prints.
+function(sinew_example name prints)
+  add_executable(example_${name} ${name}.cpp)
+  sinew_configure(example_${name})
+  target_link_libraries(example_${name} PRIVATE ${ARGN})
+  add_test(NAME example_${name} COMMAND example_${name})
+  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION ${prints})
+endfunction()
+
+sinew_example(play "hand is [01]\\.[0-9]+ m" sinew::formats sinew::motion)
+sinew_example(arm "Drew 5 shapes" sinew::render PkgConfig::stb)

@@ -12,6 +12,10 @@ sinew_library(motion
   SOURCES player.cpp playlist.cpp
   USES runtime)
 
+sinew_library(physics
+  SOURCES body.cpp
+  USES math)
+
 sinew_library(asset
   SOURCES bind.cpp compile.cpp fit_clip.cpp match.cpp skin_gauge.cpp take.cpp
   USES runtime
@@ -30,13 +34,19 @@ sinew_library(formats
   PRIVATE fmt::fmt PkgConfig::stb TinyGLTF::TinyGLTF)
 
 sinew_library(scene
-  SOURCES camera.cpp frame.cpp primitives.cpp stage.cpp
-  USES formats motion
-  PRIVATE fmt::fmt)
+  SOURCES built_in.cpp camera.cpp formulas.cpp frame.cpp input.cpp primitives.cpp scene.cpp
+          stage.cpp suggest.cpp world.cpp world_view.cpp
+          file/actions.cpp file/expression.cpp file/field.cpp file/load.cpp file/nodes.cpp
+          file/numbers.cpp file/outline.cpp file/resources.cpp
+  USES formats motion physics
+  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
+sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes scenes.inc)
+set_source_files_properties(scene/built_in.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 sinew_library(render
   SOURCES headless.cpp labels.cpp program.cpp queue.cpp renderer.cpp targets.cpp uploads.cpp
+          variants.cpp
   USES scene
   PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
 sinew_embed_text(sinew_render
@@ -48,7 +58,7 @@ sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)
 add_executable(sinew
   apps/clip_show.cpp apps/info.cpp apps/inputs.cpp apps/interrupt.cpp apps/main.cpp
   apps/output_file.cpp apps/pose.cpp apps/progress.cpp apps/render.cpp apps/show.cpp apps/video.cpp
-  apps/view.cpp)
+  apps/new.cpp apps/scene_show.cpp apps/simulate.cpp apps/view.cpp)
 sinew_configure(sinew)
 target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE

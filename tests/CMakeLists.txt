@@ -22,14 +22,20 @@ endfunction()
 sinew_tests(math SOURCES math_test.cpp)
 sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
 sinew_tests(motion SOURCES player_test.cpp LINK sinew::motion)
+sinew_tests(physics SOURCES body_test.cpp LINK sinew::physics)
 sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp LINK sinew::asset)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
   SOURCES fbx_samples.cpp fbx_test.cpp gltf_samples.cpp gltf_test.cpp load_test.cpp
   LINK sinew::formats PkgConfig::stb)
-sinew_tests(scene SOURCES stage_test.cpp LINK sinew::scene)
+sinew_tests(scene
+  SOURCES arm_test.cpp file_test.cpp film_test.cpp stage_test.cpp world_test.cpp
+  LINK sinew::scene)
+target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
-sinew_tests(apps SOURCES commands_test.cpp program.cpp LINK sinew::formats nlohmann_json::nlohmann_json)
+sinew_tests(apps
+  SOURCES commands_test.cpp program.cpp scenes_test.cpp
+  LINK sinew::formats nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 

@@ -1,6 +1,7 @@
 #pragma once
 
-/// All that it takes to load a character, play it and skin it. Drawing is in sinew/render.
+/// All that it takes to load a character, play it and skin it. Scenes are in sinew/scene, and
+/// drawing in sinew/render.
 
 #include "sinew/formats/load.hpp"
 #include "sinew/motion/playlist.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -20,9 +21,19 @@ struct Inputs {
   float tolerance = 0.02F;
 };
 
+/// How a scene is run.
+struct SceneRun {
+  /// Each is "path=value".
+  std::vector<std::string> overrides;
+  /// A file of key events, or empty.
+  std::string input;
+  std::optional<uint32_t> seed;
+};
+
 /// What `view` and `render` have in common.
 struct ShowOptions {
   Inputs inputs;
+  SceneRun scene;
   std::vector<std::string> clips;
   std::string size;
   std::string camera;
@@ -47,9 +58,19 @@ struct PoseOptions {
   bool json = false;
 };
 
+struct SimulateOptions {
+  std::string scene;
+  SceneRun run;
+  std::optional<double> seconds;
+  std::vector<std::string> trace;
+  bool json = false;
+};
+
 void view(const ShowOptions& options);
 void render(const RenderOptions& options);
 void info(const Inputs& inputs, bool json);
 void pose(const PoseOptions& options);
+void simulate(const SimulateOptions& options);
+void make_new(const std::string& folder, const std::string& scene);
 
 }  // namespace sinew::app

@@ -6,7 +6,19 @@
 
 namespace sinew::app {
 
+namespace {
+
+void print_warnings(std::span<const std::string> warnings) {
+  for (const std::string& warning : warnings) fmt::print(stderr, "sinew: warning: {}\n", warning);
+}
+
+}  // namespace
+
 Character load(const Inputs& inputs) {
+  for (const std::string& file : inputs.files) {
+    if (is_scene(file))
+      throw Error(file + ": is a scene, which goes alone to view, render or simulate");
+  }
   Character character =
       load_character(inputs.files.front(), {inputs.files.begin() + 1, inputs.files.end()},
                      {.tolerance = inputs.tolerance / 100})
@@ -15,8 +27,16 @@ Character load(const Inputs& inputs) {
   return character;
 }
 
-void print_warnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "sinew: warning: {}\n", warning);
+Run start_run(const std::string& scene, const SceneRun& options,
+              std::vector<std::filesystem::path>* files_read) {
+  const Scene loaded = load_scene(scene, {options.overrides, files_read}).value();
+  Recording recording =
+      options.input.empty() ? Recording{} : Recording::load(options.input, loaded).value();
+  print_warnings(loaded.warnings());
+  print_warnings(recording.warnings());
+  return {World(loaded, options.seed.value_or(0)), std::move(recording)};
 }
+
+double duration_of(const Scene& scene) { return scene.duration() > 0 ? scene.duration() : 10; }
 
 }  // namespace sinew::app

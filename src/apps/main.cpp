@@ -47,7 +47,21 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
   return command;
 }
 
+void add_scene_flags(CLI::App& command, SceneRun& run) {
+  command
+      .add_option("--set", run.overrides, "Change a scene's value, as PATH=VALUE; may be repeated")
+      ->allow_extra_args(false);
+  command.add_option("--input", run.input,
+                     "A scene's key presses, in lines of TIME KEY down|up|press");
+  command.add_option("--seed", run.seed, "For a scene's random numbers (0)")
+      ->check(between(0, UINT32_MAX));
+}
+
 void add_show_flags(CLI::App& command, ShowOptions& options) {
+  command.get_option("INPUT")->description(
+      "A scene (a .toml file, its folder, or \"film\"); or a character and then its clips (FBX, "
+      "glTF or GLB files, folders, or \"mannequin\")");
+  add_scene_flags(command, options.scene);
   command
       .add_option("--clip", options.clips, "Play only this clip, by index or name; may be repeated")
       ->allow_extra_args(false);
@@ -118,6 +132,35 @@ void add_pose(CLI::App& app) {
   command.callback([options] { pose(*options); });
 }
 
+void add_simulate(CLI::App& app) {
+  const auto options = std::make_shared<SimulateOptions>();
+  CLI::App& command =
+      *app.add_subcommand("simulate", "Run a scene without drawing, and print a line a tick");
+  command.footer("Example:\n  sinew simulate film --seconds 60 --trace camera,hero --json");
+  command.add_option("SCENE", options->scene, "A .toml file, its folder, or \"film\"")->required();
+  command
+      .add_option("--seconds", options->seconds, "How long to run (the scene's duration, or 10)")
+      ->check(between(0, a_day));
+  command
+      .add_option("--trace", options->trace,
+                  "What to print the place of: NODE, NODE/JOINT or NODE/*, with commas between")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add_scene_flags(command, options->run);
+  command.add_flag("--json", options->json, "Print JSON");
+  command.callback([options] { simulate(*options); });
+}
+
+void add_new(CLI::App& app) {
+  const auto folder = std::make_shared<std::string>();
+  const auto scene = std::make_shared<std::string>("starter");
+  CLI::App& command = *app.add_subcommand("new", "Make an editable copy of a built-in scene");
+  command.footer("Example:\n  sinew new my --from film && sinew view my");
+  command.add_option("DIR", *folder, "The folder to make")->required();
+  command.add_option("--from", *scene, "film, or starter (the default)");
+  command.callback([folder, scene] { make_new(*folder, *scene); });
+}
+
 Status fail(Status status, const std::string& message) {
   std::cerr << "sinew: " << one_line(message) << '\n';
   return status;
@@ -127,12 +170,15 @@ Status run(int count, char** arguments) {
   CLI::App app("Sinew plays, blends and draws animated characters.", "sinew");
   app.set_version_flag("--version",
                        "sinew " SINEW_VERSION " (" + std::string(instruction_set()) + ")");
-  app.footer("Each command has a --help of its own. To start:\n  sinew view mannequin");
+  app.footer(
+      "Each command has a --help of its own. To start:\n  sinew view mannequin\n  sinew view film");
   app.require_subcommand(0, 1);
   add_view(app);
   add_render(app);
   add_info(app);
   add_pose(app);
+  add_simulate(app);
+  add_new(app);
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

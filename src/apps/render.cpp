@@ -79,6 +79,7 @@ class Shoot {
         show_(open_show(options.show, moving)),
         context_(HeadlessContext::create().value()),
         seconds_(options.seconds.value_or(std::max(show_->duration() - options.time, 0.0))) {
+    show_->prepare(renderer_);
     defer_interrupts();
   }
 

@@ -6,11 +6,26 @@
 #include <fmt/core.h>
 
 #include "apps/clip_show.hpp"
+#include "apps/scene_show.hpp"
+#include "sinew/scene/scene.hpp"
 
 namespace sinew::app {
 
 std::unique_ptr<Show> open_show(const ShowOptions& options, bool repeat_cycles) {
-  return open_clip_show(options, repeat_cycles);
+  const std::vector<std::string>& files = options.inputs.files;
+  if (files.size() == 1 && is_scene(files[0])) {
+    if (!options.clips.empty() || !options.camera.empty() || options.zoom != 1 ||
+        options.skeleton) {
+      throw UsageError(
+          "--clip, --camera, --zoom and --skeleton are for a character; change a scene with --set");
+    }
+    return open_scene_show(files[0], options.scene);
+  }
+  std::unique_ptr<Show> show = open_clip_show(options, repeat_cycles);
+  if (!options.scene.overrides.empty() || !options.scene.input.empty() || options.scene.seed) {
+    throw UsageError("--set, --input and --seed are for a scene");
+  }
+  return show;
 }
 
 PictureSize parse_size(const std::string& text, PictureSize fallback) {

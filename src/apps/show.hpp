@@ -16,6 +16,10 @@ class Show {
 
   /// Of one time through, in seconds.
   virtual double duration() const = 0;
+  /// Called before the first drawing. Throws `Error` for a shader that does not compile.
+  virtual void prepare(Renderer& /*renderer*/) {}
+  /// Called by the window before each drawing, to take up files that were saved and to start over.
+  virtual void refresh(Renderer& /*renderer*/) {}
   /// Moves on to a moment that is no earlier than the last.
   virtual void advance_to(double time) = 0;
   virtual void fill(Frame& frame, float aspect) = 0;

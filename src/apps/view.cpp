@@ -73,6 +73,7 @@ class Viewer {
   }
 
   void run() {
+    show_.prepare(renderer_);
     double time = 0;
     double clock = glfwGetTime();
     while (glfwWindowShouldClose(window_.get()) == GLFW_FALSE) {
@@ -80,6 +81,7 @@ class Viewer {
       const double now = glfwGetTime();
       time += paused_ ? 0 : std::min(now - clock, 0.25);
       clock = now;
+      show_.refresh(renderer_);
       show_.advance_to(time);
       PictureSize size;
       glfwGetFramebufferSize(window_.get(), &size.width, &size.height);

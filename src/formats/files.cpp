@@ -31,6 +31,26 @@ std::string read_file(const fs::path& file) {
   return bytes;
 }
 
+std::string read_text(const fs::path& file) {
+  std::string bytes = read_file(file);
+  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  const bool little = bytes.starts_with("\xFF\xFE");
+  if (!little && !bytes.starts_with("\xFE\xFF")) return bytes;
+  std::u16string units;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]); };
+    units +=
+        static_cast<char16_t>(little ? byte(i + 1) << 8 | byte(i) : byte(i) << 8 | byte(i + 1));
+  }
+  try {
+    // A path is the standard library's one converter that is not deprecated.
+    const std::u8string text = fs::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const std::system_error&) {
+    throw Error("is damaged UTF-16: save it as UTF-8");
+  }
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code fault;

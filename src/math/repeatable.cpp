@@ -85,4 +85,15 @@ double exp(double x) {
   return std::ldexp(series(rest, 0, 1), static_cast<int>(doublings));
 }
 
+double log(double x) {
+  if (!(x > 0)) return std::numeric_limits<double>::quiet_NaN();
+  int doublings = 0;
+  const double near_one = std::frexp(x * std::numbers::sqrt2, &doublings) * std::numbers::sqrt2;
+  // log(m) = 2 atanh((m - 1) / (m + 1))
+  const double u = (near_one - 1) / (near_one + 1);
+  double sum = 0;
+  for (int odd = 23; odd > 0; odd -= 2) sum = sum * u * u + 1.0 / odd;
+  return 2 * u * sum + (doublings - 1) * std::numbers::ln2;
+}
+
 }  // namespace sinew::repeatable

@@ -57,12 +57,14 @@ std::string attach(GLuint program, GLenum stage, const std::string& source) {
 
 }  // namespace
 
-Program::Program(std::string_view vertex, std::string_view fragment, const Shader* hook)
+Program::Program(std::string_view vertex, std::string_view fragment, std::string_view defines,
+                 const Shader* hook)
     : name_(glCreateProgram()) {
-  std::string log = attach(name_, GL_VERTEX_SHADER, fmt::format("{}{}", prelude, vertex));
+  const std::string start = fmt::format("{}{}", prelude, defines);
+  std::string log = attach(name_, GL_VERTEX_SHADER, fmt::format("{}{}", start, vertex));
   log += attach(name_, GL_FRAGMENT_SHADER,
-                hook == nullptr ? fmt::format("{}{}", prelude, fragment)
-                                : fmt::format("{}#define HOOKED\n{}\n#line {}\n{}\n", prelude,
+                hook == nullptr ? fmt::format("{}{}", start, fragment)
+                                : fmt::format("{}#define HOOKED\n{}\n#line {}\n{}\n", start,
                                               fragment, hook_line + 1, hook->source));
   glLinkProgram(name_);
   GLint linked = GL_FALSE;

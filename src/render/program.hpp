@@ -12,9 +12,11 @@ namespace sinew::gl {
 /// A linked pair of shaders.
 class Program {
  public:
-  /// `hook`, if any, is appended to the fragment shader, which then sees HOOKED defined.
+  /// `defines` goes before both. `hook`, if any, goes after the fragment shader, which then sees
+  /// HOOKED defined.
   /// Throws `Error`; a fault in the hook is reported at its own file and line.
-  Program(std::string_view vertex, std::string_view fragment, const Shader* hook = nullptr);
+  Program(std::string_view vertex, std::string_view fragment, std::string_view defines = {},
+          const Shader* hook = nullptr);
   ~Program() { glDeleteProgram(name_); }
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;

@@ -19,30 +19,30 @@ bool may_be_seen_through(const Frame::Drawing& drawing) {
 auto kind(const Frame::Drawing& drawing) {
   const Look& look = drawing.look;
   return std::tuple(drawing.model.get(), look.material, look.casts_shadow, look.on_top,
-                    look.tint.a < 1);
+                    look.one_sided, look.tint.a < 1);
 }
 
 }  // namespace
 
 void Queue::fill(const Frame& frame) {
   entries_.clear();
-  // Kinds are ranked by first appearance, not by address, so that equal depths resolve the same way
-  // in every run.
-  std::map<decltype(kind(frame.drawings[0])), float> ranks;
+  // Small things go first: they hide parts of large ones, such as floors, which then are not
+  // shaded. Kinds of one size go by first appearance, not by address, so that every run draws
+  // alike.
+  std::map<decltype(kind(frame.drawings[0])), Entry> firsts;
   for (const Frame::Drawing& drawing : frame.drawings) {
     if (drawing.model->meshes.empty() || !(drawing.look.tint.a > 0)) continue;
-    if (may_be_seen_through(drawing)) {
-      const float distance =
-          glm::distance(frame.matrices[drawing.first_matrix].translation(), frame.camera.position);
-      entries_.push_back({true, std::isnan(distance) ? 0 : -distance, &drawing});
-    } else {
-      entries_.push_back(
-          {false, ranks.try_emplace(kind(drawing), ranks.size()).first->second, &drawing});
-    }
+    const Affine& matrix = frame.matrices[drawing.first_matrix];
+    const bool seen_through = may_be_seen_through(drawing);
+    const float order = seen_through ? -glm::distance(matrix.translation(), frame.camera.position)
+                                     : matrix.largest_scale();
+    const Entry own{seen_through, std::isnan(order) ? 0 : order, &drawing, &drawing};
+    entries_.push_back(seen_through ? own : firsts.try_emplace(kind(drawing), own).first->second);
+    entries_.back().drawing = &drawing;
   }
   std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
-    return std::tie(a.seen_through, a.order, a.drawing) <
-           std::tie(b.seen_through, b.order, b.drawing);
+    return std::tie(a.seen_through, a.order, a.leader, a.drawing) <
+           std::tie(b.seen_through, b.order, b.leader, b.drawing);
   });
 
   runs_.clear();

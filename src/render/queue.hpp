@@ -27,8 +27,10 @@ class Queue {
  private:
   struct Entry {
     bool seen_through;
-    /// Minus the distance if it may be seen through, and otherwise the rank of its kind.
+    /// Minus the distance if it may be seen through, and otherwise the leader's size.
     float order;
+    /// The first of those that it can share a call with.
+    const Frame::Drawing* leader;
     const Frame::Drawing* drawing;
   };
   std::vector<Entry> entries_;

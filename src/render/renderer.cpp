@@ -10,6 +10,7 @@
 #include "render/queue.hpp"
 #include "render/shaders.hpp"
 #include "render/targets.hpp"
+#include "render/variants.hpp"
 
 namespace sinew {
 namespace {
@@ -24,11 +25,15 @@ glm::mat4 view_matrix(Vec3 eye, Quat rotation) {
           Vec4{view.column(3), 1}};
 }
 
+bool blends(const Material& material, const Look& look) {
+  return material.alpha == AlphaMode::blend || look.tint.a < 1;
+}
+
 /// The alphas that a pass draws of a material; none if it has nothing to draw.
 std::optional<Vec2> alpha_range(Pass pass, const Material& material, const Look& look) {
   constexpr float any = 1e30F;
   constexpr float solid = 0.98F;
-  if (material.alpha == AlphaMode::blend || look.tint.a < 1) {
+  if (blends(material, look)) {
     if (pass == Pass::fringe) return Vec2{0.004F, solid};
     return Vec2{pass == Pass::shadow ? 0.5F : solid, any};
   }
@@ -49,7 +54,7 @@ class Renderer::State {
   void draw(const Frame& frame, PictureSize size) {
     models_.drop_unused();
     images_.drop_unused();
-    hooked_.drop_unused();
+    variants.drop_unused();
     frame_ = &frame;
     draw_calls = 0;
     queue_.fill(frame);
@@ -88,6 +93,7 @@ class Renderer::State {
     labels_.draw(frame.labels, size);
   }
 
+  gl::Variants variants;
   gl::Canvas canvas;
   size_t draw_calls = 0;
 
@@ -112,8 +118,6 @@ class Renderer::State {
     to_shadow_ = glm::ortho(-r, r, -r, r, -2 * r, 2 * r) *
                  view_matrix(rotation * texels * shadow_texel(), rotation);
     shadow_map_.begin();
-    shadow_.use();
-    shadow_.set("u_view_projection", to_shadow_);
     draw_models(Pass::shadow, false);
   }
 
@@ -131,7 +135,11 @@ class Renderer::State {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 
-  void use_lit(const gl::Program& program, bool shadowed) const {
+  void use(const gl::Program& program, Pass pass) const {
+    program.use();
+    program.set("u_view_projection", pass == Pass::shadow ? to_shadow_ : view_projection_);
+    if (pass == Pass::shadow) return;
+
     std::array<Vec4, Frame::most_lights> vectors{};
     std::array<Vec4, Frame::most_lights> colors{};
     for (size_t i = 0; i < lights().size(); ++i) {
@@ -141,27 +149,32 @@ class Renderer::State {
       colors[i] = {light.color, point ? light.range : 0};
     }
     const Atmosphere& atmosphere = frame_->atmosphere;
-    program.use();
     program.set("iTime", frame_->time);
-    program.set("u_view_projection", view_projection_);
     program.set("u_eye", frame_->camera.position);
     program.set("u_ambient_above", atmosphere.ambient_above);
     program.set("u_ambient_below", atmosphere.ambient_below);
     program.set("u_horizon", atmosphere.horizon);
     program.set("u_fog", Vec2{atmosphere.fog_start, atmosphere.fog_end});
-    program.set("u_light_count", static_cast<int>(lights().size()));
     program.set("u_light_vectors", vectors);
     program.set("u_light_colors", colors);
-    program.set("u_shadow_light", shadowed ? shadow_light_ : -1);
     program.set("u_to_shadow", to_shadow_);
     program.set("u_shadow_texel", Vec2{1.0F / gl::ShadowMap::side, shadow_texel()});
   }
 
-  const gl::Program& program_for(Pass pass, const Material& material) {
-    if (pass == Pass::shadow) return shadow_;
-    if (!material.shader) return plain_;
-    return hooked_.get(material.shader, shaders::model_vertex, shaders::model_fragment,
-                       material.shader.get());
+  const gl::Program& program_for(Pass pass, const gl::UploadedMesh& mesh, const Material& material,
+                                 const Look& look) {
+    gl::Variant variant{.influences = mesh.influences(),
+                        .morphed = mesh.morphed(),
+                        .depth_only = pass == Pass::shadow,
+                        .cut_out = blends(material, look) || material.alpha == AlphaMode::mask};
+    variant.textured = material.texture.image && (variant.cut_out || !variant.depth_only);
+    if (variant.depth_only) return variants.get(variant, nullptr);
+    variant.unlit = material.unlit;
+    if (!variant.unlit) {
+      variant.lights = static_cast<int>(lights().size());
+      variant.shadow_light = look.on_top ? -1 : shadow_light_;
+    }
+    return variants.get(variant, material.shader);
   }
 
   void set_material(const gl::Program& program, const Material& material) {
@@ -171,26 +184,25 @@ class Renderer::State {
       gl::set_sampling(GL_LINEAR_MIPMAP_LINEAR, texture.smooth ? GL_LINEAR : GL_NEAREST,
                        to_gl(texture.wrap_u), to_gl(texture.wrap_v));
     }
-    program.set("u_textured", texture.image ? 1 : 0);
     program.set("u_color", material.color);
     program.set("u_specular", Vec4{material.specular, material.shininess});
     program.set("u_emissive", material.emissive);
-    program.set("u_unlit", material.unlit ? 1 : 0);
   }
 
   void draw_models(Pass pass, bool on_top) {
-    const gl::Program* in_use = pass == Pass::shadow ? &shadow_ : nullptr;
+    const gl::Program* in_use = nullptr;
     for (const auto& [drawing, first, count] : queue_.runs()) {
       const Look& look = drawing->look;
       if (look.on_top != on_top || (pass == Pass::shadow && !look.casts_shadow)) continue;
+      look.one_sided ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
       const gl::UploadedModel& uploaded = models_.get(drawing->model, *drawing->model);
       for (size_t m = 0; m < uploaded.meshes.size(); ++m) {
         for (const MeshPart& part : drawing->model->meshes[m].parts) {
           const Material& material = gl::material_of(*drawing, part);
           const std::optional<Vec2> alphas = alpha_range(pass, material, look);
           if (!alphas) continue;
-          const gl::Program& program = program_for(pass, material);
-          if (std::exchange(in_use, &program) != &program) use_lit(program, !on_top);
+          const gl::Program& program = program_for(pass, uploaded.meshes[m], material, look);
+          if (std::exchange(in_use, &program) != &program) use(program, pass);
           set_material(program, material);
           program.set("u_alpha_range", *alphas);
           uploaded.meshes[m].draw(part, queue_.instances(), first, count);
@@ -198,12 +210,10 @@ class Renderer::State {
         }
       }
     }
+    glDisable(GL_CULL_FACE);
   }
 
-  gl::Program plain_{shaders::model_vertex, shaders::model_fragment};
-  gl::Program shadow_{shaders::model_vertex, shaders::shadow_fragment};
   gl::Program sky_{shaders::rectangle_vertex, shaders::sky_fragment};
-  gl::Cache<Shader, gl::Program> hooked_;
   gl::Cache<Model, gl::UploadedModel> models_;
   gl::Cache<Image, gl::UploadedImage> images_;
   gl::VertexArray no_vertices_;
@@ -223,6 +233,11 @@ Renderer::Renderer() : state_(std::make_unique<State>()) {}
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const Frame& frame, PictureSize size) { state_->draw(frame, size); }
+
+void Renderer::prepare(const std::shared_ptr<const Shader>& shader) {
+  state_->variants.drop_unused();
+  state_->variants.get({}, shader);
+}
 
 Image Renderer::read() const { return state_->canvas.read(); }
 

@@ -56,7 +56,7 @@ void Table::upload(Unit unit, std::vector<Vec4>& values) const {
                GL_FLOAT, values.data());
 }
 
-UploadedMesh::UploadedMesh(const Mesh& mesh) {
+UploadedMesh::UploadedMesh(const Mesh& mesh) : morphed_(!mesh.targets.empty()) {
   const std::vector<std::vector<Vec4>> morphs = morphs_by_vertex(mesh);
   std::vector<Vertex> vertices;
   std::vector<Vec4> extras;
@@ -68,6 +68,7 @@ UploadedMesh::UploadedMesh(const Mesh& mesh) {
                   mesh.colors.empty() ? Vec4{1} : mesh.colors[v],
                   to_vector(group.entries),
                   to_vector(group.weights)};
+    if (group.weights[0] < 1) influences_ = mesh.groups.size() > mesh.positions.size() ? 5 : 4;
     vertex.extras[0] = static_cast<int32_t>(extras.size());
     for (uint32_t g = mesh.first_group[v] + 1; g < mesh.first_group[v + 1]; ++g) {
       extras.push_back(to_vector(mesh.groups[g].entries));

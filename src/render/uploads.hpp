@@ -33,6 +33,10 @@ class UploadedMesh {
  public:
   explicit UploadedMesh(const Mesh& mesh);
 
+  /// The most that a vertex has: 1, 4, or 5 for any more.
+  int influences() const { return influences_; }
+  bool morphed() const { return morphed_; }
+
   /// Draws a part for `count` instances, from number `first` of those in `instances`.
   void draw(const MeshPart& part, GLuint instances, size_t first, size_t count) const;
 
@@ -41,6 +45,8 @@ class UploadedMesh {
   Buffer vertices_;
   Buffer indices_;
   Table extras_;
+  int influences_ = 1;
+  bool morphed_ = false;
 };
 
 struct UploadedModel {
@@ -59,7 +65,7 @@ class Cache {
  public:
   /// The first time, the copy is made from `arguments`.
   template <class... Arguments>
-  const Copy& get(const std::shared_ptr<const Source>& source, const Arguments&... arguments) {
+  Copy& get(const std::shared_ptr<const Source>& source, const Arguments&... arguments) {
     const auto found = copies_.find(source.get());
     if (found != copies_.end()) return found->second.copy;
     return copies_.try_emplace(source.get(), source, arguments...).first->second.copy;

@@ -10,7 +10,6 @@
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
-#include "sinew/scene/primitives.hpp"
 
 namespace sinew {
 namespace {
@@ -33,8 +32,7 @@ Material make_floor(float character_size) {
 
 Stage::Stage(const Character& character, std::span<const ClipId> clips)
     : character_(character),
-      plane_(make_plane()),
-      bone_(make_bone()),
+
       floor_(make_floor(character.size)) {
   measure(clips);
   local_ = character.skeleton.rest_pose();
@@ -93,7 +91,7 @@ void Stage::update(const Player& player, float seconds) {
   started_ = true;
 }
 
-void Stage::add_bones(bool on_top, Frame& frame) const {
+void Stage::add_bones(bool on_top, Frame& frame) {
   const std::span<const Joint> joints = character_.skeleton.joints();
   for (size_t j = 0; j < joints.size(); ++j) {
     if (!joints[j].bone || joints[j].parent == no_parent) continue;
@@ -106,14 +104,16 @@ void Stage::add_bones(bool on_top, Frame& frame) const {
     const Quat rotation =
         start.rotation * rotation_between(y_axis, glm::conjugate(start.rotation) * bone / length);
     const float width = std::min(0.3F * length, 0.028F * character_.size);
-    frame.add(bone_, to_affine({start.translation + offset_, rotation, {width, length, width}}),
-              {.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
-               .casts_shadow = !on_top,
-               .on_top = on_top});
+    primitives_.add(frame, Shape::bone, {width, length, width},
+                    to_affine({start.translation + bone / 2.0F + offset_, rotation}),
+                    {.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
+                     .casts_shadow = !on_top,
+                     .on_top = on_top,
+                     .one_sided = true});
   }
 }
 
-void Stage::show(const StageView& view, Frame& frame) const {
+void Stage::show(const StageView& view, Frame& frame) {
   frame.clear();
   const Vec3 centre = travelled_ + focus_ + middle_;
   const float size = glm::length(Vec2{radius_, half_height_});
@@ -135,8 +135,8 @@ void Stage::show(const StageView& view, Frame& frame) const {
   if (bare || view.skeleton) add_bones(!bare, frame);
   if (frame.camera.position.y > floor_height_) {
     const Vec3 under{frame.camera.position.x, floor_height_, frame.camera.position.z};
-    frame.add(plane_, to_affine({under, no_rotation, Vec3{2 * frame.atmosphere.fog_end}}),
-              {.material = &floor_, .casts_shadow = false});
+    primitives_.add(frame, Shape::plane, Vec3{2 * frame.atmosphere.fog_end}, to_affine({under}),
+                    {.material = &floor_, .casts_shadow = false});
   }
 }
 

@@ -25,7 +25,7 @@ size_t count_orange(const Image& image) {
 }
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command : {"view", "render", "info", "pose"}) {
+  for (const std::string command : {"view", "render", "info", "pose", "simulate", "new"}) {
     EXPECT_CONTAINS(output("sinew " + command + " --help"), "Example:\n  sinew " + command);
   }
 }

@@ -6,7 +6,7 @@
 #include "sinew/render/headless.hpp"
 #include "sinew/render/renderer.hpp"
 #include "sinew/runtime/skinning.hpp"
-#include "sinew/scene/primitives.hpp"
+#include "sinew/scene/world_view.hpp"
 #include "support/folder.hpp"
 #include "support/property.hpp"
 
@@ -38,7 +38,7 @@ class Drawing : public testing::Test {
   }
 
   void add_square(Vec3 centre, float size, const Material& material) {
-    frame.add(plane, to_affine({centre, no_rotation, Vec3{size}}), {.material = &material});
+    primitives.add(frame, Shape::plane, Vec3{size}, to_affine({centre}), {.material = &material});
   }
   void draw() {
     renderer().draw(frame, {side, side});
@@ -51,7 +51,7 @@ class Drawing : public testing::Test {
     return {at[0], at[1], at[2]};
   }
 
-  std::shared_ptr<const Model> plane = make_plane();
+  Primitives primitives;
   const Material white{.color = Vec4{1}, .unlit = true};
   Frame frame;
   Image picture;
@@ -82,7 +82,8 @@ TEST_F(Drawing, PixelsFollowBlinnPhongInLinearLight) {
 
 TEST_F(Drawing, TheGpuSkinsAndMorphsAsTheCpuDoes) {
   for_all(5, [&](Dice& dice) {
-    auto model = std::make_shared<Model>(*plane);
+    add_square(Vec3{0}, 1, white);
+    auto model = std::make_shared<Model>(*frame.drawings.back().model);
     Mesh& mesh = model->meshes[0];
     ModelPose pose{.morph_weights = {dice.number(0, 1), dice.number(0, 1)}};
     const auto level = [&](float reach) { return dice.vector(reach) * Vec3{1, 0, 1}; };
@@ -151,10 +152,39 @@ TEST_F(Drawing, EdgesAreAntialiased) {
 TEST_F(Drawing, WhatIsOnTopShowsThroughAndRepeatsShareACall) {
   const Material black{.color = {0, 0, 0, 1}, .unlit = true};
   for (int i = 0; i < 50; ++i) add_square({0, 0.01F * static_cast<float>(i), 0}, 6, black);
-  frame.add(plane, to_affine({-y_axis}), {.material = &white, .on_top = true});
+  primitives.add(frame, Shape::plane, Vec3{1}, to_affine({-y_axis}),
+                 {.material = &white, .on_top = true});
   draw();
   EXPECT_EQ(pixel(0, 0), Vec3{255});
   EXPECT_EQ(renderer().draw_calls(), 2U);
+}
+
+TEST_F(Drawing, AScenesRepeatedShapesShareACallWhateverTheirSizesAndColours) {
+  const Folder folder;
+  const World world(load_scene(folder.write("a.toml", R"-(
+    nodes.many = { repeat = 300, translate = ["i", 0, 0], shape = [
+      { type = "capsule", size = [1, "2 + i", 1], color = "random(i)" }, { type = "torus", size = [1, "0.1 + i / 999", 1] }] })-"))
+                        .value());
+  WorldView view;
+  view.show(world, 1, 1, frame);
+  draw();
+  EXPECT_EQ(frame.drawings.size(), 600U);
+  EXPECT_EQ(renderer().draw_calls(), 2U);
+}
+
+TEST_F(Drawing, AClosedShapeShowsFromOutsideFromInsideAndInAMirror) {
+  const Folder folder;
+  const std::string file = folder.write("a.toml", R"(
+    world = { horizon = 0, ambient = 0 }
+    nodes.eye = { camera = {}, translate = [0, 0, 3], light.type = "point" }
+    nodes.box.shape.type = "box")");
+  for (const char* change :
+       {"nodes.box.scale=1", "nodes.box.scale=20", "nodes.box.scale=[-1, 1, 1]"}) {
+    WorldView view;
+    view.show(World(load_scene(file, {{change}}).value()), 1, 1, frame);
+    draw();
+    EXPECT_EQ(pixel(0, 0), Vec3{255}) << change;
+  }
 }
 
 TEST_F(Drawing, AShaderGetsTheTimeTheUvAndThePosition) {

@@ -77,10 +77,7 @@ TEST(Stage, ShowsBonesWhenThereIsNoMesh) {
   const Character bare = compile({.skeleton = chain({"a", "b", "c"})}).value();
   Frame frame;
   Stage(bare, {}).show({}, frame);
-  const auto is_bone = [](const Frame::Drawing& d) {
-    return !d.model->meshes.empty() && d.model->meshes[0].name == "bone";
-  };
-  EXPECT_EQ(std::count_if(frame.drawings.begin(), frame.drawings.end(), is_bone), 2);
+  EXPECT_EQ(frame.drawings.size(), 4U) << "the empty model, two bones and the floor";
 }
 
 }  // namespace

@@ -11,5 +11,7 @@ double atan2(double y, double x);
 /// Clamps its argument to [-1, 1].
 double acos(double cosine);
 double exp(double x);
+/// NaN unless `x` is positive.
+double log(double x);
 
 }  // namespace sinew::repeatable

@@ -28,6 +28,9 @@ class Renderer {
   /// file and line, and for a size that the GPU cannot draw.
   void draw(const Frame& frame, PictureSize size);
 
+  /// Compiles a shader now, and throws as `draw` would, so that a fault shows before it is in view.
+  void prepare(const std::shared_ptr<const Shader>& shader);
+
   /// The last picture, copied from the GPU.
   Image read() const;
   /// Copies the last picture to the window.

@@ -47,6 +47,9 @@ struct Look {
   bool casts_shadow = true;
   /// Drawn over everything that is not, for skeletons and other guides.
   bool on_top = false;
+  /// Skips faces that are turned away, which halves the work for a closed surface seen from
+  /// outside.
+  bool one_sided = false;
 };
 
 /// A line of text over the picture.

@@ -1,17 +1,29 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
-#include "sinew/runtime/model.hpp"
+#include "sinew/scene/frame.hpp"
 
-/// Simple shapes with normals and UVs, each a model with one plain material. They are centred on
-/// the origin, and the round ones stand along Y.
 namespace sinew {
 
-/// A square of side 1 that faces up. The top of a texture is toward -Z.
-std::shared_ptr<const Model> make_plane();
+/// All are centred on the origin, and the round ones stand along Y. A plane faces up, with the top
+/// of a texture toward -Z. A cone's tip is at the top. A bone is the usual octahedron, pointing up.
+enum class Shape { box, sphere, cylinder, cone, capsule, plane, torus, tube, funnel, bone };
 
-/// The usual picture of a bone: a narrow octahedron from the origin to (0, 1, 0), 1 wide.
-std::shared_ptr<const Model> make_bone();
+/// Draws simple shapes, with normals and UVs. However their sizes differ, those of one kind and one
+/// material share a draw call. `tube` and `funnel` are a cylinder and a cone with open ends.
+class Primitives {
+ public:
+  Primitives();
+
+  /// `size` is the shape's box. A capsule keeps its ends round, and the tube of a torus is as thick
+  /// as its box is high. With no material in `look`, the shape is white.
+  void add(Frame& frame, Shape shape, Vec3 size, const Affine& placement, const Look& look = {});
+
+ private:
+  std::array<std::shared_ptr<const Model>, 10> models_;
+  ModelPose pose_;
+};
 
 }  // namespace sinew

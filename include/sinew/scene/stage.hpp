@@ -1,10 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 
 #include "sinew/motion/player.hpp"
-#include "sinew/scene/frame.hpp"
+#include "sinew/scene/primitives.hpp"
 
 namespace sinew {
 
@@ -31,12 +30,12 @@ class Stage {
   void update(const Player& player, float seconds);
 
   /// Replaces what is in `frame`.
-  void show(const StageView& view, Frame& frame) const;
+  void show(const StageView& view, Frame& frame);
 
  private:
   void measure(std::span<const ClipId> clips);
   Vec3 body_centre() const;
-  void add_bones(bool on_top, Frame& frame) const;
+  void add_bones(bool on_top, Frame& frame);
 
   const Character& character_;
   LocalPose local_;
@@ -52,8 +51,7 @@ class Stage {
   float radius_ = 0;
   float half_height_ = 0;
   float floor_height_ = 0;
-  std::shared_ptr<const Model> plane_;
-  std::shared_ptr<const Model> bone_;
+  Primitives primitives_;
   Material floor_;
 };
 

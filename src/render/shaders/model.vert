@@ -28,8 +28,7 @@ vec4 fetch(sampler2D table, int index) {
 // The columns of the result are the rows of the affine matrix.
 mat3x4 blend(vec4 entries, vec4 weights) {
   mat3x4 sum = mat3x4(0.0);
-  for (int i = 0; i < 4; ++i) {
-    if (weights[i] == 0.0) break;
+  for (int i = 0; i < min(INFLUENCES, 4); ++i) {
     int at = a_instance.x + 3 * int(entries[i]);
     sum += weights[i] * mat3x4(fetch(u_frame_table, at), fetch(u_frame_table, at + 1),
                                fetch(u_frame_table, at + 2));
@@ -40,14 +39,14 @@ mat3x4 blend(vec4 entries, vec4 weights) {
 void main() {
   vec3 position = a_position;
   vec3 normal = a_normal;
-  for (int i = a_extras.y; i < a_extras.z; i += 2) {
+  for (int i = a_extras.y; MORPHED && i < a_extras.z; i += 2) {
     vec4 offset = fetch(u_mesh_table, i);
     float weight = fetch(u_frame_table, a_instance.y + int(offset.w)).x;
     position += weight * offset.xyz;
     normal += weight * fetch(u_mesh_table, i + 1).xyz;
   }
   mat3x4 rows = blend(a_entries, a_weights);
-  for (int i = a_extras.x; i < a_extras.y; i += 2) {
+  for (int i = a_extras.x; INFLUENCES > 4 && i < a_extras.y; i += 2) {
     rows += blend(fetch(u_mesh_table, i), fetch(u_mesh_table, i + 1));
   }
 

@@ -1,0 +1,48 @@
+#include "scenes.hpp"
+
+#include <fstream>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "sinew/scene/world.hpp"
+#include "timing.hpp"
+
+namespace sinew::bench {
+namespace {
+
+/// Every node is written out, with a shape, in a tree of four children each. Half of them swing.
+void write_scene(const std::filesystem::path& file, int nodes) {
+  std::ofstream out(file);
+  for (int n = 0; n < nodes; ++n) {
+    out << fmt::format("[nodes.n{}]\ntranslate = [{}, 1, 0.5]\n", n, n % 4)
+        << "shape = { type = \"box\", size = 0.2 }\n";
+    if (n > 0) out << fmt::format("parent = \"n{}\"\n", (n - 1) / 4);
+    if (n % 2 == 0) out << fmt::format("rotate = [0, \"30*sin(4*t + {})\", 0]\n", n);
+  }
+}
+
+}  // namespace
+
+std::map<std::string, double> time_scenes(int repetitions) {
+  const std::filesystem::path folder =
+      std::filesystem::temp_directory_path() / fmt::format("sinew-bench-{}", getpid());
+  std::filesystem::create_directory(folder);
+  Jobs jobs;
+  for (const int nodes : {10'000, 100'000}) {
+    const std::filesystem::path file = folder / fmt::format("{}.toml", nodes);
+    write_scene(file, nodes);
+    jobs[fmt::format("load_{}_ms", nodes)] = [file] { load_scene(file).value(); };
+    jobs[fmt::format("step_{}_ms", nodes)] = [world = World(load_scene(file).value())]() mutable {
+      world.step();
+    };
+  }
+  std::map<std::string, double> times = time_jobs(jobs, repetitions);
+  std::filesystem::remove_all(folder);
+  for (auto& entry : times) entry.second /= 1e6;
+  for (const std::string job : {"load", "step"})
+    times[job + "_ratio"] = times[job + "_100000_ms"] / times[job + "_10000_ms"];
+  return times;
+}
+
+}  // namespace sinew::bench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "sinew/scene/scene.hpp"
+
+namespace sinew {
+
+struct KeyEvent {
+  /// An index into the scene's `keys()`.
+  size_t key = 0;
+  bool down = true;
+};
+
+/// Key events, by the tick that they belong to.
+class Recording {
+ public:
+  /// Reads lines of `TIME KEY down|up|press`, in any order. An event belongs to the first tick that
+  /// is not before its time; a press is let go a tick later. `#` starts a comment.
+  static Result<Recording> load(const std::filesystem::path& file, const Scene& scene);
+
+  /// For the step that arrives at `tick`.
+  std::span<const KeyEvent> at(uint64_t tick) const;
+
+  /// Of keys that the scene does not use.
+  std::span<const std::string> warnings() const { return warnings_; }
+
+ private:
+  std::vector<uint64_t> ticks_;
+  std::vector<KeyEvent> events_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/result.hpp"
+#include "sinew/runtime/material.hpp"
+
+namespace sinew {
+namespace detail {
+struct SceneData;
+}
+
+/// A node of a scene, or a joint of a node's model.
+struct Place {
+  static constexpr size_t no_joint = SIZE_MAX;
+  /// Such as "hero" or "hero/Head".
+  std::string name;
+  size_t node = 0;
+  size_t joint = no_joint;
+};
+
+struct KeyBinding {
+  /// A small letter, a digit, "up", "down", "left", "right" or "enter".
+  std::string key;
+  /// What it does, for a person. May be empty.
+  std::string label;
+};
+
+/// A loaded scene file. Immutable; copies share their data. A `World` runs it.
+class Scene {
+ public:
+  explicit Scene(std::shared_ptr<const detail::SceneData> data) : data_(std::move(data)) {}
+
+  /// Its file, as messages name it.
+  const std::string& name() const;
+  /// Seconds; 0 for one that has no end.
+  double duration() const;
+  /// Ticks a second.
+  double tick_rate() const;
+
+  /// The node or joint of that name or, for "NAME/*", all joints and nodes whose names start with
+  /// "NAME/". It searches: call it once, not every tick.
+  Result<std::vector<Place>> find(std::string_view name) const;
+
+  /// Those of `[values]`, in the file's order.
+  std::span<const std::string> value_names() const;
+  std::span<const KeyBinding> keys() const;
+  std::span<const std::shared_ptr<const Shader>> shaders() const;
+  std::span<const std::string> warnings() const;
+
+  const detail::SceneData& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::SceneData> data_;
+};
+
+struct SceneOptions {
+  /// Each is "path=value", such as "nodes.ball.translate.1=5", and changes the file as it is read.
+  std::vector<std::string> overrides;
+  /// If not null, gets every file that loading tried to read, even when it fails: what to watch.
+  std::vector<std::filesystem::path>* files_read = nullptr;
+};
+
+/// Whether `input` is a .toml file, a folder with a scene.toml, or the name of a built-in scene.
+bool is_scene(const std::filesystem::path& input);
+
+/// Loads any of those. docs/scenes.md describes the file.
+Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options = {});
+
+struct BuiltInFile {
+  std::string_view scene;
+  /// "scene.toml", or a path relative to it.
+  std::string_view path;
+  std::string_view bytes;
+};
+
+/// The files of all built-in scenes.
+std::span<const BuiltInFile> built_in_files();
+
+}  // namespace sinew

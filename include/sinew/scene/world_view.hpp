@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sinew/scene/primitives.hpp"
+#include "sinew/scene/world.hpp"
+
+namespace sinew {
+
+/// Turns a world into frames. It never changes the world, so drawing at any rate leaves a
+/// simulation the same. Keep one for each scene: it holds the materials that its frames point to.
+class WorldView {
+ public:
+  /// Replaces what is in `frame` with the moment that is `fraction` of the way from the world's
+  /// previous tick to its present one. `aspect` is the picture's width over its height.
+  void show(const World& world, float fraction, float aspect, Frame& frame);
+
+ private:
+  class Painter;
+
+  Primitives primitives_;
+  std::vector<double> slots_;
+  std::vector<Affine> matrices_;
+  std::vector<Material> materials_;
+  LocalPose local_;
+  ModelPose pose_;
+  /// The centre and the radius of what a scene with no camera first showed.
+  std::optional<Vec4> subject_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,63 @@
+#include <cmath>
+
+#include "apps/inputs.hpp"
+#include "apps/json.hpp"
+#include "asset/text.hpp"
+
+namespace sinew::app {
+namespace {
+
+Json describe(const World& world, std::span<const Place> traced) {
+  Json json{{"tick", world.tick()},
+            {"time", world.time()},
+            {"nodes", Json::object()},
+            {"values", Json::object()},
+            {"events", Json::array()}};
+  for (const Place& place : traced) {
+    const Transform at = to_transform(world.matrix(place));
+    json["nodes"][place.name] = {{"position", to_json(at.translation)},
+                                 {"rotation", to_json(at.rotation)}};
+  }
+  const std::span<const std::string> names = world.scene().value_names();
+  for (size_t v = 0; v < names.size(); ++v) {
+    const double value = world.value(v);
+    json["values"][names[v]] =
+        value == std::floor(value) ? Json(static_cast<int64_t>(value)) : Json(value);
+  }
+  for (const auto& [name, node] : world.events()) {
+    Json& event = json["events"].emplace_back(Json{{"name", name}});
+    if (!node.empty()) event["node"] = node;
+  }
+  json["checksum"] = fmt::format("{:016x}", world.checksum());
+  return json;
+}
+
+void print_text(const World& world, std::span<const Place> traced) {
+  std::string line =
+      fmt::format("{:6} {:9.4f} s  {:016x}", world.tick(), world.time(), world.checksum());
+  for (const Place& place : traced) {
+    const Vec3 at = world.matrix(place).translation();
+    line += fmt::format("  {} ({:.4f} {:.4f} {:.4f})", place.name, at.x, at.y, at.z);
+  }
+  for (const auto& [name, node] : world.events())
+    line += fmt::format("  [{}{}{}]", name, node.empty() ? "" : " ", node);
+  fmt::print("{}\n", one_line(line));
+}
+
+}  // namespace
+
+void simulate(const SimulateOptions& options) {
+  auto [world, recording] = start_run(options.scene, options.run);
+  std::vector<Place> traced;
+  for (const std::string& name : options.trace) {
+    const std::vector<Place> found = world.scene().find(name).value();
+    traced.insert(traced.end(), found.begin(), found.end());
+  }
+  const double seconds = options.seconds.value_or(duration_of(world.scene()));
+  for (auto ticks = std::llround(seconds * world.scene().tick_rate()); ticks > 0; --ticks) {
+    world.step(recording.at(world.tick() + 1));
+    options.json ? print(describe(world, traced)) : print_text(world, traced);
+  }
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,133 @@
+// The top of a scene file: its settings, its values and its world.
+
+#include <fmt/core.h>
+
+#include "asset/text.hpp"
+#include "scene/file/reader.hpp"
+#include "scene/suggest.hpp"
+
+namespace sinew {
+namespace detail {
+namespace {
+
+constexpr int format_version = 1;
+
+void read_values(Reader& reader) {
+  const std::vector<Outline::Value>& sources = reader.outline.values;
+  SceneData& scene = reader.scene;
+  constexpr Index first_slot = seed_slot + 1;
+  std::vector<Number> numbers;
+  std::vector<std::vector<Index>> needs(sources.size());
+  for (size_t v = 0; v < sources.size(); ++v) {
+    reader.numbers.enter(*sources[v].scope);
+    std::vector<Index> slots;
+    scene.formulas.find_slots(numbers.emplace_back(reader.numbers.number(sources[v].definition, 0)),
+                              slots);
+    for (const Index slot : slots) {
+      if (slot >= first_slot && slot - first_slot < sources.size())
+        needs[v].push_back(slot - first_slot);
+    }
+    if (v < reader.outline.scopes.front().values.size())
+      scene.value_names.push_back(sources[v].name);
+  }
+  const std::vector<Index> order = order_by_needs(needs, [&](const std::vector<Index>& members) {
+    sources[members[0]].definition.fail(
+        "a cycle of values: " + describe_cycle(members, [&](Index v) { return sources[v].name; }));
+  });
+  for (const Index v : order)
+    scene.values.push_back({first_slot + v, numbers[v], scene.formulas.is_constant(numbers[v])});
+}
+
+void read_world(Reader& reader, const Field& table) {
+  table.only(
+      {"gravity", "ground", "camera", "horizon", "zenith", "ambient", "ambient_below", "fog"});
+  NumberReader& numbers = reader.numbers;
+  SceneData& scene = reader.scene;
+  // One number is a pull downward.
+  scene.gravity = numbers.size(table["gravity"], {0, table["gravity"] ? -1 : -9.81F, 0});
+  scene.ground = numbers.number(table["ground"], 0);
+  scene.horizon = numbers.color(table["horizon"], {0.86F, 0.89F, 0.92F});
+  scene.zenith = table["horizon"] && !table["zenith"]
+                     ? scene.horizon
+                     : numbers.color(table["zenith"], {0.58F, 0.68F, 0.82F});
+  scene.ambient = numbers.color(table["ambient"], Vec3{0.6F});
+  scene.ambient_below =
+      table["ambient_below"] ? numbers.color(table["ambient_below"], {}) : scene.ambient;
+  scene.fog = numbers.pair(table["fog"], {0, 0});
+  if (const Field camera = table["camera"]) {
+    reader.component(camera, &NodeData::camera, "camera");
+    scene.first_camera = reader.node(camera);
+  }
+}
+
+SceneData read_scene(const Field& root, const Outline& outline, Resources& resources) {
+  SceneData scene{.name = resources.name(),
+                  .slot_count = static_cast<Index>(seed_slot + 1 + outline.values.size())};
+  if (root["duration"]) scene.duration = root["duration"].number(0, 1e9);
+  if (root["tick_rate"]) scene.tick_rate = root["tick_rate"].number(1, 10000);
+  Reader reader{outline, resources, scene};
+  read_materials(reader, root["materials"]);
+  read_values(reader);
+  read_nodes(reader);
+  reader.numbers.enter(outline.scopes.front());
+  read_world(reader, root["world"]);
+  read_timeline(reader, root["timeline"]);
+  read_key_bindings(reader, root["keys"]);
+  resources.finish(scene);
+  return scene;
+}
+
+}  // namespace
+
+Index Reader::component(const Field& name, std::optional<Index> NodeData::*kind,
+                        std::string_view what) const {
+  if (const std::optional<Index> index = scene.nodes[node(name)].*kind) return *index;
+  Names having;
+  for (const NodeData& candidate : scene.nodes) {
+    if (candidate.*kind) having.push_back(candidate.name);
+  }
+  name.fail(
+      fmt::format("node \"{}\" has no {}{}", name.text(), what, suggest(name.text(), having)));
+}
+
+ClipId read_clip(const Character& character, const Field& name) {
+  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
+  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
+  Names names;
+  for (const ClipInfo& info : character.clip_info) names.push_back(info.name);
+  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, names)));
+}
+
+std::string describe_cycle(const std::vector<Index>& members,
+                           const std::function<std::string(Index)>& name) {
+  constexpr size_t most = 12;
+  std::string text;
+  for (size_t i = 0; i < std::min(members.size(), most); ++i) text += name(members[i]) + " -> ";
+  return text + (members.size() > most ? "... -> " : "") + name(members[0]);
+}
+
+}  // namespace detail
+
+Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options) try {
+  detail::Resources resources(input, options.files_read);
+  const detail::Document document(resources.scene_text(), resources.name(), options.overrides);
+  const detail::Field root = document.root();
+  if (root["version"] && root["version"].number(1, 1e9) > detail::format_version) {
+    root["version"].fail(fmt::format(
+        "the file is of a later version than {}: it needs a newer Sinew", detail::format_version));
+  }
+  root.only({"version", "duration", "tick_rate", "world", "values", "materials", "groups", "nodes",
+             "timeline", "keys"});
+  if (root.entries().empty()) throw Error(resources.name() + ": is empty");
+
+  const detail::Outline outline(root);
+  auto scene = std::make_shared<detail::SceneData>(detail::read_scene(root, outline, resources));
+  // A slip in a group that nothing uses yet is still a slip.
+  if (!outline.unused_groups.empty())
+    detail::read_scene(root, detail::Outline(root, outline.unused_groups), resources);
+  return Scene(std::move(scene));
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
+}
+
+}  // namespace sinew

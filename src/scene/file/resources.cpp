@@ -1,0 +1,117 @@
+#include "scene/file/resources.hpp"
+
+#include <fmt/core.h>
+
+#include "asset/text.hpp"
+#include "formats/files.hpp"
+#include "formats/images.hpp"
+#include "scene/suggest.hpp"
+#include "sinew/formats/load.hpp"
+#include "sinew/mannequin/mannequin.hpp"
+
+namespace sinew {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::string_view main_file = "scene.toml";
+
+bool holds_scene(const fs::path& folder) {
+  std::error_code fault;
+  return fs::is_regular_file(folder / main_file, fault);
+}
+
+/// A file or a scene's folder of the same name comes first.
+bool is_built_in(const fs::path& input) {
+  std::error_code fault;
+  return !fs::is_regular_file(input, fault) && !holds_scene(input) &&
+         std::any_of(built_in_files().begin(), built_in_files().end(),
+                     [&](const BuiltInFile& file) { return input == file.scene; });
+}
+
+}  // namespace
+
+bool is_scene(const fs::path& input) {
+  return lower_case(input.extension().string()) == ".toml" || holds_scene(input) ||
+         is_built_in(input);
+}
+
+namespace detail {
+
+Resources::Resources(const fs::path& input, std::vector<fs::path>* files_read)
+    : file_(input), built_in_(is_built_in(input)), files_read_(files_read) {
+  if (built_in_ || holds_scene(input)) file_ /= main_file;
+}
+
+void Resources::note(const fs::path& file) const {
+  if (files_read_ != nullptr && !built_in_) files_read_->push_back(file);
+}
+
+std::string Resources::read(const fs::path& file, bool text) {
+  note(file);
+  if (!built_in_) return text ? read_text(file) : read_file(file);
+  for (const BuiltInFile& candidate : built_in_files()) {
+    if (fs::path(candidate.scene) / candidate.path == file.lexically_normal())
+      return std::string(candidate.bytes);
+  }
+  throw Error("no such file in a built-in scene; \"sinew new\" makes a copy that can have more");
+}
+
+std::string Resources::scene_text() try { return read(file_, true); } catch (const Error& error) {
+  Names scenes;
+  for (const BuiltInFile& file : built_in_files()) scenes.push_back(file.scene);
+  throw Error(fmt::format("{}: {}{}", name(), error.what(),
+                          file_.has_extension() ? "" : suggest(name(), scenes)));
+}
+
+fs::path Resources::locate(const Field& path) const {
+  std::string text = path.text();
+  std::replace(text.begin(), text.end(), '\\', '/');
+  return file_.parent_path() / text;
+}
+
+std::shared_ptr<const Image> Resources::image(const Field& path) {
+  const fs::path file = locate(path);
+  try {
+    if (!images_[file]) images_[file] = std::make_shared<Image>(decode_image(read(file, false)));
+  } catch (const Error& error) {
+    path.fail(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  return images_[file];
+}
+
+std::shared_ptr<const Shader> Resources::shader(const Field& path) {
+  const fs::path file = locate(path);
+  try {
+    if (!shaders_[file])
+      shaders_[file] = std::make_shared<Shader>(Shader{file.string(), read(file, true)});
+  } catch (const Error& error) {
+    path.fail(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  return shaders_[file];
+}
+
+std::shared_ptr<const Character> Resources::character(const Field& path,
+                                                      const std::vector<Field>& clips) {
+  std::vector<fs::path> files{path.text() == mannequin_name ? fs::path(mannequin_name)
+                                                            : locate(path)};
+  for (const Field& clip : clips) files.push_back(locate(clip));
+  std::shared_ptr<const Character>& character = characters_[files];
+  if (character) return character;
+  for (const fs::path& file : files) note(file);
+  Result<Character> loaded = load_character(files[0], {files.begin() + 1, files.end()});
+  if (!loaded) path.fail(loaded.error().what());
+  return character = std::make_shared<Character>(std::move(loaded).value());
+}
+
+void Resources::finish(SceneData& scene) const {
+  for (const auto& entry : shaders_) scene.shaders.push_back(entry.second);
+  for (const auto& entry : characters_) {
+    scene.warnings.insert(scene.warnings.end(), entry.second->warnings.begin(),
+                          entry.second->warnings.end());
+  }
+}
+
+}  // namespace detail
+}  // namespace sinew

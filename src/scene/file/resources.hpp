@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "scene/data.hpp"
+#include "scene/file/field.hpp"
+
+namespace sinew::detail {
+
+/// The files of one scene, on the disk or built in, each read once. Paths are relative to the scene
+/// file. A fault is reported at the field that names the file.
+class Resources {
+ public:
+  Resources(const std::filesystem::path& input, std::vector<std::filesystem::path>* files_read);
+
+  /// What messages call the scene file.
+  std::string name() const { return file_.string(); }
+  std::string scene_text();
+
+  std::shared_ptr<const Image> image(const Field& path);
+  std::shared_ptr<const Shader> shader(const Field& path);
+  std::shared_ptr<const Character> character(const Field& path, const std::vector<Field>& clips);
+
+  /// Hands over the shaders and the models' warnings.
+  void finish(SceneData& scene) const;
+
+ private:
+  std::filesystem::path locate(const Field& path) const;
+  void note(const std::filesystem::path& file) const;
+  std::string read(const std::filesystem::path& file, bool text);
+
+  std::filesystem::path file_;
+  bool built_in_ = false;
+  std::vector<std::filesystem::path>* files_read_;
+  std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
+  std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
+  std::map<std::vector<std::filesystem::path>, std::shared_ptr<const Character>> characters_;
+};
+
+}  // namespace sinew::detail

@@ -1,0 +1,216 @@
+#include "sinew/scene/world_view.hpp"
+
+#include <fmt/core.h>
+
+#include "scene/data.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
+#include "sinew/runtime/skinning.hpp"
+
+namespace sinew {
+
+using detail::Number;
+using detail::Number3;
+
+/// Fills one frame.
+class WorldView::Painter {
+ public:
+  Painter(WorldView& view, const World& world, float fraction, Frame& frame)
+      : view_(view),
+        scene_(world.scene().data()),
+        state_(world.state()),
+        fraction_(fraction),
+        frame_(frame) {
+    view_.slots_.resize(state_.slots.size());
+    for (size_t s = 0; s < state_.slots.size(); ++s) {
+      view_.slots_[s] =
+          state_.slots[s] + (state_.previous_slots[s] - state_.slots[s]) * (1 - fraction);
+    }
+    now_ = {std::max(world.time() - (1 - fraction) / scene_.tick_rate, 0.0), view_.slots_};
+  }
+
+  void paint(float aspect) {
+    frame_.clear();
+    frame_.time = static_cast<float>(now_.time);
+    frame_.atmosphere = {color(scene_.horizon),       color(scene_.zenith), color(scene_.ambient),
+                         color(scene_.ambient_below), real(scene_.fog[0]),  real(scene_.fog[1])};
+    place_nodes();
+    set_materials();
+    for (const detail::ShapeData& shape : scene_.shapes) add_shape(shape);
+    for (size_t a = 0; a < scene_.actors.size(); ++a) add_actor(scene_.actors[a], state_.actors[a]);
+    set_camera(aspect);
+    add_lights();
+    for (const detail::TextData& text : scene_.texts) add_text(text);
+  }
+
+ private:
+  float real(Number number) const {
+    return static_cast<float>(scene_.formulas.evaluate(number, now_));
+  }
+  float share(Number number) const { return std::clamp(real(number), 0.0F, 1.0F); }
+  Vec3 color(const Number3& srgb) const {
+    return from_srgb(glm::max(scene_.formulas.evaluate(srgb, now_), 0.0F));
+  }
+  bool shown(detail::Index node) const { return state_.nodes[node].shown; }
+  const Material* material(std::optional<detail::Index> index) const {
+    return index ? &view_.materials_[*index] : nullptr;
+  }
+
+  void place_nodes() {
+    view_.matrices_.resize(scene_.nodes.size());
+    for (const detail::Index n : scene_.order) {
+      const Transform& from = state_.nodes[n].previous;
+      const Transform& to = state_.nodes[n].local;
+      const Affine local = to_affine({glm::mix(from.translation, to.translation, fraction_),
+                                      slerp(from.rotation, to.rotation, fraction_),
+                                      glm::mix(from.scale, to.scale, fraction_)});
+      const int parent = scene_.nodes[n].parent;
+      view_.matrices_[n] =
+          parent == no_parent ? local : view_.matrices_[static_cast<size_t>(parent)] * local;
+    }
+  }
+
+  void set_materials() {
+    view_.materials_.resize(scene_.materials.size());
+    for (size_t m = 0; m < scene_.materials.size(); ++m) {
+      const detail::MaterialData& data = scene_.materials[m];
+      Material& out = view_.materials_[m] = data.base;
+      out.color = {color(data.color), share(data.opacity)};
+      out.specular = color(data.specular);
+      out.shininess = std::max(real(data.shininess), 1e-3F);
+      out.emissive = color(data.emissive);
+      if (out.color.a < 1) out.alpha = AlphaMode::blend;
+    }
+  }
+
+  void add_shape(const detail::ShapeData& shape) {
+    if (!shown(shape.node)) return;
+    const Transform own = scene_.evaluate(shape.placement, now_);
+    const Affine& node = view_.matrices_[shape.node];
+    const Look look{.material = material(shape.material),
+                    .tint = {color(shape.color), share(shape.opacity)},
+                    .casts_shadow = shape.casts_shadow,
+                    .one_sided = is_seen_from_outside(shape.shape, node * to_affine(own))};
+    view_.primitives_.add(frame_, shape.shape, own.scale,
+                          node * to_affine({own.translation, own.rotation}), look);
+  }
+
+  /// Whether only the front faces of a shape can show. `box` goes from the unit cube to the
+  /// shape's.
+  bool is_seen_from_outside(Shape shape, const Affine& box) const {
+    if (shape == Shape::plane || shape == Shape::tube || shape == Shape::funnel ||
+        !(box.determinant() > 0))
+      return false;
+    if (state_.camera < 0) return true;
+    const Vec3 eye = glm::abs(
+        inverse(box).point(view_.matrices_[static_cast<size_t>(state_.camera)].translation()));
+    return std::max({eye.x, eye.y, eye.z}) > 0.5F;
+  }
+
+  void add_actor(const detail::ActorData& data, const detail::WorldState::Actor& actor) {
+    if (!shown(data.node)) return;
+    const Character& character = *data.character;
+    const std::array<WeightedPose, 2> ticks{
+        {{actor.previous, 1 - fraction_}, {actor.local, fraction_}}};
+    blend(character.skeleton, ticks, view_.local_, Flavour::fast);
+    to_model(character.skeleton, view_.local_, view_.pose_, Flavour::fast);
+    const Vec3 offset = glm::mix(actor.previous_offset, actor.offset, fraction_);
+    frame_.add(character.model, view_.pose_, view_.matrices_[data.node] * to_affine({offset}),
+               {material(data.material), {color(data.color), 1}});
+  }
+
+  /// Of what is in the frame, floors aside.
+  Vec4 measure_subject() const {
+    Bounds bounds;
+    for (const Frame::Drawing& drawing : frame_.drawings) {
+      for (const Mesh& mesh : drawing.model->meshes) {
+        SkinnedMesh posed{mesh.positions, mesh.normals};
+        skin(mesh, {std::span(frame_.matrices).subspan(drawing.first_matrix),
+                    {},
+                    posed.positions,
+                    posed.normals});
+        Bounds own;
+        for (const Vec3 position : posed.positions) own.add(position);
+        if (own.extent().y > 1e-4F * own.diagonal() || frame_.drawings.size() == 1) bounds.add(own);
+      }
+    }
+    return {bounds.centre(), bounds.diagonal() > 0 ? bounds.diagonal() / 2 : 1};
+  }
+
+  void set_camera(float aspect) {
+    if (state_.camera < 0) {
+      if (!view_.subject_) view_.subject_ = measure_subject();
+      frame_.camera =
+          Orbit{}.frame(Vec3{*view_.subject_}, view_.subject_->w, view_.subject_->w, aspect);
+      return;
+    }
+    const auto node = static_cast<size_t>(state_.camera);
+    const detail::CameraData& lens = scene_.cameras[scene_.nodes[node].camera.value()];
+    const Transform world = to_transform(view_.matrices_[node]);
+    const float near = std::max(real(lens.near), 1e-4F);
+    frame_.camera = {world.translation, world.rotation,
+                     radians(std::clamp(real(lens.fov), 0.1F, 179.0F)), near,
+                     std::max(real(lens.far), 2 * near)};
+  }
+
+  void add_lights() {
+    if (scene_.lights.empty()) {
+      frame_.lights.push_back(
+          {.vector = {0.4F, 0.85F, 0.55F}, .color = Vec3{0.75F}, .shadows = true});
+      frame_.shadow_centre = view_.subject_ ? Vec3{*view_.subject_} : Vec3{0};
+      frame_.shadow_radius = view_.subject_ ? 2 * view_.subject_->w : 10;
+    }
+    bool shadowed = false;
+    for (const detail::LightData& data : scene_.lights) {
+      const Vec3 brightness = color(data.color) * std::max(real(data.intensity), 0.0F);
+      if (!shown(data.node) || brightness == Vec3{0}) continue;
+      const Affine& matrix = view_.matrices_[data.node];
+      const bool point = data.kind == Light::Kind::point;
+      const Vec3 toward =
+          normalize_or(-matrix.vector(scene_.formulas.evaluate(data.direction, now_)), y_axis);
+      const bool shadows = !point && !shadowed && real(data.shadows) > 0;
+      frame_.lights.push_back({data.kind, point ? matrix.translation() : toward, brightness,
+                               real(data.range), shadows});
+      if (!shadows) continue;
+      shadowed = true;
+      frame_.shadow_centre = matrix.translation();
+      frame_.shadow_radius = real(data.shadows);
+    }
+  }
+
+  void add_text(const detail::TextData& text) {
+    if (!shown(text.node) || share(text.opacity) == 0) return;
+    std::string whole;
+    for (const auto& [words, number, decimals] : text.pieces) {
+      whole += words;
+      // A counter jumps from one tick to the next; it is never in between.
+      if (number)
+        whole += fmt::format(
+            "{:.{}f}", scene_.formulas.evaluate(*number, {now_.time, state_.slots}), decimals);
+    }
+    Label label{.position = {real(text.position[0]), real(text.position[1])},
+                .anchor = {text.align, 0.5F},
+                .size = real(text.size),
+                .color = {color(text.color), share(text.opacity)}};
+    for (size_t start = 0; start <= whole.size();) {
+      const size_t end = std::min(whole.find('\n', start), whole.size());
+      label.text = whole.substr(start, end - start);
+      frame_.labels.push_back(label);
+      label.position.y += label.size;
+      start = end + 1;
+    }
+  }
+
+  WorldView& view_;
+  const detail::SceneData& scene_;
+  const detail::WorldState& state_;
+  float fraction_;
+  Frame& frame_;
+  detail::Moment now_;
+};
+
+void WorldView::show(const World& world, float fraction, float aspect, Frame& frame) {
+  Painter(*this, world, fraction >= 0 ? std::min(fraction, 1.0F) : 0, frame).paint(aspect);
+}
+
+}  // namespace sinew

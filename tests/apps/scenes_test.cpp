@@ -1,0 +1,62 @@
+#include <sstream>
+
+#include "apps/program.hpp"
+
+namespace sinew::test {
+namespace {
+
+TEST_F(Program, SimulatePrintsALineATick) {
+  folder.write("keys.txt", "0.05 k press\n");
+  std::istringstream lines(
+      output("sinew simulate starter --seconds 1 --input keys.txt --set swing=3 --trace "
+             "'ball,walker/*' --json"));
+  std::vector<nlohmann::json> ticks;
+  for (std::string line; std::getline(lines, line);) ticks.push_back(nlohmann::json::parse(line));
+  ASSERT_EQ(ticks.size(), 60U);
+  EXPECT_EQ(ticks[0]["tick"], 1);
+  EXPECT_EQ(ticks[29]["time"], 0.5);
+  EXPECT_EQ(ticks[0]["values"]["swing"], 3);
+  EXPECT_EQ(ticks[0]["nodes"].size(), 66U);
+  EXPECT_NEAR(ticks[0]["nodes"]["walker/Head"]["position"][1], 1.56, 0.02);
+  EXPECT_GT(ticks[29]["nodes"]["ball"]["position"][1], 3) << "it was kicked";
+  EXPECT_NE(ticks[0]["checksum"], ticks[1]["checksum"]);
+}
+
+TEST_F(Program, TwoRunsOfTheFilmPrintTheSame) {
+  const std::string first = output("sinew simulate film --seconds 60 --trace camera,hero --json");
+  EXPECT_CONTAINS(first, R"({"name":"bounce","node":"hero"})");
+  EXPECT_TRUE(
+      first ==
+      output("SINEW_SIMD=scalar sinew simulate film --seconds 60 --trace camera,hero --json"));
+}
+
+TEST_F(Program, ACopyOfTheFilmRendersTheSameAtAnyFrameRate) {
+  EXPECT_EQ(output("sinew new 'my film' --from film"), "my film/scene.toml\n");
+  output("sinew render film --size 160x90 --time 18 -o built-in.png");
+  output(
+      "sinew render 'my film' --size 160x90 --time 16 --seconds 2.1 --frame-rate 7 -o copy%d.png");
+  EXPECT_TRUE(folder.read("built-in.png") == folder.read("copy14.png"));
+  EXPECT_FALSE(folder.read("built-in.png") == folder.read("copy13.png"));
+}
+
+TEST_F(Program, NewNeverReplacesAFile) {
+  folder.write("my/scene.toml", "precious");
+  EXPECT_CONTAINS(complaint(1, "sinew new my"), "my/scene.toml: is already there");
+  EXPECT_EQ(folder.read("my/scene.toml"), "precious");
+  EXPECT_CONTAINS(complaint(1, "sinew new other --from flim"), "did you mean \"film\"?");
+}
+
+TEST_F(Program, AFaultySceneIsOneLineAndNoOutput) {
+  folder.write("a.toml", "[nodes.a]\nparent = 'b'");
+  folder.write("b.toml", "materials.unseen.shader = 'b.glsl'");
+  folder.write("b.glsl", "vec4 surface(vec4 color, vec2 uv, vec3 position) {\n  return tint;\n}");
+  EXPECT_EQ(complaint(1, "sinew simulate a.toml"),
+            "sinew: a.toml:2: no node \"b\"; did you mean \"a\"?\n");
+  EXPECT_CONTAINS(complaint(1, "sinew render b.toml -o b.mp4"), "sinew: b.glsl:2: ");
+  EXPECT_CONTAINS(complaint(1, "sinew simulate film --trace heor"), "did you mean \"hero\"?");
+  complaint(2, "sinew render film --clip walk -o a.png");
+  EXPECT_EQ(folder.names().size(), 3U);
+}
+
+}  // namespace
+}  // namespace sinew::test

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "sinew/scene/world_view.hpp"
+#include "support/folder.hpp"
+#include "support/property.hpp"
+
+namespace sinew::test {
+
+/// Runs scenes that are written in the test.
+class Scenes : public testing::Test {
+ protected:
+  World start(const std::string& text, const std::vector<std::string>& overrides = {}) const {
+    return World(load_scene(folder.write("a.toml", text), {overrides}).value());
+  }
+
+  /// The error, with the test's folder left out.
+  std::string refuse(const std::string& text,
+                     const std::vector<std::string>& overrides = {}) const {
+    const Result<Scene> scene = load_scene(folder.write("a.toml", text), {overrides});
+    std::string message = scene ? "(it loaded)" : scene.error().what();
+    const std::string prefix = folder.path().string() + '/';
+    while (message.find(prefix) != std::string::npos) message = replaced(message, prefix, "");
+    return message;
+  }
+
+  static World& run_to(World& world, double time) {
+    while (world.time() < time - 1e-9) world.step();
+    return world;
+  }
+  static Affine matrix(const World& world, std::string_view name) {
+    return world.matrix(world.scene().find(name).value().at(0));
+  }
+  static Vec3 where(const World& world, std::string_view name) {
+    return matrix(world, name).translation();
+  }
+
+  const Frame& show(const World& world, float fraction = 1) {
+    view.show(world, fraction, 1, frame);
+    return frame;
+  }
+
+  Folder folder;
+  WorldView view;
+  Frame frame;
+};
+
+}  // namespace sinew::test
