@@ -12,6 +12,29 @@ namespace sinew {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string to_utf8(std::string bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  const bool little = bytes.starts_with("\xFF\xFE");
+  if (!little && !bytes.starts_with("\xFE\xFF")) return bytes;
+  std::u16string units;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]); };
+    units +=
+        static_cast<char16_t>(little ? byte(i + 1) << 8 | byte(i) : byte(i) << 8 | byte(i + 1));
+  }
+  try {
+    // A path is the standard library's one converter that is not deprecated.
+    const std::u8string text = fs::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const std::system_error&) {
+    throw Error("is damaged UTF-16: save it as UTF-8");
+  }
+}
+
+}  // namespace
+
 std::string read_file(const fs::path& file) {
   std::error_code fault;
   const fs::file_status status = fs::status(file, fault);
@@ -32,23 +55,11 @@ std::string read_file(const fs::path& file) {
 }
 
 std::string read_text(const fs::path& file) {
-  std::string bytes = read_file(file);
-  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-  const bool little = bytes.starts_with("\xFF\xFE");
-  if (!little && !bytes.starts_with("\xFE\xFF")) return bytes;
-  std::u16string units;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]); };
-    units +=
-        static_cast<char16_t>(little ? byte(i + 1) << 8 | byte(i) : byte(i) << 8 | byte(i + 1));
+  std::string text = to_utf8(read_file(file));
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
-  try {
-    // A path is the standard library's one converter that is not deprecated.
-    const std::u8string text = fs::path(units).u8string();
-    return {text.begin(), text.end()};
-  } catch (const std::system_error&) {
-    throw Error("is damaged UTF-16: save it as UTF-8");
-  }
+  return text;
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {

@@ -11,7 +11,8 @@ inline constexpr size_t largest_file = size_t{2000} << 20;
 /// All of a file's bytes. Throws `Error` with the cause alone: the caller knows what to call it.
 std::string read_file(const std::filesystem::path& file);
 
-/// The same for text, as UTF-8 with no byte order mark. Windows's UTF-16 is converted.
+/// The same for text, as UTF-8 with no byte order mark. UTF-16 is converted, and so is a
+/// carriage return that ends a line by itself.
 std::string read_text(const std::filesystem::path& file);
 
 /// What is in a folder, by name. Empty if it cannot be listed.

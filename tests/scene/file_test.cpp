@@ -61,15 +61,18 @@ TEST_F(Scenes, AFaultNamesTheFileTheLineTheCauseAndTheNearestName) {
   EXPECT_TRUE(refuse(replaced(std::string(ball), "at = 1", "at == 1")).starts_with("a.toml:9: "));
 }
 
-TEST_F(Scenes, AFileAsWindowsSavesItGivesTheSameWorld) {
+TEST_F(Scenes, AFileAsAnyEditorSavesItGivesTheSameWorld) {
   World clean = start(std::string(ball));
   std::string windows = "\xEF\xBB\xBF";
   std::string wide = "\xFF\xFE";
+  std::string old_mac = "# A comment must not swallow the rest.\r";
   for (const char c : ball) {
+    old_mac += c == '\n' ? '\r' : c;
     windows += c == '\n' ? " \r\n" : std::string(1, c);
     wide += {c, '\0'};
   }
-  for (const std::string& text : {windows, wide, replaced(std::string(ball), "[1,", "[1.0,")}) {
+  for (const std::string& text :
+       {windows, wide, old_mac, replaced(std::string(ball), "[1,", "[1.0,")}) {
     World world = start(text);
     EXPECT_EQ(run_to(world, 2).checksum(), run_to(clean, 2).checksum());
   }
