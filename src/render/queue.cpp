@@ -8,11 +8,9 @@ namespace sinew::gl {
 namespace {
 
 bool may_be_seen_through(const Frame::Drawing& drawing) {
-  const auto blends = [](const Material& material) { return material.alpha == AlphaMode::blend; };
-  const std::vector<Material>& own = drawing.model->materials;
-  return drawing.look.tint.a < 1 ||
-         (drawing.look.material != nullptr ? blends(*drawing.look.material)
-                                           : std::any_of(own.begin(), own.end(), blends));
+  const auto blended = [&](const Material& material) { return blends(material, drawing.look); };
+  if (drawing.look.material != nullptr) return blended(*drawing.look.material);
+  return std::any_of(drawing.model->materials.begin(), drawing.model->materials.end(), blended);
 }
 
 /// Drawings that agree in this can share a call.

@@ -41,6 +41,10 @@ class Queue {
   Table table_;
 };
 
+inline bool blends(const Material& material, const Look& look) {
+  return material.alpha == AlphaMode::blend || look.tint.a < 1;
+}
+
 /// The material that a part is drawn with.
 inline const Material& material_of(const Frame::Drawing& drawing, const MeshPart& part) {
   return drawing.look.material != nullptr ? *drawing.look.material

@@ -25,15 +25,11 @@ glm::mat4 view_matrix(Vec3 eye, Quat rotation) {
           Vec4{view.column(3), 1}};
 }
 
-bool blends(const Material& material, const Look& look) {
-  return material.alpha == AlphaMode::blend || look.tint.a < 1;
-}
-
 /// The alphas that a pass draws of a material; none if it has nothing to draw.
 std::optional<Vec2> alpha_range(Pass pass, const Material& material, const Look& look) {
   constexpr float any = 1e30F;
   constexpr float solid = 0.98F;
-  if (blends(material, look)) {
+  if (gl::blends(material, look)) {
     if (pass == Pass::fringe) return Vec2{0.004F, solid};
     return Vec2{pass == Pass::shadow ? 0.5F : solid, any};
   }
@@ -166,7 +162,7 @@ class Renderer::State {
     gl::Variant variant{.influences = mesh.influences(),
                         .morphed = mesh.morphed(),
                         .depth_only = pass == Pass::shadow,
-                        .cut_out = blends(material, look) || material.alpha == AlphaMode::mask};
+                        .cut_out = gl::blends(material, look) || material.alpha == AlphaMode::mask};
     variant.textured = material.texture.image && (variant.cut_out || !variant.depth_only);
     if (variant.depth_only) return variants.get(variant, nullptr);
     variant.unlit = material.unlit;
