@@ -3,17 +3,22 @@ sinew_library(math
   PUBLIC glm::glm)
 
 sinew_library(runtime
-  SOURCES character.cpp clip.cpp kernels/kernels.cpp material.cpp model.cpp pose.cpp posing.cpp
-          simd.cpp skeleton.cpp skinning.cpp
+  SOURCES character.cpp clip.cpp kernels/kernels.cpp material.cpp mix.cpp model.cpp order.cpp
+          pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp
   USES math
   PRIVATE hwy::hwy)
 
 sinew_library(motion
-  SOURCES player.cpp playlist.cpp
+  SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp edit.cpp mirror.cpp player.cpp
+          playlist.cpp repertoire.cpp root_motion.cpp
+  USES runtime)
+
+sinew_library(constraints
+  SOURCES feet.cpp ik.cpp poser.cpp rod.cpp spring_bones.cpp surface.cpp
   USES runtime)
 
 sinew_library(physics
-  SOURCES body.cpp
+  SOURCES body.cpp spring.cpp sweep.cpp
   USES math)
 
 sinew_library(asset
@@ -22,23 +27,27 @@ sinew_library(asset
   PRIVATE fmt::fmt)
 
 sinew_library(mannequin
-  SOURCES body.cpp extract.cpp flesh.cpp gait.cpp mannequin.cpp posture.cpp remesh.cpp rig.cpp
+  SOURCES body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp posture.cpp remesh.cpp
+          rig.cpp
   USES asset)
 
 sinew_library(formats
-  SOURCES files.cpp images.cpp load.cpp rigging.cpp triangulate.cpp
+  SOURCES files.cpp images.cpp load.cpp rigging.cpp text_lines.cpp triangulate.cpp
+          bvh/read.cpp course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/materials.cpp
           fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp fbx/scene.cpp fbx/takes.cpp
           gltf/accessors.cpp gltf/materials.cpp gltf/meshes.cpp gltf/read.cpp gltf/takes.cpp
   USES asset mannequin
-  PRIVATE fmt::fmt PkgConfig::stb TinyGLTF::TinyGLTF)
+  PRIVATE fmt::fmt PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
 
 sinew_library(scene
   SOURCES built_in.cpp camera.cpp formulas.cpp frame.cpp input.cpp primitives.cpp scene.cpp
-          stage.cpp suggest.cpp world.cpp world_view.cpp
-          file/actions.cpp file/expression.cpp file/field.cpp file/load.cpp file/nodes.cpp
+          stage.cpp strip.cpp world.cpp world_view.cpp
+          file/actions.cpp file/attachments.cpp file/constraints.cpp file/expression.cpp
+          file/field.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
           file/numbers.cpp file/outline.cpp file/resources.cpp
-  USES formats motion physics
+          step/actions.cpp step/constraints.cpp step/contacts.cpp step/nodes.cpp step/tick.cpp
+  USES constraints formats motion physics
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
 sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes scenes.inc)

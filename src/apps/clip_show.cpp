@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "apps/inputs.hpp"
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 #include "sinew/motion/playlist.hpp"
 #include "sinew/scene/stage.hpp"
 

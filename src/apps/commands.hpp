@@ -19,6 +19,10 @@ struct Inputs {
   std::vector<std::string> files;
   /// In percent of the character's size.
   float tolerance = 0.02F;
+  std::optional<float> unit;
+  std::optional<float> fps;
+  /// "linear", "dual_quaternion", or empty for what the file says.
+  std::string skinning;
 };
 
 /// How a scene is run.

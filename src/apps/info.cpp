@@ -2,7 +2,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::app {
 namespace {

@@ -19,9 +19,12 @@ Character load(const Inputs& inputs) {
     if (is_scene(file))
       throw Error(file + ": is a scene, which goes alone to view, render or simulate");
   }
+  LoadOptions options{{.tolerance = inputs.tolerance / 100}, inputs.unit, inputs.fps};
+  if (!inputs.skinning.empty())
+    options.compile.skinning =
+        inputs.skinning == "linear" ? Skinning::linear : Skinning::dual_quaternion;
   Character character =
-      load_character(inputs.files.front(), {inputs.files.begin() + 1, inputs.files.end()},
-                     {.tolerance = inputs.tolerance / 100})
+      load_character(inputs.files.front(), {inputs.files.begin() + 1, inputs.files.end()}, options)
           .value();
   print_warnings(character.warnings);
   return character;

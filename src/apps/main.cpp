@@ -8,7 +8,7 @@
 
 #include "apps/commands.hpp"
 #include "apps/interrupt.hpp"
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 #include "sinew/runtime/simd.hpp"
 
 namespace sinew::app {
@@ -37,13 +37,20 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
   command
       .add_option(
           "INPUT", inputs.files,
-          "The character, then its clips: FBX, glTF or GLB files, folders, or \"mannequin\"")
+          "The character, then its clips: FBX, glTF, BVH or OBJ files, folders, or \"mannequin\"")
       ->required();
   command
       .add_option(
           "--tolerance", inputs.tolerance,
           "How far compiled clips may move the skin, in percent of the character's size (0.02)")
       ->check(between(1e-4, 10));
+  command
+      .add_option("--unit", inputs.unit, "Metres for a unit of length, in files that state none")
+      ->check(between(1e-9, 1e9));
+  command.add_option("--fps", inputs.fps, "Frames a second, in files that state none (30)")
+      ->check(between(1e-3, 1e5));
+  command.add_option("--skinning", inputs.skinning, "In place of what the file says")
+      ->check(CLI::IsMember({"linear", "dual_quaternion"}));
   return command;
 }
 
@@ -59,8 +66,9 @@ void add_scene_flags(CLI::App& command, SceneRun& run) {
 
 void add_show_flags(CLI::App& command, ShowOptions& options) {
   command.get_option("INPUT")->description(
-      "A scene (a .toml file, its folder, or \"film\"); or a character and then its clips (FBX, "
-      "glTF or GLB files, folders, or \"mannequin\")");
+      "A scene (a .toml file, its folder, \"film\", \"fishing\" or \"arena\"); or a character and "
+      "then its clips (FBX, "
+      "glTF, BVH or OBJ files, folders, or \"mannequin\")");
   add_scene_flags(command, options.scene);
   command
       .add_option("--clip", options.clips, "Play only this clip, by index or name; may be repeated")
@@ -137,7 +145,10 @@ void add_simulate(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("simulate", "Run a scene without drawing, and print a line a tick");
   command.footer("Example:\n  sinew simulate film --seconds 60 --trace camera,hero --json");
-  command.add_option("SCENE", options->scene, "A .toml file, its folder, or \"film\"")->required();
+  command
+      .add_option("SCENE", options->scene,
+                  R"(A .toml file, its folder, "film", "fishing" or "arena")")
+      ->required();
   command
       .add_option("--seconds", options->seconds, "How long to run (the scene's duration, or 10)")
       ->check(between(0, a_day));
@@ -157,7 +168,7 @@ void add_new(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("new", "Make an editable copy of a built-in scene");
   command.footer("Example:\n  sinew new my --from film && sinew view my");
   command.add_option("DIR", *folder, "The folder to make")->required();
-  command.add_option("--from", *scene, "film, or starter (the default)");
+  command.add_option("--from", *scene, "film, fishing, arena, or starter (the default)");
   command.callback([folder, scene] { make_new(*folder, *scene); });
 }
 

@@ -4,7 +4,7 @@
 
 #include "apps/commands.hpp"
 #include "apps/output_file.hpp"
-#include "scene/suggest.hpp"
+#include "runtime/suggest.hpp"
 #include "sinew/scene/scene.hpp"
 
 namespace sinew::app {

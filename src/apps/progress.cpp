@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::app {
 

@@ -10,7 +10,7 @@
 #include "apps/progress.hpp"
 #include "apps/show.hpp"
 #include "apps/video.hpp"
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 #include "sinew/render/headless.hpp"
 
 namespace sinew::app {

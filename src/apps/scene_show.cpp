@@ -114,7 +114,8 @@ class SceneShow final : public Show {
   void add_hints(Frame& frame) const override {
     std::string keys;
     for (const auto& [key, label] : run_.world.scene().keys()) {
-      if (!label.empty()) keys += fmt::format("{}: {}     ", key, label);
+      if (!label.empty() && !run_.world.scene().shows_keys())
+        keys += fmt::format("{}: {}     ", key, label);
     }
     frame.labels.push_back({keys + "space: pause     esc: quit", {0.02F, 0.98F}, {0, 1}, 0.03F});
 

@@ -2,7 +2,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::app {
 namespace {
@@ -24,9 +24,10 @@ Json describe(const World& world, std::span<const Place> traced) {
     json["values"][names[v]] =
         value == std::floor(value) ? Json(static_cast<int64_t>(value)) : Json(value);
   }
-  for (const auto& [name, node] : world.events()) {
+  for (const auto& [name, node, other] : world.events()) {
     Json& event = json["events"].emplace_back(Json{{"name", name}});
     if (!node.empty()) event["node"] = node;
+    if (!other.empty()) event["other"] = other;
   }
   json["checksum"] = fmt::format("{:016x}", world.checksum());
   return json;
@@ -39,8 +40,9 @@ void print_text(const World& world, std::span<const Place> traced) {
     const Vec3 at = world.matrix(place).translation();
     line += fmt::format("  {} ({:.4f} {:.4f} {:.4f})", place.name, at.x, at.y, at.z);
   }
-  for (const auto& [name, node] : world.events())
-    line += fmt::format("  [{}{}{}]", name, node.empty() ? "" : " ", node);
+  for (const auto& [name, node, other] : world.events())
+    line += fmt::format("  [{}{}{}{}{}]", name, node.empty() ? "" : " ", node,
+                        other.empty() ? "" : " ", other);
   fmt::print("{}\n", one_line(line));
 }
 

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "apps/interrupt.hpp"
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::app {
 namespace {

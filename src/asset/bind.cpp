@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
@@ -181,6 +181,7 @@ Result<BoundTakes> bind_takes(const Asset& clips, const Asset& character) {
     for (const JointTracks& tracks : take.joints) by_joint.emplace(tracks.joint, &tracks);
     Take moved{.name = take.name,
                .duration = take.duration,
+               .frame_rate = take.frame_rate,
                .morphs = move_morphs(take, clips.skeleton, character.skeleton)};
     bool shares = !moved.morphs.empty();
     // A joint without keys still stands as the clip's file has it, which may not be at rest.

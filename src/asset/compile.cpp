@@ -1,13 +1,14 @@
 #include "sinew/asset/compile.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "asset/fit_clip.hpp"
-#include "asset/text.hpp"
 #include "runtime/require.hpp"
+#include "runtime/text.hpp"
 #include "sinew/asset/bind.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
@@ -57,6 +58,16 @@ void compare_ends(const Character& character, const Clip& clip, const SkinGauge&
   info.loops = gauge.distance(first, last) < 0.02F * character.size;
 }
 
+/// From the closest keys of a take that was sampled frame by frame. Otherwise 30.
+float guess_frame_rate(const Take& take) {
+  size_t most_keys = 0;
+  for (const JointTracks& tracks : take.joints)
+    most_keys =
+        std::max({most_keys, tracks.rotation.times.size(), tracks.translation.times.size()});
+  const float rate = std::round((static_cast<float>(most_keys) - 1) / take.duration);
+  return rate >= 20 && rate <= 1000 ? rate : 30;
+}
+
 void add_clips(Character& character, const std::string& file, std::span<const Take> takes,
                const SkinGauge& gauge, float tolerance) {
   for (const Take& take : takes) {
@@ -64,7 +75,8 @@ void add_clips(Character& character, const std::string& file, std::span<const Ta
     ClipInfo info{
         .name = takes.size() == 1 ? std::filesystem::path(file).stem().string() : take.name,
         .take = take.name,
-        .file = file};
+        .file = file,
+        .frame_rate = take.frame_rate > 0 ? take.frame_rate : guess_frame_rate(take)};
     try {
       const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
       info.error = fitted.error;
@@ -90,6 +102,7 @@ Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
   require(options.tolerance > 0, "the tolerance must be positive");
   const SkinGauge gauge(asset.skeleton, asset.model);
   if (!std::isfinite(gauge.size())) throw Error(asset.name + ": its coordinates are out of range");
+  for (Mesh& mesh : asset.model.meshes) mesh.skinning = options.skinning.value_or(mesh.skinning);
   Character character{.name = asset.name,
                       .skeleton = asset.skeleton,
                       .model = std::make_shared<Model>(std::move(asset.model)),

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 #include "sinew/asset/bind.hpp"
 
 namespace sinew {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/text.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew {
@@ -54,12 +55,33 @@ std::string read_file(const fs::path& file) {
   return bytes;
 }
 
-std::string read_text(const fs::path& file) {
-  std::string text = to_utf8(read_file(file));
+std::string read_text(const fs::path& file) { return to_text(read_file(file)); }
+
+std::string to_text(std::string bytes) {
+  std::string text = to_utf8(std::move(bytes));
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
   return text;
+}
+
+std::optional<fs::path> find_beside(const fs::path& file, std::string relative) {
+  std::replace(relative.begin(), relative.end(), '\\', '/');
+  fs::path folder = file.parent_path();
+  std::error_code fault;
+  for (const fs::path& part : fs::path(relative)) {
+    if (fs::exists(folder / part, fault)) {
+      folder /= part;
+      continue;
+    }
+    const std::vector<fs::path> entries = list_folder(folder);
+    const auto found = std::find_if(entries.begin(), entries.end(), [&](const fs::path& entry) {
+      return lower_case(entry.filename().string()) == lower_case(part.string());
+    });
+    if (found == entries.end()) return std::nullopt;
+    folder = *found;
+  }
+  return fs::is_regular_file(folder, fault) ? std::optional(folder) : std::nullopt;
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,13 @@ std::string read_file(const std::filesystem::path& file);
 /// The same for text, as UTF-8 with no byte order mark. UTF-16 is converted, and so is a
 /// carriage return that ends a line by itself.
 std::string read_text(const std::filesystem::path& file);
+
+/// What `read_text` makes of a file's bytes.
+std::string to_text(std::string bytes);
+
+/// A file that another names, from that one's folder, with either slash and in any letter case.
+std::optional<std::filesystem::path> find_beside(const std::filesystem::path& file,
+                                                 std::string relative);
 
 /// What is in a folder, by name. Empty if it cannot be listed.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 #include <stb_image.h>
 
-#include "asset/text.hpp"
 #include "formats/files.hpp"
 #include "sinew/result.hpp"
 
@@ -17,30 +16,12 @@ namespace fs = std::filesystem;
 
 constexpr int largest_side = 16384;
 
-/// Follows `relative` from `folder`, taking each name in whatever letter case it has on the disk.
-std::optional<fs::path> find_in_any_case(fs::path folder, const fs::path& relative) {
-  std::error_code fault;
-  for (const fs::path& part : relative) {
-    if (fs::exists(folder / part, fault)) {
-      folder /= part;
-      continue;
-    }
-    const std::vector<fs::path> entries = list_folder(folder);
-    const auto found = std::find_if(entries.begin(), entries.end(), [&](const fs::path& entry) {
-      return lower_case(entry.filename().string()) == lower_case(part.string());
-    });
-    if (found == entries.end()) return std::nullopt;
-    folder = *found;
-  }
-  return fs::is_regular_file(folder, fault) ? std::optional(folder) : std::nullopt;
-}
-
 fs::path find_texture(const fs::path& model_file, const fs::path& stated) {
   const fs::path name = stated.filename();
   const fs::path unpacked = model_file.stem().string() + ".fbm";
   for (const fs::path& relative : {stated, name, stated.parent_path().filename() / name,
                                    unpacked / name, "textures" / name, "../textures" / name}) {
-    if (const auto found = find_in_any_case(model_file.parent_path(), relative)) return *found;
+    if (const auto found = find_beside(model_file, relative.string())) return *found;
   }
   throw Error("is missing");
 }

@@ -23,4 +23,13 @@ Asset read_fbx(const Source& source);
 bool is_gltf(std::string_view bytes);
 Asset read_gltf(const Source& source);
 
+bool is_bvh(std::string_view text);
+Asset read_bvh(const Source& source);
+
+bool is_obj(std::string_view text);
+Asset read_obj(const Source& source);
+
+/// Of the first line that is neither blank nor a comment after #.
+std::string_view first_word(std::string_view text);
+
 }  // namespace sinew

@@ -215,6 +215,51 @@ Take make_walk(const Rig& rig) { return perform_gait(rig, "walk", walk); }
 
 Take make_run(const Rig& rig) { return perform_gait(rig, "run", run); }
 
+Take make_cross_walk(const Rig& rig) {
+  constexpr float stride = 0.64F;
+  constexpr float stance = 0.6F;
+  const Vec3 to_ball = rig.position("ToeBase") - rig.position("Foot");
+  // `strides` counts from one of the foot's landings, when its ball is `landing` to the hips' left.
+  const auto leg = [&](float strides, float landing, float side, float cross) {
+    const float whole = std::floor(strides);
+    const float swing = std::max(strides - whole - stance, 0.0F) / (1 - stance);
+    const float ahead = std::fmod(whole + 2, 2.0F) == 0 ? cross : -cross;
+    const float arc = Wave{0.5F, -0.5F}.at(swing);
+    // It changes from in front to behind early, while the other leg is still far off.
+    const float z = glm::mix(ahead, -ahead, smoothstep(0, 0.65F, swing));
+    const float x = landing + stride * (whole + smoothstep(0, 1, swing));
+    const float pitch =
+        26 * (smoothstep(0.36F, 0.72F, strides - whole) - smoothstep(0.3F, 1, swing));
+    const float turn_out = 6 - 70 * z;
+    const Vec3 ball{side * x, rig.position("ToeBase").y + 0.05F * arc, 0.11F + z};
+    return Posture::Leg{.ankle = ball - axis_angle(y_axis, radians(turn_out)) *
+                                            axis_angle(x_axis, radians(pitch)) * to_ball,
+                        .pitch = pitch,
+                        .turn_out = turn_out,
+                        .toes = pitch * (1 - arc)};
+  };
+  return perform(rig, "cross_walk", 2, [&](float phase) {
+    const float turn = Wave{0, 1, 0.27F}.at(phase);
+    const float trailing = Wave{0, 1, 0.33F}.at(phase);
+    Posture posture{.hips = {2 * stride * phase + Wave{0, 0.012F, 0.17F}.at(phase, 2),
+                             Wave{0.935F, 0.014F, 0.18F}.at(phase, 2), 0.035F * turn},
+                    .pelvis = {3, 21 * turn, Wave{0, 2.5F, 0.1F}.at(phase, 2)},
+                    .chest = {3, 5 * trailing, Wave{0, -1.5F, 0.14F}.at(phase, 2)},
+                    .head = {1, 10 + 3 * trailing, 0}};
+    posture.legs = {leg(2 * phase, 0.28F, 1, 0),
+                    leg(2 * phase - 0.5F, 0.15F + stride / 2, -1, 0.19F)};
+    for (size_t side = 0; side < 2; ++side) {
+      const float forward = side == 0 ? trailing : -trailing;
+      posture.arms[side] = {.swing = 3 + 13 * forward,
+                            .spread = Wave{19, 4, 0.05F}.at(phase, 2),
+                            .turn_in = 8,
+                            .elbow = 34 + 9 * forward,
+                            .grip = 0.27F};
+    }
+    return posture;
+  });
+}
+
 Take make_idle(const Rig& rig) {
   const float ankle = rig.position("Foot").y;
   return perform(rig, "idle", 4, [&](float phase) {

@@ -9,5 +9,7 @@ namespace sinew::mannequin {
 Take make_idle(const Rig& rig);
 Take make_walk(const Rig& rig);
 Take make_run(const Rig& rig);
+/// To its left, with the right leg crossing in front and then behind.
+Take make_cross_walk(const Rig& rig);
 
 }  // namespace sinew::mannequin

@@ -81,6 +81,36 @@ class Poser {
   }
 
   void pose_arm(Hand hand, const Posture::Arm& arm) {
+    arm.reach ? reach(hand, arm, *arm.reach) : swing(hand, arm);
+    for (size_t finger = 0; finger < finger_names.size(); ++finger)
+      pose_finger(hand, finger, arm.grip);
+  }
+
+  /// Two-bone IK. The forearm and the hand share the roll.
+  void reach(Hand hand, const Posture::Arm& arm, const Posture::Reach& goal) {
+    const float upper_arm = rig_.position("ForeArm").x - rig_.position("Arm").x;
+    const float forearm = rig_.position("Hand").x - rig_.position("ForeArm").x;
+    const Vec3 line = glm::normalize(goal.wrist);
+    const float length = std::min(glm::length(goal.wrist), 0.995F * (upper_arm + forearm));
+    const Vec3 hinge = glm::normalize(glm::cross(line, goal.elbow));
+    const float along =
+        (upper_arm * upper_arm - forearm * forearm + length * length) / (2 * length);
+    const Vec3 elbow =
+        line * along + glm::cross(hinge, line) * std::sqrt(upper_arm * upper_arm - along * along);
+    const auto bone = [&](Vec3 way) { return from_axes(way, hinge, glm::cross(way, hinge)); };
+    const Quat upper = bone(elbow / upper_arm);
+    const Quat lower = bone((line * length - elbow) / forearm) * turn(x_axis, goal.roll / 2);
+
+    // The collarbone goes forward with the hand.
+    const Quat shoulder = turn(y_axis, -30 * goal.wrist.z) * turn(z_axis, arm.shrug - 5);
+    const Quat chest = mirrored(hand, facing(posture_.chest));
+    set("Shoulder", hand, shoulder);
+    set("Arm", hand, glm::conjugate(chest * shoulder) * upper);
+    set("ForeArm", hand, glm::conjugate(upper) * lower);
+    set("Hand", hand, turn(x_axis, goal.roll / 2));
+  }
+
+  void swing(Hand hand, const Posture::Arm& arm) {
     // The collarbone follows a little of the arm's swing.
     const Quat shoulder = turn(y_axis, -0.13F * arm.swing) * turn(z_axis, arm.shrug - 5);
     const Quat upper =
@@ -89,8 +119,6 @@ class Poser {
     set("Arm", hand, glm::conjugate(shoulder) * upper);
     set("ForeArm", hand, turn(y_axis, -arm.elbow));
     set("Hand", hand, turn(y_axis, -arm.wrist) * turn(z_axis, 14 * arm.grip - 8));
-    for (size_t finger = 0; finger < finger_names.size(); ++finger)
-      pose_finger(hand, finger, arm.grip);
   }
 
   void pose_finger(Hand hand, size_t finger, float grip) {
@@ -120,7 +148,7 @@ class Poser {
 
 Take perform(const Rig& rig, std::string name, float duration,
              const std::function<Posture(float)>& posture_at) {
-  Take take{.name = std::move(name), .duration = duration};
+  Take take{.name = std::move(name), .duration = duration, .frame_rate = 30};
   for (size_t j = 0; j < rig.skeleton().size(); ++j) take.joints.push_back({.joint = j});
   const auto frames = static_cast<int>(std::lround(duration * 60));
   for (int frame = 0; frame <= frames; ++frame) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "mannequin/rig.hpp"
 #include "sinew/asset/take.hpp"
@@ -27,6 +28,16 @@ struct Posture {
   };
   std::array<Leg, 2> legs;
 
+  /// An arm by where it goes, along the axes of model space.
+  struct Reach {
+    /// From the shoulder joint.
+    Vec3 wrist{0};
+    /// The way that the elbow points.
+    Vec3 elbow{0};
+    /// Turns the palm down.
+    float roll = 0;
+  };
+
   struct Arm {
     /// Forward from hanging, away from the body, and turned inward about itself.
     float swing = 0;
@@ -39,6 +50,8 @@ struct Posture {
     float grip = 0;
     /// Lifts the shoulder.
     float shrug = 0;
+    /// In place of `swing`, `spread`, `turn_in` and `elbow`.
+    std::optional<Reach> reach;
   };
   std::array<Arm, 2> arms;
 };

@@ -63,4 +63,15 @@ float angle_between(Quat a, Quat b) {
   return static_cast<float>(2 * repeatable::atan2(sine, std::abs(turn.w)));
 }
 
+float twist_angle(Quat rotation, Vec3 axis) {
+  const Quat q = rotation.w < 0 ? -rotation : rotation;
+  return static_cast<float>(2 * repeatable::atan2(glm::dot(Vec3{q.x, q.y, q.z}, axis), q.w));
+}
+
+float angle_about(Vec3 axis, Vec3 from, Vec3 to) {
+  const Vec3 a = glm::cross(axis, from);
+  const Vec3 b = glm::cross(axis, to);
+  return static_cast<float>(repeatable::atan2(glm::dot(glm::cross(a, b), axis), glm::dot(a, b)));
+}
+
 }  // namespace sinew

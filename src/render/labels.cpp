@@ -78,7 +78,12 @@ std::vector<uint8_t> rasterize(std::string_view text, int height, int most_width
 
 }  // namespace
 
-LabelPainter::LabelPainter() : program_(shaders::rectangle_vertex, shaders::label_fragment) {}
+LabelPainter::LabelPainter() : program_(shaders::rectangle_vertex, shaders::label_fragment) {
+  constexpr uint8_t full = 255;
+  bind(color_unit, solid_);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, &full);
+  set_sampling(GL_NEAREST, GL_NEAREST);
+}
 
 LabelPainter::Line& LabelPainter::line(const std::string& text, int height) {
   const auto [entry, is_new] = lines_.try_emplace({text, height});
@@ -96,25 +101,28 @@ LabelPainter::Line& LabelPainter::line(const std::string& text, int height) {
   return line;
 }
 
-void LabelPainter::draw(std::span<const Label> labels, PictureSize picture) {
+void LabelPainter::draw(std::span<const Panel> panels, std::span<const Label> labels,
+                        PictureSize picture) {
   const Vec2 whole(picture.width, picture.height);
+  const auto stamp = [&](Vec2 corner, Vec2 size, Vec4 color) {
+    const auto to_clip = [&](Vec2 pixel) { return (pixel / whole - 0.5F) * Vec2{2, -2}; };
+    program_.set("u_rectangle", Vec4{to_clip(corner), to_clip(corner + size)});
+    program_.set("u_color", color);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  };
   program_.use();
+  bind(color_unit, solid_);
+  for (const auto& [from, to, color] : panels) stamp(from * whole, (to - from) * whole, color);
   for (const Label& label : labels) {
     const float height = std::min(label.size, 1.0F) * whole.y;
     if (!(height >= 1) || !(label.color.a > 0)) continue;
     Line& shown = line(label.text, static_cast<int>(height));
     shown.shown = true;
-    const auto stamp = [&](Vec2 corner, Vec4 color) {
-      const auto to_clip = [&](Vec2 pixel) { return (pixel / whole - 0.5F) * Vec2{2, -2}; };
-      program_.set("u_rectangle", Vec4{to_clip(corner), to_clip(corner + shown.size)});
-      program_.set("u_color", color);
-      glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    };
     const Vec2 corner = glm::round(label.position * whole - label.anchor * shown.size);
     // A shadow keeps light text readable over a light picture.
     const float lightness = std::clamp(label.color.g * 2 - 0.2F, 0.0F, 1.0F);
-    stamp(corner + std::ceil(height / 32), {0, 0, 0, 0.6F * lightness * label.color.a});
-    stamp(corner, label.color);
+    stamp(corner + std::ceil(height / 32), shown.size, {0, 0, 0, 0.6F * lightness * label.color.a});
+    stamp(corner, shown.size, label.color);
   }
   std::erase_if(lines_, [](const auto& entry) { return !entry.second.shown; });
   for (auto& entry : lines_) entry.second.shown = false;

@@ -8,13 +8,14 @@
 
 namespace sinew::gl {
 
-/// Draws lines of text, each rasterized at its exact size and kept for as long as it is shown.
+/// Draws panels, and lines of text, each rasterized at its exact size and kept for as long as it is
+/// shown.
 class LabelPainter {
  public:
   LabelPainter();
 
   /// Over whatever is in the current target.
-  void draw(std::span<const Label> labels, PictureSize picture);
+  void draw(std::span<const Panel> panels, std::span<const Label> labels, PictureSize picture);
 
  private:
   struct Line {
@@ -25,6 +26,8 @@ class LabelPainter {
   Line& line(const std::string& text, int height);
 
   Program program_;
+  /// One full pixel, for panels.
+  Texture solid_;
   std::map<std::pair<std::string, int>, Line> lines_;
 };
 

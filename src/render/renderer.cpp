@@ -86,7 +86,7 @@ class Renderer::State {
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
     glBindVertexArray(no_vertices_);
-    labels_.draw(frame.labels, size);
+    labels_.draw(frame.panels, frame.labels, size);
   }
 
   gl::Variants variants;
@@ -161,6 +161,7 @@ class Renderer::State {
                                  const Look& look) {
     gl::Variant variant{.influences = mesh.influences(),
                         .morphed = mesh.morphed(),
+                        .dual = mesh.dual(),
                         .depth_only = pass == Pass::shadow,
                         .cut_out = gl::blends(material, look) || material.alpha == AlphaMode::mask};
     variant.textured = material.texture.image && (variant.cut_out || !variant.depth_only);

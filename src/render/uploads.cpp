@@ -56,7 +56,8 @@ void Table::upload(Unit unit, std::vector<Vec4>& values) const {
                GL_FLOAT, values.data());
 }
 
-UploadedMesh::UploadedMesh(const Mesh& mesh) : morphed_(!mesh.targets.empty()) {
+UploadedMesh::UploadedMesh(const Mesh& mesh)
+    : morphed_(!mesh.targets.empty()), dual_(mesh.skinning == Skinning::dual_quaternion) {
   const std::vector<std::vector<Vec4>> morphs = morphs_by_vertex(mesh);
   std::vector<Vertex> vertices;
   std::vector<Vec4> extras;

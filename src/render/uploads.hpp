@@ -36,6 +36,7 @@ class UploadedMesh {
   /// The most that a vertex has: 1, 4, or 5 for any more.
   int influences() const { return influences_; }
   bool morphed() const { return morphed_; }
+  bool dual() const { return dual_; }
 
   /// Draws a part for `count` instances, from number `first` of those in `instances`.
   void draw(const MeshPart& part, GLuint instances, size_t first, size_t count) const;
@@ -47,6 +48,7 @@ class UploadedMesh {
   Table extras_;
   int influences_ = 1;
   bool morphed_ = false;
+  bool dual_;
 };
 
 struct UploadedModel {

@@ -12,6 +12,7 @@ struct Variant {
   /// As `UploadedMesh` has them.
   int influences = 1;
   bool morphed = false;
+  bool dual = false;
   /// For the shadow map.
   bool depth_only = false;
   /// Discards by alpha, which also keeps the GPU from testing depth early.

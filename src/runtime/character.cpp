@@ -2,7 +2,22 @@
 
 #include <charconv>
 
+#include "runtime/suggest.hpp"
+#include "runtime/text.hpp"
+
 namespace sinew {
+namespace {
+
+/// "Hips" from "mixamorig1:Hips" or "mixamorigHips".
+std::string_view without_prefix(std::string_view name) {
+  constexpr std::string_view mixamo = "mixamorig";
+  name.remove_prefix(name.find_last_of(":|") + 1);
+  if (name.starts_with(mixamo)) name.remove_prefix(mixamo.size());
+  if (name.starts_with('_')) name.remove_prefix(1);
+  return name;
+}
+
+}  // namespace
 
 Result<ClipId> Character::clip_id(std::string_view wanted) const {
   ClipId index = 0;
@@ -22,6 +37,16 @@ Result<ClipId> Character::clip_id(std::string_view wanted) const {
     message += (id == 0 ? " " : ", ") + std::to_string(id) + " \"" + clip_info[id].name + '"';
   }
   return Error(message);
+}
+
+Result<size_t> Character::joint_id(std::string_view wanted) const {
+  if (const std::optional<size_t> exact = skeleton.find(wanted)) return *exact;
+  std::vector<std::string_view> names;
+  for (const Joint& joint : skeleton.joints()) {
+    if (names.emplace_back(without_prefix(joint.name)) == wanted) return names.size() - 1;
+  }
+  return Error(one_line("no joint \"" + std::string(wanted) + "\" in " + name +
+                        detail::suggest(wanted, names)));
 }
 
 }  // namespace sinew

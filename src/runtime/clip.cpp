@@ -148,6 +148,8 @@ float Clip::duration() const { return data_->duration; }
 
 size_t Clip::key_count() const { return data_->intervals.size(); }
 
+float Clip::key_time(size_t key) const { return data_->intervals.at(key).start; }
+
 size_t Clip::bytes() const {
   const auto sum = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
   const ClipData& clip = *data_;

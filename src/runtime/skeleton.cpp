@@ -27,4 +27,10 @@ std::optional<size_t> Skeleton::find(std::string_view name) const {
   return std::nullopt;
 }
 
+bool Skeleton::carries(size_t top, size_t joint) const {
+  auto above = static_cast<int>(joint);
+  while (above > static_cast<int>(top)) above = parents_[static_cast<size_t>(above)];
+  return above == static_cast<int>(top);
+}
+
 }  // namespace sinew

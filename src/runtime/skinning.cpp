@@ -1,7 +1,9 @@
 #include "sinew/runtime/skinning.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "runtime/dual_quaternion.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/require.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -30,6 +32,30 @@ bool apply_morphs(const Mesh& mesh, const SkinningJob& job) {
   return morphed;
 }
 
+void skin_dual(const Mesh& mesh, const Vec3* positions, const Vec3* normals,
+               const SkinningJob& job) {
+  // Splitting a matrix costs far more than blending it, and neighbours share their joints.
+  constexpr size_t slots = 128;
+  std::array<detail::DualMatrix, slots> split;
+  std::array<int, slots> held{};
+  held.fill(-1);
+  for (size_t v = 0; v < mesh.positions.size(); ++v) {
+    detail::DualMatrix sum;
+    for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
+      const auto& [entries, weights] = mesh.groups[g];
+      for (size_t k = 0; k < entries.size() && weights[k] > 0; ++k) {
+        const size_t slot = entries[k] % slots;
+        if (std::exchange(held[slot], entries[k]) != entries[k])
+          split[slot] = detail::DualMatrix(job.palette[entries[k]]);
+        sum.add(split[slot], weights[k]);
+      }
+    }
+    const Affine matrix = sum.matrix();
+    job.positions[v] = matrix.point(positions[v]);
+    job.normals[v] = detail::turn_normal(matrix, normals[v]);
+  }
+}
+
 }  // namespace
 
 void skin(const Mesh& mesh, const SkinningJob& job, Flavour flavour) {
@@ -39,8 +65,9 @@ void skin(const Mesh& mesh, const SkinningJob& job, Flavour flavour) {
   require(job.positions.size() == count && job.normals.size() == count,
           "skinning needs room for one position and one normal a vertex");
   const bool morphed = apply_morphs(mesh, job);
-  detail::kernels(flavour).skin(mesh, morphed ? job.positions.data() : mesh.positions.data(),
-                                morphed ? job.normals.data() : mesh.normals.data(), job);
+  const auto kernel = mesh.skinning == Skinning::linear ? detail::kernels(flavour).skin : skin_dual;
+  kernel(mesh, morphed ? job.positions.data() : mesh.positions.data(),
+         morphed ? job.normals.data() : mesh.normals.data(), job);
 }
 
 void skin(const Mesh& mesh, std::span<const SkinningJob> jobs, Flavour flavour) {

@@ -1,30 +1,22 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "scene/formulas.hpp"
-#include "sinew/runtime/character.hpp"
+#include "scene/parts.hpp"
 #include "sinew/scene/primitives.hpp"
 #include "sinew/scene/scene.hpp"
 
 /// A scene as it is run: every name is an index, and every number a formula. Colours are sRGB.
 namespace sinew::detail {
 
-using Index = uint32_t;
-inline constexpr Number3 ones{one, one, one};
-
 struct Placement {
   Number3 translate{};
   Rotation rotate;
   Number3 scale = ones;
-};
-
-/// A point in the world, or at an offset from a node.
-struct Target {
-  std::optional<Index> node;
-  Number3 offset{};
 };
 
 struct OrbitRule {
@@ -45,7 +37,8 @@ struct NodeData {
   std::optional<Transform> fixed;
   Number visible = one;
   /// Indices into the scene's lists of these.
-  std::optional<Index> orbit, follow, look_at, body, actor, camera;
+  std::optional<Index> orbit, follow, look_at, body, actor, camera, mount, rod, spring, life,
+      spawner;
 };
 
 struct MaterialData {
@@ -67,16 +60,6 @@ struct ShapeData {
   Number3 color = ones;
   Number opacity = one;
   bool casts_shadow = true;
-};
-
-struct ActorData {
-  Index node = 0;
-  std::shared_ptr<const Character> character;
-  std::optional<ClipId> clip;
-  Number speed = one;
-  bool travels = true;
-  std::optional<Index> material;
-  Number3 color = ones;
 };
 
 struct LightData {
@@ -119,32 +102,19 @@ struct TextData {
   Number opacity = one;
 };
 
-/// What a cue or a key does, in this order.
-struct Actions {
-  struct Assignment {
-    Index slot;
-    Number value;
-  };
-  struct Play {
-    Index actor;
-    ClipId clip;
-    Number fade;
-  };
-  struct Impulse {
-    Index body;
-    Number3 velocity, spin;
-  };
-  std::vector<Assignment> set;
-  /// Slots.
-  std::vector<Index> toggle;
-  /// Nodes.
-  std::optional<Index> cut;
-  std::vector<Index> show, hide;
-  std::vector<Play> play;
-  /// Bodies.
-  std::vector<Index> stop, start;
-  std::vector<Impulse> impulses;
-  std::vector<std::string> events;
+struct PanelData {
+  Index node = 0;
+  std::array<Number, 2> position{}, size{};
+  Number3 color = ones;
+  Number opacity = one;
+};
+
+struct StripData {
+  Index node = 0;
+  Index actor = 0;
+  size_t layer = 0;
+  std::array<Number, 2> position{};
+  Number size;
 };
 
 struct Cue {
@@ -160,7 +130,7 @@ struct KeyData {
 
 /// A slot that tells expressions about a node.
 struct Reading {
-  enum class Kind { x, y, z, vx, vy, vz, bounces, since_bounce };
+  enum class Kind { x, y, z, vx, vy, vz, bounces, since_bounce, travel_x, travel_z, age };
   Index slot;
   Index node;
   Kind kind;
@@ -171,6 +141,8 @@ struct ValueData {
   Number number;
   /// A constant is only a start, which actions can change.
   bool constant;
+  /// With one, it trails its number on a spring.
+  std::optional<Number> half_life;
 };
 
 struct SceneData {
@@ -184,6 +156,8 @@ struct SceneData {
   std::vector<ValueData> values;
   /// These have the slots that follow the seed's.
   std::vector<std::string> value_names;
+  /// For each value's slot, what `constant_start` gives it, or NaN.
+  std::vector<double> starts;
   std::vector<Reading> readings;
 
   Number3 gravity{};
@@ -193,17 +167,33 @@ struct SceneData {
   std::optional<Index> first_camera;
 
   std::vector<NodeData> nodes;
-  /// Each node after its parent, and after those that it looks at or follows.
+  /// Each node and constraint after those that it needs. Constraints count on from the last node.
   std::vector<Index> order;
   std::vector<OrbitRule> orbits;
   std::vector<FollowRule> follows;
   std::vector<Target> look_ats;
   std::vector<BodyData> bodies;
   std::vector<ActorData> actors;
+  std::vector<MountData> mounts;
+  std::vector<ConstraintData> constraints;
+  std::vector<RodData> rods;
+  std::vector<SpringData> springs;
+  std::vector<RopeData> ropes;
+  /// How many of each the world's state has.
+  Index rope_points = 0;
+  Index feet = 0;
+  Index tips = 0;
+  std::vector<SpawnerData> spawners;
+  std::vector<LifeData> lives;
+  std::vector<VolumeData> volumes;
+  /// The volumes that meet others.
+  std::vector<Index> seekers;
   std::vector<CameraData> cameras;
   std::vector<ShapeData> shapes;
   std::vector<LightData> lights;
   std::vector<TextData> texts;
+  std::vector<PanelData> panels;
+  std::vector<StripData> strips;
   std::vector<MaterialData> materials;
   std::vector<std::shared_ptr<const Shader>> shaders;
 
@@ -212,7 +202,33 @@ struct SceneData {
   std::vector<KeyBinding> bindings;
   /// One for each binding.
   std::vector<KeyData> keys;
+  /// A text of the scene lists the keys.
+  bool shows_keys = false;
+  std::vector<RuleData> rules;
+  std::vector<std::string> event_names{"bounce"};
+  static constexpr Index bounce = 0;
+  /// Room for the events of one tick.
+  size_t most_events = 0;
   std::vector<std::string> warnings;
+
+  /// Whether a node is `top`, or somewhere under it.
+  bool is_under(Index node, Index top) const {
+    auto above = static_cast<int>(node);
+    while (above != no_parent && above != static_cast<int>(top)) above = nodes[above].parent;
+    return above != no_parent;
+  }
+
+  /// What a number is at the start, if it is made of constants and of values that start as such.
+  std::optional<double> constant_start(Number number) const {
+    std::vector<Index> slots;
+    formulas.find_slots(number, slots);
+    const auto unknown = [&](Index slot) {
+      return slot >= starts.size() || std::isnan(starts[slot]);
+    };
+    if (formulas.reads_time(number) || std::any_of(slots.begin(), slots.end(), unknown))
+      return std::nullopt;
+    return formulas.evaluate(number, {0, starts});
+  }
 
   /// The first tick that is not before `time`.
   uint64_t tick_at(double time) const {

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sinew/math/random.hpp"
+
 namespace sinew::detail {
 namespace {
 
@@ -20,13 +22,9 @@ double power(double base, double exponent) {
   return exponent < 0 ? 1 / product : product;
 }
 
-/// From 0 up to 1, by SplitMix64's scrambling.
 double random(double x, double seed) {
-  uint64_t bits =
-      std::bit_cast<uint64_t>(x + 0.0) + (static_cast<uint64_t>(seed) + 1) * 0x9e3779b97f4a7c15;
-  for (const uint64_t factor : {0xbf58476d1ce4e5b9, 0x94d049bb133111eb})
-    bits = (bits ^ bits >> 30) * factor;
-  return static_cast<double>((bits ^ bits >> 31) >> 11) * 0x1p-53;
+  const auto start = static_cast<uint64_t>(Random{static_cast<uint64_t>(seed)}.next() * 0x1p53);
+  return Random{std::bit_cast<uint64_t>(x + 0.0) + start}.next();
 }
 
 double noise(double x, double seed) {
@@ -113,6 +111,13 @@ Number Formulas::keyframes(Keys<Number> keys) {
 Rotation Formulas::keyframes(Keys<Number3> keys) {
   rotation_keys_.push_back(std::move(keys));
   return {.keys = rotation_keys_.size() - 1};
+}
+
+bool Formulas::reads_time(Number number) const {
+  const Term& term = terms_[number.term];
+  if (term.kind != Kind::call) return term.kind == Kind::time || term.kind == Kind::keys;
+  return reads_time(term.arguments[0]) || reads_time(term.arguments[1]) ||
+         reads_time(term.arguments[2]);
 }
 
 void Formulas::find_slots(Number number, std::vector<uint32_t>& slots) const {

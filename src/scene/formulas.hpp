@@ -58,6 +58,7 @@ class Formulas {
   bool is_constant(const Number3& v) const {
     return is_constant(v[0]) && is_constant(v[1]) && is_constant(v[2]);
   }
+  bool reads_time(Number number) const;
   /// Adds the slots that `number` reads to `slots`.
   void find_slots(Number number, std::vector<uint32_t>& slots) const;
 

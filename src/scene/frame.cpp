@@ -24,6 +24,7 @@ void Frame::clear() {
   drawings.clear();
   matrices.clear();
   morph_weights.clear();
+  panels.clear();
   labels.clear();
 }
 

@@ -7,10 +7,10 @@
 
 #include <fmt/core.h>
 
-#include "asset/text.hpp"
 #include "formats/files.hpp"
+#include "runtime/suggest.hpp"
+#include "runtime/text.hpp"
 #include "scene/data.hpp"
-#include "scene/suggest.hpp"
 
 namespace sinew {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "runtime/suggest.hpp"
 #include "scene/data.hpp"
-#include "scene/suggest.hpp"
 
 namespace sinew {
 namespace {
@@ -26,6 +26,7 @@ double Scene::duration() const { return data_->duration; }
 double Scene::tick_rate() const { return data_->tick_rate; }
 std::span<const std::string> Scene::value_names() const { return data_->value_names; }
 std::span<const KeyBinding> Scene::keys() const { return data_->bindings; }
+bool Scene::shows_keys() const { return data_->shows_keys; }
 std::span<const std::shared_ptr<const Shader>> Scene::shaders() const { return data_->shaders; }
 std::span<const std::string> Scene::warnings() const { return data_->warnings; }
 
@@ -40,11 +41,11 @@ Result<std::vector<Place>> Scene::find(std::string_view name) const {
     if (many && place.name.starts_with(name.substr(0, name.size() - 1))) found.push_back(place);
   }
   // "hero/Head" also finds "hero/mixamorig:Head".
-  for (const Place& place : places) {
-    const size_t colon = place.name.rfind(':');
-    if (place.joint == Place::no_joint || colon == std::string::npos) continue;
-    if (data_->nodes[place.node].name + '/' + place.name.substr(colon + 1) == name)
-      return std::vector<Place>{{std::string(name), place.node, place.joint}};
+  for (const detail::ActorData& actor : data_->actors) {
+    const std::string prefix = data_->nodes[actor.node].name + '/';
+    if (!name.starts_with(prefix)) continue;
+    if (const Result<size_t> joint = actor.character->joint_id(name.substr(prefix.size())))
+      return std::vector<Place>{{std::string(name), actor.node, joint.value()}};
   }
   if (!found.empty()) return found;
   return Error(fmt::format("{}: no node or joint \"{}\"{}", data_->name, name,

@@ -31,9 +31,7 @@ Material make_floor(float character_size) {
 }  // namespace
 
 Stage::Stage(const Character& character, std::span<const ClipId> clips)
-    : character_(character),
-
-      floor_(make_floor(character.size)) {
+    : character_(character), floor_(make_floor(character.size)) {
   measure(clips);
   local_ = character.skeleton.rest_pose();
   to_model(character.skeleton, local_, pose_);
@@ -51,23 +49,27 @@ Vec3 Stage::body_centre() const {
 
 void Stage::measure(std::span<const ClipId> clips) {
   Bounds room;
-  const auto take_in = [&] {
+  // The camera trails the body, so a sudden reach must fit around where the body just was, too.
+  std::array<Vec3, 3> centres{};
+  const auto take_in = [&](bool first, Vec3 travel) {
     to_model(character_.skeleton, local_, pose_);
+    centres = {body_centre(), first ? body_centre() : centres[0] + travel,
+               first ? body_centre() : centres[1] + travel};
     Bounds bounds = skinned_bounds(*character_.model, pose_);
     for (size_t j = 0; j < pose_.joints.size() && character_.model->meshes.empty(); ++j) {
       if (character_.skeleton.joints()[j].bone) bounds.add(pose_.joints[j].translation());
     }
-    room.add(Bounds{bounds.min - body_centre(), bounds.max - body_centre()});
+    for (const Vec3 centre : centres) room.add(Bounds{bounds.min - centre, bounds.max - centre});
   };
   local_ = character_.skeleton.rest_pose();
-  if (clips.empty()) take_in();
+  if (clips.empty()) take_in(true, Vec3{0});
   for (const ClipId id : clips) {
     const Clip& clip = character_.clips.at(id);
     const int moments = std::clamp(static_cast<int>(clip.duration() * 8), 8, 48);
     for (int m = 0; m <= moments; ++m) {
       sample(character_.skeleton, clip,
              clip.duration() * static_cast<float>(m) / static_cast<float>(moments), local_);
-      take_in();
+      take_in(m == 0, character_.clip_info[id].travel / static_cast<float>(moments));
     }
   }
   if (!(room.diagonal() > 0) || !std::isfinite(room.diagonal())) room = {Vec3{-0.5F}, Vec3{0.5F}};

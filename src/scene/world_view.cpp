@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scene/data.hpp"
+#include "scene/strip.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -38,14 +39,26 @@ class WorldView::Painter {
     set_materials();
     for (const detail::ShapeData& shape : scene_.shapes) add_shape(shape);
     for (size_t a = 0; a < scene_.actors.size(); ++a) add_actor(scene_.actors[a], state_.actors[a]);
+    for (const detail::RopeData& rope : scene_.ropes) add_rope(rope);
+    for (size_t v = 0; v < scene_.volumes.size(); ++v)
+      add_volume(scene_.volumes[v], state_.volumes[v]);
     set_camera(aspect);
     add_lights();
     for (const detail::TextData& text : scene_.texts) add_text(text);
+    for (const detail::PanelData& panel : scene_.panels) add_panel(panel);
+    for (const auto& [node, actor, layer, position, size] : scene_.strips) {
+      if (shown(node))
+        detail::add_strip(state_.actors[actor].animator, layer, pair(position), real(size), aspect,
+                          frame_);
+    }
   }
 
  private:
   float real(Number number) const {
     return static_cast<float>(scene_.formulas.evaluate(number, now_));
+  }
+  Vec2 pair(const std::array<Number, 2>& numbers) const {
+    return {real(numbers[0]), real(numbers[1])};
   }
   float share(Number number) const { return std::clamp(real(number), 0.0F, 1.0F); }
   Vec3 color(const Number3& srgb) const {
@@ -59,6 +72,7 @@ class WorldView::Painter {
   void place_nodes() {
     view_.matrices_.resize(scene_.nodes.size());
     for (const detail::Index n : scene_.order) {
+      if (n >= scene_.nodes.size()) continue;
       const Transform& from = state_.nodes[n].previous;
       const Transform& to = state_.nodes[n].local;
       const Affine local = to_affine({glm::mix(from.translation, to.translation, fraction_),
@@ -114,9 +128,44 @@ class WorldView::Painter {
         {{actor.previous, 1 - fraction_}, {actor.local, fraction_}}};
     blend(character.skeleton, ticks, view_.local_, Flavour::fast);
     to_model(character.skeleton, view_.local_, view_.pose_, Flavour::fast);
-    const Vec3 offset = glm::mix(actor.previous_offset, actor.offset, fraction_);
-    frame_.add(character.model, view_.pose_, view_.matrices_[data.node] * to_affine({offset}),
+    frame_.add(character.model, view_.pose_, view_.matrices_[data.node],
                {material(data.material), {color(data.color), 1}});
+  }
+
+  /// From `a` to `b`, and `extra` longer than that.
+  void add_between(Shape shape, Vec3 a, Vec3 b, float width, float extra, const Look& look) {
+    const Quat rotation = rotation_between(y_axis, normalize_or(b - a, y_axis));
+    view_.primitives_.add(frame_, shape, {width, glm::distance(a, b) + extra, width},
+                          to_affine({(a + b) / 2.0F, rotation}), look);
+  }
+
+  void add_rope(const detail::RopeData& rope) {
+    const auto point = [&](size_t i) {
+      return glm::mix(state_.previous_rope_points[i], state_.rope_points[i].position, fraction_);
+    };
+    const float radius = real(rope.radius);
+    for (size_t i = rope.first + 1; shown(rope.node) && i < rope.first + rope.count; ++i)
+      add_between(Shape::tube, point(i - 1), point(i), 2 * radius, radius,
+                  {.tint = {color(rope.color), 1}});
+  }
+
+  void add_volume(const detail::VolumeData& data, const detail::WorldState::Volume& volume) {
+    if (!data.drawn || !volume.active || !shown(data.node)) return;
+    const auto& [from, to] = volume.sweep;
+    const float width = 2 * glm::mix(from.radius, to.radius, fraction_);
+    add_between(data.end ? Shape::capsule : Shape::sphere, glm::mix(from.a, to.a, fraction_),
+                glm::mix(from.b, to.b, fraction_), width, width,
+                {.tint = {color(data.color), share(data.opacity)},
+                 .casts_shadow = false,
+                 .one_sided = true});
+  }
+
+  void add_panel(const detail::PanelData& panel) {
+    const Vec2 half = pair(panel.size) / 2.0F;
+    if (shown(panel.node))
+      frame_.panels.push_back({pair(panel.position) - half,
+                               pair(panel.position) + half,
+                               {color(panel.color), share(panel.opacity)}});
   }
 
   /// Of what is in the frame, floors aside.
@@ -188,7 +237,7 @@ class WorldView::Painter {
         whole += fmt::format(
             "{:.{}f}", scene_.formulas.evaluate(*number, {now_.time, state_.slots}), decimals);
     }
-    Label label{.position = {real(text.position[0]), real(text.position[1])},
+    Label label{.position = pair(text.position),
                 .anchor = {text.align, 0.5F},
                 .size = real(text.size),
                 .color = {color(text.color), share(text.opacity)}};

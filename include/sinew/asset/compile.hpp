@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "sinew/asset/asset.hpp"
@@ -12,6 +13,8 @@ struct CompileOptions {
   /// How far the skin may stray from where the file's curves put it, as a fraction of the
   /// character's size. The default is 0.4 mm on a human. A clip that cannot meet it gets a warning.
   float tolerance = 2e-4F;
+  /// For every mesh, in place of what its file says.
+  std::optional<Skinning> skinning;
 };
 
 /// Makes a playable character out of an asset, with its own takes as the first clips. The takes of

@@ -50,6 +50,8 @@ struct MorphTrack {
 struct Take {
   std::string name;
   float duration = 0;
+  /// Frames a second; 0 if the file does not say.
+  float frame_rate = 0;
   std::vector<JointTracks> joints;
   std::vector<MorphTrack> morphs;
 };

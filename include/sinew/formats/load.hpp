@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "sinew/asset/compile.hpp"
@@ -10,18 +11,30 @@ namespace sinew {
 struct ReadOptions {
   /// Leaves out meshes and textures, for a file that is only wanted for its takes.
   bool motion_only = false;
+  /// Metres for a unit of length, and frames a second, for formats that state none. Without them a
+  /// warning says what was assumed; a plain OBJ is in metres.
+  std::optional<float> unit;
+  std::optional<float> fps;
 };
 
-/// Reads FBX 7 (binary or ASCII), glTF or GLB, told apart by content and not by extension.
-/// The name `mannequin` is the built-in character, unless a file of that name exists.
+/// Reads FBX, glTF, GLB, BVH, OBJ, or a text skeleton or `input.txt`, told apart by content and not
+/// by extension. The name `mannequin` is the built-in character, unless a file of that name exists.
 Result<Asset> read_asset(const std::filesystem::path& file, const ReadOptions& options = {});
+
+struct LoadOptions {
+  CompileOptions compile;
+  /// As in `ReadOptions`.
+  std::optional<float> unit;
+  std::optional<float> fps;
+};
 
 /// Reads and compiles a character with its own clips, and then those of `clips`, in order.
 ///
-/// A folder stands for its .fbx, .gltf and .glb files, by name. If `character` is a folder, the
-/// first of them that has a mesh is the character, and the others are its clips.
+/// A folder stands for its model files, by name. If `character` is a folder, the first of them that
+/// has a mesh is the character, and the others are its clips. An OBJ is skinned by the text weights
+/// that are among the clips, or else beside it, to the first text skeleton among them.
 Result<Character> load_character(const std::filesystem::path& character,
                                  const std::vector<std::filesystem::path>& clips = {},
-                                 const CompileOptions& options = {});
+                                 const LoadOptions& options = {});
 
 }  // namespace sinew

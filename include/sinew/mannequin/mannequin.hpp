@@ -9,7 +9,8 @@ namespace sinew {
 inline constexpr std::string_view mannequin_name = "mannequin";
 
 /// Generates the built-in character: a humanoid 1.8 m tall with Mixamo's 65 joints, resting in a
-/// T pose with no rotations. Its takes `idle`, `walk` and `run` loop, and travel in the hips.
+/// T pose with no rotations. Its takes are the cycles `idle`, `walk`, `run` and `cross_walk`,
+/// which travel in the hips, and the actions `jab`, `cross`, `kick`, `flinch` and `fall`.
 Asset make_mannequin();
 
 }  // namespace sinew

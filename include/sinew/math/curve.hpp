@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "sinew/math/repeatable.hpp"
 
@@ -26,5 +27,26 @@ T damp(T value, T goal, float half_life, float seconds) {
   const auto left = static_cast<float>(repeatable::exp(-0.6931471805599453 * seconds / half_life));
   return goal + (value - goal) * left;
 }
+
+/// A critically damped spring: it follows a goal that jumps, with no jump in its own rate.
+struct Damped {
+  float value = 0;
+  float rate = 0;
+
+  /// From rest it closes half of the gap in `half_life` seconds, however the time is cut into
+  /// steps.
+  void follow(float goal, float half_life, float seconds) {
+    const float gap = value - goal;
+    // It arrives, rather than creeping closer for ever.
+    if (half_life <= 0 || (std::abs(gap) < 1e-5F && std::abs(rate) < 1e-3F)) {
+      *this = {goal};
+      return;
+    }
+    const float pull = 1.678347F / half_life;  // (1 + x) e^-x is a half there
+    const auto left = static_cast<float>(repeatable::exp(-pull * seconds));
+    const float drift = (rate + pull * gap) * seconds;
+    *this = {goal + (gap + drift) * left, (rate - pull * drift) * left};
+  }
+};
 
 }  // namespace sinew

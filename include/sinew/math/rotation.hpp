@@ -26,4 +26,10 @@ Quat slerp(Quat from, Quat to, float fraction);
 /// The angle of the short way from one rotation to the other, 0 to pi.
 float angle_between(Quat a, Quat b);
 
+/// How far a rotation turns about the unit vector `axis`, whatever else it does: -pi to pi.
+float twist_angle(Quat rotation, Vec3 axis);
+
+/// The turn about the unit vector `axis` that takes one vector to the side of another: -pi to pi.
+float angle_about(Vec3 axis, Vec3 from, Vec3 to);
+
 }  // namespace sinew

@@ -23,6 +23,8 @@ struct ClipInfo {
   Vec3 travel{0};
   /// Whether the last pose meets the first, `travel` aside.
   bool loops = false;
+  /// Frames a second, as the file was made.
+  float frame_rate = 30;
 };
 
 /// A skeleton with its looks and its clips, ready to play. Share it: playing never changes it.
@@ -45,6 +47,8 @@ struct Character {
 
   /// A clip by its name, its take's name or its index in digits. The error lists the names.
   Result<ClipId> clip_id(std::string_view wanted) const;
+  /// A joint by its name, in which a namespace such as "mixamorig:" may be left out.
+  Result<size_t> joint_id(std::string_view wanted) const;
 };
 
 }  // namespace sinew

@@ -30,6 +30,7 @@ class Clip {
 
   float duration() const;
   size_t key_count() const;
+  float key_time(size_t key) const;
   /// The memory that it takes.
   size_t bytes() const;
 

@@ -43,6 +43,13 @@ struct MeshPart {
   uint32_t material = 0;
 };
 
+enum class Skinning {
+  /// Blends the matrices. It is the quicker, but a twisted joint loses volume.
+  linear,
+  /// Blends the rigid motions along a screw, which keeps the volume.
+  dual_quaternion,
+};
+
 /// Triangles, counter-clockwise from the front.
 struct Mesh {
   std::string name;
@@ -59,6 +66,7 @@ struct Mesh {
   /// weights that add up to 1. `set_influences` fills both.
   std::vector<uint32_t> first_group;
   std::vector<InfluenceGroup> groups;
+  Skinning skinning = Skinning::linear;
 
   std::vector<uint32_t> indices;
   std::vector<MeshPart> parts;

@@ -45,6 +45,9 @@ class Skeleton {
   /// The first joint of exactly this name. It searches: call it once, not every frame.
   std::optional<size_t> find(std::string_view name) const;
 
+  /// Whether `joint` is `top`, or somewhere under it.
+  bool carries(size_t top, size_t joint) const;
+
  private:
   std::vector<Joint> joints_;
   std::vector<Morph> morphs_;

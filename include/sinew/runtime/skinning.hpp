@@ -7,7 +7,7 @@
 #include "sinew/runtime/pose.hpp"
 #include "sinew/runtime/simd.hpp"
 
-/// Linear blend skinning on the CPU.
+/// Skinning on the CPU, in the way that each mesh says.
 namespace sinew {
 
 struct SkinningJob {

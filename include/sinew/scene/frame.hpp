@@ -65,6 +65,14 @@ struct Label {
   Vec4 color{1};
 };
 
+/// A plain rectangle over the picture, and under its labels.
+struct Panel {
+  /// Two opposite corners, in fractions of the picture from its top left.
+  Vec2 from{0};
+  Vec2 to{0};
+  Vec4 color{1};
+};
+
 /// Everything that one picture shows, in world space. It knows nothing of how it is drawn. Keep one
 /// and `clear` it, and filling it again allocates nothing.
 struct Frame {
@@ -89,6 +97,7 @@ struct Frame {
   std::vector<Drawing> drawings;
   std::vector<Affine> matrices;
   std::vector<float> morph_weights;
+  std::vector<Panel> panels;
   std::vector<Label> labels;
 
   /// Empties the lists.

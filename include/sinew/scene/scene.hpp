@@ -50,6 +50,8 @@ class Scene {
   /// Those of `[values]`, in the file's order.
   std::span<const std::string> value_names() const;
   std::span<const KeyBinding> keys() const;
+  /// Whether it puts their labels on the screen itself.
+  bool shows_keys() const;
   std::span<const std::shared_ptr<const Shader>> shaders() const;
   std::span<const std::string> warnings() const;
 

@@ -4,8 +4,14 @@
 #include <span>
 #include <vector>
 
-#include "sinew/motion/player.hpp"
+#include "sinew/constraints/feet.hpp"
+#include "sinew/constraints/rod.hpp"
+#include "sinew/constraints/spring_bones.hpp"
+#include "sinew/math/random.hpp"
+#include "sinew/motion/animator.hpp"
 #include "sinew/physics/body.hpp"
+#include "sinew/physics/spring.hpp"
+#include "sinew/physics/sweep.hpp"
 #include "sinew/scene/input.hpp"
 
 namespace sinew {
@@ -15,6 +21,8 @@ struct Event {
   std::string_view name;
   /// The node that it happened to, or empty.
   std::string_view node;
+  /// The node whose volume it met, or empty.
+  std::string_view other;
 };
 
 namespace detail {
@@ -30,6 +38,8 @@ struct WorldState {
     int8_t forced = -1;
     /// It and all its ancestors.
     bool shown = true;
+    /// It, or an ancestor, has just appeared, and so did not come from where it was.
+    bool jumped = true;
   };
   struct Mover {
     Body body;
@@ -38,17 +48,48 @@ struct WorldState {
     uint64_t last_bounce = 0;
   };
   struct Actor {
-    Player player;
-    /// How far its clips have carried the node, in its parent's space, and `player.travelled()`
-    /// then.
-    Vec3 carried{0};
-    Vec3 travelled{0};
+    Animator animator;
+    /// How far its clips have carried the node in its parent's space, and turned it.
+    std::array<double, 3> carried{};
+    float heading = 0;
+    /// The sums of its steps to its left and forward, whether or not they carry it.
+    std::array<double, 2> travelled{};
+    /// After the constraints.
     LocalPose local;
     LocalPose previous;
     ModelPose pose;
-    /// From the node to the pose.
-    Vec3 offset{0};
-    Vec3 previous_offset{0};
+    /// Before them, if it has any.
+    ModelPose animated;
+  };
+  /// What hangs on a spring, with the spring's anchor and length at the last tick.
+  struct Weight {
+    Particle mass;
+    Quat rotation = no_rotation;
+    Vec3 anchor{0};
+    float length = 0;
+  };
+  struct Life {
+    bool alive = false;
+    /// Spawned, and not yet placed.
+    bool fresh = false;
+    uint64_t born = 0;
+    Vec3 position{0};
+    Vec3 velocity{0};
+  };
+  struct Volume {
+    Sweep sweep;
+    bool active = false;
+    /// A bit for each tag that it is in touch with.
+    uint32_t touching = 0;
+    /// Within a tick: its next contact, and which tag that is with.
+    std::optional<Contact> contact;
+    uint32_t meeting = 0;
+  };
+  struct Happening {
+    uint32_t event = 0;
+    std::optional<uint32_t> node;
+    std::optional<uint32_t> other;
+    std::optional<Vec3> point;
   };
 
   uint64_t tick = 0;
@@ -62,7 +103,23 @@ struct WorldState {
   std::vector<Actor> actors;
   /// Where each node that follows another has got to.
   std::vector<Vec3> followers;
+  /// Of the values that trail others.
+  std::vector<float> rates;
+  std::vector<FootState> feet;
+  std::vector<BoneTip> tips;
+  std::vector<Rod> rods;
+  std::vector<Weight> weights;
+  std::vector<Particle> rope_points;
+  std::vector<Vec3> previous_rope_points;
+  Random random;
+  std::vector<double> spawn_waits;
+  std::vector<Life> lives;
+  std::vector<Volume> volumes;
+  /// The first `event_count` of both are this tick's. The rules have seen the first `answered`.
   std::vector<Event> events;
+  std::vector<Happening> happenings;
+  size_t event_count = 0;
+  size_t answered = 0;
 };
 
 }  // namespace detail
@@ -71,7 +128,7 @@ struct WorldState {
 /// a copy is a snapshot.
 class World {
  public:
-  /// At tick 0. The seed is for `random` and `noise` in expressions.
+  /// At tick 0. The seed is for spawners, and for `random` and `noise` in expressions.
   explicit World(Scene scene, uint32_t seed = 0);
 
   /// Advances one tick, and allocates nothing.
@@ -83,10 +140,12 @@ class World {
 
   /// In world space.
   Affine matrix(const Place& place) const;
+  /// Of the model of that node, or null if it has none.
+  const Animator* animator(const Place& place) const;
   /// By its index in the scene's `value_names()`.
   double value(size_t index) const;
   /// What happened in the last step. Those of time 0 count as the first step's.
-  std::span<const Event> events() const { return state_.events; }
+  std::span<const Event> events() const { return {state_.events.data(), state_.event_count}; }
   /// Of all the state.
   uint64_t checksum() const;
 

@@ -50,6 +50,8 @@ void bind_mesh(const Object& object, const Geometry& geometry, const Object& nod
           if (added.weight > 0) bound[vertex] = true;
         });
   }
+  if (!deformers.empty() && (*deformers[0])["SkinningType"].text() == "DualQuaternion")
+    mesh.skinning = Skinning::dual_quaternion;
   // What no bone moves stays with the mesh's own node.
   const bool all_bound = std::find(bound.begin(), bound.end(), false) == bound.end();
   set_influences(mesh, influences,

@@ -69,7 +69,9 @@ class Baker {
       stack_.fail(fmt::format("is over the limit of {} frames", most_frames));
     }
 
-    Take take{.name = stack_.name, .duration = seconds(stop_)};
+    Take take{.name = stack_.name,
+              .duration = seconds(stop_),
+              .frame_rate = static_cast<float>(scene_.frames_per_second)};
     for (size_t joint = 0; joint < scene_.nodes.size(); ++joint) bake_node(joint, take);
     for (const ShapeChannel& channel : scene_.channels) bake_channel(channel, take);
     return take;

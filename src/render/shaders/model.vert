@@ -25,15 +25,55 @@ vec4 fetch(sampler2D table, int index) {
   return texelFetch(table, ivec2(index & 2047, index >> 11), 0);
 }
 
-// The columns of the result are the rows of the affine matrix.
-mat3x4 blend(vec4 entries, vec4 weights) {
-  mat3x4 sum = mat3x4(0.0);
+// Matrices here have the rows of an affine matrix as their columns.
+mat3x4 palette(float entry) {
+  int at = a_instance.x + 3 * int(entry);
+  return mat3x4(fetch(u_frame_table, at), fetch(u_frame_table, at + 1), fetch(u_frame_table, at + 2));
+}
+
+// The sums of a vertex's influences: its matrix or, for dual quaternions, its stretch and its screw.
+mat3x4 rows = mat3x4(0.0);
+vec4 real = vec4(0.0);
+vec4 dual = vec4(0.0);
+
+vec4 times(vec4 a, vec4 b) {
+  return vec4(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+vec4 from_axes(vec3 x, vec3 y, vec3 z) {
+  if (x.x + y.y + z.z > 0.0) return vec4(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z);
+  if (x.x >= y.y && x.x >= z.z) return vec4(1.0 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y);
+  if (y.y >= z.z) return vec4(x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z);
+  return vec4(z.x + x.z, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x);
+}
+
+// As runtime/dual_quaternion.hpp does it.
+void add_dual(mat3x4 matrix, float weight) {
+  mat4x3 m = transpose(matrix);
+  vec3 x = normalize((determinant(mat3(m)) < 0.0 ? -m[0] : m[0]) + vec3(1e-15, 0.0, 0.0));
+  vec3 y = normalize(cross(cross(x, m[1] + vec3(0.0, 1e-15, 0.0)), x));
+  vec3 z = cross(x, y);
+  vec4 turn = normalize(from_axes(x, y, z));
+  rows += weight * mat3x4(transpose(mat3(m)) * mat3(x, y, z));
+  if (dot(real, turn) < 0.0) weight = -weight;
+  real += weight * turn;
+  dual += 0.5 * weight * times(vec4(m[3], 0.0), turn);
+}
+
+void join_dual() {
+  vec3 shift = times(dual, vec4(-real.xyz, real.w)).xyz * (2.0 / dot(real, real));
+  vec4 q = normalize(real);
+  mat4x3 m = transpose(rows);
+  for (int c = 0; c < 3; ++c) m[c] += 2.0 * cross(q.xyz, cross(q.xyz, m[c]) + q.w * m[c]);
+  m[3] = shift;
+  rows = transpose(m);
+}
+
+void add_influences(vec4 entries, vec4 weights) {
   for (int i = 0; i < min(INFLUENCES, 4); ++i) {
-    int at = a_instance.x + 3 * int(entries[i]);
-    sum += weights[i] * mat3x4(fetch(u_frame_table, at), fetch(u_frame_table, at + 1),
-                               fetch(u_frame_table, at + 2));
+    if (DUAL) add_dual(palette(entries[i]), weights[i]);
+    if (!DUAL) rows += weights[i] * palette(entries[i]);
   }
-  return sum;
 }
 
 void main() {
@@ -45,10 +85,11 @@ void main() {
     position += weight * offset.xyz;
     normal += weight * fetch(u_mesh_table, i + 1).xyz;
   }
-  mat3x4 rows = blend(a_entries, a_weights);
+  add_influences(a_entries, a_weights);
   for (int i = a_extras.x; INFLUENCES > 4 && i < a_extras.y; i += 2) {
-    rows += blend(fetch(u_mesh_table, i), fetch(u_mesh_table, i + 1));
+    add_influences(fetch(u_mesh_table, i), fetch(u_mesh_table, i + 1));
   }
+  if (DUAL) join_dual();
 
   v_position = vec4(position, 1.0) * rows;
   // The cofactors turn a mirrored normal inward, just as a mirror turns the winding around.

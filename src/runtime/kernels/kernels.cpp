@@ -15,12 +15,14 @@
 #include <hwy/foreach_target.h>
 
 #include "runtime/kernels/batch-inl.hpp"
+#include "runtime/kernels/mix-inl.hpp"
 #include "runtime/kernels/skinning-inl.hpp"
 
 namespace sinew::detail::HWY_NAMESPACE {
 
 template <Flavour F>
-constexpr Kernels table{sample<F>, blend<F>, to_model<F>, to_palette<F>, skin<F>, batch<F>};
+constexpr Kernels table{sample<F>, blend<F>, to_model<F>, to_palette<F>,  skin<F>,       batch<F>,
+                        overlay,   add,      cross_fade,  measure_switch, add_difference};
 
 std::array<Kernels, 2> flavours() { return {table<Flavour::exact>, table<Flavour::fast>}; }
 

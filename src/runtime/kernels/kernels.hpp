@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sinew/runtime/batch.hpp"
+#include "sinew/runtime/mix.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
 
@@ -24,6 +25,14 @@ struct Kernels {
   /// The input vertices may be the job's output.
   void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
   void (*batch)(const BatchJob&, float* scratch);
+  /// These are exact in either flavour.
+  void (*overlay)(LocalPose&, const LocalPose& over, const JointMask&, float weight);
+  void (*add)(LocalPose&, const LocalPose& difference, const LocalPose& rest, const JointMask&,
+              float weight);
+  void (*cross_fade)(LocalPose&, const LocalPose& to, float weight, float* last);
+  void (*measure_switch)(const Inertia::Switch&, float* difference);
+  /// Adds `share` of the differences, and `seconds` of their rates.
+  void (*add_difference)(LocalPose&, const float* difference, float share, float seconds);
 };
 
 /// The floats of scratch that `Kernels::batch` needs.

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "scene/suggest.hpp"
+#include "runtime/suggest.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::detail {

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
-#include "scene/suggest.hpp"
+#include "runtime/suggest.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::detail {

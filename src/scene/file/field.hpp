@@ -20,6 +20,9 @@ class Field {
   explicit operator bool() const { return present_; }
   std::string_view key() const { return key_; }
 
+  /// The same for every reading of one place in the file.
+  const void* identity() const { return node_; }
+
   bool is_table() const;
   bool is_list() const;
   bool is_text() const;

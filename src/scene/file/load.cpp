@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "asset/text.hpp"
+#include "runtime/suggest.hpp"
+#include "runtime/text.hpp"
 #include "scene/file/reader.hpp"
-#include "scene/suggest.hpp"
 
 namespace sinew {
 namespace detail {
@@ -17,12 +17,19 @@ void read_values(Reader& reader) {
   SceneData& scene = reader.scene;
   constexpr Index first_slot = seed_slot + 1;
   std::vector<Number> numbers;
+  std::vector<std::optional<Number>> half_lives(sources.size());
   std::vector<std::vector<Index>> needs(sources.size());
   for (size_t v = 0; v < sources.size(); ++v) {
     reader.numbers.enter(*sources[v].scope);
     std::vector<Index> slots;
-    scene.formulas.find_slots(numbers.emplace_back(reader.numbers.number(sources[v].definition, 0)),
-                              slots);
+    const Field& definition = sources[v].definition;
+    const bool trails = definition.is_table() && definition["follow"];
+    if (trails)
+      half_lives[v] =
+          reader.numbers.number(definition.only({"follow", "half_life"}).required("half_life"), 0);
+    scene.formulas.find_slots(
+        numbers.emplace_back(reader.numbers.number(trails ? definition["follow"] : definition, 0)),
+        slots);
     for (const Index slot : slots) {
       if (slot >= first_slot && slot - first_slot < sources.size())
         needs[v].push_back(slot - first_slot);
@@ -34,8 +41,13 @@ void read_values(Reader& reader) {
     sources[members[0]].definition.fail(
         "a cycle of values: " + describe_cycle(members, [&](Index v) { return sources[v].name; }));
   });
-  for (const Index v : order)
-    scene.values.push_back({first_slot + v, numbers[v], scene.formulas.is_constant(numbers[v])});
+  scene.starts.assign(first_slot + sources.size(), NAN);
+  for (const Index v : order) {
+    scene.values.push_back({first_slot + v, numbers[v],
+                            !half_lives[v] && scene.formulas.is_constant(numbers[v]),
+                            half_lives[v]});
+    scene.starts[first_slot + v] = scene.constant_start(numbers[v]).value_or(NAN);
+  }
 }
 
 void read_world(Reader& reader, const Field& table) {
@@ -65,7 +77,7 @@ SceneData read_scene(const Field& root, const Outline& outline, Resources& resou
                   .slot_count = static_cast<Index>(seed_slot + 1 + outline.values.size())};
   if (root["duration"]) scene.duration = root["duration"].number(0, 1e9);
   if (root["tick_rate"]) scene.tick_rate = root["tick_rate"].number(1, 10000);
-  Reader reader{outline, resources, scene};
+  Reader reader{root, outline, resources, scene};
   read_materials(reader, root["materials"]);
   read_values(reader);
   read_nodes(reader);
@@ -73,6 +85,7 @@ SceneData read_scene(const Field& root, const Outline& outline, Resources& resou
   read_world(reader, root["world"]);
   read_timeline(reader, root["timeline"]);
   read_key_bindings(reader, root["keys"]);
+  read_rules(reader, root["rules"]);
   resources.finish(scene);
   return scene;
 }
@@ -90,20 +103,43 @@ Index Reader::component(const Field& name, std::optional<Index> NodeData::*kind,
       fmt::format("node \"{}\" has no {}{}", name.text(), what, suggest(name.text(), having)));
 }
 
-ClipId read_clip(const Character& character, const Field& name) {
-  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
-  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
-  Names names;
-  for (const ClipInfo& info : character.clip_info) names.push_back(info.name);
-  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, names)));
+const Field& Reader::enter(Index node) {
+  numbers.enter(*outline.nodes[node].scope, node);
+  return outline.nodes[node].table;
 }
 
-std::string describe_cycle(const std::vector<Index>& members,
-                           const std::function<std::string(Index)>& name) {
-  constexpr size_t most = 12;
-  std::string text;
-  for (size_t i = 0; i < std::min(members.size(), most); ++i) text += name(members[i]) + " -> ";
-  return text + (members.size() > most ? "... -> " : "") + name(members[0]);
+Site Reader::site(const Field& name) const {
+  const std::string text = name.text();
+  if (const std::optional<Index> whole = outline.find_node(text, numbers.scope())) return {*whole};
+  for (size_t slash = text.find('/'); slash != std::string::npos;
+       slash = text.find('/', slash + 1)) {
+    const std::optional<Index> owner = outline.find_node(text.substr(0, slash), numbers.scope());
+    const std::optional<Index> actor = owner ? scene.nodes[*owner].actor : std::nullopt;
+    if (!actor) continue;
+    const Result<size_t> joint = scene.actors[*actor].character->joint_id(text.substr(slash + 1));
+    if (!joint) name.fail(joint.error().what());
+    return {scene.actors[*actor].node, joint.value(), *actor};
+  }
+  return {node(name)};
+}
+
+std::optional<Index> Reader::material(const Field& name) const {
+  if (!name) return std::nullopt;
+  const std::string text = name.text();
+  const auto& swaps = numbers.scope().materials;
+  const auto found = materials.find(swaps.contains(text) ? swaps.at(text) : text);
+  if (found != materials.end()) return found->second;
+  Names names;
+  for (const auto& entry : materials) names.push_back(entry.first);
+  name.fail(fmt::format("no material \"{}\"{}", text, suggest(text, names)));
+}
+
+Index Reader::event(std::string_view name) {
+  std::vector<std::string>& names = scene.event_names;
+  const auto index =
+      static_cast<Index>(std::find(names.begin(), names.end(), name) - names.begin());
+  if (index == names.size()) names.emplace_back(name);
+  return index;
 }
 
 }  // namespace detail
@@ -117,7 +153,7 @@ Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions&
         "the file is of a later version than {}: it needs a newer Sinew", detail::format_version));
   }
   root.only({"version", "duration", "tick_rate", "world", "values", "materials", "groups", "nodes",
-             "timeline", "keys"});
+             "timeline", "keys", "rules"});
   if (root.entries().empty()) throw Error(resources.name() + ": is empty");
 
   const detail::Outline outline(root);

@@ -2,17 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "scene/file/reader.hpp"
-#include "scene/suggest.hpp"
+#include "scene/file/node_reader.hpp"
 
 namespace sinew::detail {
 namespace {
-
-template <class T>
-Index append(std::vector<T>& list, T item) {
-  list.push_back(std::move(item));
-  return static_cast<Index>(list.size() - 1);
-}
 
 class NodeReader {
  public:
@@ -23,23 +16,21 @@ class NodeReader {
         index_(index),
         node_(scene_.nodes[index]) {}
 
-  /// Gives the nodes that must be placed before this one.
-  std::vector<Index> read() && {
-    const Outline::Node& source = reader_.outline.nodes[index_];
-    const Field& table = source.table;
-    numbers_.enter(*source.scope);
-    node_.name = source.name;
-    node_.parent = source.parent ? static_cast<int>(reader_.node(source.parent)) : source.holder;
-    if (node_.parent != no_parent) needs_.push_back(static_cast<Index>(node_.parent));
+  Needs read() && {
+    const Field& table = reader_.enter(index_);
+    read_attachments(reader_, index_, needs_);
+    read_life(reader_, index_, needs_);
     read_placement(table);
     if (table["orbit"]) node_.orbit = append(scene_.orbits, read_orbit(table["orbit"]));
     if (table["follow"]) node_.follow = append(scene_.follows, read_follow(table["follow"]));
-    if (table["look_at"]) node_.look_at = append(scene_.look_ats, read_look_at(table["look_at"]));
+    if (table["look_at"])
+      node_.look_at = append(scene_.look_ats, needs_.target(reader_, table["look_at"]));
     if (table["body"]) node_.body = append(scene_.bodies, read_body(table["body"]));
-    if (table["model"]) node_.actor = append(scene_.actors, read_model(table["model"]));
     if (table["camera"]) node_.camera = append(scene_.cameras, read_camera(table["camera"]));
     if (table["light"]) scene_.lights.push_back(read_light(table["light"]));
     if (table["text"]) scene_.texts.push_back(read_text(table["text"]));
+    if (table["panel"]) scene_.panels.push_back(read_panel(table["panel"]));
+    if (table["strip"]) scene_.strips.push_back(read_strip(table["strip"]));
     for (const Field& shape : table["shape"].items()) scene_.shapes.push_back(read_shape(shape));
     return std::move(needs_);
   }
@@ -58,16 +49,20 @@ class NodeReader {
     const Field visible = table["visible"];
     node_.visible =
         visible.is_flag() ? (visible.flag(true) ? one : zero) : numbers_.number(visible, 1);
-    for (const char* other : {"translate", "orbit", "body"}) {
-      if (table["follow"] && table[other])
-        table[other].fail(fmt::format("a node cannot have both follow and {}", other));
+    // The first of each list decides where the node is, whatever the rest say.
+    static const std::array<Names, 6> rivals{
+        {{"follow", "translate", "orbit", "body", "rod", "spring", "spawn", "fly"},
+         {"rod", "translate", "orbit", "body", "spring", "spawn", "fly"},
+         {"spring", "translate", "orbit", "body", "spawn", "fly"},
+         {"orbit", "body"},
+         {"spawn", "orbit"},
+         {"fly", "orbit", "body"}}};
+    for (const Names& keys : rivals) {
+      for (size_t k = 1; table[keys[0]] && k < keys.size(); ++k) {
+        if (table[keys[k]])
+          table[keys[k]].fail(fmt::format("a node cannot have both {} and {}", keys[0], keys[k]));
+      }
     }
-    if (table["orbit"] && table["body"])
-      table["body"].fail("a node cannot have both orbit and body");
-  }
-
-  Target read_target(const Field& node, const Field& offset) {
-    return {needs_.emplace_back(reader_.node(node)), numbers_.vector(offset, Vec3{0})};
   }
 
   OrbitRule read_orbit(const Field& table) {
@@ -78,15 +73,8 @@ class NodeReader {
 
   FollowRule read_follow(const Field& table) {
     table.only({"node", "offset", "half_life"});
-    return {read_target(table.required("node"), table["offset"]),
+    return {needs_.target(reader_, table.required("node"), table["offset"]),
             numbers_.number(table["half_life"], 0)};
-  }
-
-  Target read_look_at(const Field& field) {
-    if (field.is_text()) return read_target(field, {});
-    if (!field.is_table() || field["keys"]) return {.offset = numbers_.vector(field, Vec3{0})};
-    field.only({"node", "offset"});
-    return read_target(field.required("node"), field["offset"]);
   }
 
   BodyData read_body(const Field& table) {
@@ -99,30 +87,6 @@ class NodeReader {
             numbers_.number(table["radius"], 0),
             numbers_.number(table["gravity"], 1),
             table["start"].flag(true)};
-  }
-
-  std::optional<Index> read_material(const Field& field) const {
-    if (!field) return std::nullopt;
-    const std::string name = field.text();
-    const auto& swaps = numbers_.scope().materials;
-    const auto found = reader_.materials.find(swaps.contains(name) ? swaps.at(name) : name);
-    if (found != reader_.materials.end()) return found->second;
-    Names names;
-    for (const auto& entry : reader_.materials) names.push_back(entry.first);
-    field.fail(fmt::format("no material \"{}\"{}", name, suggest(name, names)));
-  }
-
-  ActorData read_model(const Field& table) {
-    table.only({"file", "clips", "play", "speed", "travel", "material", "color"});
-    ActorData actor{
-        .node = index_,
-        .character = reader_.resources.character(table.required("file"), table["clips"].items()),
-        .speed = numbers_.number(table["speed"], 1),
-        .travels = table["travel"].flag(true),
-        .material = read_material(table["material"]),
-        .color = numbers_.color(table["color"], Vec3{1})};
-    if (table["play"]) actor.clip = read_clip(*actor.character, table["play"]);
-    return actor;
   }
 
   CameraData read_camera(const Field& table) {
@@ -164,13 +128,25 @@ class NodeReader {
             shape,
             {numbers_.vector(table["translate"], Vec3{0}), numbers_.rotation(table["rotate"]),
              numbers_.size(table["size"], usual)},
-            read_material(table["material"]),
+            reader_.material(table["material"]),
             numbers_.color(table["color"], Vec3{1}),
             numbers_.number(table["opacity"], 1),
             table["shadow"].flag(true)};
   }
 
-  /// "{expression}" and "{expression:decimals}" show numbers; "{{" and "}}" are braces.
+  std::string list_keys() {
+    scene_.shows_keys = true;
+    std::string list;
+    for (const Field& key : reader_.root["keys"].entries()) {
+      if (key["label"])
+        list +=
+            fmt::format("{}{}: {}", list.empty() ? "" : "      ", key.key(), key["label"].text());
+    }
+    return list;
+  }
+
+  /// "{expression}" and "{expression:decimals}" show numbers, and "{keys}" the keys' labels;
+  /// "{{" and "}}" are braces.
   std::vector<TextData::Piece> read_content(const Field& field) {
     const std::string text = field.text();
     std::vector<TextData::Piece> pieces(1);
@@ -183,6 +159,11 @@ class NodeReader {
       const size_t end = text.find('}', at);
       if (end == std::string::npos) field.fail("a { is not closed; write {{ to show one");
       std::string_view inner = std::string_view(text).substr(at + 1, end - at - 1);
+      at = end;
+      if (inner == "keys") {
+        pieces.back().words += list_keys();
+        continue;
+      }
       if (inner.size() > 2 && inner[inner.size() - 2] == ':' && inner.back() >= '0' &&
           inner.back() <= '9') {
         pieces.back().decimals = inner.back() - '0';
@@ -190,7 +171,6 @@ class NodeReader {
       }
       pieces.back().number = numbers_.expression(inner, field);
       pieces.emplace_back();
-      at = end;
     }
     return pieces;
   }
@@ -207,13 +187,58 @@ class NodeReader {
             numbers_.number(table["opacity"], 1)};
   }
 
+  PanelData read_panel(const Field& table) {
+    table.only({"position", "size", "color", "opacity"});
+    return {index_, numbers_.pair(table["position"], {0.5F, 0.5F}),
+            numbers_.pair(table["size"], {1, 1}), numbers_.color(table["color"], Vec3{0}),
+            numbers_.number(table["opacity"], 1)};
+  }
+
+  StripData read_strip(const Field& table) {
+    table.only({"of", "layer", "position", "size"});
+    const Index actor = reader_.component(table.required("of"), &NodeData::actor, "model");
+    return {index_, actor, read_layer(scene_.actors[actor], table["layer"]),
+            numbers_.pair(table["position"], {0.5F, 0.9F}), numbers_.number(table["size"], 0.05)};
+  }
+
   Reader& reader_;
   NumberReader& numbers_;
   SceneData& scene_;
   Index index_;
   NodeData& node_;
-  std::vector<Index> needs_;
+  Needs needs_;
 };
+
+/// For each node and then each constraint, the others that it waits for.
+std::vector<std::vector<Index>> link(const SceneData& scene, const std::vector<Needs>& needs) {
+  std::vector<std::vector<Index>> items(scene.actors.size());
+  std::vector<std::vector<Footprint>> footprints(scene.actors.size());
+  for (size_t c = 0; c < scene.constraints.size(); ++c) {
+    const ConstraintData& constraint = scene.constraints[c];
+    items[constraint.actor].push_back(static_cast<Index>(scene.nodes.size() + c));
+    Footprint& footprint =
+        footprints[constraint.actor].emplace_back(Footprint{.moves = constraint.joints});
+    for (const Leg& leg : constraint.legs)
+      footprint.moves.insert(footprint.moves.end(), leg.joints.begin(), leg.joints.end());
+  }
+  std::vector<std::vector<Index>> links;
+  for (const Needs& own : needs) {
+    links.push_back(own.nodes);
+    for (const auto& [actor, joints] : own.joints) {
+      for (size_t c = 0; c < items[actor].size(); ++c) {
+        if (affects(scene.actors[actor].character->skeleton, footprints[actor][c], joints))
+          links.back().push_back(items[actor][c]);
+      }
+    }
+  }
+  for (size_t a = 0; a < scene.actors.size(); ++a) {
+    const auto among = constraint_needs(scene.actors[a].character->skeleton, footprints[a]);
+    for (size_t c = 0; c < among.size(); ++c) {
+      for (const Index other : among[c]) links[items[a][c]].push_back(items[a][other]);
+    }
+  }
+  return links;
+}
 
 }  // namespace
 
@@ -237,19 +262,36 @@ void read_materials(Reader& reader, const Field& table) {
 
 void read_nodes(Reader& reader) {
   const std::vector<Outline::Node>& sources = reader.outline.nodes;
-  reader.scene.nodes.resize(sources.size());
-  std::vector<std::vector<Index>> needs;
-  for (Index n = 0; n < sources.size(); ++n) needs.push_back(NodeReader(reader, n).read());
-  reader.scene.order = order_by_needs(needs, [&](const std::vector<Index>& members) {
+  SceneData& scene = reader.scene;
+  scene.nodes.resize(sources.size());
+  for (Index n = 0; n < sources.size(); ++n) {
+    scene.nodes[n].name = sources[n].name;
+    if (const Field model = reader.enter(n)["model"])
+      scene.nodes[n].actor = append(scene.actors, read_model(reader, n, model));
+  }
+  std::vector<Needs> needs;
+  std::vector<Field> places;
+  for (Index n = 0; n < sources.size(); ++n) {
+    needs.push_back(NodeReader(reader, n).read());
+    places.push_back(sources[n].parent ? sources[n].parent : sources[n].table);
+  }
+  for (Index n = 0; n < sources.size(); ++n) {
+    reader.enter(n);
+    read_constraints(reader, n, needs, places);
+  }
+  scene.order = order_by_needs(link(scene, needs), [&](const std::vector<Index>& members) {
+    const auto name = [&](Index item) {
+      return item < sources.size() ? sources[item].name
+                                   : fmt::format("constraint {}", places[item].key());
+    };
     // At least one of them names another; the rest may only be held by one.
-    const Outline::Node& culprit =
-        sources[*std::find_if(members.begin(), members.end(), [&](Index n) {
-          return sources[n].parent || sources[n].table["follow"] || sources[n].table["look_at"];
-        })];
-    (culprit.parent ? culprit.parent : culprit.table)
-        .fail("a cycle of parent, follow or look_at: " +
-              describe_cycle(members, [&](Index n) { return sources[n].name; }));
+    const Index culprit = *std::find_if(members.begin(), members.end(), [&](Index item) {
+      return item >= sources.size() || sources[item].parent || sources[item].table["surface"] ||
+             needs[item].nodes.size() > (sources[item].holder == no_parent ? 0U : 1U);
+    });
+    places[culprit].fail("a cycle, in which each needs the next: " + describe_cycle(members, name));
   });
+  read_volumes(reader);
 }
 
 }  // namespace sinew::detail

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/suggest.hpp"
 #include "scene/file/expression.hpp"
-#include "scene/suggest.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -60,6 +60,13 @@ Number NumberReader::number(const Field& field, double fallback) {
   if (!field.is_table()) field.expected("a number, an expression in quotes or { keys = … }");
   return scene_.formulas.keyframes(
       read_keys(field, [&](const Field& value) { return number(value, 0); }));
+}
+
+Number NumberReader::positive(const Field& field, double fallback) {
+  const Number read = number(field, fallback);
+  if (const std::optional<double> start = scene_.constant_start(read); start && !(*start > 0))
+    field.fail(fmt::format("{} must be more than 0, not {}", field.key(), *start));
+  return read;
 }
 
 Number NumberReader::expression(std::string_view text, const Field& field) {
@@ -160,7 +167,12 @@ Number NumberReader::look_up(std::string_view name) {
     if (const auto found = scope->values.find(name); found != scope->values.end())
       return scene_.formulas.slot(found->second);
   }
-  Names known{"t", "pi"};
+  if (name == "dt") return scene_.formulas.constant(1 / scene_.tick_rate);
+  for (int n = node_ && name == "age" ? static_cast<int>(*node_) : no_parent; n != no_parent;
+       n = outline_.nodes[n].holder) {
+    if (outline_.nodes[n].table["spawn"]) return reading(static_cast<Index>(n), Reading::Kind::age);
+  }
+  Names known{"t", "dt", "pi"};
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->outer) {
     for (const auto& value : scope->values) known.push_back(value.first);
   }
@@ -175,16 +187,21 @@ Number NumberReader::reading(std::string_view node_name, std::string_view proper
   if (!node)
     throw Error(fmt::format("no node \"{}\"{}", name, suggest(name, outline_.node_names(*scope_))));
 
-  const Names properties{"x", "y", "z", "vx", "vy", "vz", "bounces", "since_bounce"};
+  const Names properties{"x",        "y",       "z", "vx", "vy", "vz", "bounces", "since_bounce",
+                         "travel_x", "travel_z"};
   const auto found = std::find(properties.begin(), properties.end(), property);
   if (found == properties.end())
     throw Error(fmt::format("a node has no \"{}\"{}", property, suggest(property, properties)));
   const auto kind = static_cast<Reading::Kind>(found - properties.begin());
-  if (kind > Reading::Kind::z && !outline_.nodes[*node].table["body"]) {
-    throw Error(fmt::format(R"("{}" has no body, and so no "{}")", name, property));
-  }
-  const auto [entry, is_new] = reading_slots_.try_emplace({*node, kind}, scene_.slot_count);
-  if (is_new) scene_.readings.push_back({scene_.slot_count++, *node, kind});
+  const char* const component = kind < Reading::Kind::travel_x ? "body" : "model";
+  if (kind > Reading::Kind::z && !outline_.nodes[*node].table[component])
+    throw Error(fmt::format(R"("{}" has no {}, and so no "{}")", name, component, property));
+  return reading(*node, kind);
+}
+
+Number NumberReader::reading(Index node, Reading::Kind kind) {
+  const auto [entry, is_new] = reading_slots_.try_emplace({node, kind}, scene_.slot_count);
+  if (is_new) scene_.readings.push_back({scene_.slot_count++, node, kind});
   return scene_.formulas.slot(entry->second);
 }
 

@@ -13,10 +13,15 @@ class NumberReader {
   NumberReader(const Outline& outline, SceneData& scene) : outline_(outline), scene_(scene) {}
 
   /// Names are looked up there from now on.
-  void enter(const Scope& scope) { scope_ = &scope; }
+  void enter(const Scope& scope, std::optional<Index> node = std::nullopt) {
+    scope_ = &scope;
+    node_ = node;
+  }
   const Scope& scope() const { return *scope_; }
 
   Number number(const Field& field, double fallback);
+  /// Refuses a constant that is 0 or less.
+  Number positive(const Field& field, double fallback);
   std::array<Number, 2> pair(const Field& field, Vec2 fallback);
   Number3 vector(const Field& field, Vec3 fallback);
   /// Three numbers, or one that multiplies the fallback.
@@ -37,10 +42,12 @@ class NumberReader {
   Number3 animated(const Field& field, const ReadVector& read);
   Number look_up(std::string_view name);
   Number reading(std::string_view node_name, std::string_view property);
+  Number reading(Index node, Reading::Kind kind);
 
   const Outline& outline_;
   SceneData& scene_;
   const Scope* scope_ = &outline_.scopes.front();
+  std::optional<Index> node_;
   std::map<std::pair<Index, Reading::Kind>, Index> reading_slots_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/suggest.hpp"
 #include "scene/file/expression.hpp"
-#include "scene/suggest.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -57,9 +57,13 @@ class Expander {
   }
 
   void add_node(const Field& table, int holder, const Scope& scope) {
-    static const Names keys{"parent", "translate", "rotate", "scale", "visible", "orbit",
-                            "follow", "look_at",   "shape",  "model", "light",   "camera",
-                            "body",   "text",      "repeat", "use",   "values",  "materials"};
+    static const Names keys{
+        "parent",      "translate", "rotate",    "scale",   "visible",
+        "orbit",       "follow",    "look_at",   "shape",   "model",
+        "light",       "camera",    "body",      "text",    "repeat",
+        "use",         "values",    "materials", "surface", "before_constraints",
+        "constraints", "rod",       "spring",    "rope",    "spawn",
+        "fly",         "volume",    "panel",     "strip"};
     table.only(keys);
     if (table.key().empty() || table.key().find_first_of("/*,") != std::string_view::npos) {
       table.fail(fmt::format(
@@ -160,36 +164,6 @@ Index Outline::node(const Field& name, const Scope& scope) const {
   const std::string text = name.text();
   if (const std::optional<Index> index = find_node(text, scope)) return *index;
   name.fail(fmt::format("no node \"{}\"{}", text, suggest(text, node_names(scope))));
-}
-
-std::vector<Index> order_by_needs(const std::vector<std::vector<Index>>& needs,
-                                  const std::function<void(const std::vector<Index>&)>& on_cycle) {
-  std::vector<Index> order;
-  std::vector<bool> entered(needs.size());
-  std::vector<bool> done(needs.size());
-  std::vector<size_t> needs_met(needs.size());
-  // Depth first, on a stack of its own: a chain may be as long as the scene.
-  std::vector<Index> path;
-  const auto enter = [&](Index item) {
-    if (done[item]) return;
-    if (entered[item]) on_cycle({std::find(path.begin(), path.end(), item), path.end()});
-    entered[item] = true;
-    path.push_back(item);
-  };
-  for (Index first = 0; first < needs.size(); ++first) {
-    enter(first);
-    while (!path.empty()) {
-      const Index item = path.back();
-      if (needs_met[item] < needs[item].size()) {
-        enter(needs[item][needs_met[item]++]);
-        continue;
-      }
-      done[item] = true;
-      order.push_back(item);
-      path.pop_back();
-    }
-  }
-  return order;
 }
 
 }  // namespace sinew::detail

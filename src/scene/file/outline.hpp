@@ -61,9 +61,4 @@ struct Outline {
   Index node(const Field& name, const Scope& scope) const;
 };
 
-/// The order in which to take things so that each follows those that it needs. Calls `on_cycle`,
-/// which must throw, with the members of a cycle.
-std::vector<Index> order_by_needs(const std::vector<std::vector<Index>>& needs,
-                                  const std::function<void(const std::vector<Index>&)>& on_cycle);
-
 }  // namespace sinew::detail

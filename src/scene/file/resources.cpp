@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "asset/text.hpp"
 #include "formats/files.hpp"
 #include "formats/images.hpp"
-#include "scene/suggest.hpp"
-#include "sinew/formats/load.hpp"
+#include "runtime/suggest.hpp"
+#include "runtime/text.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew {
@@ -93,14 +92,16 @@ std::shared_ptr<const Shader> Resources::shader(const Field& path) {
 }
 
 std::shared_ptr<const Character> Resources::character(const Field& path,
-                                                      const std::vector<Field>& clips) {
+                                                      const std::vector<Field>& clips,
+                                                      const LoadOptions& options) {
   std::vector<fs::path> files{path.text() == mannequin_name ? fs::path(mannequin_name)
                                                             : locate(path)};
   for (const Field& clip : clips) files.push_back(locate(clip));
-  std::shared_ptr<const Character>& character = characters_[files];
+  std::shared_ptr<const Character>& character =
+      characters_[{files, options.unit, options.fps, options.compile.skinning}];
   if (character) return character;
   for (const fs::path& file : files) note(file);
-  Result<Character> loaded = load_character(files[0], {files.begin() + 1, files.end()});
+  Result<Character> loaded = load_character(files[0], {files.begin() + 1, files.end()}, options);
   if (!loaded) path.fail(loaded.error().what());
   return character = std::make_shared<Character>(std::move(loaded).value());
 }

@@ -5,6 +5,7 @@
 
 #include "scene/data.hpp"
 #include "scene/file/field.hpp"
+#include "sinew/formats/load.hpp"
 
 namespace sinew::detail {
 
@@ -20,7 +21,8 @@ class Resources {
 
   std::shared_ptr<const Image> image(const Field& path);
   std::shared_ptr<const Shader> shader(const Field& path);
-  std::shared_ptr<const Character> character(const Field& path, const std::vector<Field>& clips);
+  std::shared_ptr<const Character> character(const Field& path, const std::vector<Field>& clips,
+                                             const LoadOptions& options);
 
   /// Hands over the shaders and the models' warnings.
   void finish(SceneData& scene) const;
@@ -35,7 +37,9 @@ class Resources {
   std::vector<std::filesystem::path>* files_read_;
   std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
   std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
-  std::map<std::vector<std::filesystem::path>, std::shared_ptr<const Character>> characters_;
+  using CharacterKey = std::tuple<std::vector<std::filesystem::path>, std::optional<float>,
+                                  std::optional<float>, std::optional<Skinning>>;
+  std::map<CharacterKey, std::shared_ptr<const Character>> characters_;
 };
 
 }  // namespace sinew::detail

@@ -1,10 +1,8 @@
-#include "scene/suggest.hpp"
+#include "runtime/suggest.hpp"
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "asset/text.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -39,12 +37,12 @@ std::string suggest(std::string_view wrong, const std::vector<std::string_view>&
   std::sort(ranked.begin(), ranked.end());
   ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
   if (ranked[0].first <= 1 + wrong.size() / 3)
-    return fmt::format("; did you mean \"{}\"?", ranked[0].second);
+    return "; did you mean \"" + std::string(ranked[0].second) + "\"?";
 
   constexpr size_t most = 16;
   std::string list = ranked.size() > most ? "; the nearest are " : "; expected one of ";
   for (size_t i = 0; i < std::min(ranked.size(), most); ++i)
-    list += fmt::format("{}\"{}\"", i == 0 ? "" : ", ", ranked[i].second);
+    list += (i == 0 ? "\"" : ", \"") + std::string(ranked[i].second) + '"';
   return list;
 }
 

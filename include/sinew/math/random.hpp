@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+namespace sinew {
+
+/// SplitMix64. It is plain data, and gives the same numbers for the same seed on every platform.
+struct Random {
+  uint64_t state = 0;
+
+  /// From 0 up to 1.
+  double next() {
+    uint64_t bits = state += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return static_cast<double>((bits ^ bits >> 31) >> 11) * 0x1p-53;
+  }
+};
+
+}  // namespace sinew

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "sinew/runtime/skeleton.hpp"
+
+/// Ways to lay one local pose over another, in place. All poses must be of one skeleton. These are
+/// exact kernels, and allocate nothing.
+namespace sinew {
+
+/// How much of a layer each joint takes, from 0 to 1.
+class JointMask {
+ public:
+  /// Gives every joint and morph the same share.
+  JointMask(const Skeleton& skeleton, float share);
+
+  /// Of a joint and all that is under it.
+  void set_branch(const Skeleton& skeleton, size_t joint, float share);
+  void set_morphs(float share) { morphs_ = share; }
+
+  std::span<const float> joints() const { return joints_; }
+  float morphs() const { return morphs_; }
+
+ private:
+  detail::AlignedFloats joints_;
+  float morphs_;
+};
+
+/// Moves each joint of `pose` toward `over`, the short way, by `weight` times its share.
+void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mask, float weight);
+
+/// Adds so much of a pose of a clip from `make_additive`: rotations follow those of `pose`, and all
+/// else adds its difference from the rest pose.
+void add(const Skeleton& skeleton, LocalPose& pose, const LocalPose& difference,
+         const JointMask& mask, float weight);
+
+/// A blend of two moving poses. Taking the short way afresh at each step makes a joint jump when
+/// the two come to be half a turn apart; this keeps to the way that it started on.
+class CrossFade {
+ public:
+  explicit CrossFade(const Skeleton& skeleton);
+
+  /// The next `apply` takes the short way.
+  void restart() { started_ = false; }
+  /// Moves `pose` toward `to` by `weight`.
+  void apply(LocalPose& pose, const LocalPose& to, float weight);
+
+ private:
+  /// The rotations of both poses at the last step, with the signs that they were blended with.
+  detail::AlignedFloats last_;
+  bool started_ = false;
+};
+
+/// Inertialization. Where the motion switches, it measures how the old one differs from the new in
+/// pose and in velocity, and adds that difference to the new one while it dies away.
+class Inertia {
+ public:
+  explicit Inertia(const Skeleton& skeleton);
+
+  struct Switch {
+    /// What was shown at the switch, and `seconds_before` it.
+    const LocalPose& shown;
+    const LocalPose& shown_before;
+    float seconds_before;
+    /// The new motion at the switch, and `seconds_after` it.
+    const LocalPose& next;
+    const LocalPose& next_after;
+    float seconds_after;
+  };
+  /// Replaces any earlier difference, which `shown` already includes. It is gone after `seconds`.
+  void start(const Switch& at, float seconds);
+  void stop() { seconds_ = 0; }
+  void advance(float seconds) { elapsed_ += seconds; }
+  bool active() const { return elapsed_ < seconds_; }
+
+  /// To a pose of the new motion.
+  void apply(LocalPose& pose) const;
+
+ private:
+  /// Each channel's difference, and then each one's rate.
+  detail::AlignedFloats difference_;
+  float seconds_ = 0;
+  float elapsed_ = 0;
+};
+
+}  // namespace sinew

@@ -1,0 +1,269 @@
+#include "formats/obj/read.hpp"
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include <fmt/core.h>
+#include <tiny_obj_loader.h>
+
+#include "formats/files.hpp"
+#include "formats/images.hpp"
+#include "formats/readers.hpp"
+#include "formats/text_lines.hpp"
+#include "formats/triangulate.hpp"
+#include "sinew/runtime/skeleton.hpp"
+
+namespace sinew {
+namespace obj {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Indices from 0, or -1 for none.
+struct Corner {
+  int position, uv, normal;
+};
+
+/// Gathers what tinyobjloader reports, statement by statement.
+class Statements final : public tinyobj::MaterialReader {
+ public:
+  Statements(const fs::path& file, float unit, Asset& asset)
+      : file_(file), unit_(unit), asset_(asset) {
+    try {
+      text_ = read_text(file);
+    } catch (const Error& error) {
+      throw LocatedError(file.string() + ": " + error.what());
+    }
+    stream_.str(text_);
+    tinyobj::callback_t on;
+    on.vertex_cb = [](void* self, float x, float y, float z, float /*w*/) {
+      of(self).positions.push_back(of(self).checked({x, y, z}) * of(self).unit_);
+    };
+    on.normal_cb = [](void* self, float x, float y, float z) {
+      of(self).normals.push_back(of(self).checked({x, y, z}));
+    };
+    on.texcoord_cb = [](void* self, float u, float v, float /*w*/) {
+      of(self).uvs.emplace_back(of(self).checked({u, 1 - v, 0}));
+    };
+    on.index_cb = [](void* self, tinyobj::index_t* indices, int count) {
+      of(self).add_face({indices, static_cast<size_t>(count)});
+    };
+    on.usemtl_cb = [](void* self, const char* name, int /*id*/) {
+      of(self).material_ = trimmed(name);
+    };
+    std::string warning;
+    std::string error;
+    tinyobj::LoadObjWithCallback(stream_, on, this, this, &warning, &error);
+    if (faces.empty()) throw LocatedError(file.string() + ": has no faces");
+  }
+
+  bool operator()(const std::string& name, std::vector<tinyobj::material_t>* /*materials*/,
+                  std::map<std::string, int>* /*indices*/, std::string* /*warning*/,
+                  std::string* /*error*/) override {
+    // The name may have spaces, which tinyobjloader takes for a list; the OBJ's own is a good
+    // guess.
+    for (const fs::path& stated : {fs::path(name), file_.filename().replace_extension(".mtl")}) {
+      const std::optional<fs::path> found = find_beside(file_, stated.string());
+      if (!found) continue;
+      std::istringstream text(read_text(*found));
+      std::map<std::string, int> indices;
+      std::string ignored;
+      tinyobj::LoadMtl(&indices, &library, &text, &ignored, &ignored);
+      return true;
+    }
+    asset_.warnings.push_back(fmt::format("material library \"{}\" is missing", name));
+    return false;
+  }
+
+  static std::string trimmed(std::string name) {
+    name.erase(name.find_last_not_of(" \t\r") + 1);
+    return name.erase(0, name.find_first_not_of(" \t"));
+  }
+
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;
+  std::vector<Vec2> uvs;
+  /// By the material's name.
+  std::map<std::string, std::vector<std::vector<Corner>>> faces;
+  std::vector<tinyobj::material_t> library;
+
+ private:
+  static Statements& of(void* self) { return *static_cast<Statements*>(self); }
+
+  [[noreturn]] void fail(const std::string& cause) {
+    const std::streamoff read = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
+    throw LocatedError(fmt::format("{}:{}: {}", file_.string(),
+                                   1 + std::count(text_.begin(), text_.begin() + read - 1, '\n'),
+                                   cause));
+  }
+
+  Vec3 checked(Vec3 v) {
+    if (!(glm::length(v) < 1e15F)) fail("a coordinate is out of range");
+    return v;
+  }
+
+  /// The file counts from 1, or back from the last so far.
+  int resolve(int index, size_t count, std::string_view what) {
+    const int64_t place = index < 0 ? static_cast<int64_t>(count) + index : int64_t{index} - 1;
+    if (place < 0 || place >= static_cast<int64_t>(count))
+      fail(fmt::format("the face names {} {}, but there are {} before it", what, index, count));
+    return static_cast<int>(place);
+  }
+
+  void add_face(std::span<const tinyobj::index_t> indices) {
+    if (indices.size() < 3) fail("a face needs at least three vertices");
+    std::vector<Corner>& face = faces[material_].emplace_back();
+    for (const auto& [vertex, normal, uv] : indices) {
+      // Exporters number normals and UVs that they never write.
+      face.push_back(
+          {resolve(vertex, positions.size(), "vertex"),
+           uv == 0 || uvs.empty() ? -1 : resolve(uv, uvs.size(), "UV"),
+           normal == 0 || normals.empty() ? -1 : resolve(normal, normals.size(), "normal")});
+    }
+  }
+
+  const fs::path& file_;
+  float unit_;
+  Asset& asset_;
+  std::string text_;
+  std::istringstream stream_;
+  std::string material_;
+};
+
+Material convert(const std::string& name, const Statements& file, ImageCache& images) {
+  Material material{.name = name};
+  const auto source =
+      std::find_if(file.library.begin(), file.library.end(),
+                   [&](const auto& entry) { return Statements::trimmed(entry.name) == name; });
+  if (source == file.library.end()) return material;
+  const auto color = [](const auto& rgb) {
+    return glm::clamp(Vec3{rgb[0], rgb[1], rgb[2]}, 0.0F, 1.0F);
+  };
+  if (!source->diffuse_texname.empty())
+    material.texture.image = images.get(Statements::trimmed(source->diffuse_texname));
+  material.color = {material.texture.image ? Vec3{1} : color(source->diffuse),
+                    std::clamp(source->dissolve, 0.0F, 1.0F)};
+  material.specular = color(source->specular) * 0.3F;
+  material.shininess = std::clamp(source->shininess, 4.0F, 1000.0F);
+  material.emissive = color(source->emission);
+  if (material.color.a < 1) material.alpha = AlphaMode::blend;
+  return material;
+}
+
+class Builder {
+ public:
+  Builder(const Statements& file, bool creased) : file_(file), creased_(creased) {
+    Mesh& mesh = surface_.mesh;
+    mesh.positions = file.positions;
+    mesh.file_vertex_count = file.positions.size();
+    mesh.normals.assign(mesh.positions.size(), Vec3{0});
+    if (!file.uvs.empty()) mesh.uvs.assign(mesh.positions.size(), Vec2{0});
+    for (uint32_t v = 0; v < mesh.positions.size(); ++v) surface_.origins.push_back(v);
+    copies_.resize(mesh.positions.size());
+    for (const auto& entry : file.faces) {
+      for (const std::vector<Corner>& face : entry.second) {
+        const Vec3 area = area_of(face);
+        for (const Corner& corner : face) mesh.normals[corner.position] += area;
+      }
+    }
+    for (Vec3& normal : mesh.normals) normal = normalize_or(normal, y_axis);
+    smooth_ = mesh.normals;
+  }
+
+  void add_part(const std::vector<std::vector<Corner>>& faces, size_t material) {
+    Mesh& mesh = surface_.mesh;
+    const auto first = static_cast<uint32_t>(mesh.indices.size());
+    std::vector<uint32_t> polygon;
+    for (const std::vector<Corner>& face : faces) {
+      polygon.clear();
+      for (const Corner& corner : face) polygon.push_back(vertex(corner, face));
+      triangulate(mesh.positions, polygon, mesh.indices);
+    }
+    mesh.parts.push_back({first, static_cast<uint32_t>(mesh.indices.size()) - first,
+                          static_cast<uint32_t>(material)});
+  }
+
+  Surface finish() && { return std::move(surface_); }
+
+ private:
+  Vec3 area_of(const std::vector<Corner>& face) const {
+    const auto at = [&](size_t i) {
+      return file_.positions[face[i].position] - file_.positions[face[0].position];
+    };
+    Vec3 area{0};
+    for (size_t i = 2; i < face.size(); ++i) area += glm::cross(at(i - 1), at(i));
+    return area;
+  }
+
+  uint32_t vertex(const Corner& corner, const std::vector<Corner>& face) {
+    Mesh& mesh = surface_.mesh;
+    Vec3 normal = smooth_[corner.position];
+    if (corner.normal >= 0) {
+      normal = normalize_or(file_.normals[corner.normal], normal);
+    } else if (const Vec3 flat = creased_ ? normalize_or(area_of(face), normal) : normal;
+               glm::dot(flat, normal) < 0.85F) {
+      normal = flat;
+    }
+    const Vec2 uv = corner.uv >= 0 ? file_.uvs[corner.uv] : Vec2{0};
+    std::vector<uint32_t>& copies = copies_[corner.position];
+    for (const uint32_t v : copies) {
+      if (mesh.normals[v] == normal && (mesh.uvs.empty() || mesh.uvs[v] == uv)) return v;
+    }
+    const auto origin = static_cast<uint32_t>(corner.position);
+    const uint32_t v =
+        copies.emplace_back(copies.empty() ? origin : static_cast<uint32_t>(mesh.positions.size()));
+    if (v != origin) {
+      surface_.origins.push_back(origin);
+      mesh.positions.push_back(file_.positions[origin]);
+      mesh.normals.emplace_back();
+      if (!mesh.uvs.empty()) mesh.uvs.emplace_back();
+    }
+    mesh.normals[v] = normal;
+    if (!mesh.uvs.empty()) mesh.uvs[v] = uv;
+    return v;
+  }
+
+  const Statements& file_;
+  bool creased_;
+  Surface surface_;
+  std::vector<Vec3> smooth_;
+  std::vector<std::vector<uint32_t>> copies_;
+};
+
+}  // namespace
+
+Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asset) {
+  const Statements statements(file, unit, asset);
+  ImageCache images(file, asset.warnings);
+  Builder builder(statements, creased);
+  for (const auto& [name, faces] : statements.faces) {
+    builder.add_part(faces, asset.model.materials.size());
+    asset.model.materials.push_back(convert(name, statements, images));
+  }
+  Surface surface = std::move(builder).finish();
+  surface.mesh.name = file.stem().string();
+  return surface;
+}
+
+}  // namespace obj
+
+bool is_obj(std::string_view text) {
+  const std::string_view word = first_word(text);
+  constexpr std::array<std::string_view, 8> statements{"v", "vn", "vt",     "o",
+                                                       "g", "s",  "mtllib", "usemtl"};
+  return std::find(statements.begin(), statements.end(), word) != statements.end();
+}
+
+Asset read_obj(const Source& source) {
+  Asset asset{.format = "OBJ",
+              .file_unit = source.options.unit.value_or(1),
+              .skeleton = Skeleton({{.name = source.file.stem().string(), .bone = false}})};
+  Mesh mesh = obj::read_surface(source.file, asset.file_unit, true, asset).mesh;
+  set_influences(mesh, {}, 0);
+  asset.model.skin.emplace_back();
+  asset.model.meshes.push_back(std::move(mesh));
+  return asset;
+}
+
+}  // namespace sinew

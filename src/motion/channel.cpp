@@ -1,0 +1,352 @@
+#include "motion/channel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::detail {
+namespace {
+
+using Weights = std::array<float, most_blend_points>;
+
+/// Gradient bands: a clip's weight falls from 1 at its own place to 0 at the nearest other one in
+/// that direction. They suit any layout, and on a line they blend the two neighbours linearly.
+Weights band_weights(const std::vector<Strand>& strands, Vec2 place) {
+  Weights weights{};
+  float total = 0;
+  for (size_t i = 0; i < strands.size(); ++i) {
+    float weight = 1;
+    for (const Strand& other : strands) {
+      const Vec2 way = other.at - strands[i].at;
+      const float squared = glm::dot(way, way);
+      if (squared > 0)
+        weight = std::min(weight, 1 - glm::dot(place - strands[i].at, way) / squared);
+    }
+    total += weights[i] = std::max(weight, 0.0F);
+  }
+  if (!(total > 0)) return {1};
+  for (float& weight : weights) weight /= total;
+  return weights;
+}
+
+bool holds(const ChangeData::Test& test, float value) {
+  switch (test.test) {
+    case Condition::Test::above: return value > test.threshold;
+    case Condition::Test::below: return value < test.threshold;
+    case Condition::Test::equal: return value == test.threshold;
+    case Condition::Test::unequal: break;
+  }
+  return value != test.threshold;
+}
+
+void add_scaled(RootMotion& sum, const RootMotion& motion, float weight) {
+  sum.translation += motion.translation * weight;
+  sum.turn += motion.turn * weight;
+}
+
+}  // namespace
+
+double Channel::time_of(const Voice& voice) const {
+  return voice.move ? voice.times[move_of(voice).leader] : 0;
+}
+
+bool Channel::walks(const Voice& voice) const {
+  return voice.loops && move_of(voice).lead().walks();
+}
+
+double Channel::phase_of(const Voice& voice) const {
+  return move_of(voice).lead().footfalls.phase_at(time_of(voice));
+}
+
+/// Of the present cycle of its heaviest clip, if it loops.
+double Channel::seconds_left(const Voice& voice) const {
+  if (!voice.move) return forever;
+  const MoveData& move = move_of(voice);
+  size_t heaviest = move.leader;
+  for (size_t i = 0; voice.loops && i < move.strands.size(); ++i) {
+    if (voice.weights[i].value > voice.weights[heaviest].value) heaviest = i;
+  }
+  const double duration = move.strands[heaviest].duration;
+  const double time = voice.times[heaviest];
+  const double played = voice.loops && duration > 0 ? time - duration * std::floor(time / duration)
+                                                    : std::min(time, duration);
+  return (duration - played) / move.speed;
+}
+
+/// How long the present step of a voice that walks would take.
+double Channel::step_seconds(const Voice& voice) const {
+  const MoveData& move = move_of(voice);
+  const double phase = phase_of(voice);
+  double sum = 0;
+  double total = 0;
+  for (size_t i = 0; i < move.strands.size(); ++i) {
+    // While only a standing clip shows, the steps go on at the leader's pace.
+    const double weight = voice.weights[i].value + (i == move.leader ? 1e-6 : 0);
+    if (!move.strands[i].walks() || !(weight > 0)) continue;
+    sum += weight * move.strands[i].footfalls.step_at(phase);
+    total += weight;
+  }
+  return sum / total / move.speed;
+}
+
+void Channel::follow_values(Voice& voice, float half_life, float seconds) const {
+  const MoveData& move = move_of(voice);
+  const auto value = [&](std::optional<size_t> index) { return index ? values_[*index] : 0; };
+  const Weights goals = band_weights(move.strands, {value(move.by[0]), value(move.by[1])});
+  for (size_t i = 0; i < move.strands.size(); ++i)
+    voice.weights[i].follow(goals[i], half_life, seconds);
+}
+
+void Channel::snap_weights() {
+  if (state_.in.move) follow_values(state_.in, 0, 0);
+  if (layer_.weight) state_.weight = {std::clamp(values_[*layer_.weight], 0.0F, 1.0F)};
+}
+
+Voice Channel::make_voice(std::optional<MoveId> move, bool action, double time) const {
+  if (!move) return {};
+  const MoveData& data = repertoire_.moves[*move];
+  Voice voice{move, action, !action && data.loop, true, time};
+  voice.times.fill(time);
+  for (size_t i = 0; walks(voice) && i < data.strands.size(); ++i) {
+    if (i != data.leader && data.strands[i].walks())
+      voice.times[i] = data.strands[i].footfalls.time_at(phase_of(voice));
+  }
+  follow_values(voice, 0, 0);
+  return voice;
+}
+
+/// Fires what is left of an action that is dropped a little before its end.
+void Channel::finish(Voice& voice) {
+  if (voice.heard) fire(voice, time_of(voice), forever);
+  voice.heard = false;
+}
+
+void Channel::start(const Voice& voice, double seconds, Transition transition, bool let_finish) {
+  const bool interrupts = blending() && state_.mixes;
+  const double settle = repertoire_.settle_seconds;
+  finish(state_.out);
+  if (!state_.in.action) state_.base_time = time_of(state_.in);
+  state_.out = state_.in;
+  state_.out.heard = state_.out.action && let_finish;
+  state_.in = voice;
+  state_.blend_seconds = transition == Transition::cut || !(seconds > instant) ? 0 : seconds;
+  state_.blend_elapsed = 0;
+  state_.mixes = transition == Transition::cross_fade && !interrupts && blending() &&
+                 seconds >= settle - instant;
+  if (!blending()) finish(state_.out);
+
+  if (transition == Transition::cut) {
+    signals_->cut = true;
+  } else if (!state_.mixes) {
+    const bool as_asked = transition == Transition::inertial && seconds > instant;
+    signals_->jolt = std::max(signals_->jolt,
+                              static_cast<float>(as_asked ? seconds : std::max(seconds, settle)));
+  }
+}
+
+/// A base that walks comes back in at the footfall that is most like how the action leaves the
+/// feet. Any other goes on from where it was.
+void Channel::resume_base(double seconds, Transition transition, bool let_finish) {
+  double time = state_.base_time;
+  if (state_.base && repertoire_.moves[*state_.base].loop) {
+    const Footfalls& footfalls = repertoire_.moves[*state_.base].lead().footfalls;
+    const Vec3 stance = move_of(state_.in).lead().last_stance;
+    const auto nearest = std::min_element(
+        footfalls.stances.begin(), footfalls.stances.end(),
+        [&](Vec3 a, Vec3 b) { return glm::distance(a, stance) < glm::distance(b, stance); });
+    if (nearest != footfalls.stances.end())
+      time = footfalls.times[static_cast<size_t>(nearest - footfalls.stances.begin())];
+  }
+  start(make_voice(state_.base, false, time), seconds, transition, let_finish);
+}
+
+Animator::Queued Channel::queue(MoveId action) {
+  const int priority = repertoire_.moves[action].priority;
+  size_t place = state_.waiting++;
+  for (; place > 0 && repertoire_.moves[state_.queue[place - 1].move].priority < priority; --place)
+    state_.queue[place] = state_.queue[place - 1];
+  state_.queue[place] = {action};
+
+  if (until_handover() <= instant) {
+    hand_over();
+    return place == 0 ? Animator::Queued::started : Animator::Queued::waiting;
+  }
+  state_.waiting = std::min(state_.waiting, repertoire_.queue_length);
+  return place < state_.waiting ? Animator::Queued::waiting : Animator::Queued::refused;
+}
+
+void Channel::play(std::optional<MoveId> base, float seconds, Transition transition) {
+  if (base == state_.base && transition != Transition::cut) return;
+  state_.base = base;
+  state_.base_time = 0;
+  if (state_.in.action) return;
+  double time = 0;
+  if (base && transition != Transition::cut && walks(state_.in)) {
+    const MoveData& next = repertoire_.moves[*base];
+    const double phase = phase_of(state_.in);
+    if (next.loop && next.lead().walks())
+      time = next.lead().footfalls.time_at(phase - 2 * std::floor(phase / 2));
+  }
+  start(make_voice(base, false, time), seconds, transition, false);
+}
+
+void Channel::cancel(float seconds, Transition transition) {
+  state_.waiting = 0;
+  state_.out.heard = false;
+  if (state_.in.action) resume_base(seconds, transition, false);
+}
+
+void Channel::change_state() {
+  for (const ChangeData& change : layer_.changes) {
+    if (change.to == state_.base || (change.from && change.from != state_.base)) continue;
+    const auto passes = [&](const ChangeData::Test& test) {
+      return holds(test, values_[test.value]);
+    };
+    if (!std::all_of(change.tests.begin(), change.tests.end(), passes)) continue;
+    if (change.at_end && state_.base) {
+      const MoveData& base = repertoire_.moves[*state_.base];
+      const double left = (base.lead().duration - time_of(state_.in)) / base.speed;
+      if (state_.in.action || left > change.seconds + instant) continue;
+    }
+    return play(change.to, change.seconds, change.transition);
+  }
+}
+
+double Channel::until_handover() const {
+  const Voice& voice = state_.in;
+  if (!voice.action) return state_.waiting > 0 ? 0 : forever;
+  const MoveData& move = move_of(voice);
+  const MoveData* const next =
+      state_.waiting > 0 ? &repertoire_.moves[state_.queue[0].move] : nullptr;
+  if (next != nullptr && next->priority > move.priority) return 0;
+
+  // An action is seen whole before the next blend starts, even where the two would overlap.
+  const float blend = next != nullptr ? next->blend_in : move.blend_out;
+  const bool cuts = (next != nullptr ? next->transition : move.transition) == Transition::cut;
+  double wait = move.hold ? forever
+                          : std::max(seconds_left(voice) - (cuts ? 0 : blend),
+                                     state_.blend_seconds - state_.blend_elapsed);
+  if (next != nullptr && move.cancel && time_of(voice) <= move.cancel->to + instant)
+    wait = std::min(wait, (move.cancel->from - time_of(voice)) / move.speed);
+  return std::max(wait, 0.0);
+}
+
+void Channel::hand_over() {
+  const double left = seconds_left(state_.in);
+  if (state_.waiting == 0) {
+    const MoveData& move = move_of(state_.in);
+    return resume_base(std::min<double>(left, move.blend_out), move.transition, true);
+  }
+  const MoveId action = state_.queue[0].move;
+  const MoveData& next = repertoire_.moves[action];
+  std::copy_n(state_.queue.begin() + 1, --state_.waiting, state_.queue.begin());
+  const bool ends = left <= next.blend_in + 2 * instant;
+  // Inertialization does not play the outgoing clip, so it does not matter how much is left of it.
+  const bool limited = next.transition == Transition::cross_fade && ends;
+  start(make_voice(action, true, 0), limited ? left : next.blend_in, next.transition, ends);
+}
+
+double Channel::until_change() const {
+  double wait = until_handover();
+  if (blending()) wait = std::min(wait, state_.blend_seconds - state_.blend_elapsed);
+  for (const Request& request : std::span(state_.queue).first(state_.waiting))
+    wait = std::min<double>(wait, repertoire_.moves[request.move].expires - request.waited);
+  return wait;
+}
+
+/// Of the times from `from` up to `to`, so that each belongs to exactly one step.
+void Channel::fire(const Voice& voice, double from, double to) {
+  const MoveData& move = move_of(voice);
+  if (signals_ == nullptr || move.marks.empty()) return;
+  const double duration = move.lead().duration;
+  const bool loops = voice.loops && duration > 0;
+  const double within = loops ? from - duration * std::floor(from / duration) : 0;
+  const auto first =
+      static_cast<size_t>(std::count_if(move.marks.begin(), move.marks.end(),
+                                        [&](MoveData::Mark mark) { return mark.time < within; }));
+  for (size_t i = 0; i < move.marks.size(); ++i) {
+    const auto [time, event] = move.marks[(first + i) % move.marks.size()];
+    const double passes =
+        loops ? std::ceil((to - time) / duration) - std::ceil((from - time) / duration)
+              : static_cast<double>(from <= time && time < to);
+    if (!(passes >= 1)) continue;
+    size_t slot = signals_->reported;
+    while (slot < signals_->fired && signals_->events[slot].index != event) ++slot;
+    if (slot == signals_->fired)
+      signals_->events[signals_->fired++] = {repertoire_.event_names[event], event, 0};
+    signals_->events[slot].count += static_cast<uint32_t>(std::min(passes, 1e9));
+  }
+}
+
+/// `steps` is how far the phase of its walking clips goes, or negative to let each keep its own
+/// pace.
+RootMotion Channel::advance(Voice& voice, double seconds, double steps) {
+  if (!voice.move) return {};
+  const MoveData& move = move_of(voice);
+  const double from = time_of(voice);
+  const double phase = steps < 0 ? 0 : phase_of(voice) + steps;
+  Weights before{1};
+  if (move.strands.size() > 1) {
+    for (size_t i = 0; i < move.strands.size(); ++i) before[i] = voice.weights[i].value;
+    follow_values(voice, move.half_life, static_cast<float>(seconds));
+  }
+  RootMotion motion;
+  for (size_t i = 0; i < move.strands.size(); ++i) {
+    const Strand& strand = move.strands[i];
+    // The clips of an action end together.
+    const bool stretched = !voice.loops && i != move.leader && move.lead().duration > 0;
+    const double pace = stretched ? strand.duration / move.lead().duration : 1;
+    const double time = steps >= 0 && strand.walks()
+                            ? std::max(strand.footfalls.time_at(phase), voice.times[i])
+                            : voice.times[i] + seconds * move.speed * pace;
+    const float weight = (before[i] + voice.weights[i].value) / 2;
+    if (weight > 0)
+      add_scaled(motion, strand.path.between(voice.times[i], time, voice.loops), weight);
+    voice.times[i] = time;
+  }
+  if (voice.heard) fire(voice, from, time_of(voice));
+  return motion;
+}
+
+RootMotion Channel::advance(double seconds) {
+  Voice& in = state_.in;
+  Voice& out = state_.out;
+  const bool mixing = blending() && state_.mixes;
+  const double share =
+      mixing ? mean_smoothstep(state_.blend_elapsed / state_.blend_seconds,
+                               (state_.blend_elapsed + seconds) / state_.blend_seconds)
+             : 1;
+  const auto own_steps = [&](const Voice& voice) {
+    return walks(voice) && move_of(voice).strands.size() > 1 ? seconds / step_seconds(voice) : -1;
+  };
+  const bool in_step = mixing && walks(in) && walks(out);
+  const double shared_steps =
+      in_step ? seconds / (share * step_seconds(in) + (1 - share) * step_seconds(out)) : -1;
+
+  RootMotion motion;
+  if (blending()) {
+    add_scaled(motion, advance(out, seconds, in_step ? shared_steps : own_steps(out)),
+               static_cast<float>(1 - share));
+    state_.blend_elapsed += seconds;
+    if (state_.blend_elapsed >= state_.blend_seconds - instant) {
+      state_.blend_elapsed = state_.blend_seconds;
+      finish(out);
+    }
+  }
+  add_scaled(motion, advance(in, seconds, in_step ? shared_steps : own_steps(in)),
+             static_cast<float>(share));
+
+  size_t kept = 0;
+  for (Request request : std::span(state_.queue).first(state_.waiting)) {
+    request.waited += static_cast<float>(seconds);
+    const float expires = repertoire_.moves[request.move].expires;
+    if (request.waited < expires * (1 - 1e-6F) - instant) state_.queue[kept++] = request;
+  }
+  state_.waiting = kept;
+  if (layer_.weight) {
+    state_.weight.follow(std::clamp(values_[*layer_.weight], 0.0F, 1.0F), layer_.half_life,
+                         static_cast<float>(seconds));
+  }
+  return motion;
+}
+
+}  // namespace sinew::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "motion/repertoire_data.hpp"
+#include "sinew/motion/animator.hpp"
+
+namespace sinew::detail {
+
+/// Seconds that count as none: less than rounding leaves of a float's step.
+inline constexpr double instant = 1e-6;
+
+/// The rules of one layer: what plays when, and how far its clips get. It makes no poses.
+class Channel {
+ public:
+  /// With no `signals`, it is only a look ahead.
+  Channel(const RepertoireData& repertoire, size_t layer, std::span<const float> values,
+          ChannelState& state, Signals* signals)
+      : repertoire_(repertoire),
+        layer_(repertoire.layers[layer]),
+        values_(values),
+        state_(state),
+        signals_(signals) {}
+
+  /// Puts every weight where the values want it.
+  void snap_weights();
+
+  Animator::Queued queue(MoveId action);
+  void play(std::optional<MoveId> base, float seconds, Transition transition);
+  void cancel(float seconds, Transition transition);
+  /// Takes an arrow of the state machine, if one applies.
+  void change_state();
+
+  /// The seconds until what is playing has to make way.
+  double until_handover() const;
+  /// Starts whatever is due.
+  void hand_over();
+  /// The most that `advance` may be given.
+  double until_change() const;
+  RootMotion advance(double seconds);
+
+  /// The time of a voice's move.
+  double time_of(const Voice& voice) const;
+
+ private:
+  const MoveData& move_of(const Voice& voice) const { return repertoire_.moves[*voice.move]; }
+  bool blending() const { return state_.blend_elapsed < state_.blend_seconds; }
+  bool walks(const Voice& voice) const;
+  double phase_of(const Voice& voice) const;
+  double seconds_left(const Voice& voice) const;
+  double step_seconds(const Voice& voice) const;
+
+  Voice make_voice(std::optional<MoveId> move, bool action, double time) const;
+  void start(const Voice& voice, double seconds, Transition transition, bool let_finish);
+  void resume_base(double seconds, Transition transition, bool let_finish);
+  void finish(Voice& voice);
+
+  void follow_values(Voice& voice, float half_life, float seconds) const;
+  RootMotion advance(Voice& voice, double seconds, double steps);
+  void fire(const Voice& voice, double from, double to);
+
+  const RepertoireData& repertoire_;
+  const LayerData& layer_;
+  std::span<const float> values_;
+  ChannelState& state_;
+  Signals* signals_;
+};
+
+/// How much of the pose is the incoming voice's.
+inline float incoming_weight(const ChannelState& state) {
+  if (!(state.blend_elapsed < state.blend_seconds)) return 1;
+  return smoothstep(0, 1, static_cast<float>(state.blend_elapsed / state.blend_seconds));
+}
+
+/// The mean of `smoothstep` from one fraction of its way to a later one, which may be past its end.
+inline double mean_smoothstep(double from, double to) {
+  const auto area = [](double u) { return u < 1 ? u * u * u * (1 - u / 2) : u - 0.5; };
+  return to - from > 1e-9 ? (area(to) - area(from)) / (to - from)
+                          : smoothstep(0, 1, static_cast<float>(from));
+}
+
+}  // namespace sinew::detail

@@ -1,0 +1,55 @@
+#include "motion/clip_keys.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sinew/runtime/sample.hpp"
+
+namespace sinew::detail {
+
+std::vector<KeyPose> keys_of(const Skeleton& skeleton, const Clip& clip, float dense_from) {
+  const float spacing = clip.duration() / static_cast<float>(step_count(clip, 60));
+  std::vector<KeyPose> keys;
+  for (size_t k = 0; k < clip.key_count(); ++k) {
+    const float time = clip.key_time(k);
+    const float gap_start = k == 0 ? time : std::max(clip.key_time(k - 1), dense_from - spacing);
+    const int parts = time > gap_start ? static_cast<int>((time - gap_start) / spacing + 0.5F) : 0;
+    for (int part = 1; part < parts; ++part) {
+      const float between =
+          gap_start + (time - gap_start) * static_cast<float>(part) / static_cast<float>(parts);
+      keys.push_back({between, local_at(skeleton, clip, between)});
+    }
+    const bool before_step = k + 1 < clip.key_count() && clip.key_time(k + 1) == time;
+    keys.push_back(
+        {time, local_at(skeleton, clip, before_step ? std::nextafter(time, 0.0F) : time)});
+  }
+  return keys;
+}
+
+Clip from_keys(const Skeleton& skeleton, const std::vector<KeyPose>& keys) {
+  return {skeleton, keys, 1e-6F};
+}
+
+size_t step_count(const Clip& clip, float rate) {
+  return static_cast<size_t>(std::clamp(std::round(clip.duration() * rate), 1.0F, 100'000.0F));
+}
+
+LocalPose local_at(const Skeleton& skeleton, const Clip& clip, float time) {
+  LocalPose pose;
+  sample(skeleton, clip, time, pose);
+  return pose;
+}
+
+Affine parent_matrix(const Skeleton& skeleton, const ModelPose& pose, size_t joint) {
+  const int parent = skeleton.parents()[joint];
+  return parent == no_parent ? Affine{} : pose.joints[static_cast<size_t>(parent)];
+}
+
+Transform to_transform_like(const Affine& matrix, const Transform& like) {
+  Transform result = to_transform(matrix * inverse(to_affine({.scale = like.scale})));
+  const bool kept = glm::distance(result.scale, Vec3{1}) < 1e-4F;
+  result.scale = kept ? like.scale : result.scale * like.scale;
+  return result;
+}
+
+}  // namespace sinew::detail

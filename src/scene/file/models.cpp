@@ -1,0 +1,233 @@
+// A node's model, and the moves, layers and state changes of its animator.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "runtime/suggest.hpp"
+#include "scene/file/node_reader.hpp"
+
+namespace sinew::detail {
+namespace {
+
+float plain(const Field& field, float fallback, double low = 0, double high = 1e6) {
+  return field ? static_cast<float>(field.number(low, high)) : fallback;
+}
+
+std::optional<Window> read_window(const Field& field) {
+  if (!field) return std::nullopt;
+  const std::vector<Field> ends = field.items();
+  if (ends.size() != 2) field.expected("[from, to], in seconds of the clip");
+  const float from = plain(ends[0], 0);
+  return Window{from, plain(ends[1], 0, from)};
+}
+
+class OptionsReader {
+ public:
+  OptionsReader(Reader& reader, const Character& character, const Field& table)
+      : reader_(reader), character_(character), table_(table) {
+    options.blend_frames = plain(table["blend"], options.blend_frames);
+    options.settle_seconds = plain(table["settle"], options.settle_seconds);
+    options.queue_length = static_cast<size_t>(plain(table["queue"], 4, 0, longest_queue));
+    for (const Field& move : table["moves"].entries()) options.moves.push_back(read_move(move));
+    for (const Field& layer : table["layers"].entries())
+      options.layers.push_back(read_layer(layer));
+    for (const Field& change : table["changes"].items())
+      options.changes.push_back(read_change(change));
+    options.base = move_name(table["play"]);
+  }
+
+  AnimatorOptions options;
+  /// One for each of its values.
+  std::vector<Number> values;
+
+ private:
+  /// Gives the animator a value that follows a number of the scene.
+  std::string value(const Field& field) {
+    if (!field) return {};
+    values.push_back(reader_.numbers.number(field, 0));
+    return options.values.emplace_back(NamedValue{std::to_string(values.size())}).name;
+  }
+
+  std::string clip_name(const Field& field) const {
+    return field ? std::to_string(read_clip(character_, field)) : "";
+  }
+
+  std::string move_name(const Field& field) const {
+    if (!field) return {};
+    if (field.is_text() && table_["moves"][field.text()]) return field.text();
+    Names others;
+    for (const Move& move : options.moves) others.push_back(move.name);
+    return character_.clip_info[read_clip(character_, field, others)].name;
+  }
+
+  BlendPoint read_point(const Field& table) const {
+    table.only({"clip", "at", "mirror"});
+    const std::vector<Field> at = table.required("at").items();
+    if (at.empty() || at.size() > 2) table["at"].expected("a number or [x, y]");
+    return {clip_name(table.required("clip")),
+            {plain(at[0], 0, -1e6), at.size() > 1 ? plain(at[1], 0, -1e6) : 0},
+            table["mirror"].flag(false)};
+  }
+
+  void read_clips(const Field& table, Move& move) {
+    if (table["clips"] && (table["clip"] || table["mirror"]))
+      table["clips"].fail("a move has either one clip or a blend space of clips");
+    for (const Field& point : table["clips"].items()) move.clips.push_back(read_point(point));
+    if (move.clips.empty()) {
+      const Result<ClipId> own = character_.clip_id(move.name);
+      if (!table["clip"] && !own) table.fail(fmt::format("move \"{}\" needs a clip", move.name));
+      move.clips.push_back({table["clip"] ? clip_name(table["clip"]) : move.name, Vec2{0},
+                            table["mirror"].flag(false)});
+    }
+    const std::vector<Field> by =
+        (move.clips.size() > 1 ? table.required("by") : table["by"]).items();
+    if (by.size() > 2) table["by"].expected("a number or a list of 2");
+    for (size_t i = 0; i < by.size(); ++i) move.by[i] = value(by[i]);
+  }
+
+  Move read_move(const Field& table) {
+    table.only({"clip", "mirror", "clips", "by", "half_life", "layer", "speed", "events", "loop",
+                "blend", "blend_in", "blend_out", "transition", "priority", "cancel", "expires",
+                "hold", "active"});
+    Move move{.name = std::string(table.key()),
+              .half_life = plain(table["half_life"], 0.1F),
+              .speed = plain(table["speed"], 1, 1e-3, 1e3),
+              .loop = table["loop"].flag(true),
+              .transition = read_transition(table["transition"]),
+              .priority = static_cast<int>(plain(table["priority"], 0, -1e6)),
+              .cancel = read_window(table["cancel"]),
+              .expires = plain(table["expires"], forever),
+              .hold = table["hold"].flag(false)};
+    read_clips(table, move);
+    for (const auto& [key, frames] :
+         {std::pair("blend_in", &move.blend_in), {"blend_out", &move.blend_out}}) {
+      if (const Field given = table[key] ? table[key] : table["blend"]) *frames = plain(given, 0);
+    }
+    if (const Field layer = table["layer"]) {
+      Names layers;
+      for (const Field& known : table_["layers"].entries()) layers.push_back(known.key());
+      move.layer = layers[layer.choice(layers)];
+    }
+    float longest = 0;
+    for (const BlendPoint& point : move.clips)
+      longest =
+          std::max(longest, character_.clips[character_.clip_id(point.clip).value()].duration());
+    for (const Field& event : table["events"].entries()) {
+      for (const Field& time : event.items())
+        move.events.push_back({std::string(event.key()), plain(time, 0, 0, longest + 1e-4)});
+    }
+    return move;
+  }
+
+  AnimatorLayer read_layer(const Field& table) {
+    table.only({"mask", "morphs", "additive", "reference", "play", "weight", "half_life"});
+    AnimatorLayer layer{.name = std::string(table.key()),
+                        .morphs = table["morphs"].flag(false),
+                        .additive = table["additive"].flag(false),
+                        .reference = clip_name(table["reference"]),
+                        .base = move_name(table["play"]),
+                        .weight = value(table["weight"]),
+                        .half_life = plain(table["half_life"], 0.1F)};
+    const bool shared = table["mask"].is_table();
+    for (const Field& branch : shared ? table["mask"].entries() : table["mask"].items()) {
+      const std::string joint = shared ? std::string(branch.key()) : branch.text();
+      if (const Result<size_t> found = character_.joint_id(joint); !found)
+        branch.fail(found.error().what());
+      layer.mask.push_back({joint, shared ? plain(branch, 1, 0, 1) : 1});
+    }
+    return layer;
+  }
+
+  StateChange read_change(const Field& table) {
+    table.only({"from", "to", "when", "at_end", "fade", "transition"});
+    StateChange change{.from = move_name(table["from"]),
+                       .to = move_name(table.required("to")),
+                       .at_end = table["at_end"].flag(false),
+                       .seconds = plain(table["fade"], 0.25F),
+                       .transition = read_transition(table["transition"])};
+    if (table["when"]) change.when.push_back({value(table["when"])});
+    return change;
+  }
+
+  Reader& reader_;
+  const Character& character_;
+  const Field& table_;
+};
+
+LoadOptions read_load_options(const Field& table) {
+  LoadOptions options;
+  if (table["unit"]) options.unit = plain(table["unit"], 1, 1e-9, 1e9);
+  if (table["fps"]) options.fps = plain(table["fps"], 1, 1e-3, 1e5);
+  if (table["skinning"])
+    options.compile.skinning =
+        static_cast<Skinning>(table["skinning"].choice({"linear", "dual_quaternion"}));
+  return options;
+}
+
+}  // namespace
+
+Transition read_transition(const Field& field) {
+  return field ? static_cast<Transition>(field.choice({"cross_fade", "inertial", "cut"}))
+               : Transition::cross_fade;
+}
+
+ClipId read_clip(const Character& character, const Field& name, Names others) {
+  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
+  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
+  for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
+  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
+}
+
+MoveId read_move(const ActorData& actor, const Field& name) {
+  Names moves;
+  for (MoveId move = 0; move < actor.repertoire.move_count(); ++move) {
+    if (name.is_text() && actor.repertoire.move_name(move) == name.text()) return move;
+    moves.push_back(actor.repertoire.move_name(move));
+  }
+  return read_clip(*actor.character, name, moves);
+}
+
+size_t read_layer(const ActorData& actor, const Field& name) {
+  return name ? 1 + name.choice({actor.layer_names.begin(), actor.layer_names.end()}) : 0;
+}
+
+size_t read_joint(const Character& character, const Field& name) {
+  const Result<size_t> joint = character.joint_id(name.text());
+  if (!joint) name.fail(joint.error().what());
+  return joint.value();
+}
+
+ActorData read_model(Reader& reader, Index node, const Field& table) {
+  table.only({"file", "clips", "unit", "fps", "skinning", "play", "speed", "travel", "material",
+              "color", "blend", "settle", "queue", "moves", "layers", "changes"});
+  const std::shared_ptr<const Character> character = reader.resources.character(
+      table.required("file"), table["clips"].items(), read_load_options(table));
+  OptionsReader read(reader, *character, table);
+  // The copies of a repeated node differ only in their numbers.
+  auto made = reader.repertoires.find(table.identity());
+  if (made == reader.repertoires.end()) {
+    Result<Repertoire> repertoire = Repertoire::make(*character, read.options);
+    if (!repertoire) table.fail(repertoire.error().what());
+    made = reader.repertoires.emplace(table.identity(), std::move(repertoire).value()).first;
+  }
+  ActorData actor{.node = node,
+                  .character = character,
+                  .repertoire = made->second,
+                  .values = std::move(read.values),
+                  .active = std::vector<Window>(made->second.move_count(), {0, forever}),
+                  .speed = reader.numbers.number(table["speed"], 1),
+                  .travels = table["travel"].flag(true),
+                  .material = reader.material(table["material"]),
+                  .color = reader.numbers.color(table["color"], Vec3{1})};
+  for (const std::string& name : actor.repertoire.event_names())
+    actor.events.push_back(reader.event(name));
+  for (const AnimatorLayer& layer : read.options.layers) actor.layer_names.push_back(layer.name);
+  for (const Field& move : table["moves"].entries()) {
+    if (const std::optional<Window> window = read_window(move["active"]))
+      actor.active[actor.repertoire.move_id(move.key()).value()] = *window;
+  }
+  return actor;
+}
+
+}  // namespace sinew::detail
