@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(sinew-bench main.cpp scenes.cpp timing.cpp workload.cpp)
+add_executable(sinew-bench characters.cpp main.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::scene benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

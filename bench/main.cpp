@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "characters.hpp"
 #include "scenes.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/runtime/batch.hpp"
@@ -159,7 +160,8 @@ int run(int count, char** arguments) {
       "Times two blended clips through to the palette, in nanoseconds a character, and large "
       "scenes.",
       "sinew-bench");
-  app.add_option("CASE", wanted, "Only these, of single, crowd_1000, crowd_10000 and scene");
+  app.add_option("CASE", wanted,
+                 "Only these, of single, crowd_1000, crowd_10000, animator, surface and scene");
   app.add_flag("--json", json, "Print JSON");
   app.add_option("--clips", folder,
                  "A folder with walk.fbx and jog.fbx; without one, the mannequin's clips")
@@ -178,6 +180,8 @@ int run(int count, char** arguments) {
   for (const auto& [name, characters] : cases) {
     if (is_wanted(name)) report["cases"][name] = run_case(workload, characters, repetitions);
   }
+  if (is_wanted("animator")) report["cases"]["animator"] = time_animator(repetitions);
+  if (is_wanted("surface")) report["cases"]["surface"] = time_surface(repetitions);
   // A large scene takes a second to load.
   if (is_wanted("scene")) report["cases"]["scene"] = time_scenes((repetitions + 2) / 3);
   if (report["cases"].empty()) throw Error("no such case");

@@ -21,15 +21,19 @@ endfunction()
 
 sinew_tests(math SOURCES math_test.cpp)
 sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
-sinew_tests(motion SOURCES player_test.cpp LINK sinew::motion)
-sinew_tests(physics SOURCES body_test.cpp LINK sinew::physics)
+sinew_tests(motion
+  SOURCES animator_test.cpp editing_test.cpp player_test.cpp
+  LINK sinew::mannequin sinew::motion)
+sinew_tests(constraints SOURCES constraints_test.cpp LINK sinew::constraints)
+sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp LINK sinew::asset)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
   SOURCES fbx_samples.cpp fbx_test.cpp gltf_samples.cpp gltf_test.cpp load_test.cpp
+          text_test.cpp
   LINK sinew::formats PkgConfig::stb)
 sinew_tests(scene
-  SOURCES arm_test.cpp file_test.cpp film_test.cpp stage_test.cpp world_test.cpp
+  SOURCES arm_test.cpp file_test.cpp film_test.cpp games_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)

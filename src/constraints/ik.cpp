@@ -23,7 +23,8 @@ Vec3 vector_of(Quat q) { return {q.x, q.y, q.z}; }
 float restrain(float angle, float most) {
   const float size = std::abs(angle);
   const float kept = std::min(most, 0.85F * pi);
-  return std::copysign(std::min({size, kept, kept * (pi - size) / (pi - kept)}), angle);
+  return std::copysign(
+      std::min({size, kept, kept * (pi - size) / (pi - std::max(kept, 2 * pi / 3))}), angle);
 }
 
 Quat restrain(Quat turn, float most) {
@@ -79,15 +80,16 @@ class Chain {
 
   void descend() {
     const float close = 1e-5F * glm::distance(places_[0], places_[count_ - 1]);
+    bool curled = false;
     for (int pass = 0; pass < ik_.iterations; ++pass) {
       const float before = miss();
       for (size_t i = count_ - 1; i-- > 0;) turn(i, toward_target(i));
       if (miss() <= close) break;
-      // A straight chain that points past its target has no better way to turn. Curling it gives
+      // A chain that lies on the line through its target has no better way to turn. Curling gives
       // one.
-      const bool past = glm::distance(places_[0], ik_.target) <
-                        glm::distance(places_[0], places_[count_ - 1]) - close;
-      if (pass == 0 && past && before - miss() < 1e-3F * before) curl();
+      if (curled || before - miss() > 1e-3F * before || !in_line()) continue;
+      curl();
+      curled = true;
     }
   }
 
@@ -110,8 +112,20 @@ class Chain {
     return axis ? axis_angle(*axis, angle_about(*axis, from, to)) : turn_toward(from, to);
   }
 
+  bool in_line() const {
+    const Vec3 line =
+        normalize_or(ik_.target - places_[0], normalize_or(places_[1] - places_[0], y_axis));
+    float length = 0;
+    float aside = 0;
+    for (size_t i = 1; i < count_; ++i) {
+      length += glm::distance(places_[i - 1], places_[i]);
+      aside = std::max(aside, glm::length(across(places_[i] - places_[0], line)));
+    }
+    return aside < 0.01F * length && glm::distance(places_[0], ik_.target) < 0.999F * length;
+  }
+
   void curl() {
-    const Vec3 side = any_across(normalize_or(places_[count_ - 1] - places_[0], y_axis));
+    const Vec3 side = any_across(normalize_or(places_[1] - places_[0], y_axis));
     for (size_t i = 1; i + 1 < count_; ++i) {
       const bool backward = hinge(i) && ik_.limits[i].least + ik_.limits[i].most < 0;
       turn(i, axis_angle(hinge(i).value_or(side), backward ? -0.3F : 0.3F));

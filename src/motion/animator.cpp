@@ -41,14 +41,14 @@ class Animator::Step {
 
   void run(double seconds) {
     for (size_t l = 0; l < data_.layers.size(); ++l) {
-      const Channel layer = channel(l);
       ChannelState& state = self_.channels_[l];
+      const Channel layer = channel(l);
       state.in.began = layer.time_of(state.in);
       state.out.began = layer.time_of(state.out);
       if (!data_.layers[l].changes.empty()) channel(l).change_state();
     }
     do {
-      const double piece = std::min(seconds, begin_piece());
+      const double piece = begin_piece(seconds);
       advance(piece);
       seconds -= piece;
     } while (seconds > 0);
@@ -56,13 +56,15 @@ class Animator::Step {
   }
 
  private:
-  /// Starts what is due, and gives the time until the next change.
-  double begin_piece() {
-    double piece = longest_step;
+  /// Starts what is due, and gives how much of `seconds` there is until the next change.
+  double begin_piece(double seconds) {
+    double piece = seconds;
     for (size_t l = 0; l < data_.layers.size(); ++l) {
       Channel layer = channel(l);
-      double wait = layer.until_change();
-      for (; wait <= instant && layer.until_handover() <= instant; wait = layer.until_change()) {
+      double& wait = self_.channels_[l].calm;
+      if (wait > seconds + 2 * instant) continue;
+      for (wait = layer.until_change(); wait <= instant && layer.until_handover() <= instant;
+           wait = layer.until_change()) {
         // Inertialization starts from the pose of this very moment.
         if (unshown_ > 0) show();
         layer.hand_over();
@@ -91,9 +93,11 @@ class Animator::Step {
       motion = {motion.translation + Vec3{surplus.x, 0, surplus.z}, motion.turn + surplus.y};
       self_.root_elapsed_ += time;
     }
-    if (time >= shortest_age) self_.root_velocity_ = planar(motion) / time;
-    self_.root_motion_ = self_.root_motion_.then(motion);
+    if (time >= shortest_age) self_.root_velocity_ = planar(motion) * (1 / time);
+    self_.root_motion_ =
+        std::exchange(first_piece_, false) ? motion : self_.root_motion_.then(motion);
     self_.inertia_.advance(time);
+    self_.signals_.settling = self_.inertia_.active();
     unshown_ += time;
   }
 
@@ -105,7 +109,7 @@ class Animator::Step {
     }
     self_.pose_age_ += std::exchange(unshown_, 0);
     evaluate(self_.channels_, self_.pose_);
-    self_.inertia_.apply(self_.pose_);
+    if (self_.inertia_.active()) self_.inertia_.apply(self_.pose_);
   }
 
   /// Plays the new motion a moment ahead, on a copy, and gives its root's velocity.
@@ -143,19 +147,25 @@ class Animator::Step {
     unshown_ = 0;
   }
 
-  void sample_voice(const Voice& voice, LocalPose& pose) const {
-    if (!voice.move) return sample(data_.skeleton, data_.clips, {}, pose);
+  /// Gives the end of what it added.
+  Layer* add_layers(const Voice& voice, float weight, Layer* layers) const {
+    if (!voice.move) return layers;
     const std::vector<detail::Strand>& strands = data_.moves[*voice.move].strands;
-    std::array<Layer, most_blend_points> layers;
     for (size_t i = 0; i < strands.size(); ++i) {
-      const double duration = strands[i].duration;
-      double time = voice.times[i];
-      if (voice.loops && duration > 0) time -= duration * std::floor(time / duration);
-      layers[i] = {voice.loops ? strands[i].looped : strands[i].once, static_cast<float>(time),
-                   voice.weights[i].value};
+      *layers++ = {
+          voice.loops ? strands[i].looped : strands[i].once,
+          static_cast<float>(voice.loops ? strands[i].wrap(voice.times[i]) : voice.times[i]),
+          voice.weights[i].value * weight};
     }
-    sample(data_.skeleton, data_.clips, std::span(layers).first(strands.size()), pose);
+    return layers;
   }
+
+  void sample_voice(const Voice& voice, LocalPose& pose) const {
+    Layer* const first = self_.layers_.data();
+    sample(data_.skeleton, data_.clips, {first, add_layers(voice, 1, first)}, pose);
+  }
+
+  bool tame(const Voice& voice) const { return voice.move && data_.moves[*voice.move].tame; }
 
   /// Gives how much of the pose under it the layer covers.
   float sample_layer(size_t layer, const ChannelState& state, LocalPose& pose) {
@@ -168,6 +178,12 @@ class Animator::Step {
     if (weight == 1 || (layer > 0 && !state.out.move)) {
       sample_voice(state.in, pose);
       return weight;
+    }
+    if (tame(state.in) && tame(state.out)) {
+      Layer* const first = self_.layers_.data();
+      Layer* const end = add_layers(state.in, weight, add_layers(state.out, 1 - weight, first));
+      sample(data_.skeleton, data_.clips, {first, end}, pose);
+      return 1;
     }
     sample_voice(state.out, pose);
     sample_voice(state.in, self_.poses_[0]);
@@ -192,6 +208,7 @@ class Animator::Step {
   const detail::RepertoireData& data_;
   /// How far the pose is behind.
   float unshown_ = 0;
+  bool first_piece_ = true;
 };
 
 Animator::Animator(Repertoire repertoire)
@@ -240,7 +257,6 @@ void Animator::advance(float seconds) {
   std::copy(signals_.events.data() + signals_.reported, signals_.events.data() + signals_.fired,
             signals_.events.data());
   signals_.fired -= std::exchange(signals_.reported, 0);
-  root_motion_ = {};
   step.run(sane(seconds));
   signals_.reported = signals_.fired;
 }
@@ -261,6 +277,7 @@ Animator::Status Animator::status(size_t layer) const {
   Status status{.playing = state.in.move,
                 .action = state.in.action,
                 .weight = detail::incoming_weight(state),
+                .inertial = !state.mixes && detail::incoming_weight(state) < 1,
                 .waiting = std::span(state.queue).first(state.waiting)};
   if (status.weight < 1) status.outgoing = state.out.move;
   if (!state.in.move) return status;
@@ -268,9 +285,8 @@ Animator::Status Animator::status(size_t layer) const {
   const double time = state.in.times[move.leader];
   const double duration = move.lead().duration;
   status.duration = move.lead().duration;
-  status.time = static_cast<float>(state.in.loops && duration > 0
-                                       ? time - duration * std::floor(time / duration)
-                                       : std::min(time, duration));
+  status.time =
+      static_cast<float>(state.in.loops ? move.lead().wrap(time) : std::min(time, duration));
   return status;
 }
 

@@ -45,10 +45,6 @@ void add_scaled(RootMotion& sum, const RootMotion& motion, float weight) {
 
 }  // namespace
 
-double Channel::time_of(const Voice& voice) const {
-  return voice.move ? voice.times[move_of(voice).leader] : 0;
-}
-
 bool Channel::walks(const Voice& voice) const {
   return voice.loops && move_of(voice).lead().walks();
 }
@@ -67,8 +63,7 @@ double Channel::seconds_left(const Voice& voice) const {
   }
   const double duration = move.strands[heaviest].duration;
   const double time = voice.times[heaviest];
-  const double played = voice.loops && duration > 0 ? time - duration * std::floor(time / duration)
-                                                    : std::min(time, duration);
+  const double played = voice.loops ? move.strands[heaviest].wrap(time) : std::min(time, duration);
   return (duration - played) / move.speed;
 }
 
@@ -122,6 +117,9 @@ void Channel::finish(Voice& voice) {
 
 void Channel::start(const Voice& voice, double seconds, Transition transition, bool let_finish) {
   const bool interrupts = blending() && state_.mixes;
+  // Two actions can be farther apart than either is from the base, and a blend that is cut into has
+  // its own speed to lose.
+  const bool far = blending() || signals_->settling || (state_.in.action && voice.action);
   const double settle = repertoire_.settle_seconds;
   finish(state_.out);
   if (!state_.in.action) state_.base_time = time_of(state_.in);
@@ -130,16 +128,18 @@ void Channel::start(const Voice& voice, double seconds, Transition transition, b
   state_.in = voice;
   state_.blend_seconds = transition == Transition::cut || !(seconds > instant) ? 0 : seconds;
   state_.blend_elapsed = 0;
+  state_.calm = 0;
   state_.mixes = transition == Transition::cross_fade && !interrupts && blending() &&
-                 seconds >= settle - instant;
+                 seconds >= (far ? 1.25 * settle : settle) - instant;
   if (!blending()) finish(state_.out);
 
   if (transition == Transition::cut) {
     signals_->cut = true;
   } else if (!state_.mixes) {
     const bool as_asked = transition == Transition::inertial && seconds > instant;
-    signals_->jolt = std::max(signals_->jolt,
-                              static_cast<float>(as_asked ? seconds : std::max(seconds, settle)));
+    signals_->jolt = std::max(
+        signals_->jolt,
+        static_cast<float>(as_asked ? seconds : std::max(seconds, far ? 1.5 * settle : settle)));
   }
 }
 
@@ -161,6 +161,7 @@ void Channel::resume_base(double seconds, Transition transition, bool let_finish
 
 Animator::Queued Channel::queue(MoveId action) {
   const int priority = repertoire_.moves[action].priority;
+  state_.calm = 0;
   size_t place = state_.waiting++;
   for (; place > 0 && repertoire_.moves[state_.queue[place - 1].move].priority < priority; --place)
     state_.queue[place] = state_.queue[place - 1];
@@ -191,6 +192,7 @@ void Channel::play(std::optional<MoveId> base, float seconds, Transition transit
 
 void Channel::cancel(float seconds, Transition transition) {
   state_.waiting = 0;
+  state_.calm = 0;
   state_.out.heard = false;
   if (state_.in.action) resume_base(seconds, transition, false);
 }
@@ -254,20 +256,26 @@ double Channel::until_change() const {
 }
 
 /// Of the times from `from` up to `to`, so that each belongs to exactly one step.
-void Channel::fire(const Voice& voice, double from, double to) {
+void Channel::fire(Voice& voice, double from, double to) {
   const MoveData& move = move_of(voice);
-  if (signals_ == nullptr || move.marks.empty()) return;
+  voice.quiet_until = forever;
+  if (signals_ == nullptr) return;
   const double duration = move.lead().duration;
   const bool loops = voice.loops && duration > 0;
-  const double within = loops ? from - duration * std::floor(from / duration) : 0;
+  const double within = loops ? move.lead().wrap(from) : 0;
   const auto first =
       static_cast<size_t>(std::count_if(move.marks.begin(), move.marks.end(),
                                         [&](MoveData::Mark mark) { return mark.time < within; }));
   for (size_t i = 0; i < move.marks.size(); ++i) {
     const auto [time, event] = move.marks[(first + i) % move.marks.size()];
+    const auto passed = [&, at = time](double by) {
+      return std::max(std::ceil((by - at) / duration), 0.0);
+    };
     const double passes =
-        loops ? std::ceil((to - time) / duration) - std::ceil((from - time) / duration)
-              : static_cast<double>(from <= time && time < to);
+        loops ? passed(to) - passed(from) : static_cast<double>(from <= time && time < to);
+    if (loops || time >= to)
+      voice.quiet_until =
+          std::min(voice.quiet_until, time + (loops ? passed(to) * duration : 0) - instant);
     if (!(passes >= 1)) continue;
     size_t slot = signals_->reported;
     while (slot < signals_->fired && signals_->events[slot].index != event) ++slot;
@@ -279,10 +287,8 @@ void Channel::fire(const Voice& voice, double from, double to) {
 
 /// `steps` is how far the phase of its walking clips goes, or negative to let each keep its own
 /// pace.
-RootMotion Channel::advance(Voice& voice, double seconds, double steps) {
-  if (!voice.move) return {};
+RootMotion Channel::advance_clips(Voice& voice, double seconds, double steps) const {
   const MoveData& move = move_of(voice);
-  const double from = time_of(voice);
   const double phase = steps < 0 ? 0 : phase_of(voice) + steps;
   Weights before{1};
   if (move.strands.size() > 1) {
@@ -303,18 +309,41 @@ RootMotion Channel::advance(Voice& voice, double seconds, double steps) {
       add_scaled(motion, strand.path.between(voice.times[i], time, voice.loops), weight);
     voice.times[i] = time;
   }
-  if (voice.heard) fire(voice, from, time_of(voice));
   return motion;
+}
+
+inline RootMotion Channel::advance(Voice& voice, double seconds, double steps) {
+  if (!voice.move) return {};
+  const MoveData& move = move_of(voice);
+  const double from = voice.times[move.leader];
+  const bool simple = move.strands.size() == 1 && steps < 0;
+  if (simple) voice.times[0] += seconds * move.speed;
+  const RootMotion motion = simple ? move.lead().path.between(from, voice.times[0], voice.loops)
+                                   : advance_clips(voice, seconds, steps);
+  const double to = voice.times[move.leader];
+  if (voice.heard && to >= voice.quiet_until) fire(voice, from, to);
+  return motion;
+}
+
+void Channel::age_requests(double seconds) {
+  size_t kept = 0;
+  for (Request request : std::span(state_.queue).first(state_.waiting)) {
+    request.waited += static_cast<float>(seconds);
+    const float expires = repertoire_.moves[request.move].expires;
+    if (request.waited < expires * (1 - 1e-6F) - instant) state_.queue[kept++] = request;
+  }
+  state_.waiting = kept;
 }
 
 RootMotion Channel::advance(double seconds) {
   Voice& in = state_.in;
   Voice& out = state_.out;
   const bool mixing = blending() && state_.mixes;
-  const double share =
-      mixing ? mean_smoothstep(state_.blend_elapsed / state_.blend_seconds,
-                               (state_.blend_elapsed + seconds) / state_.blend_seconds)
-             : 1;
+  double share = 1;
+  if (mixing) {
+    const double pace = 1 / state_.blend_seconds;
+    share = mean_smoothstep(state_.blend_elapsed * pace, (state_.blend_elapsed + seconds) * pace);
+  }
   const auto own_steps = [&](const Voice& voice) {
     return walks(voice) && move_of(voice).strands.size() > 1 ? seconds / step_seconds(voice) : -1;
   };
@@ -335,13 +364,8 @@ RootMotion Channel::advance(double seconds) {
   add_scaled(motion, advance(in, seconds, in_step ? shared_steps : own_steps(in)),
              static_cast<float>(share));
 
-  size_t kept = 0;
-  for (Request request : std::span(state_.queue).first(state_.waiting)) {
-    request.waited += static_cast<float>(seconds);
-    const float expires = repertoire_.moves[request.move].expires;
-    if (request.waited < expires * (1 - 1e-6F) - instant) state_.queue[kept++] = request;
-  }
-  state_.waiting = kept;
+  state_.calm -= seconds;
+  age_requests(seconds);
   if (layer_.weight) {
     state_.weight.follow(std::clamp(values_[*layer_.weight], 0.0F, 1.0F), layer_.half_life,
                          static_cast<float>(seconds));

@@ -38,7 +38,9 @@ class Channel {
   RootMotion advance(double seconds);
 
   /// The time of a voice's move.
-  double time_of(const Voice& voice) const;
+  double time_of(const Voice& voice) const {
+    return voice.move ? voice.times[move_of(voice).leader] : 0;
+  }
 
  private:
   const MoveData& move_of(const Voice& voice) const { return repertoire_.moves[*voice.move]; }
@@ -55,7 +57,9 @@ class Channel {
 
   void follow_values(Voice& voice, float half_life, float seconds) const;
   RootMotion advance(Voice& voice, double seconds, double steps);
-  void fire(const Voice& voice, double from, double to);
+  RootMotion advance_clips(Voice& voice, double seconds, double steps) const;
+  void age_requests(double seconds);
+  void fire(Voice& voice, double from, double to);
 
   const RepertoireData& repertoire_;
   const LayerData& layer_;
@@ -70,11 +74,13 @@ inline float incoming_weight(const ChannelState& state) {
   return smoothstep(0, 1, static_cast<float>(state.blend_elapsed / state.blend_seconds));
 }
 
-/// The mean of `smoothstep` from one fraction of its way to a later one, which may be past its end.
+/// The mean of `smoothstep` from a fraction of its way to a later one, which may be past its end.
 inline double mean_smoothstep(double from, double to) {
-  const auto area = [](double u) { return u < 1 ? u * u * u * (1 - u / 2) : u - 0.5; };
-  return to - from > 1e-9 ? (area(to) - area(from)) / (to - from)
-                          : smoothstep(0, 1, static_cast<float>(from));
+  const auto at = [](double u) { return u * u * (3 - 2 * u); };
+  const double end = std::min(to, 1.0);
+  // Simpson's rule is exact for a cubic.
+  const double mean = (at(from) + 4 * at((from + end) / 2) + at(end)) * (1.0 / 6);
+  return to > 1 ? (mean * (1 - from) + (to - 1)) / (to - from) : mean;
 }
 
 }  // namespace sinew::detail

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "motion/clip_keys.hpp"
 #include "motion/repertoire_data.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
+#include "sinew/math/rotation.hpp"
 #include "sinew/motion/edit.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
@@ -59,6 +61,20 @@ std::vector<double> footfall_times(const std::array<FootContacts, 2>& feet, floa
   return times;
 }
 
+/// About the middle of the smallest cone around some rotations, by ever shorter steps toward the
+/// farthest.
+Quat find_centre(std::span<const Quat> rotations) {
+  Quat centre = rotations[0];
+  for (int step = 2; step < 18; ++step) {
+    const Quat farthest =
+        *std::min_element(rotations.begin(), rotations.end(), [&](Quat a, Quat b) {
+          return std::abs(glm::dot(centre, a)) < std::abs(glm::dot(centre, b));
+        });
+    centre = slerp(centre, farthest, 1 / static_cast<float>(step));
+  }
+  return centre;
+}
+
 class Builder {
  public:
   Builder(const Character& character, const AnimatorOptions& options)
@@ -90,6 +106,7 @@ class Builder {
     }
     for (const Move& move : moves) add_move(move);
 
+    find_tame_moves();
     set_base(0, options_.base);
     for (size_t l = 0; l < options_.layers.size(); ++l) set_base(l + 1, options_.layers[l].base);
     for (const StateChange& change : options_.changes) add_change(change);
@@ -236,6 +253,32 @@ class Builder {
     std::stable_sort(data.marks.begin(), data.marks.end(),
                      [](MoveData::Mark a, MoveData::Mark b) { return a.time < b.time; });
     data_.moves.push_back(std::move(data));
+  }
+
+  /// Rotations that are all within a quarter turn of one are within half a turn of each other.
+  void find_tame_moves() {
+    std::vector<std::vector<KeyPose>> keys;
+    for (const Clip& clip : data_.clips) keys.push_back(keys_of(skeleton_, clip));
+    std::vector<bool> tame(keys.size(), true);
+    std::vector<Quat> rotations;
+    for (size_t j = 0; j < skeleton_.size() && !keys.empty(); ++j) {
+      rotations.clear();
+      for (const std::vector<KeyPose>& clip : keys) {
+        for (const KeyPose& key : clip) rotations.push_back(key.pose.joint(j).rotation);
+      }
+      const Quat centre = find_centre(rotations);
+      auto next = rotations.begin();
+      for (size_t c = 0; c < keys.size(); ++c) {
+        const auto first = std::exchange(next, next + static_cast<ptrdiff_t>(keys[c].size()));
+        if (std::any_of(first, next, [&](Quat q) { return std::abs(glm::dot(centre, q)) < 0.71F; }))
+          tame[c] = false;
+      }
+    }
+    for (MoveData& move : data_.moves) {
+      move.tame = std::all_of(move.strands.begin(), move.strands.end(), [&](const Strand& strand) {
+        return tame[strand.once] && tame[strand.looped];
+      });
+    }
   }
 
   void add_change(const StateChange& change) {

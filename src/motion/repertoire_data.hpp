@@ -33,6 +33,12 @@ struct Strand {
   Footfalls footfalls;
   Vec3 last_stance{0};
 
+  /// A time that counts on over loops, within one.
+  double wrap(double time) const {
+    return duration > 0
+               ? time - duration * static_cast<double>(static_cast<int64_t>(time / duration))
+               : 0;
+  }
   bool walks() const { return !footfalls.times.empty(); }
 };
 
@@ -59,6 +65,9 @@ struct MoveData {
   std::optional<Window> cancel;
   float expires = forever;
   bool hold = false;
+  /// No joint of it gets half a turn from that joint in any other such move, so that a cross-fade
+  /// of two of them can take the short way at every step.
+  bool tame = false;
 
   const Strand& lead() const { return strands[leader]; }
 };

@@ -106,6 +106,7 @@ void step(std::span<Particle> points, const Rope& rope, const Anchor& start, con
     const float segment =
         std::max(static_cast<float>(not_negative(rope.length)), glm::distance(first, final)) /
         static_cast<float>(last);
+    const bool taut = end != nullptr && glm::distance(first, final) >= rope.length;
     // Until the part is done, `velocity` holds where each point was.
     for (Particle& point : points) {
       const Vec3 move = (point.velocity + rope.gravity * h) * (keep * h);
@@ -114,6 +115,9 @@ void step(std::span<Particle> points, const Rope& rope, const Anchor& start, con
     points[0].position = first;
     if (end != nullptr) points[last].position = final;
     for (size_t i = 1; i <= last; ++i) {
+      if (taut)
+        points[i].position =
+            glm::mix(first, final, static_cast<float>(i) / static_cast<float>(last));
       tether(points[i].position, first, segment * static_cast<float>(i));
       if (end != nullptr) tether(points[i].position, final, segment * static_cast<float>(last - i));
     }

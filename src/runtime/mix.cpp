@@ -83,9 +83,9 @@ void Inertia::apply(LocalPose& pose) const {
   if (!active()) return;
   require(difference_.size() == 2 * PoseLayout::channels(pose).size(),
           "the inertia is of another skeleton");
-  // The old velocity is spent in half the time, so that a fast limb does not swing far past its
+  // The old velocity is spent early, so that a fast limb does not swing far past its
   // stop.
-  const float coasting = std::max(1 - 2 * elapsed_ / seconds_, 0.0F);
+  const float coasting = std::max(1 - 1.5F * elapsed_ / seconds_, 0.0F);
   exact().add_difference(pose, difference_.data(), 1 - smoothstep(0, seconds_, elapsed_),
                          elapsed_ * coasting * coasting);
 }

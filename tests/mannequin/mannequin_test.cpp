@@ -57,9 +57,10 @@ TEST(Mannequin, StandsOnTheGroundFacingZWithMixamosJoints) {
   EXPECT_GT(where(rest, "RightToe_End").z, where(rest, "RightFoot").z);
 }
 
-TEST(Mannequin, EveryClipEndsAsItBegins) {
+TEST(Mannequin, EveryClipButTheFallEndsAsItBegins) {
   EXPECT_TRUE(mannequin().warnings.empty());
   for (const ClipInfo& info : mannequin().clip_info) {
+    if (info.name == "fall") continue;
     const std::vector<ModelPose> poses = cycle(info.name);
     for (const Joint& joint : mannequin().skeleton.joints()) {
       EXPECT_LT(
@@ -72,14 +73,46 @@ TEST(Mannequin, EveryClipEndsAsItBegins) {
 
 TEST(Mannequin, APlantedFootDoesNotSlide) {
   // From the sole coming flat to the toes leaving, in sixtieths of the cycle.
-  for (const auto& [name, first, last] :
-       {std::tuple("idle", 0, 60), {"walk", 6, 36}, {"run", 3, 18}}) {
+  for (const auto& [name, first, last] : {std::tuple("idle", 0, 60),
+                                          {"walk", 6, 36},
+                                          {"run", 3, 18},
+                                          {"cross_walk", 0, 18},
+                                          {"jab", 0, 60},
+                                          {"cross", 0, 60},
+                                          {"kick", 0, 60},
+                                          {"flinch", 0, 60},
+                                          {"fall", 0, 18}}) {
     const std::vector<ModelPose> poses = cycle(name);
     for (int i = first; i <= last; ++i) {
       EXPECT_LT(glm::distance(where(poses[i], "LeftToeBase"), where(poses[first], "LeftToeBase")),
                 0.003)
           << name << ' ' << i;
     }
+  }
+}
+
+TEST(Mannequin, AStrikeDrawsBackGoesOutFastAndKeepsTheRearFootPlanted) {
+  for (const auto& [name, fist] : {std::pair("jab", "LeftHand"), {"cross", "RightHand"}}) {
+    const std::vector<ModelPose> poses = cycle(name);
+    std::vector<float> reach;
+    for (const ModelPose& pose : poses) {
+      reach.push_back(where(pose, fist).z - where(poses[0], fist).z);
+      EXPECT_LT(glm::distance(where(pose, "RightToeBase"), where(poses[0], "RightToeBase")), 0.003);
+    }
+    const auto farthest = std::max_element(reach.begin(), reach.end());
+    const auto drawn = std::min_element(reach.begin(), farthest);
+    EXPECT_LT(*drawn, -0.05) << name;
+    EXPECT_GT(*farthest, 0.35) << name;
+    EXPECT_LT(farthest - drawn, 17) << name;
+  }
+}
+
+TEST(Mannequin, NoClipSinksIntoTheGround) {
+  for (const ClipInfo& info : mannequin().clip_info) {
+    float lowest = 0;
+    for (const ModelPose& pose : cycle(info.name))
+      lowest = std::min(lowest, skinned_bounds(*mannequin().model, pose).min.y);
+    EXPECT_GT(lowest, -0.015) << info.name;
   }
 }
 

@@ -81,7 +81,7 @@ TEST_F(Drawing, PixelsFollowBlinnPhongInLinearLight) {
 }
 
 TEST_F(Drawing, TheGpuSkinsAndMorphsAsTheCpuDoes) {
-  for_all(5, [&](Dice& dice) {
+  for_all(12, [&](Dice& dice) {
     add_square(Vec3{0}, 1, white);
     auto model = std::make_shared<Model>(*frame.drawings.back().model);
     Mesh& mesh = model->meshes[0];
@@ -91,10 +91,11 @@ TEST_F(Drawing, TheGpuSkinsAndMorphsAsTheCpuDoes) {
     model->skin.clear();
     for (uint16_t j = 0; j < 10; ++j) {
       model->skin.push_back({j});
-      pose.joints.push_back(to_affine({level(2), axis_angle(y_axis, dice.number(0, 1)), Vec3{4}}));
+      pose.joints.push_back(to_affine({level(2), axis_angle(y_axis, dice.number(0, 2)), Vec3{4}}));
       for (uint32_t v = 0; v < 4; ++v) influences.push_back({v, j, dice.number(0, 1)});
     }
     set_influences(mesh, influences, 0);
+    mesh.skinning = static_cast<Skinning>(dice.index(2));
     mesh.targets = {{0, {0, 2}, {level(0.2F), level(0.2F)}, {Vec3{0}, Vec3{0}}},
                     {1, {2}, {level(0.2F)}, {Vec3{0}}}};
     frame.clear();

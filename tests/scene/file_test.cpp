@@ -47,7 +47,7 @@ TEST_F(Scenes, AFaultNamesTheFileTheLineTheCauseAndTheNearestName) {
       {"speed = 2", "speed = 'pace'\npace = 'speed'",
        "a.toml:2: a cycle of values: speed -> pace -> speed"},
       {"[[timeline]]", "parent = 'b'\n[nodes.b]\nlook_at = 'ball'\n[[timeline]]",
-       "a.toml:8: a cycle of parent, follow or look_at: ball -> b -> ball"},
+       "a.toml:8: a cycle, in which each needs the next: ball -> b -> ball"},
       {"[[timeline]]", "[groups.g.nodes.n]\nuse = 'g'\n[[timeline]]",
        R"(a.toml:9: a cycle: group "g" is used inside itself)"},
       {"[[timeline]]", "[groups.unused.nodes.n]\nshape.tipe = 1\n[[timeline]]",

@@ -38,6 +38,8 @@ struct Voice {
   bool heard = false;
   /// Its time at the start of the animator's step.
   double began = 0;
+  /// It has no event before this time.
+  double quiet_until = 0;
   /// For each of its clips. Times count on over loops, and past the end.
   std::array<double, most_blend_points> times{};
   std::array<Damped, most_blend_points> weights{};
@@ -58,6 +60,8 @@ struct ChannelState {
   std::array<Request, longest_queue + 1> queue{};
   size_t waiting = 0;
   Damped weight{1};
+  /// Nothing starts, ends or expires within so many seconds.
+  double calm = 0;
 };
 
 /// What the layers tell the animator.
@@ -70,6 +74,8 @@ struct Signals {
   /// The motion has switched, and inertialization should cover it in so many seconds.
   float jolt = 0;
   bool cut = false;
+  /// Inertialization is still covering an earlier one.
+  bool settling = false;
 };
 
 }  // namespace detail
@@ -124,6 +130,8 @@ class Animator {
     /// What it took over from, until `weight` has reached 1.
     std::optional<MoveId> outgoing;
     float weight = 1;
+    /// Whether inertialization makes that change, so that `outgoing` is not played.
+    bool inertial = false;
     /// The next comes first.
     std::span<const Request> waiting;
   };
@@ -158,6 +166,7 @@ class Animator {
   /// Scratch.
   std::vector<detail::ChannelState> ahead_;
   std::array<LocalPose, 4> poses_;
+  std::array<Layer, 2 * most_blend_points> layers_{};
 };
 
 }  // namespace sinew
