@@ -1,10 +1,16 @@
 find_package(benchmark REQUIRED)
 
-add_executable(sinew-bench characters.cpp main.cpp scenes.cpp timing.cpp workload.cpp)
+add_executable(sinew-bench characters.cpp files.cpp main.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::scene benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(sinew-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(assimp QUIET)
+if(assimp_FOUND)
+  target_link_libraries(sinew-bench PRIVATE assimp::assimp)
+  set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_ASSIMP)
+endif()
 
 if(SINEW_OZZ_ROOT)
   # The root may be an install prefix, or a checkout with its build folder inside or beside it.

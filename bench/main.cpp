@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "characters.hpp"
+#include "files.hpp"
 #include "scenes.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/runtime/batch.hpp"
@@ -160,8 +161,9 @@ int run(int count, char** arguments) {
       "Times two blended clips through to the palette, in nanoseconds a character, and large "
       "scenes.",
       "sinew-bench");
-  app.add_option("CASE", wanted,
-                 "Only these, of single, crowd_1000, crowd_10000, animator, surface and scene");
+  app.add_option(
+      "CASE", wanted,
+      "Only these, of single, crowd_1000, crowd_10000, animator, surface, scene and files");
   app.add_flag("--json", json, "Print JSON");
   app.add_option("--clips", folder,
                  "A folder with walk.fbx and jog.fbx; without one, the mannequin's clips")
@@ -184,6 +186,10 @@ int run(int count, char** arguments) {
   if (is_wanted("surface")) report["cases"]["surface"] = time_surface(repetitions);
   // A large scene takes a second to load.
   if (is_wanted("scene")) report["cases"]["scene"] = time_scenes((repetitions + 2) / 3);
+  if (is_wanted("files"))
+    report["cases"]["files"] =
+        time_files(std::filesystem::path(folder) / "../mixamo/characters/Samba Dancing.fbx",
+                   (repetitions + 2) / 3);
   if (report["cases"].empty()) throw Error("no such case");
   json ? fmt::print("{}\n", report.dump(2)) : print_table(report);
   return 0;

@@ -3,7 +3,6 @@
 #include <fstream>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "sinew/scene/world.hpp"
 #include "timing.hpp"
@@ -25,12 +24,10 @@ void write_scene(const std::filesystem::path& file, int nodes) {
 }  // namespace
 
 std::map<std::string, double> time_scenes(int repetitions) {
-  const std::filesystem::path folder =
-      std::filesystem::temp_directory_path() / fmt::format("sinew-bench-{}", getpid());
-  std::filesystem::create_directory(folder);
+  const ScratchFolder folder;
   Jobs jobs;
   for (const int nodes : {10'000, 100'000}) {
-    const std::filesystem::path file = folder / fmt::format("{}.toml", nodes);
+    const std::filesystem::path file = folder.path / fmt::format("{}.toml", nodes);
     write_scene(file, nodes);
     jobs[fmt::format("load_{}_ms", nodes)] = [file] { load_scene(file).value(); };
     jobs[fmt::format("step_{}_ms", nodes)] = [world = World(load_scene(file).value())]() mutable {
@@ -38,7 +35,6 @@ std::map<std::string, double> time_scenes(int repetitions) {
     };
   }
   std::map<std::string, double> times = time_jobs(jobs, repetitions);
-  std::filesystem::remove_all(folder);
   for (auto& entry : times) entry.second /= 1e6;
   for (const std::string job : {"load", "step"})
     times[job + "_ratio"] = times[job + "_100000_ms"] / times[job + "_10000_ms"];

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <benchmark/benchmark.h>
+#include <unistd.h>
 
 namespace sinew::bench {
 namespace {
@@ -47,6 +48,16 @@ std::map<std::string, double> time_jobs(const Jobs& jobs, int repetitions) {
     medians[name] = times[times.size() / 2];
   }
   return medians;
+}
+
+ScratchFolder::ScratchFolder()
+    : path(std::filesystem::temp_directory_path() / ("sinew-bench-" + std::to_string(getpid()))) {
+  std::filesystem::create_directory(path);
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
 }
 
 }  // namespace sinew::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -11,5 +12,15 @@ using Jobs = std::map<std::string, std::function<void()>>;
 /// The median nanoseconds of one call of each job. They run in turns, in short bursts and in random
 /// order, so that whatever else the machine does falls on all alike.
 std::map<std::string, double> time_jobs(const Jobs& jobs, int repetitions);
+
+/// For the files that a case writes. It is removed with all in it.
+struct ScratchFolder {
+  ScratchFolder();
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  std::filesystem::path path;
+};
 
 }  // namespace sinew::bench

@@ -36,7 +36,7 @@ Workload load_workload(const std::filesystem::path& folder) {
     for (const char* name : {"walk.fbx", "jog.fbx"}) {
       const Asset file = read_asset(folder / name).value();
       if (asset.takes.empty()) asset.skeleton = from_hips_down(file);
-      asset.takes.push_back(bind_takes(file, asset).value().takes.at(0));
+      asset.takes.push_back(bind_takes(file, {.skeleton = asset.skeleton}).value().takes.at(0));
     }
     workload.description = "walk.fbx and jog.fbx";
   } else {

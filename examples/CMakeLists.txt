@@ -8,4 +8,7 @@ function(sinew_example name prints)
 endfunction()
 
 sinew_example(play "hand is [01]\\.[0-9]+ m" sinew::formats sinew::motion)
+sinew_example(queue "jab lands.*kick lands" sinew::formats sinew::motion)
+sinew_example(attach "badge is at" sinew::formats sinew::motion)
+sinew_example(ik "0\\.0 mm from" sinew::formats)
 sinew_example(arm "Drew 5 shapes" sinew::render PkgConfig::stb)

@@ -22,8 +22,10 @@ sinew_library(physics
   USES math)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp fit_clip.cpp match.cpp skin_gauge.cpp take.cpp
-  USES runtime
+  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp skin_gauge.cpp take.cpp
+          to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp retarget/shape.cpp
+          retarget/transfer.cpp
+  USES constraints
   PRIVATE fmt::fmt)
 
 sinew_library(mannequin
@@ -32,17 +34,24 @@ sinew_library(mannequin
   USES asset)
 
 sinew_library(formats
-  SOURCES files.cpp images.cpp load.cpp rigging.cpp text_lines.cpp triangulate.cpp
-          bvh/read.cpp course/frames.cpp course/skin.cpp obj/read.cpp
-          fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/materials.cpp
-          fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp fbx/scene.cpp fbx/takes.cpp
-          gltf/accessors.cpp gltf/materials.cpp gltf/meshes.cpp gltf/read.cpp gltf/takes.cpp
+  SOURCES files.cpp images.cpp inflate.cpp load.cpp rigging.cpp text_lines.cpp triangulate.cpp
+          bvh/read.cpp cooked/check.cpp cooked/cooked.cpp course/frames.cpp course/skin.cpp obj/read.cpp
+          fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
+          fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
+          fbx/scene.cpp fbx/takes.cpp fbx/upgrade.cpp
+          gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
+          gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/write.cpp gltf/write_meshes.cpp
   USES asset mannequin
-  PRIVATE fmt::fmt PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+  PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
+          meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+if(draco_FOUND)
+  target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)
+  set_source_files_properties(formats/gltf/compression.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_DRACO)
+endif()
 
 sinew_library(scene
-  SOURCES built_in.cpp camera.cpp formulas.cpp frame.cpp input.cpp primitives.cpp scene.cpp
-          stage.cpp strip.cpp world.cpp world_view.cpp
+  SOURCES bake.cpp built_in.cpp camera.cpp formulas.cpp frame.cpp input.cpp primitives.cpp
+          scene.cpp stage.cpp strip.cpp world.cpp world_view.cpp
           file/actions.cpp file/attachments.cpp file/constraints.cpp file/expression.cpp
           file/field.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
           file/numbers.cpp file/outline.cpp file/resources.cpp
@@ -67,9 +76,9 @@ sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)
 add_executable(sinew
   apps/clip_show.cpp apps/info.cpp apps/inputs.cpp apps/interrupt.cpp apps/main.cpp
   apps/output_file.cpp apps/pose.cpp apps/progress.cpp apps/render.cpp apps/show.cpp apps/video.cpp
-  apps/new.cpp apps/scene_show.cpp apps/simulate.cpp apps/view.cpp)
+  apps/export.cpp apps/new.cpp apps/scene_show.cpp apps/simulate.cpp apps/view.cpp)
 sinew_configure(sinew)
 target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE
-  sinew::render CLI11::CLI11 fmt::fmt glfw nlohmann_json::nlohmann_json PkgConfig::stb)
+  sinew::render CLI11::CLI11 fmt::fmt glfw nlohmann_json::nlohmann_json)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

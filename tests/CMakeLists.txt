@@ -26,22 +26,26 @@ sinew_tests(motion
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
-sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp LINK sinew::asset)
+sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp retarget_test.cpp LINK sinew::mannequin)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
   SOURCES fbx_samples.cpp fbx_test.cpp gltf_samples.cpp gltf_test.cpp load_test.cpp
-          text_test.cpp
+          save_test.cpp text_test.cpp
   LINK sinew::formats PkgConfig::stb)
+target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
   SOURCES arm_test.cpp file_test.cpp film_test.cpp games_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
-  SOURCES commands_test.cpp program.cpp scenes_test.cpp
+  SOURCES commands_test.cpp export_test.cpp program.cpp scenes_test.cpp
   LINK sinew::formats nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
+
+add_test(NAME export COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/export/export.test.js)
+set_tests_properties(export PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 
 add_test(NAME window
   COMMAND xvfb-run --auto-servernum --server-args "-screen 0 800x600x24"

@@ -23,6 +23,8 @@ struct Inputs {
   std::optional<float> fps;
   /// "linear", "dual_quaternion", or empty for what the file says.
   std::string skinning;
+  /// A file that pairs joints, or empty.
+  std::string map;
 };
 
 /// How a scene is run.
@@ -70,11 +72,30 @@ struct SimulateOptions {
   bool json = false;
 };
 
+struct ConvertOptions {
+  Inputs inputs;
+  std::string output;
+  std::vector<std::string> clips;
+  bool in_place = false;
+  bool loop = false;
+  /// "FROM:TO", or empty.
+  std::string trim;
+};
+
+struct BakeOptions {
+  std::string scene;
+  SceneRun run;
+  std::optional<double> seconds;
+  std::string output;
+};
+
 void view(const ShowOptions& options);
 void render(const RenderOptions& options);
 void info(const Inputs& inputs, bool json);
 void pose(const PoseOptions& options);
 void simulate(const SimulateOptions& options);
+void convert(const ConvertOptions& options);
+void bake(const BakeOptions& options);
 void make_new(const std::string& folder, const std::string& scene);
 
 }  // namespace sinew::app

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
 #include "runtime/text.hpp"
@@ -24,7 +26,7 @@ Json describe(const Character& character) {
             {"format", character.format},
             {"unit", to_json(character.file_unit)},
             {"size", to_json(character.size)}};
-  for (const char* list : {"joints", "morphs", "meshes", "materials", "clips"})
+  for (const char* list : {"joints", "morphs", "meshes", "materials", "clips", "bindings"})
     json[list] = Json::array();
   for (const Joint& joint : character.skeleton.joints()) {
     json["joints"].push_back(
@@ -58,11 +60,39 @@ Json describe(const Character& character) {
                              {"travel", to_json(info.travel)},
                              {"loops", info.loops}});
   }
+  for (const Binding& binding : character.bindings) {
+    Json joints = Json::array();
+    for (const auto& [from, to] : binding.pairs) joints.push_back({{"from", from}, {"to", to}});
+    json["bindings"].push_back({{"file", binding.file},
+                                {"method", binding.method},
+                                {"joints", joints},
+                                {"left_out", binding.left_out},
+                                {"at_rest", binding.at_rest}});
+  }
   json["warnings"] = character.warnings;
   return json;
 }
 
 std::string shown(const std::string& name) { return name.empty() ? "(no name)" : one_line(name); }
+
+/// The pairs are written as a map file takes them.
+void print_bindings(const std::vector<Binding>& bindings) {
+  const Binding* last = nullptr;
+  for (const Binding& binding : bindings) {
+    const bool again =
+        last != nullptr && binding.pairs == last->pairs && binding.left_out == last->left_out;
+    fmt::print("\n{}: {}{}\n", one_line(binding.file), binding.method,
+               again ? ", with the same joints" : "");
+    last = &binding;
+    if (again) continue;
+    for (const auto& [from, to] : binding.pairs) fmt::print("  {} = {}\n", shown(from), shown(to));
+    for (const auto& [title, names] :
+         {std::pair("left out", &binding.left_out), {"not driven", &binding.at_rest}}) {
+      if (!names->empty())
+        fmt::print("  # {}: {}\n", title, one_line(fmt::format("{}", fmt::join(*names, ", "))));
+    }
+  }
+}
 
 void print_text(const Character& character) {
   fmt::print("{}\n  {}; one unit is {:g} m; {:.3g} m from corner to corner\n",
@@ -91,6 +121,7 @@ void print_text(const Character& character) {
         c, shown(info.name), clip.duration(), info.loops ? ", loops" : "", glm::length(info.travel),
         clip.key_count(), static_cast<double>(clip.bytes()) / 1000, info.error * 1000);
   }
+  print_bindings(character.bindings);
 }
 
 }  // namespace

@@ -14,12 +14,13 @@ void print_warnings(std::span<const std::string> warnings) {
 
 }  // namespace
 
-Character load(const Inputs& inputs) {
+Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
   for (const std::string& file : inputs.files) {
     if (is_scene(file))
-      throw Error(file + ": is a scene, which goes alone to view, render or simulate");
+      throw Error(file + ": is a scene, which goes alone to view, render, simulate or bake");
   }
-  LoadOptions options{{.tolerance = inputs.tolerance / 100}, inputs.unit, inputs.fps};
+  LoadOptions options{{.tolerance = inputs.tolerance / 100}, inputs.unit, inputs.fps, files_read};
+  if (!inputs.map.empty()) options.compile.map = read_joint_map(inputs.map).value();
   if (!inputs.skinning.empty())
     options.compile.skinning =
         inputs.skinning == "linear" ? Skinning::linear : Skinning::dual_quaternion;

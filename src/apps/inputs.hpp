@@ -6,8 +6,8 @@
 
 namespace sinew::app {
 
-/// Loads the inputs, and prints their warnings.
-Character load(const Inputs& inputs);
+/// Loads the inputs, and prints their warnings. `files_read` is as in `LoadOptions`.
+Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read = nullptr);
 
 /// A scene at its start, with the key events that it is to get.
 struct Run {

@@ -49,6 +49,8 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
       ->check(between(1e-9, 1e9));
   command.add_option("--fps", inputs.fps, "Frames a second, in files that state none (30)")
       ->check(between(1e-3, 1e5));
+  command.add_option("--map", inputs.map,
+                     "A file of lines CLIP_JOINT = CHARACTER_JOINT, where the guess is wrong");
   command.add_option("--skinning", inputs.skinning, "In place of what the file says")
       ->check(CLI::IsMember({"linear", "dual_quaternion"}));
   return command;
@@ -140,18 +142,19 @@ void add_pose(CLI::App& app) {
   command.callback([options] { pose(*options); });
 }
 
+void add_run_flags(CLI::App& command, std::string& scene, std::optional<double>& seconds) {
+  command.add_option("SCENE", scene, R"(A .toml file, its folder, "film", "fishing" or "arena")")
+      ->required();
+  command.add_option("--seconds", seconds, "How long to run (the scene's duration, or 10)")
+      ->check(between(0, a_day));
+}
+
 void add_simulate(CLI::App& app) {
   const auto options = std::make_shared<SimulateOptions>();
   CLI::App& command =
       *app.add_subcommand("simulate", "Run a scene without drawing, and print a line a tick");
   command.footer("Example:\n  sinew simulate film --seconds 60 --trace camera,hero --json");
-  command
-      .add_option("SCENE", options->scene,
-                  R"(A .toml file, its folder, "film", "fishing" or "arena")")
-      ->required();
-  command
-      .add_option("--seconds", options->seconds, "How long to run (the scene's duration, or 10)")
-      ->check(between(0, a_day));
+  add_run_flags(command, options->scene, options->seconds);
   command
       .add_option("--trace", options->trace,
                   "What to print the place of: NODE, NODE/JOINT or NODE/*, with commas between")
@@ -160,6 +163,36 @@ void add_simulate(CLI::App& app) {
   add_scene_flags(command, options->run);
   command.add_flag("--json", options->json, "Print JSON");
   command.callback([options] { simulate(*options); });
+}
+
+void add_convert(CLI::App& app) {
+  const auto options = std::make_shared<ConvertOptions>();
+  CLI::App& command =
+      add_command(app, "convert", "Write one file with the character and all its clips",
+                  "sinew convert hero.fbx clips/ -o hero.glb", options->inputs);
+  command.add_option("-o,--output", options->output, "A .glb, or a .sinew: the cooked form")
+      ->required();
+  command
+      .add_option("--clip", options->clips,
+                  "Keep only this clip, by index or name; may be repeated")
+      ->allow_extra_args(false);
+  command.add_flag("--in-place", options->in_place, "Take the travel out of each clip");
+  command.add_flag("--loop", options->loop, "Make each clip's end meet its start");
+  command.add_option("--trim", options->trim, "Keep only these seconds of each clip, as FROM:TO");
+  command.get_option("--fps")->description(
+      "Write so many keys a second; also for files that state no rate");
+  command.callback([options] { convert(*options); });
+}
+
+void add_bake(CLI::App& app) {
+  const auto options = std::make_shared<BakeOptions>();
+  CLI::App& command =
+      *app.add_subcommand("bake", "Write a simulated scene as a plain glTF animation");
+  command.footer("Example:\n  sinew bake fishing --seconds 20 --input keys.txt -o fishing.glb");
+  add_run_flags(command, options->scene, options->seconds);
+  add_scene_flags(command, options->run);
+  command.add_option("-o,--output", options->output, "A .glb")->required();
+  command.callback([options] { bake(*options); });
 }
 
 void add_new(CLI::App& app) {
@@ -189,6 +222,8 @@ Status run(int count, char** arguments) {
   add_info(app);
   add_pose(app);
   add_simulate(app);
+  add_convert(app);
+  add_bake(app);
   add_new(app);
   try {
     app.parse(count, arguments);

@@ -4,32 +4,21 @@
 #include <optional>
 
 #include <fmt/core.h>
-#include <stb_image_write.h>
 
 #include "apps/interrupt.hpp"
 #include "apps/progress.hpp"
 #include "apps/show.hpp"
 #include "apps/video.hpp"
+#include "formats/images.hpp"
 #include "runtime/text.hpp"
 #include "sinew/render/headless.hpp"
 
 namespace sinew::app {
 namespace {
 
-void write_png(const Image& image, OutputFile& file) {
-  std::vector<uint8_t> rgb;
-  rgb.reserve(image.pixels.size());
-  for (size_t i = 0; i < image.pixels.size(); ++i) {
-    if (i % 4 != 3) rgb.push_back(image.pixels[i]);
-  }
-  std::string bytes;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<std::string*>(to)->append(static_cast<const char*>(data),
-                                          static_cast<size_t>(size));
-  };
-  if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, rgb.data(), 0) == 0)
-    throw std::bad_alloc();
-  file.write(bytes);
+void write_png(Image image, OutputFile& file) {
+  for (size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels[alpha] = 255;
+  file.write(encode_png(image));
 }
 
 /// A name such as "frame%04d.png".

@@ -1,156 +1,28 @@
 #include "sinew/asset/bind.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
 
+#include "asset/copy_takes.hpp"
+#include "asset/retarget/retarget.hpp"
 #include "runtime/text.hpp"
-#include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
 namespace {
 
-/// A skeleton with its rest pose in model space.
-struct Rig {
-  std::span<const Joint> joints;
-  ModelPose rest;
-
-  explicit Rig(const Skeleton& skeleton)
-      : joints(skeleton.joints()), rest(to_model(skeleton, skeleton.rest_pose())) {}
-
-  Affine parent_matrix(size_t joint) const {
-    const int parent = joints[joint].parent;
-    return parent == no_parent ? Affine{} : rest.joints[static_cast<size_t>(parent)];
-  }
-  /// Metres for one unit of the joint's translation.
-  float unit(size_t joint) const { return std::max(parent_matrix(joint).largest_scale(), 1e-12F); }
-  /// From the parent to the joint, along the parent's axes, in metres.
-  Vec3 bone(size_t joint) const { return joints[joint].rest.translation * unit(joint); }
-};
-
-struct Pair {
-  size_t from;
-  size_t to;
-  /// No joint above it is paired: the hips, as a rule.
-  bool top;
-};
-
-/// How the two rigs compare.
-struct Build {
-  /// The bones agree so well that translations can be copied.
-  bool same = true;
-  /// The character's leg over the clip's.
-  float ratio = 1;
-  bool other_axes = false;
-};
-
-template <class T>
-bool varies(const Track<T>& track) {
-  return std::any_of(track.values.begin(), track.values.end(),
-                     [&](const T& value) { return value != track.values.front(); });
-}
-
-/// Bones, and other nodes that the clips move. A node that only carries the rig, often with a
-/// scale of 100 in one file and not in the other, is left as the character has it.
-std::vector<Pair> pair_joints(const Asset& clips, const Skeleton& character) {
-  std::vector<bool> moves(clips.skeleton.size());
-  for (const Take& take : clips.takes) {
-    for (const JointTracks& t : take.joints) {
-      if (varies(t.translation) || varies(t.rotation) || varies(t.scale)) moves[t.joint] = true;
-    }
-  }
-  const auto matches = match_joints(clips.skeleton, character);
-  std::vector<bool> paired(character.size());
-  std::vector<Pair> pairs;
-  for (size_t from = 0; from < matches.size(); ++from) {
-    const std::optional<size_t> to = matches[from];
-    if (!to || !(moves[from] || character.joints()[*to].bone)) continue;
-    paired[*to] = true;
-    pairs.push_back({from, *to, true});
-  }
-  std::vector<bool> under_paired(character.size());
-  for (size_t j = 0; j < character.size(); ++j) {
-    const int parent = character.parents()[j];
-    under_paired[j] = parent != no_parent && (paired[parent] || under_paired[parent]);
-  }
-  for (Pair& pair : pairs) pair.top = !under_paired[pair.to];
-  return pairs;
-}
-
-Build compare(const Rig& from, const Rig& to, std::span<const Pair> pairs) {
-  float length = 0;
-  float difference = 0;
-  float agreement = 0;
-  std::map<int, Pair> by_joint;
-  const Pair* lowest = nullptr;
-  for (const Pair& pair : pairs) {
-    if (pair.top) continue;
-    const Vec3 bone = to.bone(pair.to);
-    length += glm::length(bone);
-    difference += glm::distance(bone, from.bone(pair.from));
-    agreement += glm::dot(bone, normalize_or(from.bone(pair.from), normalize_or(bone, y_axis)));
-    by_joint.emplace(static_cast<int>(pair.to), pair);
-    const auto height = [&](const Pair& p) { return to.rest.joints[p.to].translation().y; };
-    if (lowest == nullptr || height(pair) < height(*lowest)) lowest = &pair;
-  }
-  if (lowest == nullptr || difference <= 0.03F * length) return {};
-
-  float to_leg = 0;
-  float from_leg = 0;
-  for (int j = static_cast<int>(lowest->to); by_joint.contains(j); j = to.joints[j].parent) {
-    to_leg += glm::length(to.bone(by_joint.at(j).to));
-    from_leg += glm::length(from.bone(by_joint.at(j).from));
-  }
-  return {.same = false,
-          .ratio = from_leg > 0 && to_leg > 0 ? to_leg / from_leg : 1,
-          .other_axes = agreement < 0.8F * length};
-}
-
-/// Puts every key through `offset + linear(key)`. An empty track gets one key, from `rest`.
-template <class T, class Linear>
-void remap(Track<T>& track, T rest, T offset, Linear linear) {
-  if (track.empty()) track.add(0, rest);
-  for (T& value : track.values) value = offset + linear(value);
-  for (T& slope : track.slopes_in) slope = linear(slope);
-  for (T& slope : track.slopes_out) slope = linear(slope);
-}
-
-JointTracks move_tracks(JointTracks tracks, const Pair& pair, const Rig& from, const Rig& to,
-                        const Build& build) {
-  const Transform& source = from.joints[pair.from].rest;
-  const Transform& target = to.joints[pair.to].rest;
-  tracks.joint = pair.to;
-  Quat turn = no_rotation;
-  if (pair.top) {
-    const Affine enlarge = to_affine({.scale = Vec3{build.ratio}});
-    const Affine change =
-        inverse(to.parent_matrix(pair.to)) * enlarge * from.parent_matrix(pair.from);
-    turn = to_transform(change).rotation;
-    remap(tracks.translation, source.translation, change.translation(),
-          [&](Vec3 v) { return change.vector(v); });
-  } else {
-    const float factor = build.ratio * from.unit(pair.from) / to.unit(pair.to);
-    const Vec3 offset = build.same ? Vec3{0} : target.translation - source.translation * factor;
-    remap(tracks.translation, source.translation, offset, [&](Vec3 v) { return v * factor; });
-  }
-  remap(tracks.rotation, source.rotation, Quat{0, 0, 0, 0}, [&](Quat q) { return turn * q; });
-
-  Vec3 stretch{1};
-  for (int c = 0; c < 3 && (pair.top || !build.same); ++c) {
-    if (std::abs(source.scale[c]) > 1e-9F) stretch[c] = target.scale[c] / source.scale[c];
-  }
-  remap(tracks.scale, source.scale, Vec3{0}, [&](Vec3 v) { return v * stretch; });
-  return tracks;
-}
+using retarget::absent;
+using retarget::Drive;
+using retarget::Figure;
+using retarget::Humanoid;
+using retarget::Slot;
 
 /// Several meshes may each have a morph of one name, and they all follow the first track for it.
 std::vector<MorphTrack> move_morphs(const Take& take, const Skeleton& from, const Skeleton& to) {
   std::map<std::string, const MorphTrack*> by_name;
-  for (const MorphTrack& track : take.morphs) {
+  for (const MorphTrack& track : take.morphs)
     by_name.emplace(lower_case(from.morphs()[track.morph].name), &track);
-  }
   std::vector<MorphTrack> tracks;
   for (size_t m = 0; m < to.morphs().size(); ++m) {
     const auto found = by_name.find(lower_case(to.morphs()[m].name));
@@ -167,32 +39,155 @@ std::string example_name(const Skeleton& skeleton) {
   return named == joints.end() ? "no named bone" : fmt::format("\"{}\"", named->name);
 }
 
+/// Decides which joint drives which, and how.
+class Binder {
+ public:
+  Binder(const Asset& clips, const Character& character, std::span<const JointPair> map)
+      : clips_(clips),
+        character_(character),
+        matches_(match_joints(clips.skeleton, character.skeleton)) {
+    read_map(map);
+    copier_.emplace(clips, character.skeleton, matches_);
+    Humanoid source = retarget::find_humanoid(clips.skeleton, clips.model);
+    Humanoid target = retarget::find_humanoid(character.skeleton, *character.model);
+    apply_map(source, target);
+    const bool humanoids = source.whole() && target.whole();
+    if (humanoids ? copier_->same_build() && matches_limbs(source, target) : copier_->same_axes()) {
+      method_ = copier_->same_build() ? "copied" : "copied to other proportions";
+      drives_ = retarget::plain_drives(copier_->pairs(), character.skeleton.size());
+      return;
+    }
+    method_ = humanoids ? "retargeted as a humanoid" : "retargeted joint by joint";
+    const Matches extras = humanoids ? extra_pairs(source, target) : copier_->pairs();
+    from_.emplace(clips.skeleton, clips.model, humanoids ? source : Humanoid{});
+    to_.emplace(character.skeleton, *character.model, humanoids ? target : Humanoid{});
+    drives_ = retarget::plan_drives(*from_, *to_, extras);
+    for (const auto& [from, to] : overrides_) {
+      for (Drive& drive : drives_)
+        drive = drive.from == from && to == absent ? Drive{.holder = drive.holder} : drive;
+      if (to != absent) drives_[to] = {.from = from, .holder = drives_[to].holder};
+    }
+  }
+
+  /// Empty if it moves no joint of the character.
+  std::vector<JointTracks> move(const Take& take) const {
+    std::vector<bool> used(clips_.skeleton.size());
+    for (const Drive& drive : drives_) {
+      if (drive.from != absent) used[drive.from] = true;
+    }
+    if (std::none_of(take.joints.begin(), take.joints.end(),
+                     [&](const JointTracks& t) { return used[t.joint]; }))
+      return {};
+    return from_ && to_ ? retarget::transfer(take, *from_, *to_, drives_)
+                        : copier_.value().copy(take);
+  }
+
+  Binding describe() const {
+    Binding binding{clips_.name, method_};
+    std::vector<bool> used(clips_.skeleton.size());
+    for (size_t j = 0; j < drives_.size(); ++j) {
+      const Joint& joint = character_.skeleton.joints()[j];
+      const auto [from, next, share, holder, curl] = drives_[j];
+      if (from == absent || curl != 0) {
+        if (joint.bone) binding.at_rest.push_back(joint.name);
+        continue;
+      }
+      binding.pairs.emplace_back(clips_.skeleton.joints()[share > 0.5F ? next : from].name,
+                                 joint.name);
+      used[from] = used[share > 0 ? next : from] = true;
+    }
+    for (size_t j = 0; j < used.size(); ++j) {
+      if (!used[j] && clips_.skeleton.joints()[j].bone)
+        binding.left_out.push_back(clips_.skeleton.joints()[j].name);
+    }
+    return binding;
+  }
+
+ private:
+  void read_map(std::span<const JointPair> map) {
+    const Character source{.name = clips_.name, .skeleton = clips_.skeleton};
+    for (const auto& [from_name, to_name, place] : map) {
+      const Result<size_t> from = source.joint_id(from_name);
+      if (!from) continue;
+      std::optional<size_t> to;
+      if (!to_name.empty()) {
+        const Result<size_t> found = character_.joint_id(to_name);
+        if (!found) throw Error(place + ": " + found.error().what());
+        to = found.value();
+        std::replace(matches_.begin(), matches_.end(), to, std::optional<size_t>{});
+      }
+      matches_[from.value()] = to;
+      overrides_.emplace_back(from.value(), to ? static_cast<Slot>(*to) : absent);
+    }
+  }
+
+  /// A pair that has a part on one rig gives it to the other.
+  void apply_map(Humanoid& source, Humanoid& target) const {
+    if (overrides_.empty()) return;
+    const std::vector<Slot*> from_slots = source.slots();
+    const std::vector<Slot*> to_slots = target.slots();
+    const bool trust_target = target.whole();
+    for (const auto& [from, to] : overrides_) {
+      for (size_t s = 0; s < from_slots.size() && to != absent; ++s) {
+        if (trust_target && *to_slots[s] == to) *from_slots[s] = from;
+        if (!trust_target && *from_slots[s] == from) *to_slots[s] = to;
+      }
+    }
+    trust_target ? retarget::find_trunk(clips_.skeleton, clips_.model, source)
+                 : retarget::find_trunk(character_.skeleton, *character_.model, target);
+  }
+
+  bool matches_limbs(const Humanoid& source, const Humanoid& target) const {
+    for (size_t s = 0; s < 2; ++s) {
+      for (size_t i = 0; i < 3; ++i) {
+        if (matches_[source.sides[s].arm[i]] != static_cast<size_t>(target.sides[s].arm[i]) ||
+            matches_[source.sides[s].leg[i]] != static_cast<size_t>(target.sides[s].leg[i]))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  /// Namesakes, such as eyes and jaws, that have no part in either humanoid but hang on one.
+  Matches extra_pairs(Humanoid source, Humanoid target) const {
+    const auto extra = [](Humanoid& body, const Skeleton& skeleton, size_t joint) {
+      const std::vector<Slot*> slots = body.slots();
+      const auto carries = [&](const Slot* slot) {
+        return *slot != absent && skeleton.carries(joint, *slot);
+      };
+      return skeleton.carries(body.hips, joint) &&
+             std::none_of(slots.begin(), slots.end(), carries);
+    };
+    Matches extras = matches_;
+    for (size_t j = 0; j < extras.size(); ++j) {
+      const std::optional<size_t> to = extras[j];
+      if (to && !(extra(source, clips_.skeleton, j) && extra(target, character_.skeleton, *to)))
+        extras[j].reset();
+    }
+    return extras;
+  }
+
+  const Asset& clips_;
+  const Character& character_;
+  Matches matches_;
+  std::vector<std::pair<Slot, Slot>> overrides_;
+  std::optional<TakeCopier> copier_;
+  std::optional<Figure> from_;
+  std::optional<Figure> to_;
+  std::vector<Drive> drives_;
+  std::string method_;
+};
+
 }  // namespace
 
-Result<BoundTakes> bind_takes(const Asset& clips, const Asset& character) {
-  const Rig from(clips.skeleton);
-  const Rig to(character.skeleton);
-  const std::vector<Pair> pairs = pair_joints(clips, character.skeleton);
-  const Build build = compare(from, to, pairs);
-
-  BoundTakes bound;
+Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,
+                              std::span<const JointPair> map) try {
+  const Binder binder(clips, character, map);
+  BoundTakes bound{.binding = binder.describe()};
   for (const Take& take : clips.takes) {
-    std::map<size_t, const JointTracks*> by_joint;
-    for (const JointTracks& tracks : take.joints) by_joint.emplace(tracks.joint, &tracks);
-    Take moved{.name = take.name,
-               .duration = take.duration,
-               .frame_rate = take.frame_rate,
-               .morphs = move_morphs(take, clips.skeleton, character.skeleton)};
-    bool shares = !moved.morphs.empty();
-    // A joint without keys still stands as the clip's file has it, which may not be at rest.
-    for (const Pair& pair : pairs) {
-      const auto found = by_joint.find(pair.from);
-      const bool keyed = found != by_joint.end();
-      shares = shares || keyed;
-      moved.joints.push_back(
-          move_tracks(keyed ? *found->second : JointTracks{}, pair, from, to, build));
-    }
-    if (shares) {
+    Take moved{take.name, take.duration, take.frame_rate, binder.move(take),
+               move_morphs(take, clips.skeleton, character.skeleton)};
+    if (!moved.joints.empty() || !moved.morphs.empty()) {
       bound.takes.push_back(std::move(moved));
     } else {
       bound.warnings.push_back(
@@ -200,19 +195,17 @@ Result<BoundTakes> bind_takes(const Asset& clips, const Asset& character) {
                                take.name, character.name)));
     }
   }
-
   if (clips.takes.empty()) {
     bound.warnings.push_back(clips.name + ": has no clip");
   } else if (bound.takes.empty()) {
-    return Error(one_line(fmt::format(
-        "{}: shares no animated joint with {} (it has {}, the character {})", clips.name,
-        character.name, example_name(clips.skeleton), example_name(character.skeleton))));
-  } else if (build.other_axes) {
-    bound.warnings.push_back(fmt::format(
-        "{}: its joints have the names but not the axes of {}, so the motion will look twisted",
-        clips.name, character.name));
+    throw Error(fmt::format(
+        "{}: shares no animated joint with {} (it has {}, the character {}); a map can pair them",
+        clips.name, character.name, example_name(clips.skeleton),
+        example_name(character.skeleton)));
   }
   return bound;
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
 }
 
 }  // namespace sinew

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -68,7 +69,7 @@ float guess_frame_rate(const Take& take) {
   return rate >= 20 && rate <= 1000 ? rate : 30;
 }
 
-void add_clips(Character& character, const std::string& file, std::span<const Take> takes,
+void add_takes(Character& character, const std::string& file, std::span<const Take> takes,
                const SkinGauge& gauge, float tolerance) {
   for (const Take& take : takes) {
     const std::string where = one_line(fmt::format("{}: clip \"{}\"", file, take.name));
@@ -95,6 +96,20 @@ void add_clips(Character& character, const std::string& file, std::span<const Ta
   }
 }
 
+void check_map(std::span<const JointPair> map, std::span<const Asset> clip_files) {
+  for (const JointPair& pair : map) {
+    std::string complaint = "there is no file of clips for a map to be of";
+    const auto has = [&](const Asset& file) {
+      const Result<size_t> joint =
+          Character{.name = file.name, .skeleton = file.skeleton}.joint_id(pair.from);
+      if (!joint) complaint = joint.error().what();
+      return static_cast<bool>(joint);
+    };
+    if (std::none_of(clip_files.begin(), clip_files.end(), has))
+      throw Error(pair.place + ": " + complaint);
+  }
+}
+
 }  // namespace
 
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
@@ -102,7 +117,6 @@ Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
   require(options.tolerance > 0, "the tolerance must be positive");
   const SkinGauge gauge(asset.skeleton, asset.model);
   if (!std::isfinite(gauge.size())) throw Error(asset.name + ": its coordinates are out of range");
-  for (Mesh& mesh : asset.model.meshes) mesh.skinning = options.skinning.value_or(mesh.skinning);
   Character character{.name = asset.name,
                       .skeleton = asset.skeleton,
                       .model = std::make_shared<Model>(std::move(asset.model)),
@@ -110,14 +124,29 @@ Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
                       .format = asset.format,
                       .file_unit = asset.file_unit,
                       .warnings = asset.warnings};
-  const float tolerance = options.tolerance * character.size;
-  add_clips(character, asset.name, asset.takes, gauge, tolerance);
+  add_takes(character, asset.name, asset.takes, gauge, options.tolerance * character.size);
+  return add_clips(std::move(character), clip_files, options);
+} catch (const Error& error) {
+  return error;
+}
+
+Result<Character> add_clips(Character character, std::span<const Asset> clip_files,
+                            const CompileOptions& options) try {
+  require(options.tolerance > 0, "the tolerance must be positive");
+  if (options.skinning) {
+    Model model = *character.model;
+    for (Mesh& mesh : model.meshes) mesh.skinning = *options.skinning;
+    character.model = std::make_shared<Model>(std::move(model));
+  }
+  check_map(options.map, clip_files);
+  if (clip_files.empty()) return character;
+  const SkinGauge gauge(character.skeleton, *character.model);
   for (const Asset& file : clip_files) {
-    const BoundTakes bound = bind_takes(file, asset).value();
-    for (const auto* warnings : {&file.warnings, &bound.warnings}) {
+    BoundTakes bound = bind_takes(file, character, options.map).value();
+    for (const auto* warnings : {&file.warnings, &std::as_const(bound.warnings)})
       character.warnings.insert(character.warnings.end(), warnings->begin(), warnings->end());
-    }
-    add_clips(character, file.name, bound.takes, gauge, tolerance);
+    add_takes(character, file.name, bound.takes, gauge, options.tolerance * character.size);
+    character.bindings.push_back(std::move(bound.binding));
   }
   return character;
 } catch (const Error& error) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 #include <stb_image.h>
+#include <stb_image_write.h>
 
 #include "formats/files.hpp"
 #include "sinew/result.hpp"
@@ -42,7 +43,27 @@ Image decode_image(std::string_view bytes) {
       stbi_load_from_memory(data, size, &image.width, &image.height, nullptr, 4), stbi_image_free);
   if (!pixels || image.width <= 0 || image.height <= 0) throw Error("is a damaged image");
   image.pixels.assign(pixels.get(), pixels.get() + size_t{4} * image.width * image.height);
+  if (bytes.starts_with("\x89PNG") || bytes.starts_with("\xFF\xD8\xFF")) image.file = bytes;
   return image;
+}
+
+std::string encode_png(const Image& image) {
+  std::vector<uint8_t> rgb;
+  rgb.reserve(image.pixels.size());
+  bool opaque = true;
+  for (size_t i = 0; i < image.pixels.size(); ++i) {
+    if (i % 4 != 3) rgb.push_back(image.pixels[i]);
+    if (i % 4 == 3 && image.pixels[i] < 255) opaque = false;
+  }
+  std::string bytes;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(data),
+                                          static_cast<size_t>(size));
+  };
+  if (stbi_write_png_to_func(append, &bytes, image.width, image.height, opaque ? 3 : 4,
+                             (opaque ? rgb : image.pixels).data(), 0) == 0)
+    throw std::bad_alloc();
+  return bytes;
 }
 
 std::shared_ptr<const Image> ImageCache::get(const std::string& path, std::string_view embedded) {

@@ -14,6 +14,9 @@ namespace sinew {
 /// PNG, JPEG, TGA, BMP and the like. Throws `Error` with the cause.
 Image decode_image(std::string_view bytes);
 
+/// With no alpha channel, if it is all opaque.
+std::string encode_png(const Image& image);
+
 /// Finds and decodes the textures of one model file, each once.
 class ImageCache {
  public:

@@ -1,8 +1,11 @@
 #include "sinew/formats/load.hpp"
 
 #include <algorithm>
+#include <array>
+#include <fstream>
 #include <set>
 
+#include "formats/cooked/cooked.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/readers.hpp"
@@ -36,10 +39,21 @@ std::string opening(std::string_view bytes) {
   return to_text(std::string(bytes.substr(0, 1 << 18)));
 }
 
+Asset to_asset(const Character& character) {
+  Asset asset{.format = character.format,
+              .file_unit = character.file_unit,
+              .skeleton = character.skeleton,
+              .model = *character.model};
+  for (ClipId clip = 0; clip < character.clips.size(); ++clip)
+    asset.takes.push_back(to_take(character, clip));
+  return asset;
+}
+
 Asset read_by_content(const fs::path& file, const ReadOptions& options) {
   const std::string contents = read_file(file);
   std::string_view bytes = contents;
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (cooked::is_cooked(bytes)) return to_asset(cooked::read(bytes));
   if (is_gltf(bytes)) return read_gltf({file, bytes, options});
   if (is_fbx(bytes)) return read_fbx({file, bytes, options});
   const std::string text = opening(bytes);
@@ -59,12 +73,12 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
 
 /// Runs `read`, and puts the file's name in front of what it warns of or throws.
 template <class Read>
-Result<Asset> read_named(const fs::path& file, Read read) {
+auto read_named(const fs::path& file, Read read) -> Result<decltype(read())> {
   const auto about_file = [&](const std::string& text) {
     return one_line(file.string() + ": " + text);
   };
   try {
-    Asset asset = read();
+    auto asset = read();
     asset.name = file.string();
     for (std::string& warning : asset.warnings) warning = about_file(warning);
     return asset;
@@ -88,7 +102,7 @@ course::Kind text_kind(const fs::path& file) try {
 }
 
 bool is_model_file(const fs::path& file) {
-  static const std::set<std::string> extensions{".fbx", ".gltf", ".glb", ".bvh", ".obj"};
+  static const std::set<std::string> extensions{".fbx", ".gltf", ".glb", ".bvh", ".obj", ".sinew"};
   std::error_code fault;
   // macOS leaves a hidden "._" twin beside each file on a foreign disk.
   if (file.filename().string().starts_with('.') || fs::is_directory(file, fault)) return false;
@@ -113,6 +127,21 @@ std::vector<fs::path> expand(const fs::path& input) {
   if (input == mannequin_name) return {input};
   throw Error(input.string() +
               ": the folder has no model or clip: no FBX, glTF, GLB, BVH or OBJ file");
+}
+
+bool starts_as_cooked(const fs::path& file) {
+  std::array<char, 8> start{};
+  std::error_code fault;
+  // A pipe can be read only once.
+  return fs::is_regular_file(file, fault) &&
+         std::ifstream(file, std::ios::binary).read(start.data(), start.size()) &&
+         cooked::is_cooked({start.data(), start.size()});
+}
+
+Character load_cooked(const fs::path& file) {
+  Character character = read_named(file, [&] { return cooked::read(read_file(file)); }).value();
+  for (ClipInfo& info : character.clip_info) info.file = character.name;
+  return character;
 }
 
 /// Reads the first file that has a mesh, or else the first, and takes it off the list.
@@ -183,17 +212,44 @@ Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {
   return read_named(file, [&] { return read_by_content(file, options); });
 }
 
+Result<std::vector<JointPair>> read_joint_map(const fs::path& file) try {
+  const auto trimmed = [](std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
+  };
+  std::vector<JointPair> map;
+  for (TextLines lines(file); lines.next();) {
+    std::string_view line = lines.rest(0);
+    line = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
+    const size_t equals = line.find('=');
+    if (equals == std::string_view::npos || equals == 0)
+      lines.fail("expected CLIP_JOINT = CHARACTER_JOINT");
+    map.push_back({trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)),
+                   file.string() + ':' + std::to_string(lines.line())});
+  }
+  return map;
+} catch (const Error& error) {
+  return error;
+}
+
 Result<Character> load_character(const fs::path& character, const std::vector<fs::path>& clips,
                                  const LoadOptions& options) try {
   ReadOptions reading{.unit = options.unit, .fps = options.fps};
   std::vector<fs::path> files = expand(character);
-  Asset asset = take_character(files, reading);
+  const std::optional<Character> cooked =
+      starts_as_cooked(files[0]) ? std::optional(load_cooked(files[0])) : std::nullopt;
+  if (cooked) files.erase(files.begin());
+  Asset asset = cooked ? Asset{.name = cooked->name} : take_character(files, reading);
   for (const fs::path& input : clips) {
     for (const fs::path& file : expand(input)) {
       // A character is often kept in the folder of its clips, and its own are in already.
       std::error_code fault;
       if (file == input || !fs::equivalent(file, asset.name, fault)) files.push_back(file);
     }
+  }
+  if (options.files_read != nullptr) {
+    options.files_read->emplace_back(asset.name);
+    options.files_read->insert(options.files_read->end(), files.begin(), files.end());
   }
   std::erase_if(files,
                 [](const fs::path& file) { return text_kind(file) == course::Kind::companion; });
@@ -203,7 +259,8 @@ Result<Character> load_character(const fs::path& character, const std::vector<fs
   std::vector<Asset> clip_files;
   clip_files.reserve(files.size());
   for (const fs::path& file : files) clip_files.push_back(read_asset(file, reading).value());
-  return compile(std::move(asset), clip_files, options.compile);
+  return cooked ? add_clips(*cooked, clip_files, options.compile)
+                : compile(std::move(asset), clip_files, options.compile);
 } catch (const Error& error) {
   return error;
 }

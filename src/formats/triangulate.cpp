@@ -7,6 +7,8 @@ namespace sinew {
 void triangulate(std::span<const Vec3> positions, std::span<const uint32_t> polygon,
                  std::vector<uint32_t>& indices) {
   if (polygon.size() < 3) return;
+  if (polygon.size() == 3)
+    return void(indices.insert(indices.end(), polygon.begin(), polygon.end()));
   std::vector<uint32_t> ring(polygon.begin(), polygon.end());
   const Vec3 origin = positions[ring[0]];
   Vec3 normal{0};

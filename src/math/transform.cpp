@@ -66,4 +66,10 @@ Transform to_transform(const Affine& matrix) {
           .scale = {glm::length(a) * mirror, glm::length(b), glm::length(c)}};
 }
 
+Transform to_transform(const Affine& matrix, Vec3 scale) {
+  Transform result = to_transform(matrix * inverse(to_affine({.scale = scale})));
+  result.scale = glm::distance(result.scale, Vec3{1}) < 1e-4F ? scale : result.scale * scale;
+  return result;
+}
+
 }  // namespace sinew

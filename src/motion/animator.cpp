@@ -63,11 +63,12 @@ class Animator::Step {
       Channel layer = channel(l);
       double& wait = self_.channels_[l].calm;
       if (wait > seconds + 2 * instant) continue;
-      for (wait = layer.until_change(); wait <= instant && layer.until_handover() <= instant;
-           wait = layer.until_change()) {
+      wait = layer.until_change();
+      while (wait <= instant && layer.until_handover() <= instant) {
         // Inertialization starts from the pose of this very moment.
         if (unshown_ > 0) show();
         layer.hand_over();
+        wait = layer.until_change();
       }
       piece = std::min(piece, std::max(wait, instant));
       if (self_.channels_[l].blend_elapsed == 0) self_.fades_[l].restart();

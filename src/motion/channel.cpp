@@ -6,6 +6,8 @@
 namespace sinew::detail {
 namespace {
 
+constexpr double never = std::numeric_limits<double>::infinity();
+
 using Weights = std::array<float, most_blend_points>;
 
 /// Gradient bands: a clip's weight falls from 1 at its own place to 0 at the nearest other one in
@@ -55,7 +57,7 @@ double Channel::phase_of(const Voice& voice) const {
 
 /// Of the present cycle of its heaviest clip, if it loops.
 double Channel::seconds_left(const Voice& voice) const {
-  if (!voice.move) return forever;
+  if (!voice.move) return never;
   const MoveData& move = move_of(voice);
   size_t heaviest = move.leader;
   for (size_t i = 0; voice.loops && i < move.strands.size(); ++i) {
@@ -111,7 +113,7 @@ Voice Channel::make_voice(std::optional<MoveId> move, bool action, double time) 
 
 /// Fires what is left of an action that is dropped a little before its end.
 void Channel::finish(Voice& voice) {
-  if (voice.heard) fire(voice, time_of(voice), forever);
+  if (voice.heard) fire(voice, time_of(voice), never);
   voice.heard = false;
 }
 
@@ -215,7 +217,7 @@ void Channel::change_state() {
 
 double Channel::until_handover() const {
   const Voice& voice = state_.in;
-  if (!voice.action) return state_.waiting > 0 ? 0 : forever;
+  if (!voice.action) return state_.waiting > 0 ? 0 : never;
   const MoveData& move = move_of(voice);
   const MoveData* const next =
       state_.waiting > 0 ? &repertoire_.moves[state_.queue[0].move] : nullptr;
@@ -224,7 +226,7 @@ double Channel::until_handover() const {
   // An action is seen whole before the next blend starts, even where the two would overlap.
   const float blend = next != nullptr ? next->blend_in : move.blend_out;
   const bool cuts = (next != nullptr ? next->transition : move.transition) == Transition::cut;
-  double wait = move.hold ? forever
+  double wait = move.hold ? never
                           : std::max(seconds_left(voice) - (cuts ? 0 : blend),
                                      state_.blend_seconds - state_.blend_elapsed);
   if (next != nullptr && move.cancel && time_of(voice) <= move.cancel->to + instant)
@@ -258,7 +260,7 @@ double Channel::until_change() const {
 /// Of the times from `from` up to `to`, so that each belongs to exactly one step.
 void Channel::fire(Voice& voice, double from, double to) {
   const MoveData& move = move_of(voice);
-  voice.quiet_until = forever;
+  voice.quiet_until = never;
   if (signals_ == nullptr) return;
   const double duration = move.lead().duration;
   const bool loops = voice.loops && duration > 0;

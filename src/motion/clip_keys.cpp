@@ -13,7 +13,8 @@ std::vector<KeyPose> keys_of(const Skeleton& skeleton, const Clip& clip, float d
   for (size_t k = 0; k < clip.key_count(); ++k) {
     const float time = clip.key_time(k);
     const float gap_start = k == 0 ? time : std::max(clip.key_time(k - 1), dense_from - spacing);
-    const int parts = time > gap_start ? static_cast<int>((time - gap_start) / spacing + 0.5F) : 0;
+    const int parts =
+        time > gap_start ? static_cast<int>(std::lround((time - gap_start) / spacing)) : 0;
     for (int part = 1; part < parts; ++part) {
       const float between =
           gap_start + (time - gap_start) * static_cast<float>(part) / static_cast<float>(parts);
@@ -43,13 +44,6 @@ LocalPose local_at(const Skeleton& skeleton, const Clip& clip, float time) {
 Affine parent_matrix(const Skeleton& skeleton, const ModelPose& pose, size_t joint) {
   const int parent = skeleton.parents()[joint];
   return parent == no_parent ? Affine{} : pose.joints[static_cast<size_t>(parent)];
-}
-
-Transform to_transform_like(const Affine& matrix, const Transform& like) {
-  Transform result = to_transform(matrix * inverse(to_affine({.scale = like.scale})));
-  const bool kept = glm::distance(result.scale, Vec3{1}) < 1e-4F;
-  result.scale = kept ? like.scale : result.scale * like.scale;
-  return result;
 }
 
 }  // namespace sinew::detail

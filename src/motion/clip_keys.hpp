@@ -21,7 +21,4 @@ LocalPose local_at(const Skeleton& skeleton, const Clip& clip, float time);
 /// The identity for a joint with no parent.
 Affine parent_matrix(const Skeleton& skeleton, const ModelPose& pose, size_t joint);
 
-/// `matrix` as a joint's transform. Where it allows, the scale is exactly that of `like`.
-Transform to_transform_like(const Affine& matrix, const Transform& like);
-
 }  // namespace sinew::detail

@@ -90,7 +90,7 @@ Clip mirror(const Skeleton& skeleton, const Clip& clip) {
       const Transform other = source.joint(partners[j]);
       const Transform& own_rest = skeleton.joints()[j].rest;
       Transform local =
-          detail::to_transform_like(from_partner * to_affine(other) * to_partner[j], own_rest);
+          to_transform(from_partner * to_affine(other) * to_partner[j], own_rest.scale);
       // Bones keep their own lengths on a rig that is not quite even.
       const Vec3 moved = other.translation - skeleton.joints()[partners[j]].rest.translation;
       local.translation = own_rest.translation + from_partner.vector(moved);

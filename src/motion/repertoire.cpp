@@ -168,7 +168,7 @@ class Builder {
       return mirrored ? mirror(skeleton_, character_.clips[clip]) : character_.clips[clip];
     };
     const Clip clip = own(id);
-    auto [once, path] = split_root_motion(character_, clip);
+    auto [once, path, carriers] = split_root_motion(character_, clip);
     if (additive != nullptr) {
       const Clip reference =
           additive->reference.empty()

@@ -139,6 +139,22 @@ std::vector<RootMotion> find_places(Trail trail, Vec3 rest, float size) {
   return places;
 }
 
+/// Moves joints along a path in model space, or back from it.
+Clip carry(const Skeleton& skeleton, std::vector<KeyPose> keys, std::span<const size_t> joints,
+           const RootPath& path, bool back) {
+  ModelPose model;
+  for (KeyPose& key : keys) {
+    to_model(skeleton, key.pose, model);
+    const Affine place = to_affine(path.at(key.time).move({}));
+    for (const size_t j : joints) {
+      const Affine local = inverse(detail::parent_matrix(skeleton, model, j)) *
+                           (back ? inverse(place) : place) * model.joints[j];
+      key.pose.set_joint(j, to_transform(local, key.pose.joint(j).scale));
+    }
+  }
+  return detail::from_keys(skeleton, keys);
+}
+
 }  // namespace
 
 RootMotion RootMotion::then(const RootMotion& next) const {
@@ -214,23 +230,19 @@ SplitClip split_root_motion(const Character& character, const Clip& clip) {
   if (places.size() > 2) keys = detail::keys_of(skeleton, clip, 0);
   const RootPath path(std::move(places), clip.duration());
 
-  // It comes out of the topmost joints that move, which are the hips alone on most rigs.
+  // It comes out of the topmost joints that move.
   std::vector<size_t> tops;
   for (size_t j = 0; j < skeleton.size(); ++j) {
     const auto above = [&](size_t top) { return skeleton.carries(top, j); };
     if (activity.moves[j] && std::none_of(tops.begin(), tops.end(), above)) tops.push_back(j);
   }
-  ModelPose model;
-  for (KeyPose& key : keys) {
-    to_model(skeleton, key.pose, model);
-    const Affine back = inverse(to_affine(path.at(key.time).move({})));
-    for (const size_t j : tops) {
-      const Affine local =
-          inverse(detail::parent_matrix(skeleton, model, j)) * back * model.joints[j];
-      key.pose.set_joint(j, detail::to_transform_like(local, key.pose.joint(j)));
-    }
-  }
-  return {detail::from_keys(skeleton, keys), path};
+  return {carry(skeleton, std::move(keys), tops, path, true), path, tops};
+}
+
+Clip join_root_motion(const Skeleton& skeleton, const SplitClip& split) {
+  if (split.carriers.empty()) return split.in_place;
+  return carry(skeleton, detail::keys_of(skeleton, split.in_place), split.carriers, split.path,
+               false);
 }
 
 }  // namespace sinew

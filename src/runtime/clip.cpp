@@ -25,12 +25,14 @@ struct Range {
   float radius() const { return (high - low) / 2; }
 };
 
-void store_times(std::span<const KeyPose> keys, ClipData& clip) {
-  clip.duration = keys.back().time;
+void store_times(std::span<const float> keys, ClipData& clip) {
+  require(!keys.empty() && keys.front() == 0, "a clip needs a key at time 0");
+  require(std::isfinite(keys.back()), "a key holds a number that is not finite");
+  clip.duration = keys.back();
+  clip.intervals.reserve(keys.size());
   for (size_t k = 0; k < keys.size(); ++k) {
-    const float start = keys[k].time;
-    const float end =
-        k + 1 < keys.size() ? keys[k + 1].time : std::numeric_limits<float>::infinity();
+    const float start = keys[k];
+    const float end = k + 1 < keys.size() ? keys[k + 1] : std::numeric_limits<float>::infinity();
     require(end >= start, "key times must not fall");
     clip.intervals.push_back({start, end, end - start > 1e-30F ? 1 / (end - start) : 0});
   }
@@ -40,7 +42,7 @@ void store_times(std::span<const KeyPose> keys, ClipData& clip) {
   }
   uint32_t key = 0;
   for (size_t slice = 0; slice < clip.slices.size(); ++slice) {
-    while (key + 1 < keys.size() && clip.slice_of(keys[key + 1].time) < slice) ++key;
+    while (key + 1 < keys.size() && clip.slice_of(keys[key + 1]) < slice) ++key;
     clip.slices[slice] = key;
   }
 }
@@ -127,8 +129,9 @@ void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys, floa
 }  // namespace
 
 Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still) {
-  require(!keys.empty() && keys.front().time == 0, "a clip needs a key at time 0");
+  std::vector<float> times;
   for (const KeyPose& key : keys) {
+    times.push_back(key.time);
     require(PoseLayout::alike(key.pose, skeleton.rest_pose()), "a key is of another skeleton");
     const std::span<const float> values = PoseLayout::channels(key.pose);
     require(std::isfinite(key.time) &&
@@ -138,10 +141,47 @@ Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still)
   auto clip = std::make_shared<ClipData>();
   clip->joint_count = skeleton.size();
   clip->morph_count = skeleton.morphs().size();
-  store_times(keys, *clip);
+  store_times(times, *clip);
   store_rotations(keys, still, *clip);
   store_offsets(skeleton, keys, still, *clip);
   data_ = std::move(clip);
+}
+
+Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData parts) {
+  parts.joint_count = skeleton.size();
+  parts.morph_count = skeleton.morphs().size();
+  parts.intervals.clear();
+  store_times(times, parts);
+
+  const size_t stride = PoseLayout::padded(skeleton.size());
+  const std::vector<int32_t>& before = parts.turning_before;
+  require(parts.middle.size() == 4 * stride && parts.step.size() == 4 * stride &&
+              before.size() == stride + 1 && before[0] == 0 &&
+              std::adjacent_find(before.begin(), before.end(),
+                                 [](int64_t a, int64_t b) { return b != a && b != a + 1; }) ==
+                  before.end(),
+          "a clip is of another skeleton");
+  parts.turning_count = static_cast<size_t>(before.back());
+  require(parts.rotations.size() ==
+                  4 * times.size() * parts.turning_count + PoseLayout::widest_vector &&
+              parts.moving_offsets.size() == times.size() * parts.moving_channels.size(),
+          "a clip has not as many values as keys");
+  const auto is_channel = [&](uint32_t c) {
+    return c >= PoseLayout::translation * stride &&
+           c < PoseLayout::channels(skeleton.rest_pose()).size();
+  };
+  const auto all_within = [](std::span<const float> values, float limit) {
+    return std::all_of(values.begin(), values.end(), [&](float v) { return std::abs(v) <= limit; });
+  };
+  require(std::all_of(parts.moving_channels.begin(), parts.moving_channels.end(), is_channel) &&
+              std::all_of(parts.held.begin(), parts.held.end(),
+                          [&](ClipData::Held h) {
+                            return is_channel(h.channel) && std::isfinite(h.offset);
+                          }) &&
+              all_within(parts.middle, 1.01F) && all_within(parts.step, 1e-4F) &&
+              all_within(parts.moving_offsets, 1e38F),
+          "a clip holds a number that is out of range");
+  data_ = std::make_shared<ClipData>(std::move(parts));
 }
 
 float Clip::duration() const { return data_->duration; }

@@ -159,26 +159,32 @@ Primitives::Primitives() : pose_{std::vector<Affine>(2), {0}} {
     models_[shape] = make_model(static_cast<Shape>(shape));
 }
 
-void Primitives::add(Frame& frame, Shape shape, Vec3 size, const Affine& placement,
-                     const Look& look) {
-  const std::shared_ptr<const Model>& model = models_[static_cast<size_t>(shape)];
+Primitives::Posed Primitives::pose(Shape shape, Vec3 size) const {
+  Posed posed{models_[static_cast<size_t>(shape)], {{{.scale = size}}}};
   const float width = std::min(std::abs(size.x), std::abs(size.z));
   const float height = std::abs(size.y);
   if (shape == Shape::capsule) {
     const Vec3 ball{size.x, std::min(width, height), size.z};
-    pose_.joints[0] = to_affine({y_axis * (height - ball.y) / 2.0F, no_rotation, ball});
-    pose_.joints[1] = to_affine({y_axis * (ball.y - height) / 2.0F, no_rotation, ball});
-    frame.add(model, pose_, placement, look);
+    posed.joints = {{{y_axis * (height - ball.y) / 2.0F, no_rotation, ball},
+                     {y_axis * (ball.y - height) / 2.0F, no_rotation, ball}}};
   } else if (shape == Shape::torus) {
-    const float tube = pose_.morph_weights[0] =
-        width > 0 ? std::clamp(height / width, 1e-6F, 0.5F) : 0.5F;
-    pose_.joints[0] = to_affine({.scale = {size.x, height / tube, size.z}});
-    frame.add(model, pose_, placement, look);
-  } else {
+    posed.morph = width > 0 ? std::clamp(height / width, 1e-6F, 0.5F) : 0.5F;
+    posed.joints[0].scale.y = height / posed.morph;
+  } else if (shape == Shape::plane) {
     // A plane has no height, but with none its matrix would have no normal either.
-    if (shape == Shape::plane) size.y = 1;
-    frame.add(model, placement * to_affine({.scale = size}), look);
+    posed.joints[0].scale.y = 1;
   }
+  return posed;
+}
+
+void Primitives::add(Frame& frame, Shape shape, Vec3 size, const Affine& placement,
+                     const Look& look) {
+  const auto [model, joints, morph] = pose(shape, size);
+  if (shape != Shape::capsule && shape != Shape::torus)
+    return frame.add(model, placement * to_affine(joints[0]), look);
+  for (size_t j = 0; j < joints.size(); ++j) pose_.joints[j] = to_affine(joints[j]);
+  pose_.morph_weights[0] = morph;
+  frame.add(model, pose_, placement, look);
 }
 
 }  // namespace sinew

@@ -37,6 +37,7 @@ class Stepper {
   void run_cues();
   void run(const Actions& actions, const Happening* cause = nullptr);
   void direct(const Actions& actions);
+  void push(const Actions& actions);
   void start(Index body, std::optional<Vec3> position = std::nullopt);
   void raise(const Happening& happening);
   /// Lets the rules answer the events that they have not seen. True if any acted.

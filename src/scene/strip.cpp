@@ -39,8 +39,7 @@ void add_strip(const Animator& animator, size_t layer, Vec2 centre, float height
     fill(0, blend_width * status.time / status.duration, 1.06F, 1.2F, Vec4{1});
   write(name(status.outgoing), 0.3F, 0.5F, 0, 0.7F, 1 - status.weight);
   write(name(status.playing), blend_width - 0.3F, 0.5F, 1, 0.7F, 1);
-  write("blend " + std::to_string(static_cast<int>(100 * status.weight + 0.5F)) + "%", 0, -0.35F, 0,
-        0.55F, 1);
+  write("blend " + std::to_string(std::lround(100 * status.weight)) + "%", 0, -0.35F, 0, 0.55F, 1);
 
   for (size_t i = 0; i < repertoire.queue_length(); ++i) {
     const float left = blend_width + gap + static_cast<float>(i) * (box + gap);

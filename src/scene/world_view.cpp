@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "scene/data.hpp"
+#include "scene/looks.hpp"
 #include "scene/strip.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
@@ -86,15 +86,8 @@ class WorldView::Painter {
 
   void set_materials() {
     view_.materials_.resize(scene_.materials.size());
-    for (size_t m = 0; m < scene_.materials.size(); ++m) {
-      const detail::MaterialData& data = scene_.materials[m];
-      Material& out = view_.materials_[m] = data.base;
-      out.color = {color(data.color), share(data.opacity)};
-      out.specular = color(data.specular);
-      out.shininess = std::max(real(data.shininess), 1e-3F);
-      out.emissive = color(data.emissive);
-      if (out.color.a < 1) out.alpha = AlphaMode::blend;
-    }
+    for (size_t m = 0; m < scene_.materials.size(); ++m)
+      detail::evaluate_material(scene_, scene_.materials[m], now_, view_.materials_[m]);
   }
 
   void add_shape(const detail::ShapeData& shape) {
@@ -134,9 +127,9 @@ class WorldView::Painter {
 
   /// From `a` to `b`, and `extra` longer than that.
   void add_between(Shape shape, Vec3 a, Vec3 b, float width, float extra, const Look& look) {
-    const Quat rotation = rotation_between(y_axis, normalize_or(b - a, y_axis));
-    view_.primitives_.add(frame_, shape, {width, glm::distance(a, b) + extra, width},
-                          to_affine({(a + b) / 2.0F, rotation}), look);
+    const Transform own = detail::between(a, b, width, extra);
+    view_.primitives_.add(frame_, shape, own.scale, to_affine({own.translation, own.rotation}),
+                          look);
   }
 
   void add_rope(const detail::RopeData& rope) {
@@ -193,13 +186,8 @@ class WorldView::Painter {
           Orbit{}.frame(Vec3{*view_.subject_}, view_.subject_->w, view_.subject_->w, aspect);
       return;
     }
-    const auto node = static_cast<size_t>(state_.camera);
-    const detail::CameraData& lens = scene_.cameras[scene_.nodes[node].camera.value()];
-    const Transform world = to_transform(view_.matrices_[node]);
-    const float near = std::max(real(lens.near), 1e-4F);
-    frame_.camera = {world.translation, world.rotation,
-                     radians(std::clamp(real(lens.fov), 0.1F, 179.0F)), near,
-                     std::max(real(lens.far), 2 * near)};
+    const auto node = static_cast<detail::Index>(state_.camera);
+    frame_.camera = detail::evaluate_camera(scene_, node, view_.matrices_[node], now_);
   }
 
   void add_lights() {

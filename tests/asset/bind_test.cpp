@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "sinew/asset/bind.hpp"
+#include "sinew/asset/compile.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "support/folder.hpp"
@@ -32,7 +32,7 @@ Asset make_step() {
 }
 
 Vec3 foot_after_step(const Asset& character) {
-  const BoundTakes bound = bind_takes(make_step(), character).value();
+  const BoundTakes bound = bind_takes(make_step(), compile(character).value()).value();
   EXPECT_TRUE(bound.warnings.empty());
   return to_model(character.skeleton, evaluate(character.skeleton, bound.takes.at(0), 1))
       .joints.back()
@@ -80,17 +80,39 @@ TEST(BindTakes, ACarrierNodeWithOtherUnitsAndAxesMakesNoDifference) {
   demand_near(foot_after_step(character), {0, 0.5, 0.5}, 1e-5);
 }
 
-TEST(BindTakes, WarnsWhenTheJointAxesDiffer) {
-  const Asset upside_down{.name = "hero.fbx", .skeleton = chain({"Hips", "Knee", "Foot"})};
-  EXPECT_CONTAINS(bind_takes(make_step(), upside_down).value().warnings.at(0),
-                  "not the axes of hero.fbx");
+TEST(BindTakes, OtherJointAxesMakeNoDifference) {
+  const Quat over = axis_angle(z_axis, pi);
+  const Transform bone{{0, 0.5, 0}};
+  const Asset character{
+      .skeleton =
+          Skeleton({{"Hips", no_parent, {{0, 1, 0}, over}}, {"Knee", 0, bone}, {"Foot", 1, bone}})};
+  demand_near(foot_after_step(character), {0, 0.5, 0.5}, 1e-5);
+}
+
+TEST(BindTakes, AMapPairsTheJointsOfACreature) {
+  const Transform bone{{0, -0.5, 0}};
+  const Character bird =
+      compile({.name = "bird.glb",
+               .skeleton = Skeleton(
+                   {{"body", no_parent, {{0, 1, 0}}}, {"hock", 0, bone}, {"claw", 1, bone}})})
+          .value();
+  std::vector<JointPair> map{{"Hips", "body"}, {"Knee", "hock"}, {"Foot", ""}};
+  const BoundTakes bound = bind_takes(make_step(), bird, map).value();
+  demand_near(to_model(bird.skeleton, evaluate(bird.skeleton, bound.takes.at(0), 1))
+                  .joints[2]
+                  .translation(),
+              {0, 0.5, 0.5}, 1e-5);
+  EXPECT_EQ(bound.binding.left_out, std::vector<std::string>{"Foot"});
+  map[1] = {"Knee", "hok", "map.txt:2"};
+  EXPECT_CONTAINS(bind_takes(make_step(), bird, map).error().what(),
+                  R"(map.txt:2: no joint "hok" in bird.glb; did you mean "hock"?)");
 }
 
 TEST(BindTakes, AClipThatSharesNoJointIsAnError) {
-  const Asset fox{.name = "fox.glb", .skeleton = chain({"tail", "snout"})};
-  EXPECT_STREQ(
-      bind_takes(make_step(), fox).error().what(),
-      "step.fbx: shares no animated joint with fox.glb (it has \"Hips\", the character \"tail\")");
+  const Character fox{.name = "fox.glb", .skeleton = chain({"tail", "snout"})};
+  EXPECT_STREQ(bind_takes(make_step(), fox).error().what(),
+               "step.fbx: shares no animated joint with fox.glb (it has \"Hips\", the character "
+               "\"tail\"); a map can pair them");
 }
 
 }  // namespace

@@ -81,8 +81,8 @@ Objects: {
     P: "Lcl Translation", "Lcl Translation", "", "A",0,100,0
   } }
   Model: 1, "Model::Root", "LimbNode" { Properties70: {
-    ; more of Root
     P: "Lcl Translation", "Lcl Translation", "", "A",0,100,0
+    ; more of Root
   } }
   Model: 3, "Model::Flag", "Mesh" { Properties70: {
     ; more of Flag

@@ -137,6 +137,90 @@ TEST_F(Fbx, CurvesFollowTheirClosedForms) {
       << "automatic, level at the ends";
 }
 
+TEST_F(Fbx, AWeightedKeyIsABezierCurveInTimeToo) {
+  // Level tangents, with weights of 0.6 out and 0.1 in.
+  const std::string data = fmt::format("0,0,{},0", 6000 | 1000 << 16);
+  for (const float u : {0.2F, 0.5F, 0.9F}) {
+    const float v = 1 - u;
+    const float time = 2 * (3 * v * v * u * 0.6F + 3 * v * u * u * 0.9F + u * u * u);
+    EXPECT_NEAR(slide_at(time, 0x3000408, data), 2 * (3 * v * u * u + u * u * u), 1e-3);
+  }
+}
+
+TEST_F(Fbx, ACurveGoesOnPastItsKeysAsItsExtrapolationSays) {
+  for (const auto& [type, expected] :
+       {std::pair('C', 2.0), {'R', 0.5}, {'M', 1.5}, {'A', 2.5}, {'K', 2.5}}) {
+    const std::string longer = replaced(sample_fbx(), R"("",138558474000)", R"("",230930790000)");
+    const Character character = load(replaced(
+        longer, "KeyAttrRefCount:",
+        fmt::format("Post-Extrapolation: {{\nType: {}\nRepetition: -1\n}}\nKeyAttrRefCount:",
+                    type)));
+    EXPECT_NEAR(pose_of(character, 0, 2.5F).joints[0].translation().x, expected, 1e-3) << type;
+  }
+}
+
+TEST_F(Fbx, LayersAddReplaceAndBlend) {
+  for (const auto& [mode, expected] : {std::pair(0, 1.75), {1, 3.0}, {2, 1.5}}) {
+    const std::string objects = fmt::format(R"(
+      AnimationLayer: 50, "AnimLayer::Over", "" {{ Properties70: {{
+        P: "Weight", "Number", "", "A",25
+        P: "BlendMode", "enum", "", "",{}
+      }} }}
+      AnimationCurveNode: 51, "AnimCurveNode::T", "" {{ Properties70: {{
+        P: "d|X", "Number", "", "A",300
+      }} }})",
+                                            mode);
+    const std::string text = replaced(replaced(sample_fbx(), "; more objects", objects),
+                                      R"(C: "OO",32,31)", R"(C: "OO",32,31
+      C: "OO",50,30
+      C: "OO",51,50
+      C: "OP",51,1, "Lcl Translation")");
+    EXPECT_NEAR(pose_of(load(text), 0, 1).joints[0].translation().x, expected, 1e-3) << mode;
+  }
+}
+
+TEST_F(Fbx, AChildTakesItsParentsUnevenScaleInEachWay) {
+  // `Tip` is turned so that its X lies along its parent's Y.
+  for (const auto& [type, length] : {std::pair(0, 2), {1, 3}, {2, 1}}) {
+    const std::string tip = fmt::format("{}P: \"InheritType\", \"\", \"\", \"\",{}\nP: \"Lcl T",
+                                        property("Lcl Rotation", {0, 0, 90}), type);
+    const Character character =
+        load(replaced(replaced(sample_fbx(), "P: \"Lcl T", tip), "; more of Root",
+                      property("Lcl Scaling", {2, 3, 1})));
+    const Affine joint = pose_of(character, 0, 0).joints[character.joint_id("Tip").value()];
+    demand_near(joint.translation(), {0, 4, 0}, 1e-5);
+    demand_near(joint.vector(x_axis), {0, length, 0}, 1e-5);
+  }
+}
+
+TEST_F(Fbx, VersionSixIsRead) {
+  const Character character = load(R"(; FBX 6.1.0 project file
+FBXHeaderExtension: { FBXVersion: 6100 }
+Objects: {
+  Model: "Model::Root", "Limb" { Properties60: {
+    Property: "Lcl Translation", "Lcl Translation", "A+",0,100,0
+  } }
+  Model: "Model::Sail", "Mesh" {
+    Vertices: 0,0,0,100,0,0,0,100,0
+    PolygonVertexIndex: 0,1,-3
+  }
+}
+Connections: {
+  Connect: "OO", "Model::Root", "Model::Scene"
+  Connect: "OO", "Model::Sail", "Model::Root"
+}
+Takes: { Take: "slide" {
+  LocalTime: 0,46186158000
+  Model: "Model::Root" { Channel: "Transform" { Channel: "T" { Channel: "X" {
+    KeyVer: 4005
+    Key: 0,0,L,46186158000,200,L
+  } } } }
+} })");
+  EXPECT_EQ(character.format, "FBX 6.1, ASCII");
+  demand_near(skin(*character.model, pose_of(character, 0, 0.25F)).at(0).positions.at(2),
+              {0.5, 2, 0}, 1e-5);
+}
+
 TEST_F(Fbx, AnEmbeddedTextureKeepsItsAlpha) {
   const Material material =
       load(with_texture("gone.png", to_base64(sample_png()))).model->materials[0];
@@ -163,7 +247,7 @@ TEST_F(Fbx, FaultsAreNamedWithTheirPlace) {
   EXPECT_EQ(refuse(replaced(sample_fbx(), "100,200,0,", "100,2oo,0,")),
             "line 19: Vertices: \"2oo\" is not a number");
   EXPECT_CONTAINS(refuse(replaced(sample_fbx(), R"(C: "OO",1,0)", R"(C: "OO",1,2)")), "cycle");
-  EXPECT_CONTAINS(refuse(replaced(sample_fbx(), "7400", "6100")), "is FBX 6.1");
+  EXPECT_CONTAINS(refuse(replaced(sample_fbx(), "7400", "5800")), "is FBX 5.8, which is too old");
   EXPECT_CONTAINS(refuse(to_binary_fbx(sample_fbx(), 7400).substr(0, 900)), "cut short");
 }
 

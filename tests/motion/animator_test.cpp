@@ -42,7 +42,8 @@ float angle(const Animator& animator, size_t joint = 1) {
 /// The names of the moves, as each takes over.
 std::string played(Animator& animator, float seconds) {
   std::string names;
-  for (float last = 1e9F; seconds > 0; seconds -= tick) {
+  float last = 1e9F;
+  for (long ticks = std::lround(seconds / tick); ticks > 0; --ticks) {
     const Animator::Status status = animator.status();
     if (status.action && status.time < last)
       names += animator.repertoire().move_name(status.playing.value_or(0));

@@ -53,7 +53,7 @@ TEST(RootMotion, ThePathAndTheClipInPlaceMakeUpTheClip) {
   for (const auto& [character, whole] : {std::pair(&circler, circler.clips.data()),
                                          {&mannequin(), &clip("run")},
                                          {&mannequin(), &clip("fall")}}) {
-    const auto [in_place, path] = split_root_motion(*character, *whole);
+    const auto [in_place, path, carriers] = split_root_motion(*character, *whole);
     for (int i = 0; i <= 20; ++i) {
       const float time = whole->duration() * static_cast<float>(i) / 20;
       const size_t hips = character->joint_id("Hips").value();

@@ -140,9 +140,9 @@ TEST_F(Scenes, AChangedByteGivesAnErrorOrAWorldThatRuns) {
   });
 }
 
-/// The fenced blocks of one language in docs/scenes.md.
-std::vector<std::string> examples(const std::string& language) {
-  std::ifstream page(SINEW_SOURCE "/docs/scenes.md");
+/// The fenced blocks of one language in one page of docs/.
+std::vector<std::string> examples(const std::string& name, const std::string& language) {
+  std::ifstream page(SINEW_SOURCE "/docs/" + name);
   std::vector<std::string> blocks;
   bool inside = false;
   for (std::string line; std::getline(page, line);) {
@@ -154,12 +154,15 @@ std::vector<std::string> examples(const std::string& language) {
 }
 
 TEST_F(Scenes, EveryExampleOfTheManualLoadsAndRuns) {
-  folder.write("stripes.glsl", examples("glsl").at(0));
+  folder.write("stripes.glsl", examples("scenes.md", "glsl").at(0));
   for (const BuiltInFile& file : built_in_files()) {
     if (file.path.ends_with(".jpg")) folder.write(std::string(file.path), file.bytes);
   }
-  const std::vector<std::string> scenes = examples("toml");
-  EXPECT_GE(scenes.size(), 8U);
+  std::vector<std::string> scenes;
+  for (const auto& page : std::filesystem::directory_iterator(SINEW_SOURCE "/docs")) {
+    for (const std::string& text : examples(page.path().filename(), "toml")) scenes.push_back(text);
+  }
+  EXPECT_GE(scenes.size(), 12U);
   for (const std::string& text : scenes) {
     ASSERT_EQ(refuse(text), "(it loaded)") << text;
     World world = start(text);

@@ -6,6 +6,7 @@
 
 #include "sinew/asset/asset.hpp"
 #include "sinew/result.hpp"
+#include "sinew/runtime/character.hpp"
 
 namespace sinew {
 
@@ -13,18 +14,31 @@ namespace sinew {
 /// does a namespace (`mixamorig1:Hips`) or a prefix that most of a rig shares (`mixamorigHips`).
 std::vector<std::optional<size_t>> match_joints(const Skeleton& from, const Skeleton& to);
 
+/// Says which joint of a clip drives which of the character, where the guess is wrong or there is
+/// none.
+struct JointPair {
+  std::string from;
+  /// Empty to leave `from` out.
+  std::string to;
+  /// What errors call it, such as "map.txt:3".
+  std::string place;
+};
+
 struct BoundTakes {
   std::vector<Take> takes;
+  Binding binding;
   std::vector<std::string> warnings;
 };
 
-/// The takes of `clips`, moved onto the joints and morphs of `character` that have the same names.
+/// The takes of `clips`, moved onto the character, whose own clips do not matter.
 ///
-/// Rotations are copied, so the two rigs should have the same joint axes; a warning says when they
-/// do not. The nodes above the hips may differ in any way. A character of another build keeps its
-/// own bone lengths, and its travel is scaled with its legs.
+/// On the same rig they are copied, though the nodes above the hips may differ in any way.
+/// Otherwise they are retargeted: by anatomy if both rigs are humanoids, and else joint by joint
+/// from the rest poses. Morphs go by name. Of `map`, the pairs count whose `from` the clips' rig
+/// has.
 ///
 /// It is an error when none of the takes moves anything that the character has.
-Result<BoundTakes> bind_takes(const Asset& clips, const Asset& character);
+Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,
+                              std::span<const JointPair> map = {});
 
 }  // namespace sinew

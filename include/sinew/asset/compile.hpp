@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "sinew/asset/asset.hpp"
+#include "sinew/asset/bind.hpp"
 #include "sinew/result.hpp"
 #include "sinew/runtime/character.hpp"
 
@@ -15,11 +15,21 @@ struct CompileOptions {
   float tolerance = 2e-4F;
   /// For every mesh, in place of what its file says.
   std::optional<Skinning> skinning;
+  /// For `bind_takes`. Each must name a joint of some file of clips.
+  std::vector<JointPair> map;
 };
 
 /// Makes a playable character out of an asset, with its own takes as the first clips. The takes of
 /// `clip_files` follow, bound to it as `bind_takes` describes.
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files = {},
                           const CompileOptions& options = {});
+
+/// The same for a character that is compiled already.
+Result<Character> add_clips(Character character, std::span<const Asset> clip_files,
+                            const CompileOptions& options = {});
+
+/// The way back: a clip's keys, with as many more as it takes for turning at a steady speed between
+/// them to be how the clip plays. Tracks that stay at rest are left out.
+Take to_take(const Character& character, ClipId clip);
 
 }  // namespace sinew

@@ -17,8 +17,9 @@ struct ReadOptions {
   std::optional<float> fps;
 };
 
-/// Reads FBX, glTF, GLB, BVH, OBJ, or a text skeleton or `input.txt`, told apart by content and not
-/// by extension. The name `mannequin` is the built-in character, unless a file of that name exists.
+/// Reads FBX, glTF, GLB, BVH, OBJ, a cooked file, or a text skeleton or `input.txt`, told apart by
+/// content and not by extension. The name `mannequin` is the built-in character, unless a file of
+/// that name exists.
 Result<Asset> read_asset(const std::filesystem::path& file, const ReadOptions& options = {});
 
 struct LoadOptions {
@@ -26,7 +27,13 @@ struct LoadOptions {
   /// As in `ReadOptions`.
   std::optional<float> unit;
   std::optional<float> fps;
+  /// If given, the model and clip files that were read are added to it.
+  std::vector<std::filesystem::path>* files_read = nullptr;
 };
+
+/// Reads lines of `CLIP_JOINT = CHARACTER_JOINT`, for `CompileOptions::map`. With nothing on the
+/// right, the clip's joint is left out. A # starts a comment.
+Result<std::vector<JointPair>> read_joint_map(const std::filesystem::path& file);
 
 /// Reads and compiles a character with its own clips, and then those of `clips`, in order.
 ///

@@ -45,4 +45,8 @@ Affine to_affine(const Transform& transform);
 /// Shear is dropped. A mirror comes back as a negative scale along X.
 Transform to_transform(const Affine& matrix);
 
+/// The same for a matrix that is known to have about this scale, which then comes back exactly,
+/// mirrors and all.
+Transform to_transform(const Affine& matrix, Vec3 scale);
+
 }  // namespace sinew

@@ -44,6 +44,8 @@ struct SplitClip {
   /// Played at the places of `path`, it is the clip that it came from.
   Clip in_place;
   RootPath path;
+  /// The joints that the path was taken out of: the hips alone, on most rigs.
+  std::vector<size_t> carriers;
 };
 
 /// Finds the travel and the turning of a clip in its hips, or in a root above them, and takes them
@@ -51,5 +53,8 @@ struct SplitClip {
 /// that starts far from the rest pose, as motion capture does, is also turned to face as that does.
 /// `character` gives the skeleton and the size; the clip need not be one of its own.
 SplitClip split_root_motion(const Character& character, const Clip& clip);
+
+/// Puts the path back in, after the clip in place has been changed.
+Clip join_root_motion(const Skeleton& skeleton, const SplitClip& split);
 
 }  // namespace sinew

@@ -27,6 +27,18 @@ struct ClipInfo {
   float frame_rate = 30;
 };
 
+/// How the takes of another file were moved onto a character.
+struct Binding {
+  std::string file;
+  /// Such as "copied" or "retargeted as a humanoid".
+  std::string method;
+  /// The file's joint, and the character's that it drives.
+  std::vector<std::pair<std::string, std::string>> pairs;
+  /// The file's bones that drive nothing, and the character's that nothing drives.
+  std::vector<std::string> left_out;
+  std::vector<std::string> at_rest;
+};
+
 /// A skeleton with its looks and its clips, ready to play. Share it: playing never changes it.
 struct Character {
   std::string name;
@@ -36,6 +48,8 @@ struct Character {
   std::vector<Clip> clips;
   /// One for each clip.
   std::vector<ClipInfo> clip_info;
+  /// One for each file of clips.
+  std::vector<Binding> bindings;
   /// The diagonal of its box at rest, in metres. Error bounds are relative to it.
   float size = 0;
   /// Such as "FBX 7.4, binary".

@@ -28,6 +28,9 @@ class Clip {
   /// middle, or from the rest pose) is stored once, or not at all.
   Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still = 0);
 
+  /// From its parts, as a cooked file has them. They are checked.
+  Clip(const Skeleton& skeleton, std::span<const float> times, detail::ClipData parts);
+
   float duration() const;
   size_t key_count() const;
   float key_time(size_t key) const;

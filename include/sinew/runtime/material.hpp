@@ -14,6 +14,8 @@ struct Image {
   int width = 0;
   int height = 0;
   std::vector<uint8_t> pixels;
+  /// The PNG or JPEG that it was decoded from, if any, so that saving it costs nothing.
+  std::string file;
 };
 
 enum class Wrap { repeat, clamp, mirror };

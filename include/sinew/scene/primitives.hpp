@@ -21,6 +21,16 @@ class Primitives {
   /// as its box is high. With no material in `look`, the shape is white.
   void add(Frame& frame, Shape shape, Vec3 size, const Affine& placement, const Look& look = {});
 
+  /// A shape of some size, as a model and a pose for it.
+  struct Posed {
+    const std::shared_ptr<const Model>& model;
+    /// Only a capsule has two.
+    std::array<Transform, 2> joints;
+    /// Only a torus has one.
+    float morph = 0;
+  };
+  Posed pose(Shape shape, Vec3 size) const;
+
  private:
   std::array<std::shared_ptr<const Model>, 10> models_;
   ModelPose pose_;

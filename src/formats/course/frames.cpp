@@ -33,7 +33,7 @@ Transform undo(const Transform& a) {
 }
 
 Vec3 vector_at(const TextLines& lines, size_t word) {
-  return Vec3(lines.number(word), lines.number(word + 1), lines.number(word + 2));
+  return {lines.number(word), lines.number(word + 1), lines.number(word + 2)};
 }
 
 /// A quaternion (x y z w), and then a position.

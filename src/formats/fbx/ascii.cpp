@@ -19,7 +19,9 @@ class AsciiParser {
   Document parse() {
     Document document;
     while (skip_blanks()) read_record(document.root, 0);
-    const int64_t version = document.root["FBXHeaderExtension"]["FBXVersion"].integer(0, 7400);
+    // The oldest files do not state one, and have their models at the top.
+    const int64_t usual = document.root["Model"].exists() ? 5000 : 7400;
+    const int64_t version = document.root["FBXHeaderExtension"]["FBXVersion"].integer(0, usual);
     document.version = static_cast<int>(version);
     return document;
   }

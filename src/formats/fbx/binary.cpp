@@ -19,7 +19,8 @@ class BinaryParser {
 
   Document parse() {
     constexpr size_t version_offset = 23;
-    take(version_offset);
+    if (take(version_offset).back() != 0)
+      throw Error("is big-endian FBX, which is not read: save it again");
     Document document{.version = read<int32_t>()};
     wide_ = document.version >= 7500;
     while (read_record(document.root, 0)) {

@@ -9,19 +9,6 @@
 namespace sinew::fbx {
 namespace {
 
-// The bits of KeyAttrFlags.
-constexpr uint32_t constant_key = 0x2;
-constexpr uint32_t cubic_key = 0x8;
-constexpr uint32_t constant_next = 0x100;
-constexpr uint32_t tangent_auto = 0x100;
-constexpr uint32_t tangent_spline = 0x200;
-constexpr uint32_t tangent_user = 0x400;
-constexpr uint32_t tangent_clamped = 0x1000;
-constexpr uint32_t tangent_time_independent = 0x2000;
-constexpr uint32_t tangent_no_overshoot = 0x4000;
-constexpr uint32_t weighted_out = 0x1000000;
-constexpr uint32_t weighted_next_in = 0x2000000;
-
 double as_number(uint32_t bits) {
   const auto number = std::bit_cast<float>(bits);
   return std::isfinite(number) ? number : 0;
@@ -47,7 +34,9 @@ Curve::Curve(const Object& object, double ticks_per_second)
     : ticks_per_second_(ticks_per_second),
       times_(object["KeyTime"].integers()),
       values_(object["KeyValueFloat"].numbers()),
-      segments_(times_.size()) {
+      segments_(times_.size()),
+      before_(object["Pre-Extrapolation"]),
+      after_(object["Post-Extrapolation"]) {
   if (times_.size() != values_.size()) object.fail("has not as many values as times");
   if (!std::is_sorted(times_.begin(), times_.end())) object.fail("has keys out of order");
   if (!std::all_of(times_.begin(), times_.end(), is_usable_time))
@@ -83,8 +72,11 @@ void Curve::set_segment(size_t key, uint32_t flags, std::span<const uint32_t> da
   if ((flags & weighted_out) != 0) segment.weight_out = as_weight(data[2]);
   if ((flags & weighted_next_in) != 0) segment.weight_in = as_weight(data[2] >> 16);
   if ((flags & tangent_auto) != 0 && (flags & tangent_user) == 0) {
-    segment.slope_out = automatic_slope(key, flags);
-    if (key > 0) segments_[key - 1].slope_in = segment.slope_out;
+    // Where the slopes would be, an automatic key has a bias for each side.
+    const double bias_in = key > 0 ? -segments_[key - 1].slope_in : 0;
+    const double bias_out = segment.slope_out;
+    segment.slope_out = automatic_slope(key, flags, bias_out);
+    if (key > 0) segments_[key - 1].slope_in = automatic_slope(key, flags, bias_in);
   }
 }
 
@@ -97,21 +89,34 @@ double Curve::chord(size_t from_key, size_t to_key) const {
   return length > 0 ? (values_[to_key] - values_[from_key]) / length : 0;
 }
 
-double Curve::automatic_slope(size_t key, uint32_t flags) const {
+/// `bias` is the percent by which it leans toward the next key or, if negative, the previous.
+double Curve::automatic_slope(size_t key, uint32_t flags, double bias) const {
   const size_t previous = key > 0 ? key - 1 : key;
   const size_t next = key + 1 < times_.size() ? key + 1 : key;
   const double arriving = chord(previous, key);
   const double leaving = chord(key, next);
   const bool inner = previous != key && next != key && seconds(previous, next) > 0;
   double slope = chord(previous, next);
-  if (inner && (flags & tangent_time_independent) == 0) {
-    const double along = seconds(previous, key) / seconds(previous, next);
-    slope = (slope + arriving * (1 - along) + leaving * along) / 2;
+  if ((flags & tangent_time_independent) == 0) {
+    const double share = std::abs(bias) / 100;
+    double pull = 0;
+    if (inner) {
+      const double along = seconds(previous, key) / seconds(previous, next);
+      slope = (slope + arriving * (1 - along) + leaving * along) / 2;
+      pull = (bias > 0 ? leaving : arriving) - slope;
+    }
+    // Past 500 percent it also grows by itself, so that a level key can be tipped.
+    const double excess = std::max(share - 5, 0.0);
+    slope +=
+        pull * share + std::copysign(40 * excess * excess, std::abs(pull) > 1e-5 ? pull : bias);
   }
   if (inner && (flags & tangent_clamped) != 0 && arriving * leaving == 0) return 0;
   if ((flags & tangent_no_overshoot) != 0) {
+    if (!inner || !(arriving * slope > 0) || !(leaving * slope > 0)) return 0;
+    // Neither handle may reach past the value of its neighbour.
     const double limit =
-        arriving * leaving > 0 ? 3 * std::min(std::abs(arriving), std::abs(leaving)) : 0;
+        std::min(std::abs(arriving) / std::max(segments_[previous].weight_in, 1e-4),
+                 std::abs(leaving) / std::max(segments_[key].weight_out, 1e-4));
     slope = std::clamp(slope, -limit, limit);
   }
   return slope;
@@ -136,7 +141,76 @@ bool Curve::constant() const {
          std::all_of(segments_.begin(), segments_.end(), level);
 }
 
+bool Curve::can_jump() const {
+  const auto holds = [](const Segment& s) {
+    return s.shape == Shape::hold || s.shape == Shape::hold_next;
+  };
+  return before_.cycles() || after_.cycles() ||
+         std::adjacent_find(times_.begin(), times_.end()) != times_.end() ||
+         std::any_of(segments_.begin(), segments_.end(), holds);
+}
+
+Curve::Extrapolation::Extrapolation(const Record& record)
+    : repeats(record["Repetition"].integer(0, -1)) {
+  // Binary files hold the letter as its code.
+  const std::string_view word = record["Type"].text();
+  if (repeats != 0) mode = static_cast<Mode>(word.empty() ? record["Type"].integer() : word[0]);
+}
+
 double Curve::at(int64_t time, Side side) const {
+  if (time < times_.front() || (time == times_.front() && side == Side::before))
+    return extrapolate(time, side, false);
+  return time > times_.back() ? extrapolate(time, side, true) : interpolate(time, side);
+}
+
+double Curve::extrapolate(int64_t time, Side side, bool after) const {
+  const Extrapolation& rule = after ? after_ : before_;
+  const int64_t period = times_.back() - times_.front();
+  const double end = after ? values_.back() : values_.front();
+  if (period == 0) return end;
+  if (rule.mode == Extrapolation::Mode::slope) {
+    const size_t key = after ? times_.size() - 2 : 0;
+    const Segment& segment = segments_[key];
+    const double slope = segment.shape == Shape::linear ? chord(key, key + 1)
+                         : after                        ? segment.slope_in
+                                                        : segment.slope_out;
+    return end + slope * static_cast<double>(time - (after ? times_.back() : times_.front())) /
+                     ticks_per_second_;
+  }
+  if (!rule.cycles()) return end;
+
+  // Which time through it is, where the keys themselves are number 0.
+  const int64_t since = time - times_.front() - (side == Side::before ? 1 : 0);
+  int64_t lap = since / period - (since % period < 0 ? 1 : 0);
+  if (rule.repeats > 0) lap = std::clamp(lap, -rule.repeats, rule.repeats);
+  int64_t within = std::clamp<int64_t>(time - times_.front() - lap * period, 0, period);
+  if (rule.mode == Extrapolation::Mode::mirror && lap % 2 != 0) within = period - within;
+  const double gain =
+      rule.mode == Extrapolation::Mode::offset ? values_.back() - values_.front() : 0;
+  return interpolate(times_.front() + within, side) + gain * static_cast<double>(lap);
+}
+
+void Curve::add_times(int64_t from, int64_t to, std::vector<int64_t>& times) const {
+  const auto add = [&](int64_t time) {
+    if (time > from && time < to) times.push_back(time);
+  };
+  for (const int64_t time : times_) add(time);
+  // Repeats that are closer together than frames are left to those.
+  const int64_t period = times_.back() - times_.front();
+  if (static_cast<double>(period) < ticks_per_second_ / 240 * static_cast<double>(times_.size()))
+    return;
+  if (!before_.cycles() && !after_.cycles()) return;
+  for (int64_t lap = (from - times_.front()) / period - 1; times_.front() + lap * period < to;
+       ++lap) {
+    const Extrapolation& rule = lap < 0 ? before_ : after_;
+    if (lap == 0 || !rule.cycles()) continue;
+    const bool backward = rule.mode == Extrapolation::Mode::mirror && lap % 2 != 0;
+    for (const int64_t time : times_)
+      add(lap * period + (backward ? times_.front() + (times_.back() - time) : time));
+  }
+}
+
+double Curve::interpolate(int64_t time, Side side) const {
   const auto after = side == Side::after ? std::upper_bound(times_.begin(), times_.end(), time)
                                          : std::lower_bound(times_.begin(), times_.end(), time);
   if (after == times_.begin()) return values_.front();

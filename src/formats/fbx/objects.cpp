@@ -31,8 +31,9 @@ std::string object_name(const Record& record) {
 const Record* Properties::find(std::string_view name) const {
   for (const Record* list : {own, defaults}) {
     if (list == nullptr) continue;
-    for (const Record& property : list->children) {
-      if (property.text() == name) return &property;
+    // Of two with one name, the later counts.
+    for (size_t p = list->children.size(); p-- > 0;) {
+      if (list->children[p].text() == name) return &list->children[p];
     }
   }
   return nullptr;

@@ -8,6 +8,9 @@
 /// The steps that `read_fbx` is made of.
 namespace sinew::fbx {
 
+/// Rewrites an FBX 6 document so that it reads as an FBX 7 one.
+void upgrade_from_6(Document& document);
+
 /// One for each Material object, in the file's order, and then a plain one for faces that have
 /// none.
 std::vector<Material> read_materials(const std::vector<Object>& objects,
@@ -19,6 +22,6 @@ void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& 
 
 /// The takes that animate anything, with the transform chain baked into plain tracks.
 std::vector<Take> read_takes(const Document& document, const std::vector<Object>& objects,
-                             const Scene& scene, std::vector<std::string>& warnings);
+                             const Scene& scene);
 
 }  // namespace sinew::fbx

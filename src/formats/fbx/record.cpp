@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include <fmt/core.h>
-#include <stb_image.h>
 
 #include "formats/files.hpp"
+#include "formats/inflate.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::fbx {
@@ -30,7 +30,11 @@ void visit_text(const Record& record, const Array& array, Visit visit) {
   uint64_t count = 0;
   size_t start = array.bytes.find_first_not_of(separators);
   while (start != std::string_view::npos) {
-    const size_t end = array.bytes.find_first_of(separators, start);
+    if (array.bytes[start] == ';') {
+      start = array.bytes.find_first_not_of(separators, array.bytes.find('\n', start));
+      continue;
+    }
+    const size_t end = array.bytes.find_first_of(", \t\r\n;", start);
     const std::string_view word = array.bytes.substr(start, end - start);
     Value value;
     if (!parse_number(word, value)) record.fail(fmt::format("\"{:.20}\" is not a number", word));
@@ -53,9 +57,7 @@ void visit_packed(const Record& record, const Array& array, Visit visit) {
     // Deflate cannot shrink anything by more than this.
     if (size > largest_file || size / 1032 > bytes.size()) record.fail("its length is impossible");
     inflated.resize(size);
-    const int got = stbi_zlib_decode_buffer(inflated.data(), static_cast<int>(size), bytes.data(),
-                                            static_cast<int>(bytes.size()));
-    if (got != static_cast<int>(size)) record.fail("its compressed data is damaged");
+    if (!inflate(bytes, inflated)) record.fail("its compressed data is damaged");
     bytes = inflated;
   }
   if (bytes.size() < size) record.fail("is shorter than it says");
@@ -71,8 +73,16 @@ template <class T, class Convert>
 std::vector<T> decode(const Record& record, Convert convert) {
   std::vector<T> out;
   const auto* array = value_as<Array>(record, 0);
-  if (array == nullptr) return out;
   const auto add = [&](auto element) { out.push_back(convert(element)); };
+  if (array == nullptr) {
+    // FBX 6 has no arrays, only long lists of values.
+    for (const Value& value : record.values) {
+      if (const auto* whole = std::get_if<int64_t>(&value)) add(*whole);
+      if (const auto* number = std::get_if<double>(&value)) add(*number);
+    }
+    return out;
+  }
+  if (array->type != 't') out.reserve(std::min<uint64_t>(array->count, 8 * array->bytes.size()));
   switch (array->type) {
     case 't': visit_text(record, *array, add); break;
     case 'f': visit_packed<float>(record, *array, add); break;

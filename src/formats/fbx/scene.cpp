@@ -11,12 +11,6 @@
 namespace sinew::fbx {
 namespace {
 
-Quat from_degrees(Vec3 degrees, EulerOrder order = EulerOrder::xyz) {
-  // Curves wind up to thousands of degrees, where a float of radians is too coarse.
-  for (int c = 0; c < 3; ++c) degrees[c] = radians(std::remainder(degrees[c], 360.0F));
-  return from_euler(degrees, order);
-}
-
 Transform read_axes(const Properties& settings) {
   Affine matrix;
   const std::array<std::string, 3> names{"CoordAxis", "UpAxis", "FrontAxis"};
@@ -48,16 +42,18 @@ double read_frame_rate(const Properties& settings) {
 
 double read_tick_rate(const Document& document) {
   constexpr int64_t classic_definition = 127;
-  const Record& definition = document.root["FBXHeaderExtension"]["OtherFlags"]["TCDefinition"];
-  return definition.integer(0, classic_definition) == classic_definition ? 46186158000.0
-                                                                         : 141120000.0;
+  const Record& header = document.root["FBXHeaderExtension"];
+  const bool classic =
+      header["FBXHeaderVersion"].integer(0, 1004) < 1004 ||
+      header["OtherFlags"]["TCDefinition"].integer(0, classic_definition) == classic_definition;
+  return classic ? 46186158000.0 : 141120000.0;
 }
 
 Node read_node(const Object& model) {
   const Properties& properties = model.properties;
-  Node node{.object = &model,
-            .rotation_active = properties.integer("RotationActive", 1) != 0,
-            .ignores_parent_scale = properties.integer("InheritType") == 2};
+  Node node{.object = &model, .rotation_active = properties.integer("RotationActive", 1) != 0};
+  const int64_t inherit = properties.integer("InheritType", 1);
+  if (inherit == 0 || inherit == 2) node.inherit = static_cast<Inherit>(inherit);
   for (size_t link = 0; link < chain_properties.size(); ++link) {
     node.rest[link] =
         properties.vector(chain_properties[link], Vec3{link == scaling ? 1.0F : 0.0F});
@@ -115,6 +111,18 @@ std::vector<ShapeChannel> read_channels(const std::vector<Object>& objects) {
 
 }  // namespace
 
+Quat from_degrees(Vec3 degrees, EulerOrder order) {
+  // Curves wind up to thousands of degrees, where a float of radians is too coarse.
+  for (int c = 0; c < 3; ++c) degrees[c] = radians(std::remainder(degrees[c], 360.0F));
+  return from_euler(degrees, order);
+}
+
+double ShapeChannel::percent() const {
+  // Blender writes it only as a record.
+  return Properties{object->properties.own}.number("DeformPercent",
+                                                   (*object)["DeformPercent"].number());
+}
+
 float ShapeChannel::weight(size_t shape, double percent) const {
   // The shapes, and the bare mesh at 0, are stops on a line. The two around `percent` share the
   // weight, and past either end the last two go on.
@@ -139,11 +147,46 @@ Scene::Scene(const Document& document, const std::vector<Object>& objects)
   axes = read_axes(settings);
   frames_per_second = read_frame_rate(settings);
 
-  for (size_t j = 0; j < nodes.size(); ++j) joint_of[nodes[j].object] = j;
+  for (size_t j = 0; j < nodes.size(); ++j) joint_of[nodes[j].object] = nodes[j].joint = j;
 }
 
-Transform Scene::local_transform(const Node& node, const ChainValues& values,
-                                 Vec3 parent_scaling) const {
+bool Scene::add_scale_joints(std::span<const Take> takes) {
+  const auto is_uneven = [](Vec3 scale) {
+    return glm::distance(scale, Vec3{scale.x}) > 1e-4F * std::abs(scale.x);
+  };
+  std::vector<bool> uneven;
+  for (const Node& node : nodes) uneven.push_back(is_uneven(node.rest[scaling]));
+  for (const Take& take : takes) {
+    for (const JointTracks& tracks : take.joints) {
+      const std::vector<Vec3>& scales = tracks.scale.values;
+      if (std::any_of(scales.begin(), scales.end(), is_uneven)) uneven[tracks.joint] = true;
+    }
+  }
+  size_t joints = 0;
+  for (size_t n = 0; n < nodes.size(); ++n) {
+    Node& node = nodes[n];
+    node.has_scale_joint =
+        node.inherit != Inherit::product && node.parent != no_parent && uneven[node.parent];
+    if (node.has_scale_joint) uneven[n] = true;
+    joints += node.has_scale_joint ? 2 : 1;
+    joint_of[node.object] = node.joint = joints - 1;
+  }
+  return joints > nodes.size();
+}
+
+std::vector<const Node*> Scene::scalers_of(const Node& node) const {
+  std::vector<const Node*> scalers;
+  if (!node.has_scale_joint && node.inherit != Inherit::none) return scalers;
+  for (const Node* below = &node;
+       below->parent != no_parent && below->inherit != Inherit::product;) {
+    below = scalers.emplace_back(&nodes[below->parent]);
+    if (!node.has_scale_joint) break;
+  }
+  return scalers;
+}
+
+Local Scene::local_transform(const Node& node, const ChainValues& values,
+                             const Scalings& scalings) const {
   // T * Roff * Rp * Rpre * R * Rpost^-1 * Rp^-1 * Soff * Sp * S * Sp^-1, gathered into one
   // translation, rotation and scale.
   Transform local{.rotation = from_degrees(values[rotation], node.order), .scale = values[scaling]};
@@ -156,13 +199,23 @@ Transform Scene::local_transform(const Node& node, const ChainValues& values,
   local.translation = unit * (values[translation] + values[rotation_offset] +
                               values[rotation_pivot] + local.rotation * before_rotation);
   if (node.parent == no_parent) {
-    return {axes.rotation * local.translation * axes.scale, axes.rotation * local.rotation,
-            local.scale * axes.scale};
+    return {.own = {axes.rotation * local.translation * axes.scale, axes.rotation * local.rotation,
+                    local.scale * axes.scale}};
   }
-  for (int c = 0; c < 3 && node.ignores_parent_scale; ++c) {
-    if (std::abs(parent_scaling[c]) > 1e-6F) local.scale[c] /= parent_scaling[c];
+  // From the top down: the scale along each node's axes, and the part of that which it inherited.
+  Vec3 whole{1};
+  Vec3 inherited{1};
+  const std::vector<const Node*> scalers = scalers_of(node);
+  for (auto above = scalers.rbegin(); above != scalers.rend(); ++above) {
+    if ((*above)->inherit == Inherit::by_axis) inherited = whole;
+    whole = inherited * scalings(**above);
   }
-  return local;
+  Vec3 undo{1};
+  for (int c = 0; c < 3; ++c) undo[c] = std::abs(whole[c]) > 1e-6F ? 1 / whole[c] : 1;
+  local.scale *= node.inherit == Inherit::by_axis ? whole : inherited;
+  if (!node.has_scale_joint)
+    return {.own = {local.translation, local.rotation, local.scale * undo}};
+  return {{local.translation, no_rotation, undo}, {Vec3{0}, local.rotation, local.scale}};
 }
 
 Affine Scene::geometric_transform(const Object& model) const {
@@ -178,18 +231,20 @@ Skeleton Scene::skeleton() const {
     const bool skins = std::any_of(model.owners.begin(), model.owners.end(), [](const Link& link) {
       return link.object->subkind == "Cluster";
     });
-    const Vec3 parent_scaling =
-        node.parent == no_parent ? Vec3{1} : nodes[node.parent].rest[scaling];
-    joints.push_back(
-        {.name = model.name,
-         .parent = node.parent,
-         .rest = local_transform(node, node.rest, parent_scaling),
-         .bone = skins || model.subkind.starts_with("Limb") || model.subkind == "Root"});
+    const Local rest =
+        local_transform(node, node.rest, [](const Node& above) { return above.rest[scaling]; });
+    const bool bone = skins || model.subkind.starts_with("Limb") || model.subkind == "Root";
+    int parent = node.parent == no_parent ? no_parent : static_cast<int>(nodes[node.parent].joint);
+    if (node.has_scale_joint) {
+      joints.push_back({model.name + " (scale)", parent, rest.undo, bone});
+      parent = static_cast<int>(node.joint) - 1;
+    }
+    joints.push_back({model.name, parent, rest.own, bone});
   }
   std::vector<Morph> morphs;
   for (const ShapeChannel& channel : channels) {
     const std::string& name = channel.object->name;
-    const double percent = channel.object->properties.number("DeformPercent");
+    const double percent = channel.percent();
     for (size_t s = 0; s < channel.shapes.size(); ++s) {
       const bool final = s + 1 == channel.shapes.size();
       morphs.push_back({final ? name : fmt::format("{} at {}%", name, channel.full_at[s]),

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <vector>
 
 #include "formats/fbx/objects.hpp"
+#include "sinew/asset/take.hpp"
 #include "sinew/math/rotation.hpp"
-#include "sinew/runtime/skeleton.hpp"
 
 namespace sinew::fbx {
 
@@ -27,6 +28,15 @@ inline constexpr std::array<std::string_view, 9> chain_properties{
     "PostRotation",    "ScalingOffset",  "ScalingPivot",  "Lcl Scaling"};
 using ChainValues = std::array<Vec3, chain_properties.size()>;
 
+/// What a parent's scale does to a child, beyond moving it. In the order of `InheritType`.
+enum class Inherit {
+  /// It scales the child along the child's own axes.
+  by_axis,
+  product,
+  /// Nothing: Maya's "segment scale compensate".
+  none,
+};
+
 struct Node {
   const Object* object = nullptr;
   int parent = no_parent;
@@ -34,9 +44,24 @@ struct Node {
   EulerOrder order = EulerOrder::xyz;
   /// When false, the order and the pre and post rotations are stored but do not apply.
   bool rotation_active = true;
-  /// Maya's "segment scale compensate": the parent's own scale moves the node but does not size it.
-  bool ignores_parent_scale = false;
+  Inherit inherit = Inherit::product;
+  size_t joint = 0;
+  /// Its parent's scale is uneven and not a factor of its matrix, so a joint before its own undoes
+  /// it.
+  bool has_scale_joint = false;
 };
+
+/// A node's place on its parent. The first part is only for a node that has a scale joint.
+struct Local {
+  Transform undo;
+  Transform own;
+};
+
+/// The last link of a node's chain, at some moment.
+using Scalings = std::function<Vec3(const Node&)>;
+
+/// Degrees about X, Y and Z, of any size.
+Quat from_degrees(Vec3 degrees, EulerOrder order = EulerOrder::xyz);
 
 /// A weight that fades in one shape or, with in-betweens, goes through several.
 struct ShapeChannel {
@@ -47,6 +72,8 @@ struct ShapeChannel {
   /// Each shape is a morph; they are numbered from this.
   size_t first_morph = 0;
 
+  /// At rest.
+  double percent() const;
   float weight(size_t shape, double percent) const;
 };
 
@@ -61,13 +88,20 @@ struct Scene {
   double ticks_per_second = 0;
   double frames_per_second = 0;
 
-  /// Parents first: node i is joint i.
+  /// Parents first.
   std::vector<Node> nodes;
   std::map<const Object*, size_t> joint_of;
   std::vector<ShapeChannel> channels;
 
-  /// In metres. `parent_scaling` is the last link of the parent's chain.
-  Transform local_transform(const Node& node, const ChainValues& values, Vec3 parent_scaling) const;
+  /// Gives scale joints to the nodes that need them, at rest or in these takes, and numbers the
+  /// joints anew. False if none does.
+  bool add_scale_joints(std::span<const Take> takes);
+  /// The nodes above it whose scaling its own transform depends on.
+  std::vector<const Node*> scalers_of(const Node& node) const;
+
+  /// In metres.
+  Local local_transform(const Node& node, const ChainValues& values,
+                        const Scalings& scalings) const;
   /// Moves a node's mesh and not its children. In metres.
   Affine geometric_transform(const Object& model) const;
 

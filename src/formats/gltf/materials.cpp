@@ -92,16 +92,31 @@ Material read_material(const tinygltf::Model& file, const tinygltf::Material& so
 }  // namespace
 
 ColorTexture color_texture(const tinygltf::Material& material) {
+  const auto member = [](const tinygltf::Value& object, const char* key) {
+    return object.Has(key) ? object.Get(key) : tinygltf::Value();
+  };
+  const auto number = [](const tinygltf::Value& value, double fallback) {
+    return static_cast<float>(value.IsNumber() ? std::clamp(value.GetNumberAsDouble(), -1e9, 1e9)
+                                               : fallback);
+  };
+  const auto pair = [&](const tinygltf::Value& list, double fallback) {
+    return list.ArrayLen() == 2 ? Vec2{number(list.Get(0), fallback), number(list.Get(1), fallback)}
+                                : Vec2(fallback);
+  };
+  const tinygltf::TextureInfo& base = material.pbrMetallicRoughness.baseColorTexture;
+  ColorTexture texture{base.index, base.texCoord};
+  tinygltf::Value extensions(base.extensions);
   const tinygltf::Value* older = specular_glossiness(material);
   if (older != nullptr && older->Get("diffuseTexture").Has("index")) {
-    const tinygltf::Value& texture = older->Get("diffuseTexture");
-    const auto whole = [](const tinygltf::Value& value) {
-      return value.IsInt() ? value.Get<int>() : 0;
-    };
-    return {whole(texture.Get("index")), whole(texture.Get("texCoord"))};
+    const tinygltf::Value& diffuse = older->Get("diffuseTexture");
+    texture = {static_cast<int>(number(diffuse.Get("index"), 0)),
+               static_cast<int>(number(diffuse.Get("texCoord"), 0))};
+    extensions = diffuse.Get("extensions");
   }
-  const tinygltf::TextureInfo& texture = material.pbrMetallicRoughness.baseColorTexture;
-  return {texture.index, texture.texCoord};
+  const tinygltf::Value transform = member(extensions, "KHR_texture_transform");
+  return {texture.index, static_cast<int>(number(member(transform, "texCoord"), texture.uv_set)),
+          pair(member(transform, "scale"), 1), number(member(transform, "rotation"), 0),
+          pair(member(transform, "offset"), 0)};
 }
 
 std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,

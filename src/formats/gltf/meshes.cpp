@@ -3,6 +3,7 @@
 
 #include "formats/gltf/read.hpp"
 #include "formats/rigging.hpp"
+#include "sinew/math/rotation.hpp"
 
 namespace sinew::gltf {
 namespace {
@@ -90,7 +91,7 @@ class MeshReader {
       if (!primitive.attributes.contains("POSITION")) continue;
       // Primitives often differ only in their indices and material.
       if (previous == nullptr || previous->attributes != primitive.attributes ||
-          previous->targets != primitive.targets || uv_name(*previous) != uv_name(primitive)) {
+          previous->targets != primitive.targets || mapping(*previous) != mapping(primitive)) {
         first = mesh_.positions.size();
         add_vertices(primitive);
       }
@@ -122,11 +123,23 @@ class MeshReader {
     }
   }
 
-  std::string uv_name(const tinygltf::Primitive& primitive) const {
-    if (primitive.material < 0) return "TEXCOORD_0";
-    return fmt::format(
-        "TEXCOORD_{}",
-        color_texture(element(file_.materials, primitive.material, "material")).uv_set);
+  /// Which texture it is does not matter to the vertices.
+  ColorTexture mapping(const tinygltf::Primitive& primitive) const {
+    ColorTexture texture;
+    if (primitive.material >= 0)
+      texture = color_texture(element(file_.materials, primitive.material, "material"));
+    texture.index = 0;
+    return texture;
+  }
+
+  std::vector<Vec2> read_uvs(const tinygltf::Primitive& primitive, size_t count) const {
+    const ColorTexture texture = mapping(primitive);
+    std::vector<Vec2> uvs = read_attribute<Vec2>(file_, primitive.attributes,
+                                                 fmt::format("TEXCOORD_{}", texture.uv_set), count);
+    // V points down, so counter-clockwise in the picture is clockwise in the numbers.
+    const Quat turn = axis_angle(z_axis, -texture.rotation);
+    for (Vec2& uv : uvs) uv = texture.offset + Vec2{turn * Vec3{uv * texture.scale, 0}};
+    return uvs;
   }
 
   void add_vertices(const tinygltf::Primitive& primitive) {
@@ -136,8 +149,7 @@ class MeshReader {
     const size_t count = positions.size();
     place(mesh_.positions, first, positions, Vec3{0});
     place(mesh_.normals, first, read_attribute<Vec3>(file_, attributes, "NORMAL", count), Vec3{0});
-    place(mesh_.uvs, first, read_attribute<Vec2>(file_, attributes, uv_name(primitive), count),
-          Vec2{0});
+    place(mesh_.uvs, first, read_uvs(primitive, count), Vec2{0});
     place(mesh_.colors, first, read_colors(file_, attributes, count), Vec4{1});
     add_influences(attributes, static_cast<uint32_t>(first), static_cast<uint32_t>(count));
 

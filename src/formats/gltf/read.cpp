@@ -66,10 +66,27 @@ void check_glb_length(std::string_view bytes) {
 void check_extensions(const tinygltf::Model& file) {
   for (const std::string& name : file.extensionsRequired) {
     if (name != "KHR_mesh_quantization" && name != "KHR_lights_punctual" &&
+        name != "KHR_texture_transform" && !can_unpack(name) &&
         !name.starts_with("KHR_materials_")) {
       throw Error(fmt::format("needs the extension {}, which Sinew does not read", name));
     }
   }
+}
+
+/// The file, changed where tinygltf would refuse it. Empty if it needs no change.
+std::string make_parsable(std::string_view bytes) {
+  const bool binary = bytes.starts_with(glb_magic);
+  std::array<uint32_t, 5> header{};
+  if (binary) std::memcpy(header.data(), bytes.data(), sizeof header);
+  const std::string_view json = binary ? bytes.substr(sizeof header, header[3]) : bytes;
+  if (json.find("_compression\"") == std::string_view::npos) return {};
+  std::string changed = stub_packed_data(json);
+  if (!binary) return changed;
+  changed.resize((changed.size() + 3) / 4 * 4, ' ');
+  header[2] = static_cast<uint32_t>(header[2] + changed.size() - json.size());
+  header[3] = static_cast<uint32_t>(changed.size());
+  changed.insert(0, reinterpret_cast<const char*>(header.data()), sizeof header);
+  return changed.append(bytes.substr(sizeof header + json.size()));
 }
 
 tinygltf::Model parse(const Source& source) {
@@ -79,17 +96,19 @@ tinygltf::Model parse(const Source& source) {
   tinygltf::Model file;
   std::string error;
   std::string warning;
-  const auto size = static_cast<unsigned>(source.bytes.size());
   const std::string folder = source.file.parent_path().string();
   const bool binary = source.bytes.starts_with(glb_magic);
   if (binary) check_glb_length(source.bytes);
   bool parsed = false;
   try {
-    parsed = binary ? parser.LoadBinaryFromMemory(
-                          &file, &error, &warning,
-                          reinterpret_cast<const unsigned char*>(source.bytes.data()), size, folder)
-                    : parser.LoadASCIIFromString(&file, &error, &warning, source.bytes.data(), size,
-                                                 folder);
+    const std::string changed = make_parsable(source.bytes);
+    const std::string_view bytes = changed.empty() ? source.bytes : changed;
+    const auto size = static_cast<unsigned>(bytes.size());
+    parsed = binary
+                 ? parser.LoadBinaryFromMemory(&file, &error, &warning,
+                                               reinterpret_cast<const unsigned char*>(bytes.data()),
+                                               size, folder)
+                 : parser.LoadASCIIFromString(&file, &error, &warning, bytes.data(), size, folder);
   } catch (const std::exception& thrown) {
     error = thrown.what();
   }
@@ -204,7 +223,8 @@ bool is_gltf(std::string_view bytes) {
 }
 
 Asset read_gltf(const Source& source) {
-  const tinygltf::Model file = gltf::parse(source);
+  tinygltf::Model file = gltf::parse(source);
+  gltf::unpack(file);
   if (file.nodes.empty()) throw Error("has no nodes");
   Asset asset{.format = source.bytes.starts_with(gltf::glb_magic) ? "glTF 2, binary" : "glTF 2"};
   std::vector<gltf::NodePlace> nodes;

@@ -17,6 +17,13 @@ struct NodePlace {
   bool shown = true;
 };
 
+/// Whether `unpack` reads that extension.
+bool can_unpack(std::string_view extension);
+/// tinygltf refuses a buffer with no data and indices with no view, which compressed files have.
+std::string stub_packed_data(std::string_view json);
+/// Turns compressed buffer views and primitives into plain ones.
+void unpack(tinygltf::Model& file);
+
 /// The file's materials, and then a plain one for primitives that have none.
 std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,
                                      std::vector<std::string>& warnings);
@@ -31,6 +38,12 @@ struct ColorTexture {
   /// -1 for none.
   int index = -1;
   int uv_set = 0;
+  /// For its UVs: scale, then radians counter-clockwise, then offset.
+  Vec2 scale{1};
+  float rotation = 0;
+  Vec2 offset{0};
+
+  bool operator==(const ColorTexture&) const = default;
 };
 ColorTexture color_texture(const tinygltf::Material& material);
 

@@ -105,7 +105,7 @@ Vec3 plain_vector(const Field& field, Vec3 fallback) {
   if (!field) return fallback;
   const std::vector<Field> items = field.items();
   if (items.size() != 3) field.expected("a list of 3 plain numbers");
-  return Vec3(items[0].number(), items[1].number(), items[2].number());
+  return {items[0].number(), items[1].number(), items[2].number()};
 }
 
 Target Needs::target(Reader& reader, const Field& name, const Field& offset) {

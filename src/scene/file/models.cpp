@@ -199,10 +199,10 @@ size_t read_joint(const Character& character, const Field& name) {
 }
 
 ActorData read_model(Reader& reader, Index node, const Field& table) {
-  table.only({"file", "clips", "unit", "fps", "skinning", "play", "speed", "travel", "material",
-              "color", "blend", "settle", "queue", "moves", "layers", "changes"});
+  table.only({"file", "clips", "map", "unit", "fps", "skinning", "play", "speed", "travel",
+              "material", "color", "blend", "settle", "queue", "moves", "layers", "changes"});
   const std::shared_ptr<const Character> character = reader.resources.character(
-      table.required("file"), table["clips"].items(), read_load_options(table));
+      table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
   OptionsReader read(reader, *character, table);
   // The copies of a repeated node differ only in their numbers.
   auto made = reader.repertoires.find(table.identity());

@@ -93,14 +93,24 @@ std::shared_ptr<const Shader> Resources::shader(const Field& path) {
 
 std::shared_ptr<const Character> Resources::character(const Field& path,
                                                       const std::vector<Field>& clips,
-                                                      const LoadOptions& options) {
-  std::vector<fs::path> files{path.text() == mannequin_name ? fs::path(mannequin_name)
-                                                            : locate(path)};
-  for (const Field& clip : clips) files.push_back(locate(clip));
+                                                      const Field& map, LoadOptions options) {
+  const auto model = [&](const Field& name) {
+    return name.text() == mannequin_name ? fs::path(mannequin_name) : locate(name);
+  };
+  std::vector<fs::path> files{model(path)};
+  for (const Field& clip : clips) files.push_back(model(clip));
+  const fs::path map_file = map ? locate(map) : "";
   std::shared_ptr<const Character>& character =
-      characters_[{files, options.unit, options.fps, options.compile.skinning}];
+      characters_[{files, options.unit, options.fps, options.compile.skinning, map_file}];
   if (character) return character;
   for (const fs::path& file : files) note(file);
+  options.files_read = built_in_ ? nullptr : files_read_;
+  if (map) {
+    note(map_file);
+    Result<std::vector<JointPair>> pairs = read_joint_map(map_file);
+    if (!pairs) map.fail(pairs.error().what());
+    options.compile.map = std::move(pairs).value();
+  }
   Result<Character> loaded = load_character(files[0], {files.begin() + 1, files.end()}, options);
   if (!loaded) path.fail(loaded.error().what());
   return character = std::make_shared<Character>(std::move(loaded).value());

@@ -22,7 +22,7 @@ class Resources {
   std::shared_ptr<const Image> image(const Field& path);
   std::shared_ptr<const Shader> shader(const Field& path);
   std::shared_ptr<const Character> character(const Field& path, const std::vector<Field>& clips,
-                                             const LoadOptions& options);
+                                             const Field& map, LoadOptions options);
 
   /// Hands over the shaders and the models' warnings.
   void finish(SceneData& scene) const;
@@ -37,8 +37,9 @@ class Resources {
   std::vector<std::filesystem::path>* files_read_;
   std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
   std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
-  using CharacterKey = std::tuple<std::vector<std::filesystem::path>, std::optional<float>,
-                                  std::optional<float>, std::optional<Skinning>>;
+  using CharacterKey =
+      std::tuple<std::vector<std::filesystem::path>, std::optional<float>, std::optional<float>,
+                 std::optional<Skinning>, std::filesystem::path>;
   std::map<CharacterKey, std::shared_ptr<const Character>> characters_;
 };
 

@@ -40,6 +40,12 @@ void Stepper::run(const Actions& actions, const Happening* cause) {
     for (size_t i = 0; i < wanted; ++i) spawn(data, cause != nullptr ? cause->point : std::nullopt);
   }
 
+  push(actions);
+  for (const Index event : actions.events)
+    raise({event, subject, {}, cause != nullptr ? cause->point : std::nullopt});
+}
+
+void Stepper::push(const Actions& actions) {
   for (const Index body : actions.stop) state_.movers[body].active = false;
   for (const Index body : actions.start) start(body);
   for (const auto& [body, velocity, spin] : actions.impulses) {
@@ -47,8 +53,6 @@ void Stepper::run(const Actions& actions, const Happening* cause) {
     state_.movers[body].body.velocity += of(velocity);
     state_.movers[body].body.spin += of(spin) * radians(1);
   }
-  for (const Index event : actions.events)
-    raise({event, subject, {}, cause != nullptr ? cause->point : std::nullopt});
 }
 
 void Stepper::direct(const Actions& actions) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "sinew/runtime/character.hpp"
+
+/// A character as the bytes of a file. These throw `Error` for one that the format cannot hold.
+namespace sinew {
+
+/// Binary glTF, with its skin, morphs, textures and all its clips.
+std::string to_glb(const Character& character);
+
+/// The cooked form, a `.sinew` file, which `load_character` takes as it is, with nothing to
+/// compile.
+std::string to_cooked(const Character& character);
+
+}  // namespace sinew

@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "formats/cooked/cooked.hpp"
+
+namespace sinew::cooked {
+namespace {
+
+void demand(bool holds, const char* what) {
+  if (!holds) throw Error(std::string("is damaged: ") + what);
+}
+
+/// `T` is floats and nothing else.
+template <class T>
+bool usable(std::span<const T> values) {
+  const std::span numbers(reinterpret_cast<const float*>(values.data()),
+                          values.size_bytes() / sizeof(float));
+  int wild = 0;
+  for (const float number : numbers) wild |= static_cast<int>(!(std::abs(number) < 1e30F));
+  return wild == 0;
+}
+
+template <class... Ts>
+bool usable_each(const Ts&... values) {
+  return (usable(std::span(&values, 1)) && ...);
+}
+
+bool all_below(std::span<const uint32_t> indices, size_t count) {
+  uint32_t highest = 0;
+  for (const uint32_t index : indices) highest = std::max(highest, index);
+  return indices.empty() || highest < count;
+}
+
+void check_mesh(const Mesh& mesh, const Model& model, size_t morphs) {
+  const size_t count = mesh.positions.size();
+  demand(mesh.normals.size() == count && (mesh.uvs.empty() || mesh.uvs.size() == count) &&
+             (mesh.colors.empty() || mesh.colors.size() == count) &&
+             mesh.file_vertex_count <= count && mesh.first_group.size() == count + 1 && count > 0,
+         "a mesh's lists are of unequal lengths");
+  demand(usable<Vec3>(mesh.positions) && usable<Vec3>(mesh.normals) && usable<Vec2>(mesh.uvs) &&
+             usable<Vec4>(mesh.colors),
+         "a vertex is not finite");
+  demand(mesh.first_group[0] == 0 && mesh.first_group.back() == mesh.groups.size() &&
+             std::adjacent_find(mesh.first_group.begin(), mesh.first_group.end(),
+                                std::greater_equal{}) == mesh.first_group.end(),
+         "a vertex has no influences");
+  for (const auto& [entries, weights] : mesh.groups) {
+    demand(
+        std::max({entries[0], entries[1], entries[2], entries[3]}) < model.skin.size() &&
+            weights[0] > 0 &&
+            std::all_of(weights.begin(), weights.end(), [](float w) { return w >= 0 && w <= 1; }),
+        "an influence is out of range");
+  }
+  demand(static_cast<unsigned>(mesh.skinning) < 2 && mesh.indices.size() % 3 == 0 &&
+             all_below(mesh.indices, count),
+         "a triangle is out of range");
+  for (const MeshPart& part : mesh.parts) {
+    demand(uint64_t{part.first_index} + part.index_count <= mesh.indices.size() &&
+               part.material < model.materials.size(),
+           "a mesh's part is out of range");
+  }
+  for (const MorphTarget& target : mesh.targets) {
+    demand(target.morph < morphs && all_below(target.vertices, count) &&
+               target.positions.size() == target.vertices.size() &&
+               target.normals.size() == target.vertices.size() && usable<Vec3>(target.positions) &&
+               usable<Vec3>(target.normals),
+           "a morph is out of range");
+  }
+}
+
+void check_material(const Material& material) {
+  const Texture& texture = material.texture;
+  demand(usable_each(material.color, material.specular, material.shininess, material.emissive,
+                     material.alpha_cutoff) &&
+             static_cast<unsigned>(material.alpha) < 3 &&
+             static_cast<unsigned>(texture.wrap_u) < 3 && static_cast<unsigned>(texture.wrap_v) < 3,
+         "a material is out of range");
+  const Image* const image = texture.image.get();
+  demand(image == nullptr || (image->width > 0 && image->height > 0 &&
+                              image->pixels.size() == uint64_t{4} * image->width * image->height),
+         "an image is not of its size");
+}
+
+}  // namespace
+
+void check(const Character& character) {
+  const Skeleton& skeleton = character.skeleton;
+  demand(
+      skeleton.size() > 0 && character.size > 0 && usable_each(character.size, character.file_unit),
+      "it has no size");
+  for (const Joint& joint : skeleton.joints())
+    demand(usable_each(joint.rest) && std::abs(glm::length(joint.rest.rotation) - 1) < 1e-3F,
+           "a joint is out of range");
+  for (const Morph& morph : skeleton.morphs())
+    demand(usable_each(morph.rest_weight), "a morph is out of range");
+  const Model& model = *character.model;
+  for (const SkinEntry& entry : model.skin)
+    demand(entry.joint < skeleton.size() && usable_each(entry.inverse_bind),
+           "the skin is out of range");
+  for (const Material& material : model.materials) check_material(material);
+  for (const Mesh& mesh : model.meshes) check_mesh(mesh, model, skeleton.morphs().size());
+  demand(character.clip_info.size() == character.clips.size(),
+         "its clips and their names do not pair up");
+  for (const ClipInfo& info : character.clip_info)
+    demand(usable_each(info.error, info.travel, info.frame_rate) && info.frame_rate > 0,
+           "a clip is out of range");
+}
+
+}  // namespace sinew::cooked

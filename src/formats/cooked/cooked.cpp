@@ -1,0 +1,272 @@
+// One description of the layout, `fields`, serves both writing and reading.
+
+#include "formats/cooked/cooked.hpp"
+
+#include <bit>
+#include <cstring>
+#include <map>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "runtime/clip_data.hpp"
+#include "sinew/formats/save.hpp"
+
+namespace sinew {
+namespace cooked {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// The line ends show a transfer that took it for text.
+constexpr std::string_view magic = "\x89SINEW\r\n";
+constexpr uint32_t version = 1;
+
+struct Header {
+  std::array<char, 8> magic;
+  uint32_t version;
+  uint32_t reserved;
+  uint64_t length;
+  uint64_t checksum;
+};
+static_assert(sizeof(Header) == 32);
+
+/// In four lanes, so that it runs at the speed of memory.
+uint64_t checksum(std::string_view bytes) {
+  const auto mix = [](uint64_t sum, uint64_t word) {
+    return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15, 29);
+  };
+  std::array<uint64_t, 4> lanes{1, 2, 3, 4};
+  std::array<uint64_t, 4> words{};
+  const auto add = [&] {
+    for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = mix(lanes[i], words[i]);
+  };
+  for (; bytes.size() >= sizeof words; bytes.remove_prefix(sizeof words), add())
+    std::memcpy(words.data(), bytes.data(), sizeof words);
+  words = {};
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  add();
+  return mix(mix(mix(lanes[0], lanes[1]), lanes[2]), lanes[3]);
+}
+
+/// A character, with its shared parts laid out as lists.
+struct Flat {
+  struct Paint {
+    Material material;
+    /// One more than the index of its image; 0 for none.
+    uint32_t image = 0;
+  };
+  struct Motion {
+    std::vector<float> times;
+    detail::ClipData parts;
+  };
+  Character character;
+  std::vector<Joint> joints;
+  std::vector<Morph> morphs;
+  std::vector<Image> images;
+  std::vector<Paint> paints;
+  Model model;
+  std::vector<Motion> clips;
+};
+
+template <class Io>
+void fields(Io& io, Flat& f) {
+  Character& c = f.character;
+  io(c.size, c.file_unit, f.joints, f.morphs, f.images, f.paints, f.model.skin, f.model.meshes,
+     c.clip_info, f.clips);
+}
+template <class Io>
+void fields(Io& io, Joint& j) {
+  Quat& q = j.rest.rotation;
+  io(j.name, j.parent, j.rest.translation, q.x, q.y, q.z, q.w, j.rest.scale, j.bone);
+}
+template <class Io>
+void fields(Io& io, Morph& m) {
+  io(m.name, m.rest_weight);
+}
+template <class Io>
+void fields(Io& io, Image& i) {
+  io(i.width, i.height, i.pixels);
+}
+template <class Io>
+void fields(Io& io, Flat::Paint& p) {
+  Material& m = p.material;
+  io(m.name, m.color, p.image, m.texture.wrap_u, m.texture.wrap_v, m.texture.smooth, m.specular,
+     m.shininess, m.emissive, m.alpha, m.alpha_cutoff, m.unlit);
+}
+template <class Io>
+void fields(Io& io, MorphTarget& t) {
+  io(t.morph, t.vertices, t.positions, t.normals);
+}
+template <class Io>
+void fields(Io& io, Mesh& m) {
+  io(m.name, m.positions, m.normals, m.uvs, m.colors);
+  io.count(m.file_vertex_count);
+  io(m.first_group, m.groups, m.skinning, m.indices, m.parts, m.targets);
+}
+template <class Io>
+void fields(Io& io, ClipInfo& i) {
+  io(i.name, i.take, i.error, i.travel, i.loops, i.frame_rate);
+}
+template <class Io>
+void fields(Io& io, Flat::Motion& m) {
+  detail::ClipData& c = m.parts;
+  io(m.times, c.middle, c.step, c.turning_before, c.rotations, c.moving_channels, c.moving_offsets,
+     c.held);
+}
+
+template <class T>
+concept List = requires(T list) {
+  list.resize(0);
+};
+/// Numbers and records of numbers, which are stored as they lie in memory.
+template <class T>
+concept Plain = std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>;
+
+class Writer {
+ public:
+  template <class... Ts>
+  void operator()(Ts&... values) {
+    (put(values), ...);
+  }
+  void count(size_t number) {
+    if (number > UINT32_MAX) throw Error("a list is too long for a cooked file");
+    auto narrow = static_cast<uint32_t>(number);
+    put(narrow);
+  }
+  std::string bytes;
+
+ private:
+  template <class T>
+  void put(T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      bytes += value ? '\1' : '\0';
+    } else if constexpr (Plain<T>) {
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (List<T>) {
+      count(value.size());
+      for (auto& item : value) put(item);
+    } else {
+      fields(*this, value);
+    }
+  }
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : rest_(bytes) {}
+  template <class... Ts>
+  void operator()(Ts&... values) {
+    (get(values), ...);
+  }
+  void count(size_t& number) {
+    uint32_t narrow = 0;
+    get(narrow);
+    number = narrow;
+  }
+
+ private:
+  const char* take(uint64_t size) {
+    if (size > rest_.size()) throw Error("is damaged: a list runs past its end");
+    return std::exchange(rest_, rest_.substr(size)).data();
+  }
+
+  template <class T>
+  void get(T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      value = *take(1) != 0;
+    } else if constexpr (Plain<T>) {
+      std::memcpy(&value, take(sizeof value), sizeof value);
+    } else if constexpr (List<T>) {
+      using Item = typename T::value_type;
+      size_t size = 0;
+      count(size);
+      if constexpr (Plain<Item>) {
+        const char* const items = take(uint64_t{size} * sizeof(Item));
+        value.resize(size);
+        if (size > 0) std::memcpy(value.data(), items, size * sizeof(Item));
+      } else {
+        for (; size > 0; --size) get(value.emplace_back());
+      }
+    } else {
+      fields(*this, value);
+    }
+  }
+
+  std::string_view rest_;
+};
+
+Character assemble(Flat flat) try {
+  Character character = std::move(flat.character);
+  character.format = fmt::format("Sinew, cooked, version {}", version);
+  character.skeleton = Skeleton(std::move(flat.joints), std::move(flat.morphs));
+  std::vector<std::shared_ptr<const Image>> images(1);
+  for (Image& image : flat.images) images.push_back(std::make_shared<Image>(std::move(image)));
+  for (auto& [material, image] : flat.paints) {
+    material.texture.image = images.at(image);
+    flat.model.materials.push_back(std::move(material));
+  }
+  character.model = std::make_shared<Model>(std::move(flat.model));
+  for (auto& [times, parts] : flat.clips)
+    character.clips.emplace_back(character.skeleton, times, std::move(parts));
+  return character;
+} catch (const std::logic_error& error) {
+  throw Error(std::string("is damaged: ") + error.what());
+}
+
+}  // namespace
+
+bool is_cooked(std::string_view bytes) { return bytes.starts_with(magic.substr(0, 6)); }
+
+Character read(std::string_view bytes) {
+  Header header{};
+  std::memcpy(&header, bytes.data(), std::min(bytes.size(), sizeof header));
+  if (bytes.size() >= sizeof header && !bytes.starts_with(magic))
+    throw Error("is damaged: it was copied as text");
+  if (header.version > version)
+    throw Error(fmt::format("is a cooked file of version {}, later than {}: it needs a newer Sinew",
+                            header.version, version));
+  if (bytes.size() < sizeof header || bytes.size() - sizeof header < header.length)
+    throw Error(fmt::format("the file is cut short: it ends at byte {}", bytes.size()));
+  const std::string_view body = bytes.substr(sizeof header, header.length);
+  if (header.version == 0 || header.reserved != 0 || checksum(body) != header.checksum)
+    throw Error("is damaged: its checksum is wrong");
+  Flat flat;
+  Reader reader(body);
+  reader(flat);
+  Character character = assemble(std::move(flat));
+  check(character);
+  return character;
+}
+
+}  // namespace cooked
+
+std::string to_cooked(const Character& character) {
+  const Skeleton& skeleton = character.skeleton;
+  cooked::Flat flat{character,
+                    {skeleton.joints().begin(), skeleton.joints().end()},
+                    {skeleton.morphs().begin(), skeleton.morphs().end()},
+                    {},
+                    {},
+                    *character.model};
+  std::map<const Image*, uint32_t> numbers{{nullptr, 0}};
+  for (const Material& material : character.model->materials) {
+    const Image* const image = material.texture.image.get();
+    if (image != nullptr && numbers.emplace(image, numbers.size()).second)
+      flat.images.push_back(*image);
+    flat.paints.push_back({material, numbers[image]});
+  }
+  for (const Clip& clip : character.clips) {
+    flat.clips.push_back({{}, clip.data()});
+    for (size_t k = 0; k < clip.key_count(); ++k)
+      flat.clips.back().times.push_back(clip.key_time(k));
+  }
+
+  cooked::Writer body;
+  body(flat);
+  cooked::Header header{{}, cooked::version, 0, body.bytes.size(), cooked::checksum(body.bytes)};
+  cooked::magic.copy(header.magic.data(), header.magic.size());
+  return std::string(reinterpret_cast<const char*>(&header), sizeof header) + body.bytes;
+}
+
+}  // namespace sinew

@@ -1,0 +1,70 @@
+#include <gtest/gtest.h>
+
+#include "formats/samples.hpp"
+#include "sinew/formats/save.hpp"
+#include "sinew/runtime/skinning.hpp"
+#include "support/property.hpp"
+
+namespace sinew::test {
+namespace {
+
+class Save : public testing::Test {
+ protected:
+  Character reread(const std::string& bytes) const {
+    return load_character(folder.write("saved", bytes)).value();
+  }
+
+  void expect_plays_alike(const Character& saved, double tolerance) const {
+    ASSERT_EQ(saved.clips.size(), sail.clips.size());
+    for (int clip = -1; clip < static_cast<int>(sail.clips.size()); ++clip) {
+      for (const float time : {0.0F, 1.3F, 2.99F, 3.0F}) {
+        const SkinnedMesh expected = skin(*sail.model, pose_of(sail, clip, time)).at(0);
+        const SkinnedMesh actual = skin(*saved.model, pose_of(saved, clip, time)).at(0);
+        for (size_t v = 0; v < 3; ++v)
+          demand_near(actual.positions.at(v), expected.positions[v], tolerance);
+      }
+    }
+    EXPECT_EQ(saved.clip_id("swell").value(), 2U);
+    EXPECT_EQ(saved.model->materials.at(0).color, sail.model->materials[0].color);
+  }
+
+  Folder folder;
+  Character sail = reread(to_glb(sample_gltf(), sample_gltf_buffer()));
+};
+
+TEST_F(Save, AGlbKeepsStepsMorphsAndTheSkin) {
+  expect_plays_alike(reread(sinew::to_glb(sail)), 1e-3);
+}
+
+TEST_F(Save, ACookedFileIsTheVeryCharacter) {
+  const std::string bytes = to_cooked(sail);
+  expect_plays_alike(reread(bytes), 0);
+  EXPECT_EQ(to_cooked(reread(bytes)), bytes);
+}
+
+TEST_F(Save, ACookedFileOfEachVersionStillOpens) {
+  expect_plays_alike(load_character(SINEW_SOURCE "/tests/formats/sail-1.sinew").value(), 1e-3);
+}
+
+TEST_F(Save, ACookedCharacterTakesMoreClipsAndLendsItsOwn) {
+  const std::string file = folder.write("sail.sinew", to_cooked(sail));
+  const Character twice = load_character(file, {file}).value();
+  ASSERT_EQ(twice.clips.size(), 6U);
+  demand_near(pose_of(twice, 4, 2).joints[1], pose_of(sail, 1, 2).joints[1], 1e-3);
+}
+
+TEST_F(Save, ACookedFileWithAnyByteChangedOrMissingIsRefused) {
+  const std::string whole = to_cooked(sail);
+  for (size_t at = 0; at < whole.size(); ++at) {
+    std::string changed = whole;
+    changed[at] ^= 0x10;
+    ASSERT_NE(refusal(folder.write("bad.sinew", changed))[0], '(') << at;
+    ASSERT_NE(refusal(folder.write("bad.sinew", whole.substr(0, at)))[0], '(') << at;
+  }
+  std::string later = whole;
+  later[8] = 99;
+  EXPECT_CONTAINS(refusal(folder.write("bad.sinew", later)), "needs a newer Sinew");
+}
+
+}  // namespace
+}  // namespace sinew::test
