@@ -14,7 +14,7 @@ namespace sinew::bench {
 namespace {
 
 constexpr int ticks = 3600;
-constexpr float tick = 1.0F / 60;
+constexpr float tick_seconds = 1.0F / 60;
 
 /// A minute of a key press every two thirds of a second, on average.
 template <class Watch>
@@ -23,7 +23,7 @@ void play_minute(Animator& animator, MoveId first_action, Watch watch) {
   for (int t = 0; t < ticks; ++t) {
     if (const auto roll = static_cast<MoveId>(random.next() * 120); roll < 3)
       animator.queue(first_action + roll);
-    animator.advance(tick);
+    animator.advance(tick_seconds);
     watch();
   }
 }

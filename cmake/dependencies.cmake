@@ -14,10 +14,9 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 # Without it, a file that needs it is refused.
 pkg_check_modules(draco IMPORTED_TARGET draco)
 pkg_check_modules(gles REQUIRED IMPORTED_TARGET egl glesv2)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 if(draco_FOUND)
   # Draco exports an older stb of its own, which must not be the first that the linker finds.
   target_link_libraries(PkgConfig::stb INTERFACE PkgConfig::draco)
 endif()
-find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
-  DOC "The TrueType font that is built in for on-screen text")

@@ -5,8 +5,11 @@ function(sinew_configure target)
   # Without contraction, only the kernels' fast flavour fuses a multiply with an add.
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno
-    -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast
-    -Wno-missing-field-initializers)
+    -Wall -Wextra -Wpedantic -Wold-style-cast
+    -Wno-missing-field-initializers -Wno-overlength-strings)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_compile_options(${target} PRIVATE -Wshadow)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 finds overlaps that are not there in its own std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)
@@ -48,11 +51,11 @@ function(sinew_embed_text target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# Lets TARGET's sources write `#include "NAME"` for the bytes of FILE, as a list of numbers.
+# Lets TARGET's sources write `#include "NAME"` for the bytes of FILE, as a string_view literal.
 function(sinew_embed_bytes target file name)
   file(READ ${file} hex HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name} CONTENT "@bytes@\n" @ONLY)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name} CONTENT "\"@bytes@\"sv\n" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()

@@ -8,6 +8,9 @@ sinew_library(runtime
   USES math
   PRIVATE hwy::hwy)
 
+# Highway includes this file again for each instruction set.
+set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 sinew_library(motion
   SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp edit.cpp mirror.cpp player.cpp
           playlist.cpp repertoire.cpp root_motion.cpp
@@ -43,10 +46,14 @@ sinew_library(formats
           gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/write.cpp gltf/write_meshes.cpp
   USES asset mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
-          meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+          nlohmann_json::nlohmann_json)
+if(meshoptimizer_FOUND)
+  target_link_libraries(sinew_formats PRIVATE meshoptimizer::meshoptimizer)
+  target_compile_definitions(sinew_formats PRIVATE SINEW_MESHOPT)
+endif()
 if(draco_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)
-  set_source_files_properties(formats/gltf/compression.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_DRACO)
+  target_compile_definitions(sinew_formats PRIVATE SINEW_DRACO)
 endif()
 
 sinew_library(scene
@@ -60,25 +67,21 @@ sinew_library(scene
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
 sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes scenes.inc)
-set_source_files_properties(scene/built_in.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 sinew_library(render
-  SOURCES headless.cpp labels.cpp program.cpp queue.cpp renderer.cpp targets.cpp uploads.cpp
+  SOURCES font.cpp labels.cpp program.cpp queue.cpp renderer.cpp targets.cpp uploads.cpp
           variants.cpp
   USES scene
   PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
+if(NOT EMSCRIPTEN)
+  target_sources(sinew_render PRIVATE render/headless.cpp)
+endif()
 sinew_embed_text(sinew_render
   render/shaders/label.frag render/shaders/model.frag render/shaders/model.vert
   render/shaders/prelude.glsl render/shaders/rectangle.vert render/shaders/shadow.frag
   render/shaders/sky.frag)
+find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
+  NO_CMAKE_FIND_ROOT_PATH  DOC "The TrueType font that is built in for on-screen text")
 sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)
 
-add_executable(sinew
-  apps/clip_show.cpp apps/info.cpp apps/inputs.cpp apps/interrupt.cpp apps/main.cpp
-  apps/output_file.cpp apps/pose.cpp apps/progress.cpp apps/render.cpp apps/show.cpp apps/video.cpp
-  apps/export.cpp apps/new.cpp apps/scene_show.cpp apps/simulate.cpp apps/view.cpp)
-sinew_configure(sinew)
-target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sinew PRIVATE
-  sinew::render CLI11::CLI11 fmt::fmt glfw nlohmann_json::nlohmann_json)
-set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_subdirectory(apps)

@@ -44,11 +44,13 @@ sinew_tests(apps
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 
-add_test(NAME export COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/export/export.test.js)
-set_tests_properties(export PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
+foreach(name export web)
+  add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.test.js)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
+endforeach()
 
 add_test(NAME window
-  COMMAND xvfb-run --auto-servernum --server-args "-screen 0 800x600x24"
+  COMMAND xvfb-run --auto-servernum --server-args "-screen 0 1000x800x24"
           ${CMAKE_CURRENT_SOURCE_DIR}/apps/window_test.sh $<TARGET_FILE:sinew>)
 # Mesa's GLX driver leaks as it is unloaded.
 set_tests_properties(window PROPERTIES TIMEOUT 300 ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

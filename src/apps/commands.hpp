@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sinew/scene/scene.hpp"
+
 /// The commands of the `sinew` program. They throw `Error` for bad input and `UsageError` for flags
 /// that do not go together.
 namespace sinew::app {
@@ -34,6 +36,8 @@ struct SceneRun {
   /// A file of key events, or empty.
   std::string input;
   std::optional<uint32_t> seed;
+  /// As in `SceneOptions`.
+  SceneModels* models = nullptr;
 };
 
 /// What `view` and `render` have in common.
@@ -89,13 +93,16 @@ struct BakeOptions {
   std::string output;
 };
 
-void view(const ShowOptions& options);
+/// `record` is a file for the keys that are pressed, or empty.
+void view(const ShowOptions& options, const std::string& record);
 void render(const RenderOptions& options);
 void info(const Inputs& inputs, bool json);
 void pose(const PoseOptions& options);
 void simulate(const SimulateOptions& options);
 void convert(const ConvertOptions& options);
 void bake(const BakeOptions& options);
+/// With no inputs, the gallery.
+void write_site(const ShowOptions& options, const std::string& folder);
 void make_new(const std::string& folder, const std::string& scene);
 
 }  // namespace sinew::app

@@ -22,14 +22,6 @@ std::string extension_of(const std::string& output) {
   return lower_case(fs::path(output).extension().string());
 }
 
-void protect(const std::vector<fs::path>& inputs, const std::string& output) {
-  for (const fs::path& input : inputs) {
-    std::error_code missing;
-    if (fs::equivalent(input, output, missing))
-      throw Error(output + ": is one of the inputs, which are never replaced");
-  }
-}
-
 void save(const std::string& output, const std::string& bytes) {
   defer_interrupts();
   OutputFile file(output);

@@ -33,7 +33,7 @@ Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_r
 
 Run start_run(const std::string& scene, const SceneRun& options,
               std::vector<std::filesystem::path>* files_read) {
-  const Scene loaded = load_scene(scene, {options.overrides, files_read}).value();
+  const Scene loaded = load_scene(scene, {options.overrides, files_read, options.models}).value();
   Recording recording =
       options.input.empty() ? Recording{} : Recording::load(options.input, loaded).value();
   print_warnings(loaded.warnings());

@@ -17,8 +17,10 @@ inline Json to_json(Vec3 v) { return {to_json(v.x), to_json(v.y), to_json(v.z)};
 inline Json to_json(Quat q) { return {to_json(q.x), to_json(q.y), to_json(q.z), to_json(q.w)}; }
 
 /// On one line. Bytes of a name that are not UTF-8 become U+FFFD.
-inline void print(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+inline std::string to_text(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+inline void print(const Json& json) { fmt::print("{}\n", to_text(json)); }
 
 }  // namespace sinew::app

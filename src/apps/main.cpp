@@ -84,11 +84,29 @@ void add_show_flags(CLI::App& command, ShowOptions& options) {
 
 void add_view(CLI::App& app) {
   const auto options = std::make_shared<ShowOptions>();
-  CLI::App& command =
-      add_command(app, "view", "Play in a window; the number keys cross-fade to a clip",
-                  "sinew view hero.fbx walk.fbx run.fbx", options->inputs);
+  CLI::App& command = add_command(app, "view", "Play in a window, which takes dropped files too",
+                                  "sinew view hero.fbx walk.fbx run.fbx", options->inputs);
   add_show_flags(command, *options);
-  command.callback([options] { view(*options); });
+  command.get_option("INPUT")->required(false);
+  const auto record = std::make_shared<std::string>();
+  command.add_option("--record", *record, "Write a scene's key presses to this file, for --input");
+  command.callback([options, record] {
+    if (options->inputs.files.empty()) options->inputs.files = {"mannequin"};
+    view(*options, *record);
+  });
+}
+
+void add_web(CLI::App& app) {
+  const auto options = std::make_shared<ShowOptions>();
+  CLI::App& command =
+      add_command(app, "web", "Write a static site that plays it; with no INPUT, the gallery",
+                  "sinew web hero.fbx clips/ -o site", options->inputs);
+  command.get_option("INPUT")->required(false)->description(
+      "A scene, or a character and then its clips");
+  add_scene_flags(command, options->scene);
+  const auto folder = std::make_shared<std::string>();
+  command.add_option("-o,--output", *folder, "The site's folder")->required();
+  command.callback([options, folder] { write_site(*options, *folder); });
 }
 
 void add_render(CLI::App& app) {
@@ -224,6 +242,7 @@ Status run(int count, char** arguments) {
   add_simulate(app);
   add_convert(app);
   add_bake(app);
+  add_web(app);
   add_new(app);
   try {
     app.parse(count, arguments);

@@ -42,4 +42,12 @@ void OutputFile::fail(std::error_code cause) const {
   throw Error(fmt::format("{}: cannot be written: {}", path_.string(), cause.message()));
 }
 
+void protect(std::span<const fs::path> inputs, const fs::path& output) {
+  for (const fs::path& input : inputs) {
+    std::error_code missing;
+    if (fs::equivalent(input, output, missing))
+      throw Error(output.string() + ": is one of the inputs, which are never replaced");
+  }
+}
+
 }  // namespace sinew::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string_view>
 
 namespace sinew::app {
@@ -27,5 +28,8 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path temporary_;
 };
+
+/// Throws `Error` if `output` is one of `inputs`.
+void protect(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output);
 
 }  // namespace sinew::app

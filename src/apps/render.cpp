@@ -7,7 +7,7 @@
 
 #include "apps/interrupt.hpp"
 #include "apps/progress.hpp"
-#include "apps/show.hpp"
+#include "apps/show/show.hpp"
 #include "apps/video.hpp"
 #include "formats/images.hpp"
 #include "runtime/text.hpp"
@@ -65,7 +65,7 @@ class Shoot {
       : options_(options),
         size_(parse_size(options.show.size,
                          options.sheet > 0 ? PictureSize{1920, 1080} : PictureSize{1280, 720})),
-        show_(open_show(options.show, moving)),
+        show_(open_show(options.show, moving ? Purpose::video : Purpose::stills)),
         context_(HeadlessContext::create().value()),
         seconds_(options.seconds.value_or(std::max(show_->duration() - options.time, 0.0))) {
     show_->prepare(renderer_);

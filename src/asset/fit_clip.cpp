@@ -105,7 +105,9 @@ class Fitter {
 
   std::span<const float> times_between(float start, float end) const {
     const auto first = std::upper_bound(times_.all.begin(), times_.all.end(), start);
-    return {first, std::lower_bound(first, times_.all.end(), end)};
+    return std::span(times_.all)
+        .subspan(first - times_.all.begin(),
+                 std::lower_bound(first, times_.all.end(), end) - first);
   }
 
   /// Whether `check` holds at the take's keys between two times, and between those keys.

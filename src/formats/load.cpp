@@ -101,19 +101,6 @@ course::Kind text_kind(const fs::path& file) try {
   return course::Kind::other;
 }
 
-bool is_model_file(const fs::path& file) {
-  static const std::set<std::string> extensions{".fbx", ".gltf", ".glb", ".bvh", ".obj", ".sinew"};
-  std::error_code fault;
-  // macOS leaves a hidden "._" twin beside each file on a foreign disk.
-  if (file.filename().string().starts_with('.') || fs::is_directory(file, fault)) return false;
-  // Frames of angles are a second copy of the frames beside them.
-  const std::string stem = file.stem().string();
-  if (lower_case(stem).ends_with("_skel_local") &&
-      find_beside(file, stem.substr(0, stem.size() - 6) + ".txt"))
-    return false;
-  return extensions.contains(extension_of(file)) || text_kind(file) != course::Kind::other;
-}
-
 /// The model files in a folder or, for anything else, the path itself.
 std::vector<fs::path> expand(const fs::path& input) {
   std::error_code fault;
@@ -202,6 +189,19 @@ std::string_view first_word(std::string_view text) {
     if (!text.starts_with('#')) return text.substr(0, text.find_first_of(blanks));
     text.remove_prefix(std::min(text.find('\n'), text.size()));
   }
+}
+
+bool is_model_file(const fs::path& file) {
+  static const std::set<std::string> extensions{".fbx", ".gltf", ".glb", ".bvh", ".obj", ".sinew"};
+  std::error_code fault;
+  // macOS leaves a hidden "._" twin beside each file on a foreign disk.
+  if (file.filename().string().starts_with('.') || fs::is_directory(file, fault)) return false;
+  // Frames of angles are a second copy of the frames beside them.
+  const std::string stem = file.stem().string();
+  if (lower_case(stem).ends_with("_skel_local") &&
+      find_beside(file, stem.substr(0, stem.size() - 6) + ".txt"))
+    return false;
+  return extensions.contains(extension_of(file)) || text_kind(file) != course::Kind::other;
 }
 
 Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {

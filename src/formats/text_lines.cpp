@@ -1,12 +1,12 @@
 #include "formats/text_lines.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "formats/files.hpp"
+#include "runtime/polyfills.hpp"
 
 namespace sinew {
 
@@ -50,7 +50,8 @@ void TextLines::expect_words(size_t count, std::string_view what) const {
 
 std::string_view TextLines::rest(size_t word) const {
   if (word >= words_.size()) return {};
-  return {words_[word].data(), words_.back().data() + words_.back().size()};
+  return {words_[word].data(),
+          static_cast<size_t>(words_.back().data() - words_[word].data()) + words_.back().size()};
 }
 
 double TextLines::number(size_t word) const {
@@ -58,7 +59,7 @@ double TextLines::number(size_t word) const {
   std::string_view text = words_[word];
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, fault] = parse_number(text.data(), text.data() + text.size(), value);
   if (fault != std::errc{} || end != text.data() + text.size() || !(std::abs(value) < 1e18))
     fail(fmt::format("expected a number, not \"{:.40}\"", words_[word]));
   return value;

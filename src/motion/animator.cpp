@@ -288,6 +288,13 @@ Animator::Status Animator::status(size_t layer) const {
   status.duration = move.lead().duration;
   status.time =
       static_cast<float>(state.in.loops ? move.lead().wrap(time) : std::min(time, duration));
+  for (size_t s = 0; s < move.strands.size(); ++s)
+    status.clip_weights[s] = move.strands.size() == 1 ? 1 : state.in.weights[s].value;
+  for (size_t foot = 0; foot < 2; ++foot) {
+    for (const auto [from, to] : move.lead().contacts[foot].planted)
+      status.planted[foot] = status.planted[foot] || (status.time >= from && status.time <= to) ||
+                             status.time + status.duration <= to;
+  }
   return status;
 }
 

@@ -6,7 +6,7 @@
 namespace sinew::detail {
 namespace {
 
-constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double never = std::numeric_limits<double>::max();
 
 using Weights = std::array<float, most_blend_points>;
 

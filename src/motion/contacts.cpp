@@ -11,7 +11,7 @@ namespace sinew {
 namespace {
 
 /// One joint of a foot, step by step through a clip.
-struct Trail {
+struct FootTrail {
   size_t joint = 0;
   /// Over the sole, at rest.
   float lift = 0;
@@ -19,7 +19,7 @@ struct Trail {
   std::vector<float> heights;
   std::vector<Vec3> velocities;
 };
-using Foot = std::vector<Trail>;
+using Foot = std::vector<FootTrail>;
 
 /// The bones of one side that are about as low as its lowest, which comes first.
 Foot find_foot(const Skeleton& skeleton, const ModelPose& rest, const Bounds& bones, float side) {
@@ -30,10 +30,11 @@ Foot find_foot(const Skeleton& skeleton, const ModelPose& rest, const Bounds& bo
       foot.push_back({j, at.y});
   }
   std::stable_sort(foot.begin(), foot.end(),
-                   [](const Trail& a, const Trail& b) { return a.lift < b.lift; });
+                   [](const FootTrail& a, const FootTrail& b) { return a.lift < b.lift; });
   const float sole = foot.empty() ? 0 : foot[0].lift;
-  for (Trail& trail : foot) trail.lift -= sole;
-  std::erase_if(foot, [&](const Trail& trail) { return trail.lift > 0.08F * bones.extent().y; });
+  for (FootTrail& trail : foot) trail.lift -= sole;
+  std::erase_if(foot,
+                [&](const FootTrail& trail) { return trail.lift > 0.08F * bones.extent().y; });
   return foot;
 }
 
@@ -47,7 +48,7 @@ float median(std::vector<float> values) {
 Vec3 ground_velocity(const std::array<Foot, 2>& feet, size_t steps) {
   std::vector<std::pair<float, Vec3>> lowest(steps, {1e30F, Vec3{0}});
   for (const Foot& foot : feet) {
-    for (const Trail& trail : foot) {
+    for (const FootTrail& trail : foot) {
       for (size_t i = 0; i < steps; ++i) {
         if (trail.heights[i] < lowest[i].first) lowest[i] = {trail.heights[i], trail.velocities[i]};
       }
@@ -68,14 +69,14 @@ Vec3 ground_velocity(const std::array<Foot, 2>& feet, size_t steps) {
 std::vector<bool> find_planted(const Foot& foot, Vec3 ground, float height, size_t steps) {
   float floor = 1e30F;
   float fastest = 0;
-  for (const Trail& trail : foot) {
+  for (const FootTrail& trail : foot) {
     floor = std::min(floor, *std::min_element(trail.heights.begin(), trail.heights.end()));
     for (const Vec3 velocity : trail.velocities)
       fastest = std::max(fastest, glm::distance(velocity, ground));
   }
   const float slow = std::clamp(0.15F * fastest, 0.15F * height, 0.7F * height);
   std::vector<bool> planted(steps);
-  for (const Trail& trail : foot) {
+  for (const FootTrail& trail : foot) {
     for (size_t i = 0; i < steps; ++i) {
       if (trail.heights[i] < floor + 0.035F * height &&
           glm::distance(trail.velocities[i], ground) < slow)
@@ -126,7 +127,7 @@ std::array<FootContacts, 2> find_contacts(const Skeleton& skeleton, const Clip& 
     ModelPose now =
         to_model(skeleton, detail::local_at(skeleton, clip, seconds * static_cast<float>(i)));
     for (Foot& foot : feet) {
-      for (Trail& trail : foot) {
+      for (FootTrail& trail : foot) {
         const Vec3 from = before.joints[trail.joint].translation();
         const Vec3 to = now.joints[trail.joint].translation();
         trail.heights.push_back((from.y + to.y) / 2 - trail.lift);

@@ -150,7 +150,8 @@ class Builder {
   }
 
   void find_footfalls(const Clip& clip, Strand& strand) const {
-    const std::array<FootContacts, 2> feet = find_contacts(skeleton_, clip, true);
+    const std::array<FootContacts, 2>& feet = strand.contacts =
+        find_contacts(skeleton_, clip, true);
     if (skeleton_.size() == 0) return;
     const auto stance = [&](double time) {
       const ModelPose pose = to_model(
@@ -177,7 +178,8 @@ class Builder {
                     .in_place;
       once = make_additive(skeleton_, once, local_at(skeleton_, reference, 0));
     }
-    Strand strand{.once = keep(once),
+    Strand strand{.name = character_.clip_info[id].name + (mirrored ? ", mirrored" : ""),
+                  .once = keep(once),
                   .looped = keep(close_loop(skeleton_, once)),
                   .duration = clip.duration(),
                   .path = std::move(path)};

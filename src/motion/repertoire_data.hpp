@@ -24,12 +24,14 @@ struct Footfalls {
 
 /// A clip of a move.
 struct Strand {
+  std::string name;
   Vec2 at{0};
   /// Indices into the repertoire's clips: in place, and with its ends closed too.
   ClipId once = 0;
   ClipId looped = 0;
   float duration = 0;
   RootPath path;
+  std::array<FootContacts, 2> contacts;
   Footfalls footfalls;
   Vec3 last_stance{0};
 

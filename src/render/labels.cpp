@@ -6,15 +6,11 @@
 
 #include <stb_truetype.h>
 
+#include "render/font.hpp"
 #include "render/shaders.hpp"
 
 namespace sinew::gl {
 namespace {
-
-// NOLINTNEXTLINE(modernize-avoid-c-arrays): its length is the font's
-constexpr unsigned char font_bytes[] = {
-#include "font.inc"
-};
 
 /// A byte that is not UTF-8 stands for itself, as in Latin-1.
 std::vector<int> decode_utf8(std::string_view text) {
@@ -39,7 +35,7 @@ std::vector<int> decode_utf8(std::string_view text) {
 /// One byte of coverage a pixel, `height` rows of them.
 std::vector<uint8_t> rasterize(std::string_view text, int height, int most_width) {
   stbtt_fontinfo font;
-  stbtt_InitFont(&font, font_bytes, 0);
+  stbtt_InitFont(&font, font_file().data(), 0);
   const float scale = stbtt_ScaleForPixelHeight(&font, static_cast<float>(height));
   int ascent = 0;
   stbtt_GetFontVMetrics(&font, &ascent, nullptr, nullptr);

@@ -238,7 +238,7 @@ void Renderer::prepare(const std::shared_ptr<const Shader>& shader) {
 
 Image Renderer::read() const { return state_->canvas.read(); }
 
-void Renderer::present() const { state_->canvas.present(); }
+void Renderer::present(int lift) const { state_->canvas.present(lift); }
 
 size_t Renderer::draw_calls() const { return state_->draw_calls; }
 

@@ -33,16 +33,16 @@ void Canvas::begin(PictureSize size) {
   glViewport(0, 0, size.width, size.height);
 }
 
-void Canvas::blit(GLuint from, GLuint to) const {
+void Canvas::blit(GLuint from, GLuint to, int lift) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-  glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height,
+  glBlitFramebuffer(0, 0, size_.width, size_.height, 0, lift, size_.width, size_.height + lift,
                     GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void Canvas::resolve() const { blit(sampled_, plain_); }
 
-void Canvas::present() const { blit(plain_, 0); }
+void Canvas::present(int lift) const { blit(plain_, 0, lift); }
 
 Image Canvas::read() const {
   const auto row = static_cast<std::ptrdiff_t>(size_.width) * 4;

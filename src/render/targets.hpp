@@ -15,10 +15,10 @@ class Canvas {
   void resolve() const;
 
   Image read() const;
-  void present() const;
+  void present(int lift) const;
 
  private:
-  void blit(GLuint from, GLuint to) const;
+  void blit(GLuint from, GLuint to, int lift = 0) const;
 
   PictureSize size_;
   Framebuffer sampled_;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "runtime/polyfills.hpp"
 #include "sinew/math/random.hpp"
 
 namespace sinew::detail {
@@ -24,7 +25,7 @@ double power(double base, double exponent) {
 
 double random(double x, double seed) {
   const auto start = static_cast<uint64_t>(Random{static_cast<uint64_t>(seed)}.next() * 0x1p53);
-  return Random{std::bit_cast<uint64_t>(x + 0.0) + start}.next();
+  return Random{bit_cast<uint64_t>(x + 0.0) + start}.next();
 }
 
 double noise(double x, double seed) {

@@ -25,6 +25,14 @@ const std::string& Scene::name() const { return data_->name; }
 double Scene::duration() const { return data_->duration; }
 double Scene::tick_rate() const { return data_->tick_rate; }
 std::span<const std::string> Scene::value_names() const { return data_->value_names; }
+std::optional<double> Scene::value_start(size_t index) const {
+  for (const detail::ValueData& value : data_->values) {
+    if (value.constant && index < data_->value_names.size() &&
+        value.slot == detail::seed_slot + 1 + index)
+      return data_->starts[value.slot];
+  }
+  return std::nullopt;
+}
 std::span<const KeyBinding> Scene::keys() const { return data_->bindings; }
 bool Scene::shows_keys() const { return data_->shows_keys; }
 std::span<const std::shared_ptr<const Shader>> Scene::shaders() const { return data_->shaders; }

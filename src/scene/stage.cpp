@@ -31,18 +31,20 @@ Material make_floor(float character_size) {
 }  // namespace
 
 Stage::Stage(const Character& character, std::span<const ClipId> clips)
-    : character_(character), floor_(make_floor(character.size)) {
+    : character_(character),
+      subject_{character.name, &character, {}, {}, 0},
+      floor_(make_floor(character.size)) {
   measure(clips);
   local_ = character.skeleton.rest_pose();
-  to_model(character.skeleton, local_, pose_);
+  to_model(character.skeleton, local_, subject_.pose);
 }
 
 /// On the ground, under the middle of the bones. With none it is the origin, and the camera is
 /// still.
 Vec3 Stage::body_centre() const {
   Bounds bones;
-  for (size_t j = 0; j < pose_.joints.size(); ++j) {
-    if (character_.skeleton.joints()[j].bone) bones.add(pose_.joints[j].translation());
+  for (size_t j = 0; j < subject_.pose.joints.size(); ++j) {
+    if (character_.skeleton.joints()[j].bone) bones.add(subject_.pose.joints[j].translation());
   }
   return level(bones.centre());
 }
@@ -52,12 +54,12 @@ void Stage::measure(std::span<const ClipId> clips) {
   // The camera trails the body, so a sudden reach must fit around where the body just was, too.
   std::array<Vec3, 3> centres{};
   const auto take_in = [&](bool first, Vec3 travel) {
-    to_model(character_.skeleton, local_, pose_);
+    to_model(character_.skeleton, local_, subject_.pose);
     centres = {body_centre(), first ? body_centre() : centres[0] + travel,
                first ? body_centre() : centres[1] + travel};
-    Bounds bounds = skinned_bounds(*character_.model, pose_);
-    for (size_t j = 0; j < pose_.joints.size() && character_.model->meshes.empty(); ++j) {
-      if (character_.skeleton.joints()[j].bone) bounds.add(pose_.joints[j].translation());
+    Bounds bounds = skinned_bounds(*character_.model, subject_.pose);
+    for (size_t j = 0; j < subject_.pose.joints.size() && character_.model->meshes.empty(); ++j) {
+      if (character_.skeleton.joints()[j].bone) bounds.add(subject_.pose.joints[j].translation());
     }
     for (const Vec3 centre : centres) room.add(Bounds{bounds.min - centre, bounds.max - centre});
   };
@@ -85,34 +87,12 @@ void Stage::measure(std::span<const ClipId> clips) {
 
 void Stage::update(const Player& player, float seconds) {
   sample(character_.skeleton, character_.clips, player.layers(), local_, Flavour::fast);
-  to_model(character_.skeleton, local_, pose_, Flavour::fast);
-  offset_ = player.offset(character_);
+  to_model(character_.skeleton, local_, subject_.pose, Flavour::fast);
+  subject_.placement = to_affine({player.offset(character_)});
   travelled_ = player.travelled();
-  const Vec3 goal = body_centre() + offset_ - travelled_;
+  const Vec3 goal = body_centre() + subject_.placement.translation() - travelled_;
   focus_ = started_ ? damp(focus_, goal, 0.25F, seconds) : goal;
   started_ = true;
-}
-
-void Stage::add_bones(bool on_top, Frame& frame) {
-  const std::span<const Joint> joints = character_.skeleton.joints();
-  for (size_t j = 0; j < joints.size(); ++j) {
-    if (!joints[j].bone || joints[j].parent == no_parent) continue;
-    const auto parent = static_cast<size_t>(joints[j].parent);
-    const Transform start = to_transform(pose_.joints[parent]);
-    const Vec3 bone = pose_.joints[j].translation() - start.translation;
-    const float length = glm::length(bone);
-    if (!joints[parent].bone || length < 1e-4F * character_.size) continue;
-    // It rolls with the joint that it starts from, so that a twist shows.
-    const Quat rotation =
-        start.rotation * rotation_between(y_axis, glm::conjugate(start.rotation) * bone / length);
-    const float width = std::min(0.3F * length, 0.028F * character_.size);
-    primitives_.add(frame, Shape::bone, {width, length, width},
-                    to_affine({start.translation + bone / 2.0F + offset_, rotation}),
-                    {.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
-                     .casts_shadow = !on_top,
-                     .on_top = on_top,
-                     .one_sided = true});
-  }
 }
 
 void Stage::show(const StageView& view, Frame& frame) {
@@ -132,13 +112,35 @@ void Stage::show(const StageView& view, Frame& frame) {
   frame.shadow_centre = centre;
   frame.shadow_radius = 1.5F * size;
 
-  frame.add(character_.model, pose_, to_affine({.translation = offset_}));
+  frame.add(character_.model, subject_.pose, subject_.placement);
   const bool bare = character_.model->meshes.empty();
-  if (bare || view.skeleton) add_bones(!bare, frame);
+  if (bare || view.skeleton) add_bones(subject_, !bare, primitives_, frame);
   if (frame.camera.position.y > floor_height_) {
     const Vec3 under{frame.camera.position.x, floor_height_, frame.camera.position.z};
     primitives_.add(frame, Shape::plane, Vec3{2 * frame.atmosphere.fog_end}, to_affine({under}),
                     {.material = &floor_, .casts_shadow = false});
+  }
+}
+
+void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Frame& frame) {
+  const std::span<const Joint> joints = subject.character->skeleton.joints();
+  for (size_t j = 0; j < joints.size(); ++j) {
+    if (!joints[j].bone || joints[j].parent == no_parent) continue;
+    const auto parent = static_cast<size_t>(joints[j].parent);
+    const Transform start = to_transform(subject.pose.joints[parent]);
+    const Vec3 bone = subject.pose.joints[j].translation() - start.translation;
+    const float length = glm::length(bone);
+    if (!joints[parent].bone || length < 1e-4F * subject.character->size) continue;
+    // It rolls with the joint that it starts from, so that a twist shows.
+    const Quat rotation =
+        start.rotation * rotation_between(y_axis, glm::conjugate(start.rotation) * bone / length);
+    const float width = std::min(0.3F * length, 0.028F * subject.character->size);
+    primitives.add(frame, Shape::bone, {width, length, width},
+                   subject.placement * to_affine({start.translation + bone / 2.0F, rotation}),
+                   {.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
+                    .casts_shadow = !on_top,
+                    .on_top = on_top,
+                    .one_sided = true});
   }
 }
 

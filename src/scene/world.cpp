@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "runtime/polyfills.hpp"
 #include "runtime/require.hpp"
 #include "scene/stepper.hpp"
 
@@ -14,7 +15,7 @@ struct Hash {
   uint64_t value = 0xcbf29ce484222325;
 
   void add(uint64_t word) { value = std::rotl((value ^ word) * 0x100000001b3, 29); }
-  void add(double number) { add(std::bit_cast<uint64_t>(number)); }
+  void add(double number) { add(bit_cast<uint64_t>(number)); }
   void add(Vec3 v) {
     for (int c = 0; c < 3; ++c) add(double{v[c]});
   }
@@ -76,6 +77,12 @@ const Animator* World::animator(const Place& place) const {
 double World::value(size_t index) const {
   require(index < scene_.value_names().size(), "the scene has no such value");
   return state_.slots[detail::seed_slot + 1 + index];
+}
+
+void World::set_value(size_t index, double number) {
+  require(scene_.value_start(index).has_value() && std::isfinite(number),
+          "only a constant value can be set, and only to a finite number");
+  state_.slots[detail::seed_slot + 1 + index] = number;
 }
 
 uint64_t World::checksum() const {

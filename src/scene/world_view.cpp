@@ -38,7 +38,9 @@ class WorldView::Painter {
     place_nodes();
     set_materials();
     for (const detail::ShapeData& shape : scene_.shapes) add_shape(shape);
-    for (size_t a = 0; a < scene_.actors.size(); ++a) add_actor(scene_.actors[a], state_.actors[a]);
+    view_.subjects_.resize(scene_.actors.size());
+    for (size_t a = 0; a < scene_.actors.size(); ++a)
+      add_actor(scene_.actors[a], state_.actors[a], view_.subjects_[a]);
     for (const detail::RopeData& rope : scene_.ropes) add_rope(rope);
     for (size_t v = 0; v < scene_.volumes.size(); ++v)
       add_volume(scene_.volumes[v], state_.volumes[v]);
@@ -114,14 +116,19 @@ class WorldView::Painter {
     return std::max({eye.x, eye.y, eye.z}) > 0.5F;
   }
 
-  void add_actor(const detail::ActorData& data, const detail::WorldState::Actor& actor) {
-    if (!shown(data.node)) return;
+  void add_actor(const detail::ActorData& data, const detail::WorldState::Actor& actor,
+                 Subject& subject) {
     const Character& character = *data.character;
+    subject.name = scene_.nodes[data.node].name;
+    subject.character = &character;
+    subject.placement = view_.matrices_[data.node];
+    subject.drawing = shown(data.node) ? std::optional(frame_.drawings.size()) : std::nullopt;
+    if (!subject.drawing) return;
     const std::array<WeightedPose, 2> ticks{
         {{actor.previous, 1 - fraction_}, {actor.local, fraction_}}};
     blend(character.skeleton, ticks, view_.local_, Flavour::fast);
-    to_model(character.skeleton, view_.local_, view_.pose_, Flavour::fast);
-    frame_.add(character.model, view_.pose_, view_.matrices_[data.node],
+    to_model(character.skeleton, view_.local_, subject.pose, Flavour::fast);
+    frame_.add(character.model, subject.pose, subject.placement,
                {material(data.material), {color(data.color), 1}});
   }
 
@@ -162,7 +169,7 @@ class WorldView::Painter {
   }
 
   /// Of what is in the frame, floors aside.
-  Vec4 measure_subject() const {
+  Vec4 measure_ball() const {
     Bounds bounds;
     for (const Frame::Drawing& drawing : frame_.drawings) {
       for (const Mesh& mesh : drawing.model->meshes) {
@@ -181,9 +188,8 @@ class WorldView::Painter {
 
   void set_camera(float aspect) {
     if (state_.camera < 0) {
-      if (!view_.subject_) view_.subject_ = measure_subject();
-      frame_.camera =
-          Orbit{}.frame(Vec3{*view_.subject_}, view_.subject_->w, view_.subject_->w, aspect);
+      if (!view_.ball_) view_.ball_ = measure_ball();
+      frame_.camera = Orbit{}.frame(Vec3{*view_.ball_}, view_.ball_->w, view_.ball_->w, aspect);
       return;
     }
     const auto node = static_cast<detail::Index>(state_.camera);
@@ -194,8 +200,8 @@ class WorldView::Painter {
     if (scene_.lights.empty()) {
       frame_.lights.push_back(
           {.vector = {0.4F, 0.85F, 0.55F}, .color = Vec3{0.75F}, .shadows = true});
-      frame_.shadow_centre = view_.subject_ ? Vec3{*view_.subject_} : Vec3{0};
-      frame_.shadow_radius = view_.subject_ ? 2 * view_.subject_->w : 10;
+      frame_.shadow_centre = view_.ball_ ? Vec3{*view_.ball_} : Vec3{0};
+      frame_.shadow_radius = view_.ball_ ? 2 * view_.ball_->w : 10;
     }
     bool shadowed = false;
     for (const detail::LightData& data : scene_.lights) {

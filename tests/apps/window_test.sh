@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Drives the viewer with real key presses. It needs a display, which xvfb-run provides.
+# Drives the viewer with real key and mouse events. It needs a display, which xvfb-run provides.
 set -euo pipefail
 sinew=$1
 
@@ -41,3 +41,53 @@ xdotool windowfocus --sync "$window" key Escape
 wait $viewer
 grep 'a.toml:2: unknown type "bocks"' log
 grep 'm.glsl:1: ' log
+
+# Waits for the viewer to have printed so many lines.
+printed() { timeout 60 bash -c "until ((\$(wc -l <out) >= $1)); do sleep 0.05; done"; }
+click() { xdotool mousemove --window "$window" "$1" "$2" click 1; }
+# Takes a screenshot, and prints its digest.
+picture() {
+  local lines
+  lines=$(wc -l <out)
+  xdotool key F12
+  printed $((lines + 1))
+  md5sum <"$(tail -1 out)"
+}
+
+# The picture is 494 by 305 here, over the timeline and beside the panel.
+"$sinew" view --size 800x400 >out &
+viewer=$!
+window=$(titled '[a-z]+')
+xdotool windowfocus --sync "$window"
+click 60 95
+titled run
+click 40 325
+titled 'run \(paused\)'
+click 250 370
+plain=$(picture)
+for overlay in F1 F2 F3 F4 F6 F7; do
+  xdotool key $overlay
+  [[ $(picture) != "$plain" ]]
+  xdotool key $overlay
+done
+xdotool key period
+[[ $(picture) != "$plain" ]]
+xdotool key comma
+[[ $(picture) == "$plain" ]]
+
+# A click on the chest prints a line that puts a node there.
+lines=$(wc -l <out)
+click 247 115
+printed $((lines + 1))
+printf 'nodes.hero.model.file = "mannequin"\n[nodes.badge]\n%s\n' "$(tail -1 out)" >badge.toml
+"$sinew" simulate badge.toml --seconds 0.02 --trace badge --json | grep -E '"position":\[[^,]+,1\.[1-4]'
+xdotool key Escape
+wait $viewer
+
+# What is recorded is what happened after the last rewind.
+"$sinew" view arena --size 320x240 --record keys.txt >out &
+viewer=$!
+window=$(titled arena)
+xdotool windowfocus --sync "$window" key space period k period period Home j period period period Escape
+wait $viewer
+"$sinew" simulate arena --seconds 3 --input keys.txt --json | grep -oE '"(jab|kick)"' | diff - <(echo '"jab"')

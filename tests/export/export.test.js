@@ -18,7 +18,10 @@ const read = (file) => new Uint8Array(readFileSync(join(folder, file)));
 
 async function assertValid(file) {
   const { issues } = await validator.validateBytes(read(file));
-  assert.deepEqual(issues.messages.filter((message) => message.severity === 0), []);
+  assert.deepEqual(
+    issues.messages.filter((message) => message.severity === 0),
+    [],
+  );
 }
 
 function assertNear(actual, expected, tolerance, what) {
@@ -27,7 +30,8 @@ function assertNear(actual, expected, tolerance, what) {
 }
 
 function assertSamePose(actual, expected, tolerance) {
-  for (const side of ["min", "max"]) assertNear(actual.bounds[side], expected.bounds[side], tolerance, "the box");
+  for (const side of ["min", "max"])
+    assertNear(actual.bounds[side], expected.bounds[side], tolerance, "the box");
   for (const { name, position } of expected.nodes) {
     const namesakes = actual.nodes.filter((node) => node.name === name);
     if (namesakes.length === 1) assertNear(namesakes[0].position, position, tolerance, name);
@@ -46,7 +50,12 @@ async function openInThree(file) {
     mixer.update(time);
     scene.updateMatrixWorld(true);
     const nodes = [];
-    scene.traverse((node) => nodes.push({ name: node.userData.name, position: node.getWorldPosition(new Vector3()).toArray() }));
+    scene.traverse((node) =>
+      nodes.push({
+        name: node.userData.name,
+        position: node.getWorldPosition(new Vector3()).toArray(),
+      }),
+    );
     const box = new Box3().setFromObject(scene, true);
     return { nodes, bounds: { min: box.min.toArray(), max: box.max.toArray() } };
   };
@@ -59,25 +68,39 @@ async function assertConverts(inputs, { boxes = true } = {}) {
   await assertValid("out.glb");
   const inThree = await openInThree("out.glb");
   const { clips, size } = json("info", "out.sinew");
-  assert.deepEqual(json("info", "out.glb").clips.map((clip) => clip.take), clips.map((clip) => clip.name));
-  for (const { index, duration } of clips.filter((clip) => clip.index % Math.ceil(clips.length / 3) === 0)) {
+  assert.deepEqual(
+    json("info", "out.glb").clips.map((clip) => clip.take),
+    clips.map((clip) => clip.name),
+  );
+  for (const { index, duration } of clips.filter(
+    (clip) => clip.index % Math.ceil(clips.length / 3) === 0,
+  )) {
     const moment = ["--clip", index, "--time", 0.37 * duration];
     const expected = json("pose", "out.sinew", ...moment);
     assertSamePose(json("pose", "out.glb", ...moment), expected, 3e-4 * size);
     const theirs = inThree(index, 0.37 * duration);
-    assert.ok(expected.nodes.every(({ name }) => !name || theirs.nodes.some((node) => node.name === name)));
+    assert.ok(
+      expected.nodes.every(({ name }) => !name || theirs.nodes.some((node) => node.name === name)),
+    );
     assertSamePose(boxes ? theirs : { ...theirs, bounds: expected.bounds }, expected, 1e-4 * size);
   }
 }
 
-test("the mannequin is valid, and plays the same when read back and in three.js", () => assertConverts(["mannequin"]));
+test("the mannequin is valid, and plays the same when read back and in three.js", () =>
+  assertConverts(["mannequin"]));
 
 const corpus = join(source, "../shared/corpus");
 test("so do real characters, with clips of other rigs", { skip: !existsSync(corpus) }, async () => {
-  const files = (name) => readdirSync(join(corpus, name)).filter((file) => /\.(fbx|glb|gltf)$/.test(file)).map((file) => join(corpus, name, file));
+  const files = (name) =>
+    readdirSync(join(corpus, name))
+      .filter((file) => /\.(fbx|glb|gltf)$/.test(file))
+      .map((file) => join(corpus, name, file));
   for (const file of [...files("mixamo/characters"), ...files("gltf")]) {
     const boxes = json("info", file).meshes.every((mesh) => mesh.influences <= 4);
-    await assertConverts(file.includes("mixamo") ? [file, join(corpus, "locomotion/jog.fbx")] : [file], { boxes });
+    await assertConverts(
+      file.includes("mixamo") ? [file, join(corpus, "locomotion/jog.fbx")] : [file],
+      { boxes },
+    );
   }
 });
 
@@ -95,7 +118,13 @@ for (const [scene, keys, traced] of [
     const ticks = simulate(...play, "--trace", traced.join());
     for (const { tick, nodes } of [ticks[20], ticks[95], ticks[170]]) {
       const theirs = inThree(0, tick / 60).nodes;
-      for (const name of traced) assertNear(theirs.find((node) => node.name === name).position, nodes[name].position, 1e-4, name);
+      for (const name of traced)
+        assertNear(
+          theirs.find((node) => node.name === name).position,
+          nodes[name].position,
+          1e-4,
+          name,
+        );
     }
   });
 }
@@ -106,7 +135,9 @@ test("quantized, meshopt and Draco files play like the plain one", async () => {
   run("gltfpack", ...keep, "-o", "quantized.glb");
   run("gltfpack", ...keep, "-c", "-o", "meshopt.glb");
   run("gltfpack", ...keep, "-cc", "-o", "filtered.glb");
-  const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).registerDependencies({ "draco3d.encoder": await draco.createEncoderModule() });
+  const io = new NodeIO()
+    .registerExtensions(ALL_EXTENSIONS)
+    .registerDependencies({ "draco3d.encoder": await draco.createEncoderModule() });
   const document = await io.readBinary(read("plain.glb"));
   document.createExtension(KHRDracoMeshCompression).setRequired(true);
   await io.write(join(folder, "draco.glb"), document);

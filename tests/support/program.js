@@ -22,4 +22,7 @@ export const json = (...words) => JSON.parse(sinew(...words, "--json"));
 
 /** One object for each tick. */
 export const simulate = (...words) =>
-  sinew("simulate", ...words, "--json").trim().split("\n").map((line) => JSON.parse(line));
+  sinew("simulate", ...words, "--json")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));

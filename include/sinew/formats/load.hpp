@@ -22,6 +22,9 @@ struct ReadOptions {
 /// that name exists.
 Result<Asset> read_asset(const std::filesystem::path& file, const ReadOptions& options = {});
 
+/// Whether a folder stands for this file: by its extension or, for a text file, by its start.
+bool is_model_file(const std::filesystem::path& file);
+
 struct LoadOptions {
   CompileOptions compile;
   /// As in `ReadOptions`.

@@ -12,6 +12,7 @@ std::string to_glb(const Character& character);
 
 /// The cooked form, a `.sinew` file, which `load_character` takes as it is, with nothing to
 /// compile.
-std::string to_cooked(const Character& character);
+/// With `small`, textures stay PNG or JPEG: quicker to download, and slower to load.
+std::string to_cooked(const Character& character, bool small = false);
 
 }  // namespace sinew

@@ -134,6 +134,10 @@ class Animator {
     bool inertial = false;
     /// The next comes first.
     std::span<const Request> waiting;
+    /// Whether its clip has the left foot planted, and the right.
+    std::array<bool, 2> planted{};
+    /// For each of its clips.
+    std::array<float, most_blend_points> clip_weights{};
   };
   Status status(size_t layer = 0) const;
 

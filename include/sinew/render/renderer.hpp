@@ -33,8 +33,8 @@ class Renderer {
 
   /// The last picture, copied from the GPU.
   Image read() const;
-  /// Copies the last picture to the window.
-  void present() const;
+  /// Copies the last picture to the window, so many pixels up from its bottom left corner.
+  void present(int lift = 0) const;
 
   /// How many calls drew models in the last picture, shadows aside.
   size_t draw_calls() const;

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "sinew/runtime/model.hpp"
+#include "sinew/runtime/character.hpp"
 #include "sinew/runtime/pose.hpp"
 #include "sinew/scene/camera.hpp"
 
@@ -71,6 +72,17 @@ struct Panel {
   Vec2 from{0};
   Vec2 to{0};
   Vec4 color{1};
+};
+
+/// A character as a frame shows it, for tools that draw over it or point at it.
+struct Subject {
+  std::string_view name;
+  const Character* character = nullptr;
+  ModelPose pose;
+  /// From its model space to the world.
+  Affine placement;
+  /// Its place among the frame's drawings; none while it is hidden.
+  std::optional<size_t> drawing;
 };
 
 /// Everything that one picture shows, in world space. It knows nothing of how it is drawn. Keep one

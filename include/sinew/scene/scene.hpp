@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,6 +51,8 @@ class Scene {
 
   /// Those of `[values]`, in the file's order.
   std::span<const std::string> value_names() const;
+  /// What one of those starts as, if it is a constant, which can be changed as the scene runs.
+  std::optional<double> value_start(size_t index) const;
   std::span<const KeyBinding> keys() const;
   /// Whether it puts their labels on the screen itself.
   bool shows_keys() const;
@@ -61,11 +65,17 @@ class Scene {
   std::shared_ptr<const detail::SceneData> data_;
 };
 
+struct Character;
+/// By what a scene's file says of each: its file, its clips and its options.
+using SceneModels = std::map<std::string, std::shared_ptr<const Character>>;
+
 struct SceneOptions {
   /// Each is "path=value", such as "nodes.ball.translate.1=5", and changes the file as it is read.
   std::vector<std::string> overrides;
   /// If not null, gets every file that loading tried to read, even when it fails: what to watch.
   std::vector<std::filesystem::path>* files_read = nullptr;
+  /// If not null, the models that it has are not read again, and the others are added to it.
+  SceneModels* models = nullptr;
 };
 
 /// Whether `input` is a .toml file, a folder with a scene.toml, or the name of a built-in scene.

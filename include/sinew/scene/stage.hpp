@@ -31,16 +31,15 @@ class Stage {
 
   /// Replaces what is in `frame`.
   void show(const StageView& view, Frame& frame);
+  const Subject& subject() const { return subject_; }
 
  private:
   void measure(std::span<const ClipId> clips);
   Vec3 body_centre() const;
-  void add_bones(bool on_top, Frame& frame);
 
   const Character& character_;
   LocalPose local_;
-  ModelPose pose_;
-  Vec3 offset_{0};
+  Subject subject_;
   Vec3 travelled_{0};
   /// From `travelled_` to where the camera looks. It trails the body, so that sway does not shake
   /// it.
@@ -54,5 +53,8 @@ class Stage {
   Primitives primitives_;
   Material floor_;
 };
+
+/// Draws a character's bones, over all else or in the light.
+void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Frame& frame);
 
 }  // namespace sinew

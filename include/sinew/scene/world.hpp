@@ -144,6 +144,8 @@ class World {
   const Animator* animator(const Place& place) const;
   /// By its index in the scene's `value_names()`.
   double value(size_t index) const;
+  /// Changes one for which the scene has a `value_start`, as the action `set` does.
+  void set_value(size_t index, double number);
   /// What happened in the last step. Those of time 0 count as the first step's.
   std::span<const Event> events() const { return {state_.events.data(), state_.event_count}; }
   /// Of all the state.

@@ -16,6 +16,9 @@ class WorldView {
   /// previous tick to its present one. `aspect` is the picture's width over its height.
   void show(const World& world, float fraction, float aspect, Frame& frame);
 
+  /// One for each node that has a model, as `show` last showed it.
+  std::span<const Subject> subjects() const { return subjects_; }
+
  private:
   class Painter;
 
@@ -24,9 +27,9 @@ class WorldView {
   std::vector<Affine> matrices_;
   std::vector<Material> materials_;
   LocalPose local_;
-  ModelPose pose_;
+  std::vector<Subject> subjects_;
   /// The centre and the radius of what a scene with no camera first showed.
-  std::optional<Vec4> subject_;
+  std::optional<Vec4> ball_;
 };
 
 }  // namespace sinew

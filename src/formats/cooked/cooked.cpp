@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/images.hpp"
 #include "runtime/clip_data.hpp"
 #include "sinew/formats/save.hpp"
 
@@ -86,7 +87,7 @@ void fields(Io& io, Morph& m) {
 }
 template <class Io>
 void fields(Io& io, Image& i) {
-  io(i.width, i.height, i.pixels);
+  io(i.width, i.height, i.pixels, i.file);
 }
 template <class Io>
 void fields(Io& io, Flat::Paint& p) {
@@ -201,7 +202,9 @@ Character assemble(Flat flat) try {
   character.format = fmt::format("Sinew, cooked, version {}", version);
   character.skeleton = Skeleton(std::move(flat.joints), std::move(flat.morphs));
   std::vector<std::shared_ptr<const Image>> images(1);
-  for (Image& image : flat.images) images.push_back(std::make_shared<Image>(std::move(image)));
+  for (Image& image : flat.images)
+    images.push_back(std::make_shared<Image>(image.pixels.empty() ? decode_image(image.file)
+                                                                  : std::move(image)));
   for (auto& [material, image] : flat.paints) {
     material.texture.image = images.at(image);
     flat.model.materials.push_back(std::move(material));
@@ -241,7 +244,7 @@ Character read(std::string_view bytes) {
 
 }  // namespace cooked
 
-std::string to_cooked(const Character& character) {
+std::string to_cooked(const Character& character, bool small) {
   const Skeleton& skeleton = character.skeleton;
   cooked::Flat flat{character,
                     {skeleton.joints().begin(), skeleton.joints().end()},
@@ -255,6 +258,10 @@ std::string to_cooked(const Character& character) {
     if (image != nullptr && numbers.emplace(image, numbers.size()).second)
       flat.images.push_back(*image);
     flat.paints.push_back({material, numbers[image]});
+  }
+  for (Image& image : flat.images) {
+    if (small && image.file.empty()) image.file = encode_png(image);
+    if (small) image.pixels.clear();
   }
   for (const Clip& clip : character.clips) {
     flat.clips.push_back({{}, clip.data()});

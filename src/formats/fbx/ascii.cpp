@@ -1,12 +1,12 @@
 // The ASCII syntax: `Name: value, value { children }`, with arrays as `*count { a: 1,2,3 }`.
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include <fmt/core.h>
 
 #include "formats/fbx/record.hpp"
+#include "runtime/polyfills.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::fbx {
@@ -122,7 +122,7 @@ class AsciiParser {
 template <class T>
 bool parse_whole(std::string_view word, Value& out) {
   T number{};
-  const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
+  const auto [end, fault] = sinew::parse_number(word.data(), word.data() + word.size(), number);
   if (fault != std::errc{} || end != word.data() + word.size()) return false;
   out = number;
   return true;

@@ -4,13 +4,14 @@
 #include <bit>
 #include <cmath>
 
+#include "runtime/polyfills.hpp"
 #include "sinew/math/curve.hpp"
 
 namespace sinew::fbx {
 namespace {
 
 double as_number(uint32_t bits) {
-  const auto number = std::bit_cast<float>(bits);
+  const auto number = bit_cast<float>(bits);
   return std::isfinite(number) ? number : 0;
 }
 

@@ -8,6 +8,7 @@
 
 #include "formats/files.hpp"
 #include "formats/inflate.hpp"
+#include "runtime/polyfills.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::fbx {
@@ -146,9 +147,9 @@ std::vector<int64_t> Record::integers() const {
 std::vector<uint32_t> Record::float_bits() const {
   return decode<uint32_t>(*this, []<class Element>(Element element) {
     if constexpr (std::is_same_v<Element, float>) {
-      return std::bit_cast<uint32_t>(element);
+      return bit_cast<uint32_t>(element);
     } else if constexpr (std::is_same_v<Element, double>) {
-      return std::bit_cast<uint32_t>(fits_float(element) ? static_cast<float>(element) : 0.0F);
+      return bit_cast<uint32_t>(fits_float(element) ? static_cast<float>(element) : 0.0F);
     } else {
       return static_cast<uint32_t>(element);
     }

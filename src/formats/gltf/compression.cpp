@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include <meshoptimizer.h>
 #include <nlohmann/json.hpp>
+#ifdef SINEW_MESHOPT
+#include <meshoptimizer.h>
+#endif
 #ifdef SINEW_DRACO
 #include <draco/compression/decode.h>
 #endif
@@ -15,6 +17,7 @@
 namespace sinew::gltf {
 namespace {
 
+#if defined(SINEW_MESHOPT) || defined(SINEW_DRACO)
 const tinygltf::Value* find_extension(const tinygltf::ExtensionMap& extensions,
                                       const std::string& name) {
   const auto found = extensions.find(name);
@@ -40,6 +43,9 @@ void fill_view(tinygltf::Model& file, tinygltf::BufferView& view,
   file.buffers.emplace_back().data = std::move(bytes);
 }
 
+#endif
+
+#ifdef SINEW_MESHOPT
 void apply_filter(const std::string& filter, size_t count, size_t stride, void* data) {
   if (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8))
     return meshopt_decodeFilterOct(data, count, stride);
@@ -78,6 +84,7 @@ std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file,
   apply_filter(text(packed, "filter"), count, stride, out.data());
   return out;
 }
+#endif
 
 #ifdef SINEW_DRACO
 /// Points an accessor at `values`, in place of a copy of it that other primitives may share.
@@ -143,10 +150,15 @@ void decode_draco(tinygltf::Model& file, tinygltf::Primitive& primitive,
 }  // namespace
 
 bool can_unpack(std::string_view extension) {
+  const std::vector<std::string_view> known{
 #ifdef SINEW_DRACO
-  if (extension == "KHR_draco_mesh_compression") return true;
+      "KHR_draco_mesh_compression",
 #endif
-  return extension == "EXT_meshopt_compression";
+#ifdef SINEW_MESHOPT
+      "EXT_meshopt_compression",
+#endif
+  };
+  return std::find(known.begin(), known.end(), extension) != known.end();
 }
 
 std::string stub_packed_data(std::string_view json) {
@@ -170,7 +182,8 @@ std::string stub_packed_data(std::string_view json) {
   return root.dump();
 }
 
-void unpack(tinygltf::Model& file) {
+void unpack([[maybe_unused]] tinygltf::Model& file) {
+#ifdef SINEW_MESHOPT
   for (size_t v = 0; v < file.bufferViews.size(); ++v) {
     const tinygltf::Value* const packed =
         find_extension(file.bufferViews[v].extensions, "EXT_meshopt_compression");
@@ -180,6 +193,7 @@ void unpack(tinygltf::Model& file) {
       throw Error(fmt::format("buffer view {}: {}", v, error.what()));
     }
   }
+#endif
 #ifdef SINEW_DRACO
   for (tinygltf::Mesh& mesh : file.meshes) {
     for (tinygltf::Primitive& primitive : mesh.primitives) {

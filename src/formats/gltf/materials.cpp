@@ -101,7 +101,7 @@ ColorTexture color_texture(const tinygltf::Material& material) {
   };
   const auto pair = [&](const tinygltf::Value& list, double fallback) {
     return list.ArrayLen() == 2 ? Vec2{number(list.Get(0), fallback), number(list.Get(1), fallback)}
-                                : Vec2(fallback);
+                                : Vec2(static_cast<float>(fallback));
   };
   const tinygltf::TextureInfo& base = material.pbrMetallicRoughness.baseColorTexture;
   ColorTexture texture{base.index, base.texCoord};

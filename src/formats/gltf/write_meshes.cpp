@@ -13,7 +13,7 @@ namespace {
 using Target = Output::Target;
 
 /// What instances of a mesh share.
-struct Geometry {
+struct Geometry {  // NOLINT(bugprone-exception-escape): a null Json throws nothing
   /// The palette entries that it uses. With only one it is rigid, and in that joint's space.
   std::vector<uint16_t> entries;
   Json attributes;

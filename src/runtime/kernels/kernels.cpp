@@ -4,7 +4,11 @@
 // the one that emulates 128 bits, which Highway avoids on GCC 12 for a fault in integer operations
 // that are not used here; the tests compare it with the others bit for bit.
 #define HWY_BROKEN_EMU128 0
+#ifdef __EMSCRIPTEN__
+#define HWY_COMPILE_ONLY_STATIC
+#else
 #define HWY_COMPILE_ALL_ATTAINABLE
+#endif
 #define HWY_DISABLED_TARGETS \
   (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
@@ -49,7 +53,11 @@ std::vector<InstructionSet> runnable_instruction_sets() {
                            Target{"neon", HWY_NEON, HWY_CHOOSE_NEON(flavours)},
                            Target{"wasm", HWY_WASM, HWY_CHOOSE_WASM(flavours)},
                            Target{"scalar", HWY_EMU128, HWY_CHOOSE_FALLBACK(flavours)}};
+#ifdef __EMSCRIPTEN__
+  const int64_t supported = HWY_STATIC_TARGET;
+#else
   const int64_t supported = hwy::SupportedTargets() | HWY_EMU128;
+#endif
   std::vector<InstructionSet> sets;
   for (const Target& target : targets) {
     if (target.flavours != nullptr && (supported & target.bit) != 0) {

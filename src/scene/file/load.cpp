@@ -145,7 +145,7 @@ Index Reader::event(std::string_view name) {
 }  // namespace detail
 
 Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options) try {
-  detail::Resources resources(input, options.files_read);
+  detail::Resources resources(input, options);
   const detail::Document document(resources.scene_text(), resources.name(), options.overrides);
   const detail::Field root = document.root();
   if (root["version"] && root["version"].number(1, 1e9) > detail::format_version) {

@@ -38,8 +38,11 @@ bool is_scene(const fs::path& input) {
 
 namespace detail {
 
-Resources::Resources(const fs::path& input, std::vector<fs::path>* files_read)
-    : file_(input), built_in_(is_built_in(input)), files_read_(files_read) {
+Resources::Resources(const fs::path& input, const SceneOptions& options)
+    : file_(input),
+      built_in_(is_built_in(input)),
+      files_read_(options.files_read),
+      known_(options.models) {
   if (built_in_ || holds_scene(input)) file_ /= main_file;
 }
 
@@ -100,8 +103,15 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
   std::vector<fs::path> files{model(path)};
   for (const Field& clip : clips) files.push_back(model(clip));
   const fs::path map_file = map ? locate(map) : "";
-  std::shared_ptr<const Character>& character =
-      characters_[{files, options.unit, options.fps, options.compile.skinning, map_file}];
+  std::string key = path.text();
+  for (const Field& clip : clips) key += '\n' + clip.text();
+  if (map || options.unit || options.fps || options.compile.skinning) {
+    key += fmt::format("\n{} {} {} {}", options.unit.value_or(0), options.fps.value_or(0),
+                       options.compile.skinning ? static_cast<int>(*options.compile.skinning) : -1,
+                       map ? map.text() : "");
+  }
+  std::shared_ptr<const Character>& character = characters_[key];
+  if (known_ != nullptr && known_->contains(key)) character = known_->at(key);
   if (character) return character;
   for (const fs::path& file : files) note(file);
   options.files_read = built_in_ ? nullptr : files_read_;
@@ -113,7 +123,9 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
   }
   Result<Character> loaded = load_character(files[0], {files.begin() + 1, files.end()}, options);
   if (!loaded) path.fail(loaded.error().what());
-  return character = std::make_shared<Character>(std::move(loaded).value());
+  character = std::make_shared<Character>(std::move(loaded).value());
+  if (known_ != nullptr) (*known_)[key] = character;
+  return character;
 }
 
 void Resources::finish(SceneData& scene) const {

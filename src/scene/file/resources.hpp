@@ -13,7 +13,7 @@ namespace sinew::detail {
 /// file. A fault is reported at the field that names the file.
 class Resources {
  public:
-  Resources(const std::filesystem::path& input, std::vector<std::filesystem::path>* files_read);
+  Resources(const std::filesystem::path& input, const SceneOptions& options);
 
   /// What messages call the scene file.
   std::string name() const { return file_.string(); }
@@ -37,10 +37,8 @@ class Resources {
   std::vector<std::filesystem::path>* files_read_;
   std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
   std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
-  using CharacterKey =
-      std::tuple<std::vector<std::filesystem::path>, std::optional<float>, std::optional<float>,
-                 std::optional<Skinning>, std::filesystem::path>;
-  std::map<CharacterKey, std::shared_ptr<const Character>> characters_;
+  SceneModels characters_;
+  SceneModels* known_;
 };
 
 }  // namespace sinew::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/show.hpp"
+#include "apps/show/show.hpp"
 
 namespace sinew::app {
 

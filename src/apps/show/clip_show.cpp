@@ -1,7 +1,8 @@
-#include "apps/clip_show.hpp"
+#include "apps/show/clip_show.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <sstream>
 
@@ -79,11 +80,10 @@ class ClipShow final : public Show {
     if (name == "s") view_.skeleton = !view_.skeleton;
     if (name == "a") picked_ = false;
     if (clips_.empty()) return;
-    const auto playing = static_cast<size_t>(
-        std::find(clips_.begin(), clips_.end(), player_.layers().back().clip) - clips_.begin());
-    if (name == "right") pick((playing + 1) % clips_.size());
-    if (name == "left") pick((playing + clips_.size() - 1) % clips_.size());
-    if (name.size() == 1) pick(number_keys.find(name));
+    const size_t index = playing().value_or(0);
+    if (name == "right") play((index + 1) % clips_.size());
+    if (name == "left") play((index + clips_.size() - 1) % clips_.size());
+    if (name.size() == 1) play(number_keys.find(name));
   }
 
   void orbit(Vec2 turn, float zoom) override {
@@ -92,35 +92,63 @@ class ClipShow final : public Show {
     view_.orbit.zoom = std::clamp(view_.orbit.zoom * zoom, 0.05F, 20.0F);
   }
 
-  void add_hints(Frame& frame) const override {
-    constexpr Vec4 ink{0.02F, 0.03F, 0.06F, 1};
-    for (size_t i = 0; i < std::min(clips_.size(), number_keys.size()); ++i) {
-      float weight = 0;
-      for (const Layer& layer : player_.layers())
-        weight += layer.clip == clips_[i] ? layer.weight : 0;
-      frame.labels.push_back({.text = fmt::format("{}   {}", number_keys[i], name(clips_[i])),
-                              .position = {0.02F, 0.03F + 0.042F * static_cast<float>(i)},
-                              .color = glm::mix(ink, Vec4{0.75F, 0.09F, 0.02F, 1}, weight)});
-    }
-    frame.labels.push_back(
-        {.text = "drag: orbit     wheel: zoom     left, right: other clips     a: all clips     "
-                 "s: skeleton     space: pause     esc: quit",
-         .position = {0.02F, 0.98F},
-         .anchor = {0, 1},
-         .size = 0.03F,
-         .color = ink});
+  double clock() const override { return time_; }
+
+  Timeline timeline() override {
+    if (clips_.empty()) return {};
+    const auto [clip, time, weight] = player_.layers().back();
+    const ClipInfo& info = character_.clip_info[clip];
+    if (!contacts_.contains(clip))
+      contacts_[clip] = find_contacts(character_.skeleton, character_.clips[clip], false);
+    return {.time = time,
+            .length = character_.clips[clip].duration(),
+            .step = 1 / info.frame_rate,
+            .contacts = {contacts_[clip][0].planted, contacts_[clip][1].planted}};
+  }
+
+  void seek(double time) override {
+    if (clips_.empty()) return;
+    const ClipId clip = player_.layers().back().clip;
+    picked_ = true;
+    player_ = {};
+    player_.play(character_, clip);
+    // At its very end, a loop would be at its start.
+    time_ = std::clamp<double>(time, 0, std::nextafter(character_.clips[clip].duration(), 0.0F));
+    player_.advance(character_, static_cast<float>(time_));
+    stage_.update(player_, 1e3F);
+  }
+
+  std::span<const Subject> subjects() const override { return {&stage_.subject(), 1}; }
+
+  std::vector<Blend> blends(size_t /*subject*/) const override {
+    Blend blend;
+    for (const Layer& layer : player_.layers())
+      blend.parts.push_back({name(layer.clip), layer.weight});
+    return {blend};
+  }
+
+  std::vector<KeyBinding> keys() const override {
+    return {{"1 to 0", "a clip"},
+            {"left, right", "other clips"},
+            {"a", "all clips in turn"},
+            {"s", "skeleton"}};
+  }
+
+  std::span<const ClipId> clips() const override { return clips_; }
+  std::optional<size_t> playing() const override {
+    if (clips_.empty()) return std::nullopt;
+    return std::find(clips_.begin(), clips_.end(), player_.layers().back().clip) - clips_.begin();
+  }
+  void play(size_t index) override {
+    if (index >= clips_.size()) return;
+    picked_ = true;
+    player_.play(character_, clips_[index]);
   }
 
  private:
   static constexpr std::string_view number_keys = "1234567890";
 
   std::string name(ClipId clip) const { return one_line(character_.clip_info[clip].name); }
-
-  void pick(size_t index) {
-    if (index >= clips_.size()) return;
-    picked_ = true;
-    player_.play(character_, clips_[index]);
-  }
 
   void step(float seconds) {
     picked_ ? player_.advance(character_, seconds)
@@ -134,6 +162,7 @@ class ClipShow final : public Show {
   Playlist playlist_;
   Stage stage_;
   Player player_;
+  std::map<ClipId, std::array<FootContacts, 2>> contacts_;
   /// A key has taken over from the playlist.
   bool picked_ = false;
   double time_ = 0;

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "apps/show.hpp"
+#include "apps/show/show.hpp"
 
 namespace sinew::app {
 
 /// A scene. In a window it starts over at its end, and is loaded again when one of its files is
 /// saved.
-std::unique_ptr<Show> open_scene_show(const std::string& scene, const SceneRun& options);
+std::unique_ptr<Show> open_scene_show(const std::string& scene, const SceneRun& options,
+                                      Purpose purpose);
 
 }  // namespace sinew::app

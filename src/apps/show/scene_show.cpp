@@ -1,0 +1,145 @@
+#include "apps/show/scene_show.hpp"
+
+#include <algorithm>
+
+#include "apps/show/history.hpp"
+#include "motion/repertoire_data.hpp"
+#include "runtime/text.hpp"
+#include "scene/data.hpp"
+#include "sinew/math/rotation.hpp"
+#include "sinew/scene/world_view.hpp"
+
+namespace sinew::app {
+namespace {
+
+Blend describe(const Animator& animator, size_t layer) {
+  const Animator::Status status = animator.status(layer);
+  const auto name = [&](std::optional<MoveId> move) {
+    return move ? one_line(animator.repertoire().move_name(*move)) : "(nothing)";
+  };
+  Blend blend{.parts = {{name(status.playing), status.weight}}};
+  if (status.weight < 1)
+    blend.parts.push_back(
+        {name(status.outgoing) + (status.inertial ? " (inertial)" : ""), 1 - status.weight});
+  if (status.playing) {
+    const std::vector<detail::Strand>& strands =
+        animator.repertoire().data().moves[*status.playing].strands;
+    for (size_t s = 0; s < strands.size() && strands.size() > 1; ++s)
+      blend.parts.push_back(
+          {"    " + one_line(strands[s].name), status.clip_weights[s] * status.weight});
+  }
+  for (const Request& request : status.waiting) blend.waiting.push_back(name(request.move));
+  return blend;
+}
+
+class SceneShow final : public Show {
+ public:
+  SceneShow(std::string scene, SceneRun options, Purpose purpose)
+      : scene_(std::move(scene)),
+        options_(std::move(options)),
+        history_(start_run(scene_, options_, &files_), purpose == Purpose::window) {}
+
+  double duration() const override { return duration_of(world().scene()); }
+
+  void prepare(Renderer& renderer) override { compile_shaders(world().scene(), renderer); }
+
+  void advance_to(double time) override { history_.go_on(tick_of(time_ = time)); }
+
+  void fill(Frame& frame, float aspect) override {
+    const double ahead = (world().time() - time_) * world().scene().tick_rate();
+    view_.show(world(), static_cast<float>(1 - ahead), aspect, frame);
+    if (turn_ == Vec2{0} && zoom_ == 1) return;
+    // The mouse swings the camera around a point as far ahead of it as the origin is.
+    Camera& camera = frame.camera;
+    const float reach = std::max(glm::length(camera.position), 1.0F);
+    const Vec3 pivot = camera.position - camera.rotation * z_axis * reach;
+    camera.rotation = axis_angle(y_axis, turn_.x) * camera.rotation * axis_angle(x_axis, -turn_.y);
+    camera.position = pivot + camera.rotation * z_axis * (reach / zoom_);
+  }
+
+  std::string caption() const override { return scene_; }
+
+  float natural_aspect() const override { return 16.0F / 9; }
+
+  void key(std::string_view name, bool down) override {
+    const std::span<const KeyBinding> bound = world().scene().keys();
+    for (size_t k = 0; k < bound.size(); ++k) {
+      if (bound[k].key == name) history_.press({k, down});
+    }
+  }
+
+  void orbit(Vec2 turn, float zoom) override {
+    turn_ = {turn_.x + turn.x, std::clamp(turn_.y + turn.y, -pi / 2, pi / 2)};
+    zoom_ = std::clamp(zoom_ * zoom, 0.05F, 20.0F);
+  }
+
+  double clock() const override { return time_; }
+
+  Timeline timeline() override {
+    const Scene& scene = world().scene();
+    const bool ends = scene.duration() > 0;
+    const double reached = static_cast<double>(history_.reached()) / scene.tick_rate();
+    return {time_,
+            ends ? scene.duration() : reached,
+            ends,
+            1 / scene.tick_rate(),
+            history_.marks(),
+            {history_.contacts(0), history_.contacts(1)}};
+  }
+
+  void seek(double time) override { history_.seek(tick_of(time_ = std::max(time, 0.0))); }
+
+  std::span<const Subject> subjects() const override { return view_.subjects(); }
+
+  std::vector<Blend> blends(size_t subject) const override {
+    const std::vector<std::string>& layers = world().scene().data().actors.at(subject).layer_names;
+    std::vector<Blend> all;
+    for (size_t layer = 0; layer <= layers.size(); ++layer) {
+      all.push_back(describe(world().state().actors[subject].animator, layer));
+      if (layer > 0) all.back().layer = one_line(layers[layer - 1]);
+    }
+    return all;
+  }
+
+  std::vector<KeyBinding> keys() const override {
+    return {world().scene().keys().begin(), world().scene().keys().end()};
+  }
+
+  History* history() override { return &history_; }
+  std::span<const std::filesystem::path> files() const override { return files_; }
+
+  void reload(Renderer* renderer) override {
+    files_.clear();
+    Run fresh = start_run(scene_, options_, &files_);
+    if (renderer != nullptr) compile_shaders(fresh.world.scene(), *renderer);
+    history_.replace(std::move(fresh));
+    view_ = {};
+    seek(time_);
+  }
+
+ private:
+  static void compile_shaders(const Scene& scene, Renderer& renderer) {
+    for (const auto& shader : scene.shaders()) renderer.prepare(shader);
+  }
+
+  const World& world() const { return history_.world(); }
+  uint64_t tick_of(double time) const { return world().scene().data().tick_at(time); }
+
+  std::string scene_;
+  SceneRun options_;
+  std::vector<std::filesystem::path> files_;
+  History history_;
+  WorldView view_;
+  double time_ = 0;
+  Vec2 turn_{0};
+  float zoom_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Show> open_scene_show(const std::string& scene, const SceneRun& options,
+                                      Purpose purpose) {
+  return std::make_unique<SceneShow>(scene, options, purpose);
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,118 @@
+// `sinew web`: the page and the engine, with what they are to play. Models go in cooked, so a site
+// holds no source file of theirs.
+
+#include <deque>
+
+#include "apps/inputs.hpp"
+#include "apps/interrupt.hpp"
+#include "apps/json.hpp"
+#include "apps/output_file.hpp"
+#include "formats/files.hpp"
+#include "sinew/formats/save.hpp"
+#include "sinew/mannequin/mannequin.hpp"
+
+namespace sinew::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In a build folder, or where it is installed.
+fs::path find_page() {
+  std::error_code fault;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", fault).parent_path();
+  for (const fs::path& page : {folder / "page", folder.parent_path() / "share/sinew/page"}) {
+    if (fs::exists(page / "engine.wasm", fault)) return page;
+  }
+  throw Error("the browser build is missing: \"./run web\" makes it");
+}
+
+class Site {
+ public:
+  explicit Site(const ShowOptions& options) {
+    const std::vector<std::string>& inputs = options.inputs.files;
+    if (inputs.size() == 1 && is_scene(inputs[0])) {
+      add_scene(inputs[0], options.scene);
+    } else if (!options.scene.overrides.empty() || !options.scene.input.empty() ||
+               options.scene.seed) {
+      throw UsageError("--set, --input and --seed are for a scene");
+    } else if (!inputs.empty()) {
+      const Character character = load(options.inputs, &read_);
+      index_["title"] = fs::path(character.name).stem().string();
+      index_["open"]["files"] = {
+          add_file("/site/" + fs::path(character.name).stem().string() + ".sinew",
+                   to_cooked(character, true))};
+    }
+    for (const fs::path& file : list_folder(find_page()))
+      contents_[file.filename().string()] = read_file(file);
+    contents_["site.json"] = to_text(index_) + '\n';
+  }
+
+  void write(const fs::path& folder) const {
+    for (const auto& entry : contents_) protect(read_, folder / entry.first);
+    defer_interrupts();
+    std::deque<OutputFile> outputs;
+    for (const auto& [name, bytes] : contents_) {
+      // If this fails, so does the file, with the cause.
+      std::error_code ignored;
+      fs::create_directories((folder / name).parent_path(), ignored);
+      outputs.emplace_back(folder / name).write(bytes);
+    }
+    check_interrupt();
+    for (OutputFile& output : outputs) output.commit();
+    fmt::print("{}\n", (folder / "index.html").string());
+  }
+
+ private:
+  /// `path` is where the engine is to find it. Its address is a number, which any server can serve.
+  std::string add_file(const std::string& path, std::string bytes) {
+    const std::string address = fmt::format("data/{}.bin", index_["files"].size());
+    index_["files"].push_back({{"path", path}, {"url", address}, {"bytes", bytes.size()}});
+    contents_[address] = std::move(bytes);
+    return path;
+  }
+
+  void add_scene(const std::string& input, SceneRun run) {
+    SceneModels models;
+    run.models = &models;
+    const fs::path file = start_run(input, run, &read_).world.scene().name();
+    for (const auto& [key, character] : models) {
+      if (key != mannequin_name)
+        index_["models"].push_back(
+            {{"key", key},
+             {"file", add_file(fmt::format("/models/{}", index_["models"].size()),
+                               to_cooked(*character, true))}});
+    }
+    // With its models known, it reads only itself, its pictures and its shaders.
+    std::vector<fs::path> own;
+    load_scene(input, {run.overrides, &own, &models}).value();
+    for (const fs::path& part : own) {
+      const std::string folder = file.has_parent_path() ? file.parent_path().string() + '/' : "";
+      const std::string relative =
+          part.string().substr(part.string().starts_with(folder) ? folder.size() : 0);
+      add_file((fs::path("/site") / relative).lexically_normal().string(), read_file(part));
+    }
+    index_["title"] =
+        (file.filename() == "scene.toml" ? fs::absolute(file).lexically_normal().parent_path()
+                                         : file)
+            .stem()
+            .string();
+    index_["open"] = {
+        {"files", {(own.empty() ? "/built-in" / file : "/site" / file.filename()).string()}},
+        {"overrides", run.overrides},
+        {"seed", run.seed.value_or(0)}};
+    if (!run.input.empty())
+      index_["open"]["input"] = add_file("/input.txt", read_file(read_.emplace_back(run.input)));
+  }
+
+  Json index_{{"files", Json::array()}, {"models", Json::array()}};
+  std::map<std::string, std::string> contents_;
+  std::vector<fs::path> read_;
+};
+
+}  // namespace
+
+void write_site(const ShowOptions& options, const std::string& folder) {
+  Site(options).write(folder);
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,199 @@
+#include "apps/viewer/overlays.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "apps/show/history.hpp"
+#include "scene/looks.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/skinning.hpp"
+#include "sinew/scene/stage.hpp"
+
+namespace sinew::app {
+namespace {
+
+float size_of(const Subject& subject) {
+  return subject.character->size * subject.placement.largest_scale();
+}
+
+/// Blue for none, through green and yellow, to red for all.
+Vec4 heat(float weight) {
+  if (weight <= 0) return {0.02F, 0.04F, 0.45F, 1};
+  return {std::clamp(3 * weight - 1, 0.0F, 1.0F),
+          std::clamp(std::min(0.25F + 3 * weight, 3 - 3 * weight), 0.0F, 0.9F),
+          std::max(0.8F - 3 * weight, 0.0F), 1};
+}
+
+/// The hips, and the five bones that are farthest from them and from one another at rest.
+std::vector<size_t> extremities(const Skeleton& skeleton) {
+  const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
+  std::vector<size_t> bones;
+  for (size_t j = 0; j < skeleton.size(); ++j) {
+    if (skeleton.joints()[j].bone) bones.push_back(j);
+  }
+  std::vector<size_t> chosen(bones.begin(), bones.begin() + (bones.empty() ? 0 : 1));
+  const auto remoteness = [&](size_t joint) {
+    float least = INFINITY;
+    for (const size_t other : chosen)
+      least = std::min(
+          least, glm::distance(rest.joints[joint].translation(), rest.joints[other].translation()));
+    return least;
+  };
+  while (chosen.size() < std::min<size_t>(6, bones.size()))
+    chosen.push_back(*std::max_element(bones.begin(), bones.end(), [&](size_t a, size_t b) {
+      return remoteness(a) < remoteness(b);
+    }));
+  return chosen;
+}
+
+}  // namespace
+
+void Overlays::remember(const Show& show, const Selection& selection) {
+  if (!remembers() || selection.subject >= show.subjects().size()) return forget();
+  const Subject& subject = show.subjects()[selection.subject];
+  const auto number = static_cast<int64_t>(show.clock() * rate + 1e-3);
+  std::erase_if(past_, [&](const Moment& moment) {
+    return moment.number > number || static_cast<double>(number - moment.number) > memory * rate;
+  });
+  if (subject.drawing && (past_.empty() || past_.back().number < number))
+    past_.push_back({number, subject.pose, subject.placement});
+}
+
+void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
+  for (const Subject& subject : show.subjects()) {
+    if (subject.drawing && on[skeleton]) add_bones(subject, true, primitives_, frame);
+  }
+  if (const History* history = show.history()) {
+    if (on[volumes]) add_volumes(history->world(), frame);
+    if (selection.node) {
+      const Affine matrix = history->world().matrix({.node = *selection.node});
+      add_axes(matrix, 0.06F * glm::distance(matrix.translation(), frame.camera.position), frame);
+    }
+  }
+  if (selection.subject >= show.subjects().size()) return;
+  const Subject& subject = show.subjects()[selection.subject];
+  if (!subject.drawing) return;
+  for (size_t j = 0; j < subject.pose.joints.size(); ++j) {
+    if (j == selection.joint || (on[axes] && subject.character->skeleton.joints()[j].bone))
+      add_axes(subject.placement * subject.pose.joints[j],
+               size_of(subject) * (j == selection.joint ? 0.08F : 0.025F), frame);
+  }
+  if (selection.point)
+    add_axes(subject.placement * to_affine(evaluate(*selection.point, subject.pose).transform()),
+             0.05F * size_of(subject), frame);
+  if (on[normals]) add_normals(subject, frame);
+  if (on[trails]) add_trails(subject, selection.joint, show.clock(), frame);
+  if (on[onion_skins]) add_ghosts(subject, show.clock(), frame);
+  if (on[weights]) paint_weights(selection.joint, frame.drawings[*subject.drawing]);
+}
+
+void Overlays::add_line(Vec3 from, Vec3 to, float width, Vec4 color, bool on_top, Frame& frame) {
+  const Transform own = detail::between(from, to, width, 0);
+  primitives_.add(frame, Shape::box, own.scale, to_affine({own.translation, own.rotation}),
+                  {.material = &ink_,
+                   .tint = color,
+                   .casts_shadow = false,
+                   .on_top = on_top,
+                   .one_sided = true});
+}
+
+void Overlays::add_axes(const Affine& matrix, float length, Frame& frame) {
+  const std::array<Vec4, 3> colors{
+      {{1, 0.03F, 0.03F, 1}, {0.03F, 0.8F, 0.03F, 1}, {0.03F, 0.15F, 1, 1}}};
+  for (int axis = 0; axis < 3; ++axis) {
+    add_line(matrix.translation(),
+             matrix.translation() + length * normalize_or(matrix.column(axis), Vec3{0}),
+             length / 16, colors[axis], true, frame);
+  }
+}
+
+void Overlays::add_normals(const Subject& subject, Frame& frame) {
+  const std::vector<SkinnedMesh> meshes = skin(*subject.character->model, subject.pose);
+  size_t count = 0;
+  for (const SkinnedMesh& mesh : meshes) count += mesh.positions.size();
+  // More would only be fur.
+  const size_t stride = count / 3000 + 1;
+  const float length = 0.014F * size_of(subject);
+  for (const auto& [positions, directions] : meshes) {
+    for (size_t v = 0; v < positions.size(); v += stride) {
+      const Vec3 from = subject.placement.point(positions[v]);
+      const Vec3 way = normalize_or(subject.placement.vector(directions[v]), y_axis);
+      add_line(from, from + length * way, length / 12, {from_srgb(0.5F + way / 2.0F), 1}, false,
+               frame);
+    }
+  }
+}
+
+void Overlays::add_volumes(const World& world, Frame& frame) {
+  for (size_t v = 0; v < world.state().volumes.size(); ++v) {
+    const auto& volume = world.state().volumes[v];
+    const detail::VolumeData& data = world.scene().data().volumes[v];
+    // One that is only out of its window shows faintly.
+    if (!volume.active && data.during.empty()) continue;
+    const auto& [a, b, radius] = volume.sweep.to;
+    const Transform own = detail::between(a, b, 2 * radius, 2 * radius);
+    const Vec4 color = volume.active ? Vec4{1, data.meets.empty() ? 0.75F : 0.1F, 0.02F, 0.4F}
+                                     : Vec4{1, 1, 1, 0.15F};
+    primitives_.add(frame, Shape::capsule, own.scale, to_affine({own.translation, own.rotation}),
+                    {.material = &ink_,
+                     .tint = color,
+                     .casts_shadow = false,
+                     .on_top = true,
+                     .one_sided = true});
+  }
+}
+
+void Overlays::add_trails(const Subject& subject, std::optional<size_t> joint, double now,
+                          Frame& frame) {
+  for (const size_t j : joint ? std::vector{*joint} : extremities(subject.character->skeleton)) {
+    Vec3 later = subject.placement.point(subject.pose.joints[j].translation());
+    for (auto moment = past_.rbegin(); moment != past_.rend(); ++moment) {
+      const Vec3 earlier = moment->placement.point(moment->pose.joints[j].translation());
+      const auto fresh =
+          static_cast<float>(1 - (now - static_cast<double>(moment->number) / rate) / memory);
+      add_line(earlier, later, size_of(subject) * glm::mix(0.001F, 0.005F, fresh),
+               {1, 0.7F * fresh, 0.5F * (1 - fresh), 1}, true, frame);
+      later = earlier;
+    }
+  }
+}
+
+void Overlays::add_ghosts(const Subject& subject, double now, Frame& frame) const {
+  int64_t last = -1;
+  for (const Moment& moment : past_) {
+    const double age = now - static_cast<double>(moment.number) / rate;
+    if (std::exchange(last, moment.number / 5) == moment.number / 5 || &moment == &past_.front() ||
+        age < 0.05)
+      continue;
+    frame.add(subject.character->model, moment.pose, moment.placement,
+              {.material = &clay_,
+               .tint = {0.1F, 0.4F, 1, 0.45 * (1 - age / memory)},
+               .casts_shadow = false,
+               .one_sided = true});
+  }
+}
+
+void Overlays::paint_weights(std::optional<size_t> joint, Frame::Drawing& drawing) {
+  if (painted_for_ != std::pair(drawing.model, joint)) {
+    painted_for_ = {drawing.model, joint};
+    Model model = *drawing.model;
+    for (Mesh& mesh : model.meshes) {
+      mesh.colors.clear();
+      for (size_t v = 0; v < mesh.positions.size(); ++v) {
+        float weight = 0;
+        for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
+          for (size_t i = 0; i < 4; ++i)
+            weight += model.skin[mesh.groups[g].entries[i]].joint == joint
+                          ? mesh.groups[g].weights[i]
+                          : 0;
+        }
+        mesh.colors.push_back(heat(weight));
+      }
+    }
+    painted_ = std::make_shared<Model>(std::move(model));
+  }
+  drawing.model = painted_;
+  drawing.look = {.material = &clay_};
+}
+
+}  // namespace sinew::app

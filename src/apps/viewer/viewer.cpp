@@ -1,0 +1,271 @@
+// The window's loop: input, the show, the picture and the panels.
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include "apps/interrupt.hpp"
+#include "apps/output_file.hpp"
+#include "apps/show/history.hpp"
+#include "apps/viewer/desk.hpp"
+#include "apps/viewer/pick.hpp"
+#include "apps/viewer/watcher.hpp"
+#include "apps/viewer/window.hpp"
+#include "formats/images.hpp"
+#include "runtime/text.hpp"
+
+namespace sinew::app {
+namespace {
+
+constexpr ImGuiWindowFlags fixed =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+
+class Viewer {
+ public:
+  Viewer(ShowOptions options, const std::string& record)
+      : options_(std::move(options)),
+        desk_{open_show(options_, Purpose::window)},
+        recording_(open_recording(record)),
+        window_(parse_size(options_.size, {1280, 800})) {
+    desk_.show->prepare(renderer_);
+    watcher_.watch(desk_.show->files());
+    // Starting over would forget the keys.
+    desk_.transport.loops = !recording_;
+  }
+
+  void run() {
+    if (recording_) defer_interrupts();
+    try {
+      while (const std::optional<DesktopWindow::Input> input = window_.begin()) {
+        update(*input);
+        draw();
+        check_interrupt();
+      }
+    } catch (const Interrupted&) {
+      save_recording();
+      throw;
+    }
+    save_recording();
+  }
+
+ private:
+  std::unique_ptr<OutputFile> open_recording(const std::string& file) const {
+    if (file.empty()) return nullptr;
+    if (desk_.show->history() == nullptr) throw UsageError("--record is for a scene");
+    protect(desk_.show->files(), file);
+    return std::make_unique<OutputFile>(file);
+  }
+
+  void save_recording() {
+    if (!recording_ || desk_.show->history() == nullptr) return;
+    recording_->write(desk_.show->history()->recording());
+    recording_->commit();
+    fmt::print("{}\n", recording_->path().string());
+    recording_.reset();
+  }
+
+  /// Whatever fails, the window stays, and says why.
+  template <class Act>
+  void attempt(Act act) try {
+    act();
+  } catch (const Error& error) {
+    error_ = error.what();
+    fmt::print(stderr, "sinew: {}\n", error_);
+  }
+
+  void update(const DesktopWindow::Input& input) {
+    if (!input.dropped.empty()) attempt([&] { open(input.dropped); });
+    if (watcher_.saved()) {
+      attempt([&] {
+        desk_.show->reload(&renderer_);
+        start_afresh();
+        fmt::print(stderr, "sinew: reloaded {}\n", desk_.show->caption());
+      });
+      watcher_.watch(desk_.show->files());
+    }
+    for (const auto& [name, down, repeat] : input.keys) {
+      if (down && (!repeat || name == "," || name == ".")) on_key(name);
+      if (!repeat) desk_.show->key(name, down);
+    }
+    const auto start = std::chrono::steady_clock::now();
+    if (desk_.seek) seek(*std::exchange(desk_.seek, std::nullopt));
+    desk_.transport.run(*desk_.show, input.seconds);
+    desk_.step_time = glm::mix(
+        desk_.step_time,
+        std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count(),
+        0.1F);
+    desk_.frame_times.push_back(static_cast<float>(1000 * input.seconds));
+    if (desk_.frame_times.size() > 120) desk_.frame_times.erase(desk_.frame_times.begin());
+  }
+
+  void open(const std::vector<std::string>& dropped) {
+    ShowOptions options{options_.inputs};
+    options.inputs.files = after_drop(options_.inputs.files, dropped);
+    const bool more_clips = options.inputs.files[0] == options_.inputs.files[0];
+    if (!more_clips) options.inputs = {options.inputs.files};
+    std::unique_ptr<Show> show = open_show(options, Purpose::window);
+    show->prepare(renderer_);
+    if (more_clips) show->play(desk_.show->clips().size());
+    save_recording();
+    options_ = std::move(options);
+    desk_.show = std::move(show);
+    desk_.transport.paused = false;
+    (watcher_ = {}).watch(desk_.show->files());
+    start_afresh();
+  }
+
+  void start_afresh() {
+    desk_.selection = {};
+    desk_.overlays.forget();
+    error_.clear();
+  }
+
+  void on_key(const std::string& name) {
+    Transport& transport = desk_.transport;
+    if (name == "esc") window_.close();
+    if (name == "tab") panels_ = !panels_;
+    if (name == "space") transport.pause(*desk_.show, !transport.paused);
+    if (name == "home") desk_.seek = 0;
+    if (name == "," || name == ".") desk_.step(name == "," ? -1 : 1);
+    if (name == "[" || name == "]")
+      transport.speed = std::clamp(transport.speed * (name == "[" ? 0.5F : 2), 0.0625F, 4.0F);
+    if (name == "f12") desk_.screenshot = true;
+    for (size_t kind = 0; kind < Overlays::names.size(); ++kind) {
+      if (name == fmt::format("f{}", kind + 1)) desk_.overlays.on[kind] = !desk_.overlays.on[kind];
+    }
+    // Several may come between two pictures.
+    if (desk_.seek) seek(*std::exchange(desk_.seek, std::nullopt));
+  }
+
+  /// By way of the moments before it, if the overlays show those.
+  void seek(double time) {
+    desk_.overlays.forget();
+    const auto last = static_cast<int64_t>(time * Overlays::rate);
+    for (int64_t n = std::max<int64_t>(last - std::lround(Overlays::memory * Overlays::rate), 0);
+         desk_.overlays.remembers() && n <= last; ++n) {
+      desk_.show->seek(static_cast<double>(n) / Overlays::rate);
+      desk_.show->fill(frame_, 1);
+      desk_.overlays.remember(*desk_.show, desk_.selection);
+    }
+    desk_.show->seek(time);
+  }
+
+  void draw() {
+    const ImVec2 whole = ImGui::GetIO().DisplaySize;
+    const float em = ImGui::GetFontSize();
+    const float side = panels_ && whole.x > 36 * em ? std::round(17 * em) : 0;
+    const float foot = panels_ && whole.y > 12 * em ? std::round(5.3F * em) : 0;
+    const ImVec2 picture{whole.x - side, whole.y - foot};
+    desk_.show->fill(frame_, picture.x / picture.y);
+    if (desk_.show->history() != nullptr) {
+      // Beside the panels a scene has less width than it was framed for, and sees higher instead.
+      const float wider = std::max(desk_.show->natural_aspect() * picture.y / picture.x, 1.0F);
+      frame_.camera.field_of_view =
+          2 * std::atan(wider * std::tan(frame_.camera.field_of_view / 2));
+    }
+    const bool remembered = std::exchange(remembers_, desk_.overlays.remembers());
+    if (remembers_ && !remembered && desk_.transport.paused)
+      desk_.seek = desk_.show->timeline().time;
+    const size_t subject = desk_.selection.subject;
+
+    panel("picture", {0, 0}, picture, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar,
+          [&] { handle_picture(picture); });
+    if (side > 0) panel("side", {picture.x, 0}, {side, whole.y}, 0, [&] { draw_sidebar(desk_); });
+    if (foot > 0)
+      panel("foot", {0, picture.y}, {picture.x, foot}, ImGuiWindowFlags_NoScrollbar,
+            [&] { draw_timeline(desk_); });
+
+    if (desk_.selection.subject != subject) desk_.overlays.forget();
+    desk_.overlays.remember(*desk_.show, desk_.selection);
+    desk_.overlays.draw(*desk_.show, desk_.selection, frame_);
+    renderer_.draw(frame_, {static_cast<int>(picture.x), static_cast<int>(picture.y)});
+    desk_.draw_calls = renderer_.draw_calls();
+    if (std::exchange(desk_.screenshot, false)) attempt([&] { save_screenshot(); });
+    renderer_.present(static_cast<int>(foot));
+    window_.end();
+    window_.set_title(fmt::format("Sinew: {}{}{}", desk_.show->caption(),
+                                  error_.empty() ? "" : " (error)",
+                                  desk_.transport.paused ? " (paused)" : ""));
+  }
+
+  template <class Fill>
+  static void panel(const char* name, ImVec2 corner, ImVec2 size, ImGuiWindowFlags flags,
+                    Fill fill) {
+    ImGui::SetNextWindowPos(corner);
+    ImGui::SetNextWindowSize(size);
+    if (ImGui::Begin(name, nullptr, fixed | flags)) fill();
+    ImGui::End();
+  }
+
+  void handle_picture(ImVec2 size) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const float em = ImGui::GetFontSize();
+    ImGui::InvisibleButton("picture", size);
+    if (ImGui::IsItemHovered()) desk_.show->orbit(Vec2{0}, std::pow(1.12F, io.MouseWheel));
+    const bool dragged = io.MouseDragMaxDistanceSqr[0] > em;
+    if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && dragged)
+      desk_.show->orbit(Vec2{-io.MouseDelta.x, io.MouseDelta.y} * radians(6) / em, 1);
+    if (ImGui::IsItemDeactivated() && !dragged)
+      click({io.MousePos.x / size.x, io.MousePos.y / size.y}, size.x / size.y);
+
+    const std::string& message =
+        !error_.empty() || ImGui::GetTime() > notice_until_ ? error_ : notice_;
+    if (message.empty()) return;
+    const ImVec2 text = ImGui::CalcTextSize(message.c_str(), nullptr, false, size.x - 2 * em);
+    ImDrawList& pen = *ImGui::GetWindowDrawList();
+    pen.AddRectFilled({em / 2, em / 2}, {text.x + 1.5F * em, text.y + 1.5F * em},
+                      error_.empty() ? IM_COL32(29, 33, 42, 230) : IM_COL32(160, 24, 24, 240),
+                      em / 4);
+    pen.AddText(nullptr, 0, {em, em}, IM_COL32_WHITE, message.c_str(), nullptr, size.x - 2 * em);
+  }
+
+  void click(Vec2 place, float aspect) {
+    const Pick found =
+        pick(desk_.show->subjects(), frame_.camera, aspect, place, desk_.show->history() != nullptr)
+            .value_or(Pick{{desk_.selection.subject}});
+    desk_.selection = found.selection;
+    desk_.picked = found.text;
+    if (found.text.empty()) return;
+    ImGui::SetClipboardText(found.text.c_str());
+    report("Copied: ", found.text);
+  }
+
+  void save_screenshot() {
+    std::string name;
+    for (int number = 1; name.empty() || std::filesystem::exists(name); ++number)
+      name = fmt::format("sinew-{:03}.png", number);
+    OutputFile file(name);
+    file.write(encode_png(renderer_.read()));
+    file.commit();
+    report("Saved ", name);
+  }
+
+  /// For a while on the screen, and on standard output.
+  void report(const std::string& what, const std::string& result) {
+    notice_ = what + result;
+    notice_until_ = ImGui::GetTime() + 4;
+    fmt::print("{}\n", result);
+    std::fflush(stdout);
+  }
+
+  ShowOptions options_;
+  Desk desk_;
+  std::unique_ptr<OutputFile> recording_;
+  DesktopWindow window_;
+  Renderer renderer_;
+  Frame frame_;
+  Watcher watcher_;
+  bool panels_ = true;
+  bool remembers_ = false;
+  std::string error_;
+  std::string notice_;
+  double notice_until_ = 0;
+};
+
+}  // namespace
+
+void view(const ShowOptions& options, const std::string& record) {
+  parse_size(options.size, {});
+  Viewer(options, record).run();
+}
+
+}  // namespace sinew::app

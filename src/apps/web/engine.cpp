@@ -1,0 +1,201 @@
+// The engine's side of a web page. web/src/engine.ts is the other: it puts files in place, makes
+// the WebGL context current, and sends requests as JSON.
+
+#include <fstream>
+
+#include "apps/json.hpp"
+#include "apps/show/history.hpp"
+#include "apps/show/transport.hpp"
+#include "runtime/text.hpp"
+#include "sinew/formats/load.hpp"
+#include "sinew/formats/save.hpp"
+
+namespace sinew::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Engine {
+ public:
+  Json answer(const Json& request) {
+    const std::string what = request.at("do");
+    if (what == "built_in") return unpack_scenes();
+    if (what == "model")
+      models_[request.at("key")] = std::make_shared<Character>(
+          load_character(request.at("file").get<std::string>()).value());
+    if (what == "forget_models") models_.clear();
+    if (what == "context") set_context(request.at("live"));
+    if (what == "open") open(request);
+    if (what == "drop") drop(request.at("files"));
+    if (!show_) return Json::object();
+    Show& show = *show_;
+    if (what == "reload") show.reload(renderer_.get());
+    if (what == "frame")
+      return frame(request.at("seconds"), {request.at("width"), request.at("height")});
+    if (what == "key") show.key(request.at("key").get<std::string>(), request.at("down"));
+    if (what == "orbit")
+      show.orbit({request.at("x").get<float>(), request.at("y").get<float>()}, request.at("zoom"));
+    if (what == "pause") transport_.pause(show, request.at("paused"));
+    if (what == "speed") transport_.speed = request.at("speed");
+    if (what == "seek") seek(request.at("time"));
+    if (what == "play") show.play(request.at("index"));
+    if (what == "set") set_value(request.at("name"), request.at("value"));
+    if (what == "glb")
+      std::ofstream(request.at("file").get<std::string>(), std::ios::binary) << merged();
+    return what == "describe" ? describe() : what == "checksum" ? checksum() : state();
+  }
+
+  /// What the last `open` tried to read and did not find.
+  Json missing() const {
+    Json files = Json::array();
+    for (const fs::path& file : tried_) {
+      if (file.is_absolute() && !fs::exists(file))
+        files.push_back(file.lexically_normal().string());
+    }
+    return files;
+  }
+
+ private:
+  /// As files, so that they can be edited.
+  static Json unpack_scenes() {
+    Json names = Json::array();
+    for (const auto& [scene, path, bytes] : built_in_files()) {
+      const fs::path file = fs::path("/built-in") / scene / path;
+      fs::create_directories(file.parent_path());
+      std::ofstream(file, std::ios::binary) << bytes;
+      if (path == "scene.toml") names.push_back(scene);
+    }
+    return {{"scenes", names}};
+  }
+
+  void set_context(bool live) {
+    renderer_.reset();
+    if (live) renderer_ = std::make_unique<Renderer>();
+  }
+
+  void open(const Json& request) {
+    ShowOptions options{
+        {request.at("files")},
+        {request.value("overrides", std::vector<std::string>{}), request.value("input", "")}};
+    if (request.contains("seed")) options.scene.seed = request["seed"];
+    options.scene.models = &models_;
+    tried_.clear();
+    if (options.inputs.files.size() == 1 && is_scene(options.inputs.files[0]))
+      load_scene(options.inputs.files[0], {options.scene.overrides, &tried_, &models_}).value();
+    std::unique_ptr<Show> show = open_show(options, Purpose::window);
+    if (renderer_) show->prepare(*renderer_);
+    show_ = std::move(show);
+    files_ = options.inputs.files;
+    told_ = 0;
+    show_->fill(frame_, 1);
+  }
+
+  void drop(const std::vector<std::string>& dropped) {
+    const std::vector<std::string> files = after_drop(files_, dropped);
+    const size_t had = show_ && files[0] == files_[0] ? show_->clips().size() : 0;
+    if (is_scene(files[0])) models_.clear();
+    open({{"files", files}});
+    if (files[0] == "mannequin" && had == 0) return show_->play(show_->clips().size() - 1);
+    if (had > 0) show_->play(had);
+  }
+
+  void seek(double time) {
+    const Timeline line = show_->timeline();
+    constexpr double a_day = 86400;
+    show_->seek(std::clamp(time, 0.0, line.ends ? line.length : a_day));
+  }
+
+  void set_value(const std::string& name, double number) {
+    History* const history = show_->history();
+    const std::span<const std::string> names = history != nullptr
+                                                   ? history->world().scene().value_names()
+                                                   : std::span<const std::string>{};
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (history == nullptr || found == names.end()) throw Error("no value \"" + name + '"');
+    history->set_value(static_cast<size_t>(found - names.begin()), number);
+  }
+
+  std::string merged() const {
+    if (show_->subjects().empty()) throw Error("there is no character to save");
+    return to_glb(*show_->subjects()[0].character);
+  }
+
+  Json frame(double seconds, PictureSize size) {
+    transport_.run(*show_, seconds);
+    if (renderer_ && size.width > 0 && size.height > 0) {
+      show_->fill(frame_, static_cast<float>(size.width) / static_cast<float>(size.height));
+      renderer_->draw(frame_, size);
+      renderer_->present();
+    }
+    Json json = state();
+    json["events"] = Json::array();
+    if (const History* history = show_->history()) {
+      const uint64_t fresh = history->mark_count() - std::exchange(told_, history->mark_count());
+      for (const auto& [time, name] :
+           history->marks().last(std::min<uint64_t>(fresh, history->marks().size())))
+        json["events"].push_back({{"name", name}, {"time", time}});
+    }
+    return json;
+  }
+
+  Json state() {
+    const Timeline line = show_->timeline();
+    Json json{{"time", line.time},
+              {"length", line.length},
+              {"step", line.step},
+              {"paused", transport_.paused},
+              {"clip", show_->playing() ? Json(*show_->playing()) : Json()},
+              {"values", Json::object()}};
+    if (const History* history = show_->history()) {
+      const std::span<const std::string> names = history->world().scene().value_names();
+      for (size_t v = 0; v < names.size(); ++v)
+        json["values"][names[v]] = history->world().value(v);
+    }
+    return json;
+  }
+
+  Json checksum() const {
+    const History* const history = show_->history();
+    return {{"checksum",
+             history != nullptr ? fmt::format("{:016x}", history->world().checksum()) : ""}};
+  }
+
+  Json describe() const {
+    const bool scene = show_->history() != nullptr;
+    Json json{{"scene", scene ? Json(show_->history()->world().scene().name()) : Json()},
+              {"file", files_[0]},
+              {"keys", Json::array()},
+              {"clips", Json::array()}};
+    for (const auto& [key, label] : scene ? show_->keys() : std::vector<KeyBinding>{})
+      json["keys"].push_back({{"key", key}, {"label", label}});
+    for (const ClipId clip : show_->clips())
+      json["clips"].push_back(show_->subjects()[0].character->clip_info[clip].name);
+    return json;
+  }
+
+  SceneModels models_;
+  std::vector<std::string> files_;
+  std::vector<fs::path> tried_;
+  std::unique_ptr<Show> show_;
+  std::unique_ptr<Renderer> renderer_;
+  Transport transport_;
+  Frame frame_;
+  /// How many events the page has been told of.
+  uint64_t told_ = 0;
+};
+
+}  // namespace
+}  // namespace sinew::app
+
+/// The answer lasts until the next call. A fault comes back as `{"error": …, "missing": […]}`.
+extern "C" const char* sinew_request(const char* request) {
+  using namespace sinew::app;
+  static Engine engine;
+  static std::string answer;
+  try {
+    answer = to_text(engine.answer(Json::parse(request)));
+  } catch (const std::exception& error) {
+    answer = to_text(Json{{"error", error.what()}, {"missing", engine.missing()}});
+  }
+  return answer.c_str();
+}

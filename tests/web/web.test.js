@@ -1,0 +1,300 @@
+// The sites that `sinew web` writes, used in a browser as a visitor would.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { launch, serve } from "../support/browser.js";
+import { folder, json, run, simulate, sinew, source } from "../support/program.js";
+
+const write = (name, text) => writeFileSync(join(folder, name), text);
+const read = (name) => readFileSync(join(folder, name));
+
+sinew("web", "-o", "some/where");
+sinew("convert", "mannequin", "--clip", "kick", "-o", "hero.glb");
+const server = await serve(folder);
+const browser = await launch();
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+/** Runs `use` on a page, which must log no error and ask no other host for anything. */
+async function visit(path, use, { before, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 420, height: 800 }, ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(90_000);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => {
+    const own = request.url().replace("blob:", "").startsWith(server.address);
+    if (!own || request.method() !== "GET") faults.push(request.url());
+  });
+  try {
+    if (before) await page.addInitScript(before);
+    await page.goto(server.address + path);
+    await page.waitForFunction(() => window.player);
+    await use(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await context.close();
+  }
+}
+
+function pixels(file) {
+  run(
+    "ffmpeg",
+    "-v",
+    "error",
+    "-y",
+    "-i",
+    file,
+    "-vf",
+    "scale=160:90:flags=area",
+    "-pix_fmt",
+    "rgb24",
+    "-f",
+    "rawvideo",
+    "pixels.raw",
+  );
+  return read("pixels.raw");
+}
+
+async function picture(page) {
+  await page.locator("canvas").screenshot({ path: join(folder, "shot.png") });
+  return pixels("shot.png");
+}
+
+/** The canvas's own pixels, which the page may show at a fraction of a pixel. */
+async function drawn(page) {
+  const address = await page.evaluate(
+    () =>
+      new Promise((done) => {
+        window.player.on("frame", () => done(document.querySelector("canvas").toDataURL()));
+        window.player.pause();
+      }),
+  );
+  write("drawn.png", Buffer.from(address.split(",")[1], "base64"));
+  return pixels("drawn.png");
+}
+
+/** The mean difference, out of 255. */
+const apart = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
+
+const seek = (page, time) =>
+  page.evaluate((to) => (window.player.pause(), window.player.seek(to)), time);
+
+const drop = (page, files) =>
+  page.evaluate(
+    (list) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, bytes] of list)
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      document.body.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+      );
+    },
+    Object.entries(files).map(([name, bytes]) => [name, [...bytes]]),
+  );
+
+test("the engine's download is at most 1.5 MB", () => {
+  const files = readdirSync(join(folder, "some/where"));
+  assert.ok(files.includes("engine.wasm"));
+  assert.ok(
+    files.reduce((sum, file) => sum + gzipSync(read("some/where/" + file)).length, 0) <= 1.5e6,
+  );
+});
+
+test("each scene of the gallery moves, and looks as it does natively", () =>
+  visit("some/where/#mannequin", async (page) => {
+    const scenes = await page.evaluate(() => window.player.scenes);
+    assert.ok(["film", "fishing", "arena"].every((scene) => scenes.includes(scene)));
+    for (const scene of scenes) {
+      await page.getByRole("button", { name: scene, exact: true }).click();
+      await page.getByRole("button", { name: scene, exact: true, pressed: true }).waitFor();
+      await page.waitForFunction(() => window.player.time > 0.1);
+      await seek(page, 0.5);
+      const early = await picture(page);
+      await seek(page, 8);
+      const late = await picture(page);
+      sinew("render", scene, "--time", 8, "--size", "400x225", "-o", "native.png");
+      const off = apart(await drawn(page), pixels("native.png"));
+      assert.ok(off < 1.5, `${scene} is off by ${off}`);
+      assert.ok(apart(early, late) > off, `${scene} stands still`);
+    }
+  }));
+
+test("after 3,600 ticks of recorded input the checksum is the native one", async () => {
+  write("film.txt", "");
+  write(
+    "fishing.txt",
+    "1 2 press\n5 up down\n7 up up\n9 b press\n20 3 press\n31 down down\n40 1 press",
+  );
+  write("arena.txt", readFileSync(join(source, "scenes/arena/good-game.txt")));
+  for (const scene of ["film", "fishing", "arena"]) {
+    // The film is made longer, so that its end does not stop it.
+    const flags = ["--input", `${scene}.txt`, "--set", "duration=61"];
+    sinew("web", scene, ...flags, "-o", scene);
+    await visit(`${scene}/`, async (page) => {
+      await seek(page, 60);
+      assert.equal(
+        await page.evaluate(() => window.player.checksum),
+        simulate(scene, ...flags, "--seconds", 60)[3599].checksum,
+        scene,
+      );
+    });
+  }
+});
+
+test("j makes the arena's player jab, and so does a touch on a button kick", () =>
+  visit(
+    "some/where/#arena",
+    async (page) => {
+      await page.evaluate(() => {
+        window.heard = [];
+        window.player.on("event", (event) => window.heard.push(event.name));
+      });
+      await page.keyboard.press("j");
+      await page.waitForFunction(() => window.heard.includes("jab"));
+      await page.getByRole("button", { name: "k kick" }).tap();
+      await page.waitForFunction(() => window.heard.includes("kick"));
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    },
+    { hasTouch: true },
+  ));
+
+test("up reels the mug in, and the scrubber takes that back", () =>
+  visit("some/where/", async (page) => {
+    await page.keyboard.down("ArrowUp");
+    await page.waitForFunction(() => window.player.values.line < 0.3);
+    await page.keyboard.up("ArrowUp");
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByLabel("Time").fill("0");
+    assert.equal(await page.evaluate(() => window.player.values.line), 0.5);
+    const before = await picture(page);
+    await page.mouse.move(200, 200);
+    await page.mouse.down();
+    await page.mouse.move(300, 220);
+    await page.mouse.up();
+    assert.ok(apart(before, await picture(page)) > 3, "a drag orbits");
+  }));
+
+test("dropped files play and merge, a bad one is named, and names stay text", () =>
+  visit("some/where/#starter", async (page) => {
+    const name = "<img src=x onerror=alert(1)>";
+    await drop(page, { [name + ".fbx"]: Buffer.from("<html>") });
+    await page.getByText(name + ".fbx: is a web page").waitFor();
+    await drop(page, { "hero.glb": read("hero.glb") });
+    await page.getByRole("button", { name: "hero", pressed: true }).waitFor();
+    const nod =
+      "HIERARCHY\nROOT Head\n{\nOFFSET 0 160 0\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n40\n";
+    await page
+      .getByLabel("Choose or drop")
+      .setInputFiles({ name: name + ".bvh", mimeType: "text/plain", buffer: Buffer.from(nod) });
+    await page.getByRole("button", { name, pressed: true }).waitFor();
+    await page.waitForFunction(() => window.player.time > 0.2);
+    assert.equal(await page.locator("img").count(), 0);
+    const saved = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Download as one GLB" }).click();
+    await (await saved).saveAs(join(folder, "merged.glb"));
+    assert.deepEqual(
+      json("info", "merged.glb").clips.map((clip) => clip.name),
+      ["hero", name],
+    );
+  }));
+
+test("a scene runs as it is edited, and a slip shows at its line", () =>
+  visit("some/where/#starter", async (page) => {
+    const text = page.getByLabel("The scene's text");
+    await text.fill('values.n = 7\n\nnodes.a.shape = { type = "bocks" }');
+    await page.getByText('Line 3: unknown type "bocks"').waitFor();
+    assert.equal(await page.locator("mark").textContent(), "3");
+    await text.fill('values.n = 7\n\nnodes.a.shape = { type = "box" }');
+    await page.waitForFunction(() => window.player.values.n === 7);
+    assert.equal(await page.locator("mark").count(), 0);
+  }));
+
+test("it recovers from a lost context and a hidden tab", () =>
+  visit("some/where/#fishing", async (page) => {
+    await seek(page, 1);
+    const before = await picture(page);
+    await page.evaluate(() => {
+      window.loser = document
+        .querySelector("canvas")
+        .getContext("webgl2")
+        .getExtension("WEBGL_lose_context");
+      window.loser.loseContext();
+    });
+    await page.waitForFunction(() => !window.player.drawing);
+    await page.evaluate(() => window.loser.restoreContext());
+    await page.waitForFunction(() => window.player.drawing);
+    assert.equal(apart(before, await picture(page)), 0);
+
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.keyboard.down("ArrowDown");
+    await page.waitForFunction(() => window.player.values.letting_out === 1);
+    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+    await page.waitForFunction(() => window.player.values.letting_out === 0);
+  }));
+
+test("with no WebGL 2 it says so, and still opens files", () =>
+  visit(
+    "some/where/#starter",
+    async (page) => {
+      await page.getByText("WebGL 2 is not available").waitFor();
+      await drop(page, { "hero.glb": read("hero.glb") });
+      await page.getByRole("button", { name: "Download as one GLB" }).waitFor();
+    },
+    { before: () => (HTMLCanvasElement.prototype.getContext = () => null) },
+  ));
+
+test("a site of a character, or of a scene with files of its own, plays them", async () => {
+  sinew("new", "own", "--from", "arena");
+  write(
+    "own/scene.toml",
+    String(read("own/scene.toml")).replace(
+      'file = "mannequin"',
+      'file = "../hero.glb"\nclips = "mannequin"',
+    ),
+  );
+  sinew("web", "own", "-o", "own site");
+  await visit("own%20site/", async (page) => {
+    await seek(page, 2);
+    assert.equal(
+      await page.evaluate(() => window.player.checksum),
+      simulate("own", "--seconds", 2)[119].checksum,
+    );
+  });
+  sinew("web", "hero.glb", "mannequin", "-o", "hero");
+  await visit("hero/", async (page) => {
+    await page.getByRole("button", { name: "jab" }).click();
+    await page.getByRole("button", { name: "jab", pressed: true }).waitFor();
+    assert.equal(await page.title(), "hero");
+  });
+});
+
+test("the packed module plays a scene on someone else's page, as the manual has it", async () => {
+  run("tar", "xf", run("npm", "pack", "--silent", join(source, "web")).trim());
+  const [, page] = /```html\n(.*?)```/s.exec(readFileSync(join(source, "docs/web.md"), "utf8"));
+  write(
+    "other.html",
+    '<link rel="icon" href="data:,">' +
+      page
+        .replace("node_modules/sinew", "package")
+        .replace("</script>", "window.player = player;</script>"),
+  );
+  write(
+    "scene.toml",
+    read("own/scene.toml")
+      .toString()
+      .replace("../hero", "hero")
+      .replace("paving.glsl", "own/paving.glsl"),
+  );
+  await visit("other.html", async (other) => {
+    await other.waitForFunction(() => window.player.values.playing === 1);
+    assert.equal(await other.evaluate(() => window.player.values.health), 9);
+  });
+});

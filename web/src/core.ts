@@ -1,0 +1,88 @@
+// Talks to the engine, whose side of this is src/apps/web/engine.cpp.
+
+import start, { type Module } from "./engine.js";
+
+/** Bad input. The message names the file, the place and the cause. */
+export class SinewError extends Error {
+  constructor(
+    message: string,
+    /** Files that a scene names and the engine has not been given. */
+    readonly missing: readonly string[] = [],
+  ) {
+    super(message);
+    this.name = "SinewError";
+  }
+}
+
+/** Gets a share from 0 to 1, or NaN while the whole is not known. */
+export type Progress = (share: number) => void;
+
+export async function download(url: URL, progress?: Progress): Promise<Uint8Array> {
+  const response = await fetch(url).catch(() => undefined);
+  if (!response?.ok || !response.body) {
+    throw new SinewError(
+      `${url.pathname}: cannot be fetched (${String(response?.status ?? "no answer")})`,
+    );
+  }
+  // A compressed answer states its compressed length.
+  const length = response.headers.has("content-encoding")
+    ? NaN
+    : Number(response.headers.get("content-length") ?? NaN);
+  const reader = response.body.getReader();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let received = 0;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    parts.push(part.value);
+    received += part.value.length;
+    progress?.(Math.min(received / length, 1));
+  }
+  return new Uint8Array(await new Blob(parts).arrayBuffer());
+}
+
+/** Messages show a file by the name that its owner knows. */
+const tidy = (message: string): string =>
+  message.replace(/(^|\s)\/(built-in|dropped|site|url)\//g, "$1");
+
+export class Core {
+  private constructor(private readonly module: Module) {}
+
+  static async start(warn: (message: string) => void, progress?: Progress): Promise<Core> {
+    const wasmBinary = await download(new URL("engine.wasm", import.meta.url), progress);
+    if (!WebAssembly.validate(wasmBinary as Uint8Array<ArrayBuffer>)) {
+      throw new SinewError(
+        "This browser lacks WebAssembly's SIMD or exceptions, which Sinew needs.",
+      );
+    }
+    const printErr = (line: string): void => {
+      warn(tidy(line.replace(/^sinew: warning: /, "")));
+    };
+    return new Core(await start({ wasmBinary, locateFile: (name) => name, printErr }));
+  }
+
+  ask(what: string, fields: object = {}): unknown {
+    const request = this.module.allocateUTF8(JSON.stringify({ ...fields, do: what }));
+    const text = this.module.UTF8ToString(this.module._sinew_request(request));
+    this.module._free(request);
+    const answer = JSON.parse(text) as { error?: string; missing?: string[] };
+    if (answer.error !== undefined) throw new SinewError(tidy(answer.error), answer.missing);
+    return answer;
+  }
+
+  /** The engine's files are in memory, and go nowhere else. */
+  write(path: string, data: Uint8Array | string): void {
+    this.module.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    this.module.FS.writeFile(path, data);
+  }
+
+  read(path: string): Uint8Array<ArrayBuffer> {
+    return this.module.FS.readFile(path);
+  }
+
+  drawWith(context: WebGL2RenderingContext): void {
+    const { GL } = this.module;
+    GL.makeContextCurrent(
+      GL.registerContext(context, { majorVersion: 2, enableExtensionsByDefault: false }),
+    );
+    this.ask("context", { live: true });
+  }
+}
