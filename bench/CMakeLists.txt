@@ -1,5 +1,5 @@
 if(EMSCRIPTEN)
-  add_executable(bench-engine EXCLUDE_FROM_ALL browser.cpp ../src/apps/web/libraries.cpp)
+  add_executable(bench-engine EXCLUDE_FROM_ALL browser.cpp)
   sinew_configure(bench-engine)
   set_target_properties(bench-engine PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(bench-engine PRIVATE sinew::formats)
@@ -15,7 +15,7 @@ target_link_libraries(bench-engine PRIVATE sinew::formats)
 
 find_package(benchmark REQUIRED)
 
-add_executable(sinew-bench characters.cpp files.cpp main.cpp scenes.cpp timing.cpp workload.cpp)
+add_executable(sinew-bench characters.cpp files.cpp main.cpp posing.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::scene benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
@@ -32,9 +32,9 @@ if(SINEW_OZZ_ROOT)
   set(roots ${SINEW_OZZ_ROOT} ${SINEW_OZZ_ROOT}/build ${SINEW_OZZ_ROOT}/..)
   find_path(ozz_include ozz/animation/runtime/animation.h
     PATHS ${roots} PATH_SUFFIXES include NO_DEFAULT_PATH NO_CACHE REQUIRED)
-  foreach(part animation_offline animation base)
+  foreach(part animation_offline animation geometry base)
     find_library(ozz_${part}_file NAMES ozz_${part}_r ozz_${part} PATHS ${roots}
-      PATH_SUFFIXES lib src/animation/offline src/animation/runtime src/base
+      PATH_SUFFIXES lib src/animation/offline src/animation/runtime src/geometry/runtime src/base
       NO_DEFAULT_PATH NO_CACHE REQUIRED)
     target_link_libraries(sinew-bench PRIVATE ${ozz_${part}_file})
   endforeach()

@@ -51,7 +51,7 @@ Character make_sheet(const Skeleton& skeleton, uint32_t side) {
 
 }  // namespace
 
-std::map<std::string, double> time_animator(int repetitions) {
+Figures time_animator(int repetitions) {
   const Character hero = load_character("mannequin").value();
   const MoveId jab = hero.clip_id("jab").value();
   const Animator fresh(
@@ -71,20 +71,19 @@ std::map<std::string, double> time_animator(int repetitions) {
 
   Animator animator = fresh;
   LocalPose pose;
-  std::map<std::string, double> times =
-      time_jobs({{"animator_ns", [&] { play_minute(animator = fresh, jab, [] {}); }},
-                 {"sampling_ns",
-                  [&] {
-                    for (const std::vector<Layer>& layers : script)
-                      sample(hero.skeleton, hero.clips, layers, pose);
-                  }}},
-                repetitions);
+  Figures times = time_jobs({{"animator_ns", [&] { play_minute(animator = fresh, jab, [] {}); }},
+                             {"sampling_ns",
+                              [&] {
+                                for (const std::vector<Layer>& layers : script)
+                                  sample(hero.skeleton, hero.clips, layers, pose);
+                              }}},
+                            repetitions);
   for (auto& entry : times) entry.second /= ticks;
   times["overhead"] = times["animator_ns"] / times["sampling_ns"] - 1;
   return times;
 }
 
-std::map<std::string, double> time_surface(int repetitions) {
+Figures time_surface(int repetitions) {
   const Skeleton skeleton = load_character("mannequin").value().skeleton;
   ModelPose pose = to_model(skeleton, skeleton.rest_pose());
   pose.morph_weights = {0.5F};
@@ -94,7 +93,7 @@ std::map<std::string, double> time_surface(int repetitions) {
         SurfacePoint::in_triangle(make_sheet(skeleton, side), side * side / 2, Vec3{1}).value();
     jobs[name] = [point, &pose] { benchmark::DoNotOptimize(evaluate(point, pose)); };
   }
-  std::map<std::string, double> times = time_jobs(jobs, repetitions);
+  Figures times = time_jobs(jobs, repetitions);
   times["ratio"] = times["million_ns"] / times["thousand_ns"];
   return times;
 }

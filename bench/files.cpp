@@ -49,7 +49,7 @@ double bytes_when_read(const fs::path& file) {
 
 }  // namespace
 
-std::map<std::string, double> time_files(const fs::path& fbx, int repetitions) {
+Figures time_files(const fs::path& fbx, int repetitions) {
   const ScratchFolder folder;
   Jobs jobs;
   if (fs::exists(fbx)) {
@@ -72,7 +72,7 @@ std::map<std::string, double> time_files(const fs::path& fbx, int repetitions) {
       jobs[name + "_ms"] = [file = folder.path / name] { load_character(file).value(); };
     }
   }
-  std::map<std::string, double> times = time_jobs(jobs, repetitions);
+  Figures times = time_jobs(jobs, repetitions);
   for (auto& entry : times) entry.second /= 1e6;
   if (times.contains("cooked_ms"))
     times["cooked_ratio"] = times["read_and_compile_ms"] / times["cooked_ms"];

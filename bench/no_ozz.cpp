@@ -6,4 +6,9 @@ std::unique_ptr<Contender> make_ozz(const Workload& /*workload*/, size_t /*chara
   return nullptr;
 }
 
+std::function<void()> make_ozz_skinning(const Mesh& /*mesh*/, std::span<const Affine> /*palette*/,
+                                        std::span<Vec3> /*positions*/) {
+  return {};
+}
+
 }  // namespace sinew::bench

@@ -15,6 +15,7 @@
 #include <ozz/animation/runtime/skeleton.h>
 #include <ozz/base/maths/simd_math.h>
 #include <ozz/base/maths/soa_transform.h>
+#include <ozz/geometry/runtime/skinning_job.h>
 
 #include "sinew/result.hpp"
 #include "workload.hpp"
@@ -27,6 +28,15 @@ namespace offline = ozz::animation::offline;
 
 ozz::math::Float3 convert(Vec3 v) { return {v.x, v.y, v.z}; }
 ozz::math::Quaternion convert(Quat q) { return {q.x, q.y, q.z, q.w}; }
+
+ozz::math::Float4x4 convert(const Affine& matrix) {
+  ozz::math::Float4x4 out{};
+  for (int c = 0; c < 4; ++c) {
+    const Vec3 column = matrix.column(c);
+    out.cols[c] = ozz::math::simd_float4::Load(column.x, column.y, column.z, c == 3 ? 1 : 0);
+  }
+  return out;
+}
 
 void expect(bool done, const char* step) {
   if (!done) throw Error(std::string("ozz refused to ") + step);
@@ -60,7 +70,11 @@ ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& ta
   offline::RawAnimation raw;
   raw.duration = take.duration;
   raw.tracks.resize(source.size());
-  for (const JointTracks& tracks : take.joints) {
+  // ozz leaves a joint with no keys at the identity, not at rest.
+  std::vector<JointTracks> joints(source.size());
+  for (size_t j = 0; j < joints.size(); ++j) joints[j].joint = j;
+  for (const JointTracks& tracks : take.joints) joints[tracks.joint] = tracks;
+  for (const JointTracks& tracks : joints) {
     const Transform& rest = source.joints()[tracks.joint].rest;
     copy_keys(tracks.translation, rest.translation, raw.tracks[tracks.joint].translations);
     copy_keys(tracks.rotation, rest.rotation, raw.tracks[tracks.joint].rotations);
@@ -84,13 +98,8 @@ class Ozz final : public Contender {
     }
     for (auto& context : contexts_) context.Resize(skeleton_->num_joints());
     for (auto& pose : locals_) pose.resize(skeleton_->joint_rest_poses().size());
-    for (const SkinEntry& entry : workload.skin) {
-      ozz::math::Float4x4& bind = inverse_binds_.emplace_back();
-      for (int c = 0; c < 4; ++c) {
-        const Vec3 column = entry.inverse_bind.column(c);
-        bind.cols[c] = ozz::math::simd_float4::Load(column.x, column.y, column.z, c == 3 ? 1 : 0);
-      }
-    }
+    for (const SkinEntry& entry : workload.skin)
+      inverse_binds_.push_back(convert(entry.inverse_bind));
     model_.resize(inverse_binds_.size());
     palettes_.resize(characters * inverse_binds_.size());
   }
@@ -133,7 +142,11 @@ class Ozz final : public Contender {
     return Affine::from_columns(columns[0], columns[1], columns[2], columns[3]);
   }
 
-  size_t clip_bytes() const override { return clips_[0]->size() + clips_[1]->size(); }
+  size_t clip_bytes() const override {
+    size_t bytes = 0;
+    for (const auto& clip : clips_) bytes += clip->size();
+    return bytes;
+  }
 
  private:
   ozz::unique_ptr<runtime::Skeleton> skeleton_;
@@ -150,6 +163,36 @@ class Ozz final : public Contender {
 
 std::unique_ptr<Contender> make_ozz(const Workload& workload, size_t characters) {
   return std::make_unique<Ozz>(workload, characters);
+}
+
+std::function<void()> make_ozz_skinning(const Mesh& mesh, std::span<const Affine> palette,
+                                        std::span<Vec3> positions) {
+  ozz::vector<ozz::math::Float4x4> matrices;
+  for (const Affine& matrix : palette) matrices.push_back(convert(matrix));
+  std::vector<uint16_t> joints;
+  // It works the last weight out from the others.
+  std::vector<float> weights;
+  for (const InfluenceGroup& group : mesh.groups) {
+    joints.insert(joints.end(), group.entries.begin(), group.entries.end());
+    weights.insert(weights.end(), group.weights.begin(), group.weights.end() - 1);
+  }
+  return [&mesh, positions, matrices, joints, weights, normals = mesh.normals]() mutable {
+    const size_t floats = 3 * positions.size();
+    ozz::geometry::SkinningJob job;
+    job.vertex_count = static_cast<int>(positions.size());
+    job.influences_count = 4;
+    job.joint_matrices = ozz::make_span(matrices);
+    job.joint_indices = {joints.data(), joints.size()};
+    job.joint_indices_stride = 4 * sizeof(uint16_t);
+    job.joint_weights = {weights.data(), weights.size()};
+    job.in_positions = {&mesh.positions[0].x, floats};
+    job.in_normals = {&mesh.normals[0].x, floats};
+    job.out_positions = {&positions[0].x, floats};
+    job.out_normals = {&normals[0].x, floats};
+    job.joint_weights_stride = job.in_positions_stride = job.in_normals_stride =
+        job.out_positions_stride = job.out_normals_stride = sizeof(Vec3);
+    expect(job.Run(), "skin");
+  };
 }
 
 }  // namespace sinew::bench

@@ -23,7 +23,7 @@ void write_scene(const std::filesystem::path& file, int nodes) {
 
 }  // namespace
 
-std::map<std::string, double> time_scenes(int repetitions) {
+Figures time_scenes(int repetitions) {
   const ScratchFolder folder;
   Jobs jobs;
   for (const int nodes : {10'000, 100'000}) {
@@ -34,7 +34,7 @@ std::map<std::string, double> time_scenes(int repetitions) {
       world.step();
     };
   }
-  std::map<std::string, double> times = time_jobs(jobs, repetitions);
+  Figures times = time_jobs(jobs, repetitions);
   for (auto& entry : times) entry.second /= 1e6;
   for (const std::string job : {"load", "step"})
     times[job + "_ratio"] = times[job + "_100000_ms"] / times[job + "_10000_ms"];

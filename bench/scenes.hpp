@@ -1,11 +1,10 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include "timing.hpp"
 
 namespace sinew::bench {
 
 /// Milliseconds to load and to step scene files of 10,000 and 100,000 nodes, and their ratios.
-std::map<std::string, double> time_scenes(int repetitions);
+Figures time_scenes(int repetitions);
 
 }  // namespace sinew::bench

@@ -24,7 +24,7 @@ class Collector final : public benchmark::BenchmarkReporter {
 
 }  // namespace
 
-std::map<std::string, double> time_jobs(const Jobs& jobs, int repetitions) {
+Figures time_jobs(const Jobs& jobs, int repetitions) {
   std::array<std::string, 2> flags{"sinew-bench", "--benchmark_enable_random_interleaving=true"};
   std::array<char*, 2> arguments{flags[0].data(), flags[1].data()};
   int count = 2;
@@ -42,7 +42,7 @@ std::map<std::string, double> time_jobs(const Jobs& jobs, int repetitions) {
   benchmark::RunSpecifiedBenchmarks(&collector);
   benchmark::ClearRegisteredBenchmarks();
 
-  std::map<std::string, double> medians;
+  Figures medians;
   for (auto& [name, times] : collector.times) {
     std::sort(times.begin(), times.end());
     medians[name] = times[times.size() / 2];

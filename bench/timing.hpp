@@ -7,11 +7,12 @@
 
 namespace sinew::bench {
 
+using Figures = std::map<std::string, double>;
 using Jobs = std::map<std::string, std::function<void()>>;
 
 /// The median nanoseconds of one call of each job. They run in turns, in short bursts and in random
 /// order, so that whatever else the machine does falls on all alike.
-std::map<std::string, double> time_jobs(const Jobs& jobs, int repetitions);
+Figures time_jobs(const Jobs& jobs, int repetitions);
 
 /// For the files that a case writes. It is removed with all in it.
 struct ScratchFolder {

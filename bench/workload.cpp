@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/files.hpp"
 #include "sinew/asset/bind.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -52,18 +53,53 @@ Workload load_workload(const std::filesystem::path& folder) {
   return workload;
 }
 
+Workload with_more_clips(Workload workload, const std::filesystem::path& corpus) {
+  std::vector<Take>& takes = workload.asset.takes;
+  const Character rig{.skeleton = workload.asset.skeleton};
+  for (const char* folder : {"locomotion", "mixamo/clips", "bvh"}) {
+    for (const std::filesystem::path& file : list_folder(corpus / folder)) {
+      if (file.stem() == "walk" || file.stem() == "jog" || !is_model_file(file)) continue;
+      const Result<BoundTakes> bound = bind_takes(read_asset(file).value(), rig);
+      if (bound) takes.insert(takes.end(), bound.value().takes.begin(), bound.value().takes.end());
+    }
+  }
+  std::erase_if(takes, [](const Take& take) { return take.duration < 0.5F; });
+  for (size_t original = 0; takes.size() < 20; ++original) {
+    Take slower = takes[original];
+    slower.duration *= 1.25F;
+    for (JointTracks& joint : slower.joints) {
+      for (auto* times : {&joint.translation.times, &joint.rotation.times, &joint.scale.times}) {
+        for (float& time : *times) time *= 1.25F;
+      }
+    }
+    takes.push_back(std::move(slower));
+  }
+  return workload;
+}
+
 std::vector<Layer> deal_layers(const Workload& workload, size_t characters) {
   std::mt19937 random(1);
   std::uniform_real_distribution<float> fraction(0.01F, 0.99F);
   std::vector<Layer> layers;
   for (size_t c = 0; c < characters; ++c) {
     const float weight = fraction(random);
-    for (const ClipId clip : {0, 1}) {
+    const auto clips = static_cast<ClipId>(workload.asset.takes.size());
+    const ClipId first = clips > 2 ? random() % clips : 0;
+    for (const ClipId clip :
+         {first, static_cast<ClipId>((first + 1 + random() % (clips - 1)) % clips)}) {
       layers.push_back({clip, fraction(random) * workload.asset.takes[clip].duration,
-                        clip == 0 ? weight : 1 - weight});
+                        clip == first ? weight : 1 - weight});
     }
   }
   return layers;
+}
+
+void scatter(const Workload& workload, std::span<Layer> layers, uint32_t& state) {
+  for (Layer& layer : layers) {
+    state = state * 1664525 + 1013904223;
+    layer.time =
+        static_cast<float>(state >> 8) * 0x1p-24F * workload.asset.takes[layer.clip].duration;
+  }
 }
 
 void tick(const Workload& workload, std::span<Layer> layers) {

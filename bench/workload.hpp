@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -22,11 +23,19 @@ struct Workload {
 /// and run.
 Workload load_workload(const std::filesystem::path& folder);
 
-/// Two layers for each character, at times and weights of its own. Always the same.
+/// The same with at least twenty clips: those of the corpus's folders locomotion, mixamo/clips and
+/// bvh, retargeted, and then slower copies.
+Workload with_more_clips(Workload workload, const std::filesystem::path& corpus);
+
+/// Two layers for each character, at times and weights of its own, and of any two clips. Always the
+/// same.
 std::vector<Layer> deal_layers(const Workload& workload, size_t characters);
 
 /// Moves every layer on by a sixtieth of a second, and wraps it around.
 void tick(const Workload& workload, std::span<Layer> layers);
+
+/// Puts every layer at a new time.
+void scatter(const Workload& workload, std::span<Layer> layers, uint32_t& state);
 
 /// One library, set up to animate a number of characters.
 class Contender {
@@ -40,5 +49,9 @@ class Contender {
 
 /// Null unless the build was given ozz-animation.
 std::unique_ptr<Contender> make_ozz(const Workload& workload, size_t characters);
+
+/// Likewise empty. It skins the mesh into `positions`, and normals of its own.
+std::function<void()> make_ozz_skinning(const Mesh& mesh, std::span<const Affine> palette,
+                                        std::span<Vec3> positions);
 
 }  // namespace sinew::bench

@@ -4,7 +4,7 @@ function(sinew_configure target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   # Without contraction, only the kernels' fast flavour fuses a multiply with an add.
   target_compile_options(${target} PRIVATE
-    -ffp-contract=off -fno-math-errno
+    -ffp-contract=off -fno-math-errno -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
     -Wall -Wextra -Wpedantic -Wold-style-cast
     -Wno-missing-field-initializers -Wno-overlength-strings)
   if(NOT CMAKE_UNITY_BUILD)
@@ -16,15 +16,25 @@ function(sinew_configure target)
   endif()
 endfunction()
 
-# The library sinew::NAME, from the sources in src/NAME. USES lists the other folders that it may
-# include from; tools/check-layers holds it to that.
+# The library sinew::NAME of the present `part`, from the sources in src/NAME. USES lists the other
+# folders that it may include from; tools/check-layers holds it to that.
 function(sinew_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PUBLIC;PRIVATE")
   list(TRANSFORM arg_SOURCES PREPEND ${name}/)
   add_library(sinew_${name} STATIC ${arg_SOURCES})
   add_library(sinew::${name} ALIAS sinew_${name})
   sinew_configure(sinew_${name})
-  target_include_directories(sinew_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(sinew_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  set_property(GLOBAL APPEND PROPERTY sinew_${part}_folders ${name})
+  set_target_properties(sinew_${name} PROPERTIES EXPORT_NAME ${name})
+  if(NOT EMSCRIPTEN)
+    # For shared libraries, ours and the user's, and as quick as without.
+    set_target_properties(sinew_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(sinew_${name} PRIVATE -fno-semantic-interposition)
+  endif()
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(sinew_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 
   set(allowed ${name})
   foreach(used IN LISTS arg_USES)

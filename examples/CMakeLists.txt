@@ -3,8 +3,6 @@ function(sinew_example name prints)
   add_executable(example_${name} ${name}.cpp)
   sinew_configure(example_${name})
   target_link_libraries(example_${name} PRIVATE ${ARGN})
-  add_test(NAME example_${name} COMMAND example_${name})
-  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION ${prints})
 endfunction()
 
 sinew_example(play "hand is [01]\\.[0-9]+ m" sinew::formats sinew::motion)

@@ -1,19 +1,31 @@
+# Starts a part, or ends the file if it is not wanted.
+macro(sinew_part name)
+  if(NOT ${name} IN_LIST sinew_parts)
+    return()
+  endif()
+  set(part ${name})
+endmacro()
+
+sinew_part(runtime)
+
 sinew_library(math
   SOURCES repeatable.cpp rotation.cpp transform.cpp
   PUBLIC glm::glm)
 
 sinew_library(runtime
-  SOURCES character.cpp clip.cpp kernels/kernels.cpp material.cpp mix.cpp model.cpp order.cpp
-          pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp
+  SOURCES archive.cpp character.cpp clip.cpp kernels/kernels.cpp material.cpp mix.cpp model.cpp
+          order.cpp pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp
   USES math
   PRIVATE hwy::hwy)
 
+set_source_files_properties(runtime/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
 # Highway includes this file again for each instruction set.
 set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 sinew_library(motion
-  SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp edit.cpp mirror.cpp player.cpp
-          playlist.cpp repertoire.cpp root_motion.cpp
+  SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp crowd.cpp crowd_rig.cpp edit.cpp
+          mirror.cpp player.cpp playlist.cpp repertoire.cpp root_motion.cpp
   USES runtime)
 
 sinew_library(constraints
@@ -24,9 +36,11 @@ sinew_library(physics
   SOURCES body.cpp spring.cpp sweep.cpp
   USES math)
 
+sinew_part(formats)
+
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp skin_gauge.cpp take.cpp
-          to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp retarget/shape.cpp
+  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp simplify.cpp skin_gauge.cpp
+          take.cpp to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp retarget/shape.cpp
           retarget/transfer.cpp
   USES constraints
   PRIVATE fmt::fmt)
@@ -38,7 +52,8 @@ sinew_library(mannequin
 
 sinew_library(formats
   SOURCES files.cpp images.cpp inflate.cpp load.cpp rigging.cpp text_lines.cpp triangulate.cpp
-          bvh/read.cpp cooked/check.cpp cooked/cooked.cpp course/frames.cpp course/skin.cpp obj/read.cpp
+          bvh/read.cpp cooked/check.cpp cooked/cooked.cpp cooked/series.cpp
+          course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
           fbx/scene.cpp fbx/takes.cpp fbx/upgrade.cpp
@@ -48,25 +63,39 @@ sinew_library(formats
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           nlohmann_json::nlohmann_json)
 if(meshoptimizer_FOUND)
-  target_link_libraries(sinew_formats PRIVATE meshoptimizer::meshoptimizer)
-  target_compile_definitions(sinew_formats PRIVATE SINEW_MESHOPT)
+  foreach(target sinew_asset sinew_formats)
+    target_link_libraries(${target} PRIVATE meshoptimizer::meshoptimizer)
+    target_compile_definitions(${target} PRIVATE SINEW_MESHOPT)
+  endforeach()
 endif()
 if(draco_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)
   target_compile_definitions(sinew_formats PRIVATE SINEW_DRACO)
 endif()
 
+sinew_part(scene)
+
 sinew_library(scene
-  SOURCES bake.cpp built_in.cpp camera.cpp formulas.cpp frame.cpp input.cpp primitives.cpp
-          scene.cpp stage.cpp strip.cpp world.cpp world_view.cpp
-          file/actions.cpp file/attachments.cpp file/constraints.cpp file/expression.cpp
-          file/field.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
+  SOURCES bake.cpp built_in.cpp camera.cpp crowd_view.cpp formulas.cpp frame.cpp input.cpp
+          primitives.cpp scene.cpp snapshot.cpp stage.cpp strip.cpp world.cpp world_view.cpp
+          file/actions.cpp file/attachments.cpp file/constraints.cpp file/crowds.cpp
+          file/expression.cpp file/field.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
           file/numbers.cpp file/outline.cpp file/resources.cpp
-          step/actions.cpp step/constraints.cpp step/contacts.cpp step/nodes.cpp step/tick.cpp
+          step/actions.cpp step/constraints.cpp step/contacts.cpp step/crowds.cpp step/nodes.cpp
+          step/tick.cpp
   USES constraints formats motion physics
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
 sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes scenes.inc)
+
+if(SINEW_HEADERS_ONLY OR EMSCRIPTEN)
+  target_sources(sinew_formats PRIVATE formats/libraries.cpp)
+  set_source_files_properties(formats/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  add_subdirectory(c)
+endif()
+
+sinew_part(render)
 
 sinew_library(render
   SOURCES font.cpp labels.cpp program.cpp queue.cpp renderer.cpp targets.cpp uploads.cpp
@@ -81,7 +110,9 @@ sinew_embed_text(sinew_render
   render/shaders/prelude.glsl render/shaders/rectangle.vert render/shaders/shadow.frag
   render/shaders/sky.frag)
 find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
-  NO_CMAKE_FIND_ROOT_PATH  DOC "The TrueType font that is built in for on-screen text")
+  NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")
 sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)
+
+sinew_part(apps)
 
 add_subdirectory(apps)

@@ -29,14 +29,14 @@ sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp retarget_test.cpp LINK sinew::mannequin)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
-  SOURCES fbx_samples.cpp fbx_test.cpp gltf_samples.cpp gltf_test.cpp load_test.cpp
-          save_test.cpp text_test.cpp
-  LINK sinew::formats PkgConfig::stb)
+  SOURCES fbx_test.cpp gltf_test.cpp load_test.cpp save_test.cpp text_test.cpp
+  LINK sinew_samples)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
   SOURCES arm_test.cpp file_test.cpp film_test.cpp games_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
+sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
   SOURCES commands_test.cpp export_test.cpp program.cpp scenes_test.cpp

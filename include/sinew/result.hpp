@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <utility>
 #include <variant>
@@ -37,6 +38,24 @@ class [[nodiscard]] Result {
 
  private:
   std::variant<T, Error> content_;
+};
+
+/// Done, or the reason why not.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return !error_; }
+  const Error& error() const { return error_.value(); }
+  /// Throws the error, if there is one.
+  void value() const {
+    if (error_) throw Error(*error_);
+  }
+
+ private:
+  std::optional<Error> error_;
 };
 
 }  // namespace sinew

@@ -1,11 +1,11 @@
 # What the command line, the window and the web page share.
 add_library(sinew_show STATIC
-  inputs.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp show/show.cpp)
+  inputs.cpp threads.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp show/show.cpp)
 sinew_configure(sinew_show)
 target_link_libraries(sinew_show PUBLIC sinew::render fmt::fmt nlohmann_json::nlohmann_json)
 
 if(EMSCRIPTEN)
-  add_executable(engine web/engine.cpp web/libraries.cpp)
+  add_executable(engine web/engine.cpp)
   sinew_configure(engine)
   set_target_properties(engine PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(engine PRIVATE sinew_show)
@@ -15,6 +15,8 @@ if(EMSCRIPTEN)
     -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,allocateUTF8)
   return()
 endif()
+
+target_link_libraries(sinew_show PRIVATE TBB::tbb)
 
 if(SINEW_BUILD_TESTS)
   # Only so that the warnings and the linter see it.
@@ -30,6 +32,5 @@ add_executable(sinew
   viewer/viewer.cpp viewer/window.cpp)
 sinew_configure(sinew)
 sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)
-target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE sinew_show CLI11::CLI11 glfw PkgConfig::gles PkgConfig::imgui)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

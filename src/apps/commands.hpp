@@ -57,6 +57,8 @@ struct RenderOptions {
   double time = 0;
   std::optional<double> seconds;
   double frame_rate = 30;
+  /// "FIRST:LAST", or empty.
+  std::string frames;
   int sheet = 0;
 };
 

@@ -35,9 +35,10 @@ void save(const std::string& output, const std::string& bytes) {
 Window parse_trim(const std::string& text) {
   const size_t colon = text.find(':');
   const auto number = [&](const std::string& part, float fallback) {
+    if (part.empty()) return fallback;
     char* end = nullptr;
-    const float value = part.empty() ? fallback : std::strtof(part.c_str(), &end);
-    return part.empty() || *end == 0 ? value : NAN;
+    const float value = std::strtof(part.c_str(), &end);
+    return *end == 0 ? value : NAN;
   };
   const Window window = colon == std::string::npos ? Window{}
                                                    : Window{number(text.substr(0, colon), 0),

@@ -5,6 +5,7 @@
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
 #include "runtime/text.hpp"
+#include "sinew/formats/save.hpp"
 
 namespace sinew::app {
 namespace {
@@ -56,6 +57,7 @@ Json describe(const Character& character) {
                              {"duration", to_json(clip.duration())},
                              {"keys", clip.key_count()},
                              {"bytes", clip.bytes()},
+                             {"cooked_bytes", cooked_size(clip)},
                              {"error", to_json(info.error)},
                              {"travel", to_json(info.travel)},
                              {"loops", info.loops}});
@@ -117,9 +119,11 @@ void print_text(const Character& character) {
     const Clip& clip = character.clips[c];
     const ClipInfo& info = character.clip_info[c];
     fmt::print(
-        "  {} {}: {:.3f} s{}, travels {:.2f} m; {} keys in {:.1f} kB, off by at most {:.2g} mm\n",
+        "  {} {}: {:.3f} s{}, travels {:.2f} m; {} keys in {:.1f} kB, {:.1f} cooked, off by at "
+        "most {:.2g} mm\n",
         c, shown(info.name), clip.duration(), info.loops ? ", loops" : "", glm::length(info.travel),
-        clip.key_count(), static_cast<double>(clip.bytes()) / 1000, info.error * 1000);
+        clip.key_count(), static_cast<double>(clip.bytes()) / 1000,
+        static_cast<double>(cooked_size(clip)) / 1000, info.error * 1000);
   }
   print_bindings(character.bindings);
 }

@@ -16,7 +16,8 @@ void defer_interrupts() {
     if (std::signal(signal, [](int raised) { noted = raised; }) == SIG_IGN)
       std::signal(signal, SIG_IGN);
   }
-  std::signal(SIGPIPE, SIG_IGN);
+  // These then fail the write that raised them.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
 }
 
 void check_interrupt() {

@@ -8,8 +8,10 @@
 
 #include "apps/commands.hpp"
 #include "apps/interrupt.hpp"
+#include "apps/threads.hpp"
 #include "runtime/text.hpp"
 #include "sinew/runtime/simd.hpp"
+#include "sinew/runtime/version.hpp"
 
 namespace sinew::app {
 namespace {
@@ -62,13 +64,18 @@ void add_scene_flags(CLI::App& command, SceneRun& run) {
       ->allow_extra_args(false);
   command.add_option("--input", run.input,
                      "A scene's key presses, in lines of TIME KEY down|up|press");
+  command
+      .add_option_function<size_t>("--threads", limit_threads,
+                                   "The most that a crowd uses (all cores)")
+      ->check(between(1, 4096));
   command.add_option("--seed", run.seed, "For a scene's random numbers (0)")
       ->check(between(0, UINT32_MAX));
 }
 
 void add_show_flags(CLI::App& command, ShowOptions& options) {
   command.get_option("INPUT")->description(
-      "A scene (a .toml file, its folder, \"film\", \"fishing\" or \"arena\"); or a character and "
+      "A scene (a .toml file, its folder, \"film\", \"fishing\", \"arena\" or \"crowd\"); or a "
+      "character and "
       "then its clips (FBX, "
       "glTF, BVH or OBJ files, folders, or \"mannequin\")");
   add_scene_flags(command, options.scene);
@@ -129,6 +136,8 @@ void add_render(CLI::App& app) {
       ->check(between(1e-3, a_day));
   command.add_option("--frame-rate", options->frame_rate, "Frames a second of video (30)")
       ->check(between(1, 240));
+  command.add_option("--frames", options->frames,
+                     "Only these frames of a video or sequence, as FIRST:LAST from 0");
   command.add_option("--sheet", options->sheet, "Tile this many moments in one .png")
       ->check(between(1, 400));
   command.callback([options] { render(*options); });
@@ -161,7 +170,9 @@ void add_pose(CLI::App& app) {
 }
 
 void add_run_flags(CLI::App& command, std::string& scene, std::optional<double>& seconds) {
-  command.add_option("SCENE", scene, R"(A .toml file, its folder, "film", "fishing" or "arena")")
+  command
+      .add_option("SCENE", scene,
+                  R"(A .toml file, its folder, "film", "fishing", "arena" or "crowd")")
       ->required();
   command.add_option("--seconds", seconds, "How long to run (the scene's duration, or 10)")
       ->check(between(0, a_day));
@@ -219,7 +230,7 @@ void add_new(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("new", "Make an editable copy of a built-in scene");
   command.footer("Example:\n  sinew new my --from film && sinew view my");
   command.add_option("DIR", *folder, "The folder to make")->required();
-  command.add_option("--from", *scene, "film, fishing, arena, or starter (the default)");
+  command.add_option("--from", *scene, "film, fishing, arena, crowd, or starter (the default)");
   command.callback([folder, scene] { make_new(*folder, *scene); });
 }
 
@@ -230,8 +241,7 @@ Status fail(Status status, const std::string& message) {
 
 Status run(int count, char** arguments) {
   CLI::App app("Sinew plays, blends and draws animated characters.", "sinew");
-  app.set_version_flag("--version",
-                       "sinew " SINEW_VERSION " (" + std::string(instruction_set()) + ")");
+  app.set_version_flag("--version", fmt::format("sinew {} ({})", version(), instruction_set()));
   app.footer(
       "Each command has a --help of its own. To start:\n  sinew view mannequin\n  sinew view film");
   app.require_subcommand(0, 1);

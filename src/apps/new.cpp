@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "apps/commands.hpp"
+#include "apps/interrupt.hpp"
 #include "apps/output_file.hpp"
 #include "runtime/suggest.hpp"
+#include "scene/built_in.hpp"
 #include "sinew/scene/scene.hpp"
 
 namespace sinew::app {
@@ -25,6 +27,7 @@ void make_new(const std::string& folder, const std::string& scene) {
   if (wanted.empty())
     throw Error(fmt::format("no built-in scene \"{}\"{}", scene, detail::suggest(scene, scenes)));
 
+  defer_interrupts();
   std::deque<OutputFile> outputs;
   for (const BuiltInFile& file : wanted) {
     const fs::path path = fs::path(folder) / file.path;
@@ -32,6 +35,7 @@ void make_new(const std::string& folder, const std::string& scene) {
     fs::create_directories(path.parent_path(), ignored);
     outputs.emplace_back(path).write(file.bytes);
   }
+  check_interrupt();
   for (OutputFile& output : outputs) output.commit();
   fmt::print("{}\n", (fs::path(folder) / "scene.toml").string());
 }

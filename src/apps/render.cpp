@@ -41,6 +41,24 @@ struct Numbering {
   }
 };
 
+/// "FIRST:LAST", both included, with either left out. The last is clamped to the `count` that there
+/// are.
+std::pair<int, int> parse_frames(const std::string& text, int count) {
+  const size_t colon = text.find(':');
+  const auto number = [&](const std::string& digits, int fallback) {
+    if (!text.empty() && (colon == std::string::npos || digits.size() > 9 ||
+                          digits.find_first_not_of("0123456789") != std::string::npos))
+      throw UsageError("--frames " + text + ": expected FIRST:LAST, such as 0:99");
+    return digits.empty() ? fallback : std::stoi(digits);
+  };
+  const int first = number(text.substr(0, colon), 0);
+  const int last = std::min(number(text.substr(colon + 1), count), count - 1);
+  if (first > last)
+    throw UsageError(
+        fmt::format("--frames {}: that is none of the frames 0 to {}", text, count - 1));
+  return {first, last};
+}
+
 /// The number of columns that makes the tiles of a sheet largest for their subject.
 int choose_columns(int tiles, PictureSize sheet, float aspect) {
   int best = 1;
@@ -125,8 +143,15 @@ class Shoot {
   template <class Take>
   void each_frame(Take take) {
     const int frames = std::max(1, static_cast<int>(std::lround(seconds_ * options_.frame_rate)));
-    Progress progress(options_.output, frames);
-    for (int frame = 0; frame < frames; ++frame) {
+    const auto [first, last] = parse_frames(options_.frames, frames);
+    Progress progress(options_.output, last + 1 - first);
+    // All that comes before is played as a whole run plays it, only without drawing.
+    for (int frame = 0; frame < first; ++frame) {
+      show_->advance_to(options_.time + frame / options_.frame_rate);
+      if (frame == 0) show_->fill(frame_, 1);
+      check_interrupt();
+    }
+    for (int frame = first; frame <= last; ++frame) {
       take(frame, draw(options_.time + frame / options_.frame_rate, size_));
       progress.step();
     }
@@ -169,6 +194,8 @@ void render(const RenderOptions& options) {
   if (moving && options.sheet > 0)
     throw UsageError("--sheet makes one picture: the output must be a single .png");
 
+  if (!moving && !options.frames.empty())
+    throw UsageError("--frames is for a video or numbered pictures");
   Shoot shoot(options, moving);
   if (numbering) {
     shoot.pictures(*numbering);

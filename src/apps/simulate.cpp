@@ -2,6 +2,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
+#include "apps/threads.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew::app {
@@ -57,7 +58,7 @@ void simulate(const SimulateOptions& options) {
   }
   const double seconds = options.seconds.value_or(duration_of(world.scene()));
   for (auto ticks = std::llround(seconds * world.scene().tick_rate()); ticks > 0; --ticks) {
-    world.step(recording.at(world.tick() + 1));
+    world.step(recording.at(world.tick() + 1), threads());
     options.json ? print(describe(world, traced)) : print_text(world, traced);
   }
 }

@@ -115,6 +115,9 @@ void check_map(std::span<const JointPair> map, std::span<const Asset> clip_files
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
                           const CompileOptions& options) try {
   require(options.tolerance > 0, "the tolerance must be positive");
+  constexpr size_t most_joints = 65535;
+  if (asset.skeleton.size() > most_joints)
+    throw Error(fmt::format("{}: is over the limit of {} joints", asset.name, most_joints));
   const SkinGauge gauge(asset.skeleton, asset.model);
   if (!std::isfinite(gauge.size())) throw Error(asset.name + ": its coordinates are out of range");
   Character character{.name = asset.name,

@@ -69,6 +69,9 @@ class Fitter {
   std::vector<KeyPose> choose_keys(float budget) {
     std::vector<KeyPose> keys{key_at(0, Side::after)};
     for (const float jump : times_.jumps) {
+      // Some are only the rounding of a file's curves.
+      played_ = key_at(jump, Side::before).pose;
+      if (error_at(jump) < budget / 100) continue;
       extend(keys, key_at(jump, Side::before), budget);
       keys.push_back(key_at(jump, Side::after));
     }
@@ -89,6 +92,17 @@ class Fitter {
       if (k > 0) every_check_time(keys[k - 1].time, keys[k].time, check);
     }
     return worst;
+  }
+
+  /// What moves the skin by at most `budget` metres, joint by joint, in any of these poses.
+  Rounding rounding(std::span<const KeyPose> keys, float budget) const {
+    Rounding rounding{.joints = std::vector(skeleton_.size(), Vec3{0.01F, HUGE_VALF, 0.01F})};
+    for (size_t k = 0; k < keys.size(); k += keys.size() / 16 + 1) {
+      const std::vector<Vec3> levers = gauge_.levers(skeleton_, keys[k].pose);
+      for (size_t j = 0; j < levers.size(); ++j)
+        rounding.joints[j] = glm::min(rounding.joints[j], budget / glm::max(levers[j], 1e-9F));
+    }
+    return rounding;
   }
 
  private:
@@ -126,34 +140,52 @@ class Fitter {
     return true;
   }
 
-  /// Appends `goal`, after as many keys as the way there needs. An interval that strays too far is
-  /// split at the take's middle key, so that corners are met exactly, or else in half.
-  void extend(std::vector<KeyPose>& keys, KeyPose goal, float budget) {
-    std::vector<KeyPose> goals;
-    goals.push_back(std::move(goal));
-    while (!goals.empty()) {
-      const KeyPose& a = keys.back();
-      const KeyPose& b = goals.back();
-      const auto close_at = [&](float time) {
-        const float u = (time - a.time) / (b.time - a.time);
-        const std::array<WeightedPose, 2> ends{{{a.pose, 1 - u}, {b.pose, u}}};
-        blend(skeleton_, ends, played_);
-        return error_at(time) <= budget;
+  bool straight(const KeyPose& a, const KeyPose& b, float budget) {
+    const auto close_at = [&](float time) {
+      const float u = (time - a.time) / (b.time - a.time);
+      const std::array<WeightedPose, 2> ends{{{a.pose, 1 - u}, {b.pose, u}}};
+      blend(skeleton_, ends, played_);
+      return error_at(time) <= budget;
+    };
+    const float middle = (a.time + b.time) / 2;
+    return !(middle > a.time && middle < b.time) ||
+           (close_at(middle) && every_check_time(a.time, b.time, close_at));
+  }
+
+  /// Appends `goal`, after as many keys as the way there needs. Each is as far on as a straight
+  /// line can go: at one of the take's own keys, so that corners are met exactly, or else part way
+  /// to one.
+  void extend(std::vector<KeyPose>& keys, const KeyPose& goal, float budget) {
+    do {
+      const std::span<const float> inner = times_between(keys.back().time, goal.time);
+      const auto stop = [&](size_t i) {
+        return i < inner.size() ? key_at(inner[i], Side::after) : goal;
       };
-      const std::span<const float> inner = times_between(a.time, b.time);
-      const float middle = inner.empty() ? (a.time + b.time) / 2 : inner[inner.size() / 2];
-      const bool divisible = middle > a.time && middle < b.time &&
-                             (!inner.empty() || b.time - a.time > shortest_interval);
-      if (divisible && !(close_at(middle) && every_check_time(a.time, b.time, close_at))) {
-        goals.push_back(key_at(middle, Side::after));
-        continue;
+      // The first `reached` stops can be gone to, and stop number `barred` cannot.
+      size_t reached = 0;
+      size_t barred = inner.size() + 1;
+      while (reached < barred) {
+        const size_t tried =
+            barred > inner.size() ? std::min(2 * reached, inner.size()) : (reached + barred) / 2;
+        straight(keys.back(), stop(tried), budget) ? reached = tried + 1 : barred = tried;
       }
-      keys.push_back(std::move(goals.back()));
-      goals.pop_back();
-      if (keys.size() * std::max<size_t>(skeleton_.size(), 64) > most_joint_keys) {
+      reached > 0 ? keys.push_back(stop(reached - 1)) : divide(keys, stop(0), budget);
+      if (keys.size() * std::max<size_t>(skeleton_.size(), 64) > most_joint_keys)
         throw Error(fmt::format("needs more than {} keys to meet the error bound", keys.size()));
-      }
+    } while (keys.back().time < goal.time);
+  }
+
+  /// Appends a key on the way to one that is too far, at the end of an even share of it.
+  void divide(std::vector<KeyPose>& keys, const KeyPose& far, float budget) {
+    const float start = keys.back().time;
+    KeyPose key = far;
+    for (int shares = 2; key.time - start > shortest_interval; shares += 1 + shares / 4) {
+      const float time = start + (far.time - start) / static_cast<float>(shares);
+      if (!(time > start)) break;
+      key = key_at(time, Side::after);
+      if (straight(keys.back(), key, budget)) break;
     }
+    keys.push_back(std::move(key));
   }
 
   const Skeleton& skeleton_;
@@ -170,14 +202,18 @@ class Fitter {
 FittedClip fit_clip(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge,
                     float tolerance) {
   Fitter fitter(skeleton, take, gauge);
-  const auto attempt = [&](float share, float still) {
-    const std::vector<KeyPose> keys = fitter.choose_keys(tolerance * share);
-    const Clip clip(skeleton, keys, still);
+  std::vector<KeyPose> keys = fitter.choose_keys(0.75F * tolerance);
+  const auto attempt = [&](const Rounding& rounding) {
+    const Clip clip(skeleton, keys, rounding);
     return FittedClip{clip, fitter.measure(clip, keys)};
   };
-  // What the keys leave of the tolerance is for rounding, and for treating noise as stillness.
-  const FittedClip fitted = attempt(0.8F, 0.01F * tolerance / std::max(gauge.size(), 1.0F));
-  return fitted.error <= tolerance ? fitted : attempt(0.4F, 0);
+  // What the keys leave of the tolerance is for rounding, whose errors add up along each limb.
+  for (const float share : {0.06F, 0.03F, 0.005F}) {
+    FittedClip fitted = attempt(fitter.rounding(keys, share * tolerance));
+    if (fitted.error <= tolerance) return fitted;
+  }
+  keys = fitter.choose_keys(0.4F * tolerance);
+  return attempt({});
 }
 
 }  // namespace sinew

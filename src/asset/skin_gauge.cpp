@@ -80,4 +80,23 @@ float SkinGauge::distance(const ModelPose& a, const ModelPose& b) const {
   return distance;
 }
 
+std::vector<Vec3> SkinGauge::levers(const Skeleton& skeleton, const LocalPose& pose) const {
+  const ModelPose model = to_model(skeleton, pose);
+  std::vector<float> reach(skeleton.size());
+  std::vector<Vec3> levers(skeleton.size());
+  for (size_t j = skeleton.size(); j-- > 0;) {
+    for (int corner = 0; corner < 8; ++corner)
+      reach[j] = std::max(reach[j], glm::length(model.joints[j].vector(boxes_[j].corner(corner))));
+    const int parent = skeleton.parents()[j];
+    const Vec3 scale = glm::abs(pose.joint(j).scale);
+    levers[j] = {2 * reach[j], parent == no_parent ? 1 : model.joints[parent].largest_scale(),
+                 reach[j] / std::max(std::min({scale.x, scale.y, scale.z}), 1e-6F)};
+    if (parent == no_parent) continue;
+    const float bone =
+        glm::distance(model.joints[j].translation(), model.joints[parent].translation());
+    reach[parent] = std::max(reach[parent], bone + reach[j]);
+  }
+  return levers;
+}
+
 }  // namespace sinew

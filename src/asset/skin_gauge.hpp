@@ -22,6 +22,10 @@ class SkinGauge {
   /// In metres.
   float distance(const ModelPose& a, const ModelPose& b) const;
 
+  /// For each joint, how far a unit of change in its quaternion, its translation and its scale can
+  /// move the skin, at about the scale of this pose.
+  std::vector<Vec3> levers(const Skeleton& skeleton, const LocalPose& pose) const;
+
  private:
   float size_ = 0;
   /// In each joint's own space.

@@ -84,6 +84,12 @@ std::optional<fs::path> find_beside(const fs::path& file, std::string relative) 
   return fs::is_regular_file(folder, fault) ? std::optional(folder) : std::nullopt;
 }
 
+bool is_within(const fs::path& file, const fs::path& folder) {
+  std::error_code fault;
+  const fs::path way = fs::relative(file, folder.empty() ? "." : folder, fault);
+  return !way.empty() && *way.begin() != "..";
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code fault;

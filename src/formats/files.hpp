@@ -23,6 +23,10 @@ std::string to_text(std::string bytes);
 std::optional<std::filesystem::path> find_beside(const std::filesystem::path& file,
                                                  std::string relative);
 
+/// Whether a file is somewhere under a folder, once links are followed. A folder with no name is
+/// the present one.
+bool is_within(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 /// What is in a folder, by name. Empty if it cannot be listed.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
 

@@ -1,7 +1,7 @@
 #include "formats/inflate.hpp"
 
 // libdeflate is several times as fast, but is packaged only as a native library.
-#ifdef __EMSCRIPTEN__
+#ifdef SINEW_HEADERS_ONLY
 #include <stb_image.h>
 #else
 #include <memory>
@@ -12,7 +12,7 @@
 namespace sinew {
 
 bool inflate(std::string_view packed, std::span<char> out) {
-#ifdef __EMSCRIPTEN__
+#ifdef SINEW_HEADERS_ONLY
   const int size = static_cast<int>(out.size());
   return stbi_zlib_decode_buffer(out.data(), size, packed.data(),
                                  static_cast<int>(packed.size())) == size;

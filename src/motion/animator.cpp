@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "motion/channel.hpp"
+#include "runtime/archive.hpp"
 #include "runtime/require.hpp"
 #include "sinew/runtime/sample.hpp"
 
@@ -16,13 +17,10 @@ using detail::ChannelState;
 using detail::instant;
 using detail::Voice;
 
-constexpr float longest_step = 3600;
 /// How far a new motion is played ahead, to find its velocity.
 constexpr float look_ahead = 1.0F / 60;
 /// Poses closer together than this differ mostly by rounding.
 constexpr float shortest_age = 5e-5F;
-
-float sane(float seconds) { return seconds > 0 ? std::min(seconds, longest_step) : 0; }
 
 Vec3 planar(const RootMotion& motion) {
   return {motion.translation.x, motion.turn, motion.translation.z};
@@ -148,22 +146,9 @@ class Animator::Step {
     unshown_ = 0;
   }
 
-  /// Gives the end of what it added.
-  Layer* add_layers(const Voice& voice, float weight, Layer* layers) const {
-    if (!voice.move) return layers;
-    const std::vector<detail::Strand>& strands = data_.moves[*voice.move].strands;
-    for (size_t i = 0; i < strands.size(); ++i) {
-      *layers++ = {
-          voice.loops ? strands[i].looped : strands[i].once,
-          static_cast<float>(voice.loops ? strands[i].wrap(voice.times[i]) : voice.times[i]),
-          voice.weights[i].value * weight};
-    }
-    return layers;
-  }
-
   void sample_voice(const Voice& voice, LocalPose& pose) const {
     Layer* const first = self_.layers_.data();
-    sample(data_.skeleton, data_.clips, {first, add_layers(voice, 1, first)}, pose);
+    sample(data_.skeleton, data_.clips, {first, detail::add_layers(data_, voice, 1, first)}, pose);
   }
 
   bool tame(const Voice& voice) const { return voice.move && data_.moves[*voice.move].tame; }
@@ -182,7 +167,8 @@ class Animator::Step {
     }
     if (tame(state.in) && tame(state.out)) {
       Layer* const first = self_.layers_.data();
-      Layer* const end = add_layers(state.in, weight, add_layers(state.out, 1 - weight, first));
+      Layer* const end = detail::add_layers(
+          data_, state.in, weight, detail::add_layers(data_, state.out, 1 - weight, first));
       sample(data_.skeleton, data_.clips, {first, end}, pose);
       return 1;
     }
@@ -238,12 +224,14 @@ Animator::Queued Animator::queue(MoveId action) {
 
 void Animator::play(MoveId base, float seconds, Transition transition) {
   require(base < repertoire_.move_count(), "the repertoire has no such move");
-  Step(*this).channel(repertoire_.layer_of(base)).play(base, sane(seconds), transition);
+  Step(*this)
+      .channel(repertoire_.layer_of(base))
+      .play(base, detail::sane_step(seconds), transition);
 }
 
 void Animator::cancel(size_t layer, float seconds, Transition transition) {
   require(layer < channels_.size(), "the repertoire has no such layer");
-  Step(*this).channel(layer).cancel(sane(seconds), transition);
+  Step(*this).channel(layer).cancel(detail::sane_step(seconds), transition);
 }
 
 void Animator::set_value(size_t value, float number) {
@@ -258,8 +246,43 @@ void Animator::advance(float seconds) {
   std::copy(signals_.events.data() + signals_.reported, signals_.events.data() + signals_.fired,
             signals_.events.data());
   signals_.fired -= std::exchange(signals_.reported, 0);
-  step.run(sane(seconds));
+  step.run(detail::sane_step(seconds));
   signals_.reported = signals_.fired;
+}
+
+void Animator::transfer(detail::Archive& archive) {
+  archive(channels_, values_, started_, pose_, earlier_, pose_age_, root_motion_, root_velocity_,
+          root_surplus_, root_seconds_, root_elapsed_, signals_.reported, signals_.fired,
+          signals_.jolt, signals_.cut, signals_.settling);
+  archive(inertia_);
+  const std::span<const std::string> names = repertoire_.event_names();
+  archive.demand(signals_.reported <= std::min(signals_.fired, names.size()) &&
+                 signals_.fired - signals_.reported <= names.size() && pose_age_ > 0);
+  for (size_t e = 0; e < signals_.fired && archive.demand(true); ++e) {
+    FiredEvent& event = signals_.events[e];
+    archive(event.index, event.count);
+    if (archive.restoring() && archive.demand(event.index < names.size()))
+      event.name = names[event.index];
+  }
+  for (size_t l = 0; l < channels_.size(); ++l) {
+    if (archive.restoring())
+      archive.demand(detail::is_possible(repertoire_.data(), channels_[l]) &&
+                     !channels_[l].patient);
+    // The next cross-fade starts afresh.
+    if (channels_[l].blend_elapsed < channels_[l].blend_seconds) archive(fades_[l]);
+  }
+}
+
+void Animator::save(Snapshot& snapshot) const {
+  detail::Archive::save(repertoire_.data().identity, snapshot, [&](detail::Archive& archive) {
+    const_cast<Animator*>(this)->transfer(archive);
+  });
+}
+
+Result<void> Animator::restore(std::span<const std::byte> snapshot) {
+  return detail::Archive::restore(
+      repertoire_.data().identity, snapshot, [&](detail::Archive& archive) { transfer(archive); },
+      [&] { *this = Animator(repertoire_); });
 }
 
 bool Animator::within(MoveId action, Window window) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/archive.hpp"
+
 namespace sinew::detail {
 namespace {
 
@@ -46,6 +48,28 @@ void add_scaled(RootMotion& sum, const RootMotion& motion, float weight) {
 }
 
 }  // namespace
+
+bool is_possible(const RepertoireData& repertoire, const ChannelState& state) {
+  const auto is_move = [&](std::optional<MoveId> move) {
+    return !move || *move < repertoire.moves.size();
+  };
+  const auto is_time = [](double time) { return time >= 0 && time < 1e13; };
+  const auto is_voice = [&](const Voice& voice) {
+    if (!are_flags(voice.move, voice.action, voice.loops, voice.heard)) return false;
+    if (!voice.move || !is_move(voice.move))
+      return !voice.move && !voice.action && !voice.loops && !voice.heard;
+    const size_t strands = repertoire.moves[*voice.move].strands.size();
+    return std::all_of(voice.times.begin(), voice.times.begin() + strands, is_time) &&
+           std::all_of(voice.weights.begin(), voice.weights.begin() + strands,
+                       [](Damped w) { return std::abs(w.value) + std::abs(w.rate) < 1e9F; });
+  };
+  return are_flags(state.mixes, state.base, state.patient) && is_voice(state.in) &&
+         is_voice(state.out) && is_move(state.base) && is_time(state.base_time) &&
+         is_time(state.blend_elapsed) && is_time(state.blend_seconds - state.blend_elapsed) &&
+         state.waiting <= repertoire.queue_length &&
+         std::all_of(state.queue.begin(), state.queue.begin() + state.waiting,
+                     [&](Request r) { return is_move(r.move) && is_time(r.waited); });
+}
 
 bool Channel::walks(const Voice& voice) const {
   return voice.loops && move_of(voice).lead().walks();
@@ -121,7 +145,8 @@ void Channel::start(const Voice& voice, double seconds, Transition transition, b
   const bool interrupts = blending() && state_.mixes;
   // Two actions can be farther apart than either is from the base, and a blend that is cut into has
   // its own speed to lose.
-  const bool far = blending() || signals_->settling || (state_.in.action && voice.action);
+  const bool far =
+      blending() || (!state_.patient && signals_->settling) || (state_.in.action && voice.action);
   const double settle = repertoire_.settle_seconds;
   finish(state_.out);
   if (!state_.in.action) state_.base_time = time_of(state_.in);
@@ -133,7 +158,12 @@ void Channel::start(const Voice& voice, double seconds, Transition transition, b
   state_.calm = 0;
   state_.mixes = transition == Transition::cross_fade && !interrupts && blending() &&
                  seconds >= (far ? 1.25 * settle : settle) - instant;
+  if (state_.patient && transition != Transition::cut) {
+    state_.blend_seconds = std::max({seconds, settle, 0.01});
+    state_.mixes = true;
+  }
   if (!blending()) finish(state_.out);
+  if (state_.patient) return;
 
   if (transition == Transition::cut) {
     signals_->cut = true;
@@ -217,11 +247,12 @@ void Channel::change_state() {
 
 double Channel::until_handover() const {
   const Voice& voice = state_.in;
-  if (!voice.action) return state_.waiting > 0 ? 0 : never;
+  const double soonest = state_.patient ? state_.blend_seconds - state_.blend_elapsed : 0;
+  if (!voice.action) return state_.waiting > 0 ? soonest : never;
   const MoveData& move = move_of(voice);
   const MoveData* const next =
       state_.waiting > 0 ? &repertoire_.moves[state_.queue[0].move] : nullptr;
-  if (next != nullptr && next->priority > move.priority) return 0;
+  if (next != nullptr && next->priority > move.priority) return soonest;
 
   // An action is seen whole before the next blend starts, even where the two would overlap.
   const float blend = next != nullptr ? next->blend_in : move.blend_out;
@@ -231,7 +262,7 @@ double Channel::until_handover() const {
                                      state_.blend_seconds - state_.blend_elapsed);
   if (next != nullptr && move.cancel && time_of(voice) <= move.cancel->to + instant)
     wait = std::min(wait, (move.cancel->from - time_of(voice)) / move.speed);
-  return std::max(wait, 0.0);
+  return std::max(wait, soonest);
 }
 
 void Channel::hand_over() {

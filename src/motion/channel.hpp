@@ -11,7 +11,7 @@ inline constexpr double instant = 1e-6;
 /// The rules of one layer: what plays when, and how far its clips get. It makes no poses.
 class Channel {
  public:
-  /// With no `signals`, it is only a look ahead.
+  /// With no `signals`, it is only a look ahead, or patient.
   Channel(const RepertoireData& repertoire, size_t layer, std::span<const float> values,
           ChannelState& state, Signals* signals)
       : repertoire_(repertoire),
@@ -67,6 +67,27 @@ class Channel {
   ChannelState& state_;
   Signals* signals_;
 };
+
+/// A time step that is negative or NaN is none, and none is over an hour.
+inline float sane_step(float seconds) { return seconds > 0 ? std::min(seconds, 3600.0F) : 0; }
+
+/// Writes a layer for each clip of a voice, as it was `lag` seconds ago, and gives the end of them.
+inline Layer* add_layers(const RepertoireData& repertoire, const Voice& voice, float weight,
+                         Layer* layers, float lag = 0) {
+  if (!voice.move) return layers;
+  const MoveData& move = repertoire.moves[*voice.move];
+  for (size_t i = 0; i < move.strands.size(); ++i) {
+    const Strand& strand = move.strands[i];
+    const double time = voice.times[i] - lag * move.speed;
+    *layers++ = {voice.loops ? strand.looped : strand.once,
+                 static_cast<float>(voice.loops ? strand.wrap(time) : time),
+                 voice.weights[i].value * weight};
+  }
+  return layers;
+}
+
+/// Whether playing on from a restored state is safe.
+bool is_possible(const RepertoireData& repertoire, const ChannelState& state);
 
 /// How much of the pose is the incoming voice's.
 inline float incoming_weight(const ChannelState& state) {

@@ -28,7 +28,7 @@ std::vector<KeyPose> keys_of(const Skeleton& skeleton, const Clip& clip, float d
 }
 
 Clip from_keys(const Skeleton& skeleton, const std::vector<KeyPose>& keys) {
-  return {skeleton, keys, 1e-6F};
+  return {skeleton, keys, {1e-6F}};
 }
 
 size_t step_count(const Clip& clip, float rate) {

@@ -1,4 +1,4 @@
-#include "sinew/motion/playlist.hpp"
+#include "motion/playlist.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,6 +5,8 @@
 
 #include "motion/clip_keys.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/archive.hpp"
+#include "runtime/clip_data.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 #include "sinew/math/rotation.hpp"
@@ -337,8 +339,21 @@ double Footfalls::step_at(double phase) const {
 
 Result<Repertoire> Repertoire::make(const Character& character,
                                     const AnimatorOptions& options) try {
-  return Repertoire(
-      std::make_shared<detail::RepertoireData>(detail::Builder(character, options).build()));
+  auto data = std::make_shared<detail::RepertoireData>(detail::Builder(character, options).build());
+  uint64_t& sum = data->identity = detail::digest_of(data->skeleton.parents(), data->queue_length);
+  for (const Clip& clip : data->clips)
+    sum = detail::digest_of(clip.data().rotations, detail::digest_of(clip.data().middle, sum));
+  for (const detail::MoveData& move : data->moves) {
+    const std::array numbers{move.speed,   move.blend_in,        move.blend_out,
+                             move.expires, move.lead().duration, data->settle_seconds};
+    sum = detail::digest_of(
+        move.marks,
+        detail::digest_of(numbers,
+                          detail::digest_of(move.name, sum + move.strands.size() + move.layer)));
+  }
+  for (const detail::LayerData& layer : data->layers)
+    sum = detail::digest_of(layer.mask.joints(), sum + layer.changes.size() + data->values.size());
+  return Repertoire(std::move(data));
 } catch (const Error& error) {
   return Error(one_line(error.what()));
 }

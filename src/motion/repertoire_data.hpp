@@ -108,6 +108,8 @@ struct RepertoireData {
   std::vector<std::string> event_names;
   float settle_seconds = 0;
   size_t queue_length = 0;
+  /// Tells its snapshots from those of another.
+  uint64_t identity = 0;
 };
 
 }  // namespace sinew::detail

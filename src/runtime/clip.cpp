@@ -60,7 +60,7 @@ std::vector<Vec4> rotation_track(std::span<const KeyPose> keys, size_t joint) {
   return track;
 }
 
-void store_rotations(std::span<const KeyPose> keys, float still, ClipData& clip) {
+void store_rotations(std::span<const KeyPose> keys, const Rounding& rounding, ClipData& clip) {
   const size_t stride = PoseLayout::padded(clip.joint_count);
   clip.middle.resize(4 * stride);
   clip.step.resize(4 * stride);
@@ -74,13 +74,16 @@ void store_rotations(std::span<const KeyPose> keys, float still, ClipData& clip)
     for (const Vec4 value : track) {
       for (int c = 0; c < 4; ++c) ranges[c].add(value[c]);
     }
+    const float grain = rounding.joints.empty() ? 0 : rounding.joints[joint].x;
+    const float still = std::max(rounding.still, grain);
     const bool turns = std::any_of(ranges.begin(), ranges.end(),
                                    [&](const Range& range) { return range.radius() > still; });
     if (turns) turning.emplace_back(4 * keys.size());
     for (int c = 0; c < 4; ++c) {
       const float middle = clip.middle[c * stride + joint] = ranges[c].middle();
-      if (!turns || ranges[c].radius() < 1e-30F) continue;
-      const float step = clip.step[c * stride + joint] = ranges[c].radius() / 32767;
+      if (!turns || ranges[c].radius() < std::max(grain, 1e-30F)) continue;
+      const float step = clip.step[c * stride + joint] =
+          std::max(ranges[c].radius() / 32767, 2 * grain);
       for (size_t k = 0; k < keys.size(); ++k) {
         const float steps = std::round((track[k][c] - middle) / step);
         turning.back()[4 * k + c] = static_cast<int16_t>(std::clamp(steps, -32767.0F, 32767.0F));
@@ -102,16 +105,23 @@ void store_rotations(std::span<const KeyPose> keys, float still, ClipData& clip)
   }
 }
 
-void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys, float still,
-                   ClipData& clip) {
+void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys,
+                   const Rounding& rounding, ClipData& clip) {
   const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
   std::vector<Range> ranges(rest.size());
   for (const KeyPose& key : keys) {
     const std::span<const float> values = PoseLayout::channels(key.pose);
     for (size_t c = 0; c < rest.size(); ++c) ranges[c].add(values[c] - rest[c]);
   }
-  const size_t first = PoseLayout::translation * PoseLayout::padded(clip.joint_count);
-  for (auto c = static_cast<uint32_t>(first); c < rest.size(); ++c) {
+  const size_t stride = PoseLayout::padded(clip.joint_count);
+  // Offsets go to multiples of a power of two, which a cooked file stores as whole numbers.
+  std::vector<float> grids(rest.size());
+  for (auto c = static_cast<uint32_t>(PoseLayout::translation * stride); c < rest.size(); ++c) {
+    const bool rounded = c / stride < PoseLayout::planes && c % stride < rounding.joints.size();
+    const float grain =
+        rounded ? rounding.joints[c % stride][c / stride < PoseLayout::scale ? 1 : 2] : 0;
+    const float still = std::max(rounding.still, grain);
+    if (grain > 1e-20F) grids[c] = std::ldexp(1.0F, std::ilogb(grain));
     if (ranges[c].radius() > still) {
       clip.moving_channels.push_back(c);
     } else if (std::abs(ranges[c].middle()) > still) {
@@ -121,14 +131,19 @@ void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys, floa
   clip.moving_offsets.reserve(keys.size() * clip.moving_channels.size());
   for (const KeyPose& key : keys) {
     const std::span<const float> values = PoseLayout::channels(key.pose);
-    for (const uint32_t c : clip.moving_channels)
-      clip.moving_offsets.push_back(values[c] - rest[c]);
+    for (const uint32_t c : clip.moving_channels) {
+      const float offset = values[c] - rest[c];
+      clip.moving_offsets.push_back(grids[c] > 0 ? offset - std::remainder(offset, grids[c]) + 0.0F
+                                                 : offset);
+    }
   }
 }
 
 }  // namespace
 
-Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still) {
+Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, const Rounding& rounding) {
+  require(rounding.joints.empty() || rounding.joints.size() == skeleton.size(),
+          "the rounding is of another skeleton");
   std::vector<float> times;
   for (const KeyPose& key : keys) {
     times.push_back(key.time);
@@ -142,8 +157,8 @@ Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still)
   clip->joint_count = skeleton.size();
   clip->morph_count = skeleton.morphs().size();
   store_times(times, *clip);
-  store_rotations(keys, still, *clip);
-  store_offsets(skeleton, keys, still, *clip);
+  store_rotations(keys, rounding, *clip);
+  store_offsets(skeleton, keys, rounding, *clip);
   data_ = std::move(clip);
 }
 
@@ -178,7 +193,7 @@ Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData part
                           [&](ClipData::Held h) {
                             return is_channel(h.channel) && std::isfinite(h.offset);
                           }) &&
-              all_within(parts.middle, 1.01F) && all_within(parts.step, 1e-4F) &&
+              all_within(parts.middle, 1.01F) && all_within(parts.step, 2) &&
               all_within(parts.moving_offsets, 1e38F),
           "a clip holds a number that is out of range");
   data_ = std::make_shared<ClipData>(std::move(parts));

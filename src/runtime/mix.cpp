@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/archive.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/pose_layout.hpp"
 #include "runtime/require.hpp"
@@ -62,6 +63,16 @@ void CrossFade::apply(LocalPose& pose, const LocalPose& to, float weight) {
     std::copy_n(PoseLayout::channels(pose).data(), rotations, last_.data() + rotations);
   }
   exact().cross_fade(pose, to, weight, last_.data());
+}
+
+void CrossFade::transfer(detail::Archive& archive) {
+  archive(started_);
+  if (started_) archive(last_);
+}
+
+void Inertia::transfer(detail::Archive& archive) {
+  archive(seconds_, elapsed_);
+  if (active()) archive(difference_);
 }
 
 Inertia::Inertia(const Skeleton& skeleton)

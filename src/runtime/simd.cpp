@@ -13,7 +13,12 @@ struct Dispatch {
   std::atomic<const detail::InstructionSet*> chosen = &sets.front();
 
   Dispatch() {
-    if (const char* name = std::getenv("SINEW_SIMD")) choose(name);
+    const char* const cap = std::getenv("SINEW_SIMD");
+    bool allowed = false;
+    for (const std::string_view name : {"avx512", "avx2", "sse4", "neon", "wasm", "scalar"}) {
+      allowed = allowed || (cap != nullptr && name == cap);
+      if (allowed && choose(name)) break;
+    }
   }
 
   bool choose(std::string_view name) {

@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 
 #include "formats/gltf/write.hpp"
+#include "motion/repertoire_data.hpp"
 #include "scene/data.hpp"
 #include "scene/looks.hpp"
+#include "sinew/runtime/sample.hpp"
 
 namespace sinew {
 namespace {
@@ -55,6 +57,7 @@ class Baker {
                          state_.nodes[n].local, state_.nodes[n].jumped);
     }
     for (size_t a = 0; a < scene_.actors.size(); ++a) put_actor(scene_.actors[a], state_.actors[a]);
+    for (size_t c = 0; c < scene_.crowds.size(); ++c) put_crowd(scene_.crowds[c], state_.crowds[c]);
     for (const detail::ShapeData& shape : scene_.shapes) {
       const Transform own = scene_.evaluate(shape.placement, now_);
       put_shape(shape.node, joint_of_[shape.node], shape.shape, own, shape.material,
@@ -149,14 +152,41 @@ class Baker {
     const int top =
         put(name + " (model)", joint_of_[data.node], {.scale = Vec3{shown ? 1.0F : 0.0F}});
     put_instance(*data.character->model, data.material, tint(data.color, detail::one), shown);
-    const Skeleton& skeleton = data.character->skeleton;
+    put_pose(name, top, data.character->skeleton, actor.local);
+  }
+
+  void put_crowd(const detail::CrowdData& data, const detail::WorldState::Throng& throng) {
+    const std::string& name = scene_.nodes[data.model.node].name;
+    if (data.count > 200)
+      throw Error(fmt::format("{}: {} has {} members, over the limit of 200 that can be baked",
+                              scene_.name, name, data.count));
+    const bool shown = state_.nodes[data.model.node].shown;
+    const detail::RepertoireData& repertoire = data.model.repertoire.data();
+    std::array<Layer, 2 * most_blend_points> room;
+    LocalPose pose;
+    for (size_t m = 0; m < data.count; ++m) {
+      const detail::CrowdData::Own own = data.own(throng.crowd, *throng.constants, m);
+      const detail::Moment moment{now_.time, now_.slots, own};
+      const auto [position, heading] = throng.crowd.stand(m);
+      const std::string member = fmt::format("{}/{}", name, m);
+      const int top = put(member, joint_of_[data.model.node],
+                          {position, axis_angle(y_axis, heading),
+                           Vec3(shown ? scene_.formulas.evaluate(data.scale, moment) : 0)});
+      put_instance(*data.model.character->model, data.model.material,
+                   detail::evaluate_tint(scene_, data.model.color, detail::one, moment), shown);
+      sample(repertoire.skeleton, repertoire.clips, throng.crowd.layers(m, room), pose);
+      put_pose(member, top, repertoire.skeleton, pose);
+    }
+  }
+
+  void put_pose(const std::string& name, int top, const Skeleton& skeleton, const LocalPose& pose) {
     for (size_t j = 0; j < skeleton.size(); ++j) {
       const Joint& joint = skeleton.joints()[j];
-      put(first_ ? name + '/' + joint.name : "", top + 1 + joint.parent, actor.local.joint(j),
-          false, joint.bone);
+      put(first_ ? name + '/' + joint.name : "", top + 1 + joint.parent, pose.joint(j), false,
+          joint.bone);
     }
     for (size_t m = 0; m < skeleton.morphs().size(); ++m)
-      put_morph(skeleton.morphs()[m].name, actor.local.morph_weights()[m]);
+      put_morph(skeleton.morphs()[m].name, pose.morph_weights()[m]);
   }
 
   /// `own.scale` is the shape's size.

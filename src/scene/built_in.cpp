@@ -1,6 +1,6 @@
 #include <array>
 
-#include "sinew/scene/scene.hpp"
+#include "scene/built_in.hpp"
 
 namespace sinew {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "scene/parts.hpp"
+#include "scene/state.hpp"
 #include "sinew/scene/primitives.hpp"
-#include "sinew/scene/scene.hpp"
 
 /// A scene as it is run: every name is an index, and every number a formula. Colours are sRGB.
 namespace sinew::detail {
@@ -38,7 +38,7 @@ struct NodeData {
   Number visible = one;
   /// Indices into the scene's lists of these.
   std::optional<Index> orbit, follow, look_at, body, actor, camera, mount, rod, spring, life,
-      spawner;
+      spawner, crowd;
 };
 
 struct MaterialData {
@@ -174,6 +174,7 @@ struct SceneData {
   std::vector<Target> look_ats;
   std::vector<BodyData> bodies;
   std::vector<ActorData> actors;
+  std::vector<CrowdData> crowds;
   std::vector<MountData> mounts;
   std::vector<ConstraintData> constraints;
   std::vector<RodData> rods;
@@ -210,6 +211,15 @@ struct SceneData {
   /// Room for the events of one tick.
   size_t most_events = 0;
   std::vector<std::string> warnings;
+  /// Of its text and its characters, to tell its snapshots from those of another.
+  uint64_t identity = 0;
+
+  Event describe(const WorldState::Happening& happening) const {
+    const auto name_of = [&](std::optional<Index> node) {
+      return node ? std::string_view(nodes[*node].name) : std::string_view{};
+    };
+    return {event_names[happening.event], name_of(happening.node), name_of(happening.other)};
+  }
 
   /// Whether a node is `top`, or somewhere under it.
   bool is_under(Index node, Index top) const {
@@ -225,7 +235,7 @@ struct SceneData {
     const auto unknown = [&](Index slot) {
       return slot >= starts.size() || std::isnan(starts[slot]);
     };
-    if (formulas.reads_time(number) || std::any_of(slots.begin(), slots.end(), unknown))
+    if (formulas.varies(number) || std::any_of(slots.begin(), slots.end(), unknown))
       return std::nullopt;
     return formulas.evaluate(number, {0, starts});
   }

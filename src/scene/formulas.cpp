@@ -97,6 +97,8 @@ Number Formulas::time() { return add({.kind = Kind::time}); }
 
 Number Formulas::slot(uint32_t index) { return add({.kind = Kind::slot, .index = index}); }
 
+Number Formulas::own(uint32_t index) { return add({.kind = Kind::own, .index = index}); }
+
 Number Formulas::call(const Function& function, Number3 arguments) {
   if (function.seeded) arguments[1] = slot(seed_slot);
   const Number number = add({.kind = Kind::call, .function = &function, .arguments = arguments});
@@ -114,11 +116,10 @@ Rotation Formulas::keyframes(Keys<Number3> keys) {
   return {.keys = rotation_keys_.size() - 1};
 }
 
-bool Formulas::reads_time(Number number) const {
+bool Formulas::varies(Number number) const {
   const Term& term = terms_[number.term];
-  if (term.kind != Kind::call) return term.kind == Kind::time || term.kind == Kind::keys;
-  return reads_time(term.arguments[0]) || reads_time(term.arguments[1]) ||
-         reads_time(term.arguments[2]);
+  if (term.kind != Kind::call) return term.kind != Kind::constant && term.kind != Kind::slot;
+  return varies(term.arguments[0]) || varies(term.arguments[1]) || varies(term.arguments[2]);
 }
 
 void Formulas::find_slots(Number number, std::vector<uint32_t>& slots) const {
@@ -139,6 +140,7 @@ double Formulas::compute(Number number, const Moment& moment) const {
     case Kind::constant: return term.value;
     case Kind::time: return moment.time;
     case Kind::slot: return moment.slots[term.index];
+    case Kind::own: return moment.own[term.index];
     case Kind::keys: return number_keys_[term.index].at(moment.time, part);
     case Kind::call: break;
   }

@@ -29,6 +29,8 @@ struct Rotation {
 struct Moment {
   double time = 0;
   std::span<const double> slots;
+  /// Those of one member of a crowd.
+  std::span<const double> own;
 };
 inline constexpr uint32_t seed_slot = 0;
 
@@ -50,6 +52,7 @@ class Formulas {
   Number constant(double value);
   Number time();
   Number slot(uint32_t index);
+  Number own(uint32_t index);
   Number call(const Function& function, Number3 arguments);
   Number keyframes(Keys<Number> keys);
   Rotation keyframes(Keys<Number3> keys);
@@ -58,7 +61,8 @@ class Formulas {
   bool is_constant(const Number3& v) const {
     return is_constant(v[0]) && is_constant(v[1]) && is_constant(v[2]);
   }
-  bool reads_time(Number number) const;
+  /// With the time, or from one member of a crowd to another.
+  bool varies(Number number) const;
   /// Adds the slots that `number` reads to `slots`.
   void find_slots(Number number, std::vector<uint32_t>& slots) const;
 
@@ -69,7 +73,7 @@ class Formulas {
   Quat evaluate(const Rotation& rotation, const Moment& moment) const;
 
  private:
-  enum class Kind : uint8_t { constant, time, slot, call, keys };
+  enum class Kind : uint8_t { constant, time, slot, own, call, keys };
   struct Term {
     Kind kind = Kind::constant;
     /// Of a slot or of keyframes.

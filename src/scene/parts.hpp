@@ -9,6 +9,7 @@
 #include "sinew/constraints/feet.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/constraints/surface.hpp"
+#include "sinew/motion/crowd.hpp"
 #include "sinew/motion/repertoire.hpp"
 
 /// The parts of a scene that animate characters, hang things on them, and make a game of them.
@@ -39,6 +40,30 @@ struct ActorData {
   bool constrained = false;
   std::optional<Index> material;
   Number3 color = ones;
+};
+
+/// All its numbers, and those of its model, may read what each member has of its own.
+struct CrowdData {
+  ActorData model;
+  Index count = 0;
+  /// Worked out once for each member.
+  std::vector<Number> values;
+  Number3 place{};
+  std::optional<Number> heading;
+  Number half_life, phase, scale;
+  /// Materials of the model, and what takes the place of their colours.
+  std::vector<std::pair<uint32_t, Number3>> colors;
+
+  /// A member's number, its x and z, and its values.
+  static constexpr size_t first_value = 3;
+  static constexpr size_t most_values = 16;
+  using Own = std::array<double, first_value + most_values>;
+  Own own(const Crowd& crowd, std::span<const double> constants, size_t member) const {
+    const Vec3 position = crowd.stand(member).position;
+    Own numbers{static_cast<double>(member), position.x, position.z};
+    std::copy_n(constants.data() + member * values.size(), values.size(), &numbers[first_value]);
+    return numbers;
+  }
 };
 
 /// Where on its parent's model a node sits.

@@ -11,6 +11,8 @@ std::vector<Place> all_places(const detail::SceneData& scene) {
   for (size_t n = 0; n < scene.nodes.size(); ++n) {
     const detail::NodeData& node = scene.nodes[n];
     places.push_back({node.name, n});
+    for (size_t m = 0; node.crowd && m < scene.crowds[*node.crowd].count; ++m)
+      places.push_back({node.name + '/' + std::to_string(m), n, m});
     if (!node.actor) continue;
     const std::span<const Joint> joints = scene.actors[*node.actor].character->skeleton.joints();
     for (size_t j = 0; j < joints.size(); ++j)

@@ -1,4 +1,4 @@
-#include "sinew/scene/stage.hpp"
+#include "scene/stage.hpp"
 
 #include <algorithm>
 #include <cmath>

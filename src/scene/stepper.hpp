@@ -16,7 +16,7 @@ class Stepper {
 
   /// Tick 0.
   void begin();
-  void step(std::span<const KeyEvent> input);
+  void step(std::span<const KeyEvent> input, const ParallelFor& parallel_for);
 
  private:
   using Happening = WorldState::Happening;
@@ -61,6 +61,10 @@ class Stepper {
 
   // constraints.cpp
   void constrain(const ConstraintData& constraint);
+
+  // crowds.cpp
+  void gather_crowds();
+  void move_crowds(const ParallelFor& parallel_for);
 
   // contacts.cpp
   void move_volumes();

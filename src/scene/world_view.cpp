@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "scene/crowd_view.hpp"
 #include "scene/looks.hpp"
 #include "scene/strip.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -45,7 +46,9 @@ class WorldView::Painter {
     for (size_t v = 0; v < scene_.volumes.size(); ++v)
       add_volume(scene_.volumes[v], state_.volumes[v]);
     set_camera(aspect);
+    if (view_.adjust_camera) view_.adjust_camera(frame_.camera);
     add_lights();
+    for (size_t c = 0; c < scene_.crowds.size(); ++c) add_crowd(c, aspect);
     for (const detail::TextData& text : scene_.texts) add_text(text);
     for (const detail::PanelData& panel : scene_.panels) add_panel(panel);
     for (const auto& [node, actor, layer, position, size] : scene_.strips) {
@@ -132,6 +135,17 @@ class WorldView::Painter {
                {material(data.material), {color(data.color), 1}});
   }
 
+  void add_crowd(size_t index, float aspect) {
+    const detail::CrowdData& data = scene_.crowds[index];
+    if (index == view_.crowds_.size())
+      view_.crowds_.push_back(std::make_shared<detail::CrowdView>(data));
+    if (!shown(data.model.node)) return;
+    const auto lag = static_cast<float>((1 - fraction_) / scene_.tick_rate);
+    view_.crowds_[index]->add({scene_, state_.crowds[index], view_.matrices_[data.model.node], now_,
+                               lag, aspect, material(data.model.material)},
+                              view_.parallel_for, frame_);
+  }
+
   /// From `a` to `b`, and `extra` longer than that.
   void add_between(Shape shape, Vec3 a, Vec3 b, float width, float extra, const Look& look) {
     const Transform own = detail::between(a, b, width, extra);
@@ -181,6 +195,14 @@ class WorldView::Painter {
         Bounds own;
         for (const Vec3 position : posed.positions) own.add(position);
         if (own.extent().y > 1e-4F * own.diagonal() || frame_.drawings.size() == 1) bounds.add(own);
+      }
+    }
+    for (size_t c = 0; c < scene_.crowds.size(); ++c) {
+      const detail::ActorData& model = scene_.crowds[c].model;
+      for (size_t m = 0; m < state_.crowds[c].crowd.size(); ++m) {
+        for (const Vec3 corner : {Vec3{-0.4F, 0, -0.4F}, Vec3{0.4F, 0.8F, 0.4F}})
+          bounds.add(view_.matrices_[model.node].point(state_.crowds[c].crowd.stand(m).position +
+                                                       corner * model.character->size));
       }
     }
     return {bounds.centre(), bounds.diagonal() > 0 ? bounds.diagonal() / 2 : 1};

@@ -69,6 +69,31 @@ std::string to_binary_fbx(const std::string& ascii, int version) {
   return out;
 }
 
+std::string sample_fbx_6() {
+  return R"(; FBX 6.1.0 project file
+FBXHeaderExtension: { FBXVersion: 6100 }
+Objects: {
+  Model: "Model::Root", "Limb" { Properties60: {
+    Property: "Lcl Translation", "Lcl Translation", "A+",0,100,0
+  } }
+  Model: "Model::Sail", "Mesh" {
+    Vertices: 0,0,0,100,0,0,0,100,0
+    PolygonVertexIndex: 0,1,-3
+  }
+}
+Connections: {
+  Connect: "OO", "Model::Root", "Model::Scene"
+  Connect: "OO", "Model::Sail", "Model::Root"
+}
+Takes: { Take: "slide" {
+  LocalTime: 0,46186158000
+  Model: "Model::Root" { Channel: "Transform" { Channel: "T" { Channel: "X" {
+    KeyVer: 4005
+    Key: 0,0,L,46186158000,200,L
+  } } } }
+} })";
+}
+
 std::string sample_fbx() {
   return R"(; FBX 7.4.0 project file
 FBXHeaderExtension: { FBXVersion: 7400 }

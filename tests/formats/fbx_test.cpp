@@ -194,28 +194,7 @@ TEST_F(Fbx, AChildTakesItsParentsUnevenScaleInEachWay) {
 }
 
 TEST_F(Fbx, VersionSixIsRead) {
-  const Character character = load(R"(; FBX 6.1.0 project file
-FBXHeaderExtension: { FBXVersion: 6100 }
-Objects: {
-  Model: "Model::Root", "Limb" { Properties60: {
-    Property: "Lcl Translation", "Lcl Translation", "A+",0,100,0
-  } }
-  Model: "Model::Sail", "Mesh" {
-    Vertices: 0,0,0,100,0,0,0,100,0
-    PolygonVertexIndex: 0,1,-3
-  }
-}
-Connections: {
-  Connect: "OO", "Model::Root", "Model::Scene"
-  Connect: "OO", "Model::Sail", "Model::Root"
-}
-Takes: { Take: "slide" {
-  LocalTime: 0,46186158000
-  Model: "Model::Root" { Channel: "Transform" { Channel: "T" { Channel: "X" {
-    KeyVer: 4005
-    Key: 0,0,L,46186158000,200,L
-  } } } }
-} })");
+  const Character character = load(sample_fbx_6());
   EXPECT_EQ(character.format, "FBX 6.1, ASCII");
   demand_near(skin(*character.model, pose_of(character, 0, 0.25F)).at(0).positions.at(2),
               {0.5, 2, 0}, 1e-5);

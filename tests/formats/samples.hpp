@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "sinew/formats/load.hpp"
@@ -12,6 +13,8 @@ namespace sinew::test {
 /// the XY plane has its lower edge on `Root`, and its upper edge shared 1:3 between `Root` and
 /// `Tip`. Take `slide` lasts from 1 s to 3 s of the file, and moves `Root` from 0 to 200 along X.
 std::string sample_fbx();
+/// Version 6.1: a triangle `Sail` on a `Root` that slides.
+std::string sample_fbx_6();
 /// The same records in the binary syntax, with deflated arrays.
 std::string to_binary_fbx(const std::string& ascii, int version);
 
@@ -20,6 +23,15 @@ std::string to_binary_fbx(const std::string& ascii, int version);
 std::string sample_gltf();
 std::string sample_gltf_buffer();
 std::string to_glb(const std::string& gltf, const std::string& buffer);
+
+/// A hip and a knee, in two frames.
+std::string sample_bvh();
+
+using SampleFiles = std::map<std::string, std::string>;
+/// Two bones, a metre apart; in the last frame the second has turned a quarter about Z.
+SampleFiles sample_course();
+/// The files that give those a hierarchy, and the same frames as angles.
+SampleFiles sample_course_tree();
 
 /// Two pixels: red, and half-transparent blue.
 std::string sample_png();

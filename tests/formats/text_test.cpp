@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "sinew/formats/load.hpp"
+#include "formats/samples.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -23,18 +23,9 @@ ModelPose at_end(const Character& character) {
   return to_model(character.skeleton, local);
 }
 
-/// Two bones, a metre apart; in the last frame the second has turned a quarter about Z.
 class Course : public testing::Test {
  protected:
-  std::map<std::string, std::string> files{
-      {"m.obj",
-       "# a sail\nv 0 0 0\nv 0 2 0\nv 1 1 0\nvt 0 0\nvt 1 1\nf 1/1 3/1 2/1\nf -3/2 -2/2 -1/2\n"},
-      {"m_attachment.txt", "# dense\n3 2\n1 0\n0 1\n0.5 0.5\n"},
-      {"sparse.txt", "3 2 2\n1 0 1\n1 1 1\n2 0 0.5 1 0.5\n"},
-      {"m_skel_bow.txt",
-       "2 2\n0 0 0 1 0 0 0 0 0 0 1 0 1 0\n0 0 0 1 0 0 0 0 0 0 1 0 1 0\n"
-       "0 0 0 1 0 0 0 0 0 0.7071068 0.7071068 0 1 0\n"},
-      {"input.txt", "SKELETON m_skel_bow.txt\nMESH m.obj sparse.txt\n"}};
+  SampleFiles files = sample_course();
 
   Result<Character> load(const std::vector<std::string>& names) const {
     for (const auto& [name, text] : files) folder.write(name, text);
@@ -77,12 +68,7 @@ TEST_F(Course, AnObjIsSkinnedByDenseOrSparseWeightsHoweverItWasSaved) {
 }
 
 TEST_F(Course, AHierarchyBesideTheFramesGivesATreeAndAllowsAngles) {
-  const std::string none = "0 0 0 1 0 0 0 ";
-  const std::string seven = none + none + none + none + none + none + none + '\n';
-  files["m_hierarchy.txt"] = "2\n0 -1 EULER_XYZ Low\n1 0 EULER_ZXY High bone\n";
-  files["m_static_transforms.txt"] = "2\n" + none + seven + "0 0 0 1 0 1 0 " + seven;
-  files["m_binding_pose_local.txt"] = "2 2\n0 0 0 0 0 0 0 0 0\n";
-  files["m_skel_local.txt"] = "2 2\n0 0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0 1.5707963\n";
+  files.merge(sample_course_tree());
   expect_bow({"m.obj", "m_skel_local.txt"});
   const Character character = load({"input.txt"}).value();
   EXPECT_EQ(character.skeleton.joints()[1].name, "High bone");
@@ -120,26 +106,7 @@ TEST(Obj, APropHasItsMaterialsAndKeepsItsEdges) {
   EXPECT_EQ(mesh.normals[mesh.indices[0]], x_axis);
 }
 
-const std::string bvh = R"(HIERARCHY
-ROOT Hip Bone
-{
-	OFFSET 0 0 0
-	CHANNELS 6 Zrotation Xposition Yposition Zposition Xrotation Yrotation
-	JOINT Knee {
-		OFFSET 0 -100 0
-		CHANNELS 4 Yposition Xrotation Zrotation Yrotation
-		End Site
-		{
-			OFFSET 0 -100 0
-		}
-	}
-}
-MOTION
-Frames: 2
-Frame Time: .05
-0 0 0 0 0 0 0 0 0 0
-90 10 20 30 0 0 -50 90 90 0
-)";
+const std::string bvh = sample_bvh();
 
 TEST(Bvh, EveryDialectGivesTheSamePose) {
   const Folder folder;

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sinew/motion/playlist.hpp"
+#include "motion/playlist.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "support/allocations.hpp"
 #include "support/rigs.hpp"

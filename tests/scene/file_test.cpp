@@ -1,5 +1,6 @@
 #include <fstream>
 
+#include "scene/built_in.hpp"
 #include "scene/scenes.hpp"
 
 namespace sinew::test {

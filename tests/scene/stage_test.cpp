@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "scene/stage.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/runtime/skinning.hpp"
-#include "sinew/scene/stage.hpp"
 #include "support/allocations.hpp"
 #include "support/rigs.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <limits>
 
 #include "sinew/math/transform.hpp"
 
@@ -19,8 +19,8 @@ class Rod {
   Transform place(Vec3 handle, Vec3 over, float length, float seconds);
 
  private:
-  /// Radians about Y from +Z, of the level way that the roll goes by.
-  std::optional<float> heading_;
+  /// Radians about Y from +Z, of the level way that the roll goes by. Infinite at first.
+  float heading_ = std::numeric_limits<float>::infinity();
 };
 
 }  // namespace sinew

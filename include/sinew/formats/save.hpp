@@ -15,4 +15,7 @@ std::string to_glb(const Character& character);
 /// With `small`, textures stay PNG or JPEG: quicker to download, and slower to load.
 std::string to_cooked(const Character& character, bool small = false);
 
+/// The bytes that a clip takes of that.
+size_t cooked_size(const Clip& clip);
+
 }  // namespace sinew

@@ -62,6 +62,8 @@ struct ChannelState {
   Damped weight{1};
   /// Nothing starts, ends or expires within so many seconds.
   double calm = 0;
+  /// It has no pose to inertialize, so it lets each cross-fade end before it starts another.
+  bool patient = false;
 };
 
 /// What the layers tell the animator.
@@ -143,7 +145,15 @@ class Animator {
 
   const Repertoire& repertoire() const { return repertoire_; }
 
+  void save(Snapshot& snapshot) const;
+  /// From then on it does, bit for bit, what the saved one did. A snapshot that is damaged, or of
+  /// another repertoire or version, is refused.
+  Result<void> restore(std::span<const std::byte> snapshot);
+
  private:
+  friend class detail::Archive;
+  void transfer(detail::Archive& archive);
+
   class Step;
 
   Repertoire repertoire_;

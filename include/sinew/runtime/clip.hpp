@@ -17,6 +17,16 @@ struct KeyPose {
   LocalPose pose;
 };
 
+/// How much of its keys a clip may round away.
+struct Rounding {
+  /// A component that strays no more than this, from its own middle or from the rest pose, is
+  /// stored once or not at all.
+  float still = 0;
+  /// Empty, or one for each joint: the error that a component of its quaternion, its translation
+  /// and its scale may have.
+  std::vector<Vec3> joints;
+};
+
 /// Compact motion for one skeleton. It has no playback cursor: any moment costs the same, and any
 /// number of characters and threads can play it at once. Immutable; copies share their data.
 ///
@@ -24,9 +34,8 @@ struct KeyPose {
 class Clip {
  public:
   /// Playback goes in a straight line from each key to the next. Times start at 0 and never fall;
-  /// two keys at one time make a step. A component that strays no more than `still` (from its own
-  /// middle, or from the rest pose) is stored once, or not at all.
-  Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, float still = 0);
+  /// two keys at one time make a step.
+  Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, const Rounding& rounding = {});
 
   /// From its parts, as a cooked file has them. They are checked.
   Clip(const Skeleton& skeleton, std::span<const float> times, detail::ClipData parts);

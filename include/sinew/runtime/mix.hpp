@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sinew/runtime/skeleton.hpp"
+#include "sinew/runtime/snapshot.hpp"
 
 /// Ways to lay one local pose over another, in place. All poses must be of one skeleton. These are
 /// exact kernels, and allocate nothing.
@@ -44,6 +45,9 @@ class CrossFade {
   void apply(LocalPose& pose, const LocalPose& to, float weight);
 
  private:
+  friend class detail::Archive;
+  void transfer(detail::Archive& archive);
+
   /// The rotations of both poses at the last step, with the signs that they were blended with.
   detail::AlignedFloats last_;
   bool started_ = false;
@@ -75,6 +79,9 @@ class Inertia {
   void apply(LocalPose& pose) const;
 
  private:
+  friend class detail::Archive;
+  void transfer(detail::Archive& archive);
+
   /// Each channel's difference, and then each one's rate.
   detail::AlignedFloats difference_;
   float seconds_ = 0;

@@ -18,8 +18,7 @@ enum class Flavour {
 /// "wasm" and "scalar".
 std::vector<std::string_view> instruction_sets();
 
-/// The one in use: at first the best, or the one that the variable SINEW_SIMD names, if it is
-/// listed.
+/// The one in use: at first the best, up to the one that the variable SINEW_SIMD names.
 std::string_view instruction_set();
 
 /// Switches all threads to another. False, and nothing changes, if it is not listed.

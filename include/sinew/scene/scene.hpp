@@ -17,7 +17,7 @@ namespace detail {
 struct SceneData;
 }
 
-/// A node of a scene, or a joint of a node's model.
+/// A node of a scene, a joint of a node's model, or a member of its crowd.
 struct Place {
   static constexpr size_t no_joint = SIZE_MAX;
   /// Such as "hero" or "hero/Head".
@@ -83,15 +83,5 @@ bool is_scene(const std::filesystem::path& input);
 
 /// Loads any of those. docs/scenes.md describes the file.
 Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options = {});
-
-struct BuiltInFile {
-  std::string_view scene;
-  /// "scene.toml", or a path relative to it.
-  std::string_view path;
-  std::string_view bytes;
-};
-
-/// The files of all built-in scenes.
-std::span<const BuiltInFile> built_in_files();
 
 }  // namespace sinew

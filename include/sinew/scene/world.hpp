@@ -1,17 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "sinew/constraints/feet.hpp"
-#include "sinew/constraints/rod.hpp"
-#include "sinew/constraints/spring_bones.hpp"
-#include "sinew/math/random.hpp"
 #include "sinew/motion/animator.hpp"
-#include "sinew/physics/body.hpp"
-#include "sinew/physics/spring.hpp"
-#include "sinew/physics/sweep.hpp"
+#include "sinew/runtime/parallel.hpp"
 #include "sinew/scene/input.hpp"
 
 namespace sinew {
@@ -26,103 +21,8 @@ struct Event {
 };
 
 namespace detail {
-
-/// Everything about a world that changes: plain values and indices.
-struct WorldState {
-  struct Node {
-    Transform local;
-    /// A tick ago, for drawing between ticks.
-    Transform previous;
-    Affine world;
-    /// What `show` or `hide` last said: 1 or 0, or -1 to leave it to the node's `visible`.
-    int8_t forced = -1;
-    /// It and all its ancestors.
-    bool shown = true;
-    /// It, or an ancestor, has just appeared, and so did not come from where it was.
-    bool jumped = true;
-  };
-  struct Mover {
-    Body body;
-    bool active = false;
-    uint32_t bounces = 0;
-    uint64_t last_bounce = 0;
-  };
-  struct Actor {
-    Animator animator;
-    /// How far its clips have carried the node in its parent's space, and turned it.
-    std::array<double, 3> carried{};
-    float heading = 0;
-    /// The sums of its steps to its left and forward, whether or not they carry it.
-    std::array<double, 2> travelled{};
-    /// After the constraints.
-    LocalPose local;
-    LocalPose previous;
-    ModelPose pose;
-    /// Before them, if it has any.
-    ModelPose animated;
-  };
-  /// What hangs on a spring, with the spring's anchor and length at the last tick.
-  struct Weight {
-    Particle mass;
-    Quat rotation = no_rotation;
-    Vec3 anchor{0};
-    float length = 0;
-  };
-  struct Life {
-    bool alive = false;
-    /// Spawned, and not yet placed.
-    bool fresh = false;
-    uint64_t born = 0;
-    Vec3 position{0};
-    Vec3 velocity{0};
-  };
-  struct Volume {
-    Sweep sweep;
-    bool active = false;
-    /// A bit for each tag that it is in touch with.
-    uint32_t touching = 0;
-    /// Within a tick: its next contact, and which tag that is with.
-    std::optional<Contact> contact;
-    uint32_t meeting = 0;
-  };
-  struct Happening {
-    uint32_t event = 0;
-    std::optional<uint32_t> node;
-    std::optional<uint32_t> other;
-    std::optional<Vec3> point;
-  };
-
-  uint64_t tick = 0;
-  size_t next_cue = 0;
-  int camera = -1;
-  /// The seed, the named values, and what expressions read of nodes.
-  std::vector<double> slots;
-  std::vector<double> previous_slots;
-  std::vector<Node> nodes;
-  std::vector<Mover> movers;
-  std::vector<Actor> actors;
-  /// Where each node that follows another has got to.
-  std::vector<Vec3> followers;
-  /// Of the values that trail others.
-  std::vector<float> rates;
-  std::vector<FootState> feet;
-  std::vector<BoneTip> tips;
-  std::vector<Rod> rods;
-  std::vector<Weight> weights;
-  std::vector<Particle> rope_points;
-  std::vector<Vec3> previous_rope_points;
-  Random random;
-  std::vector<double> spawn_waits;
-  std::vector<Life> lives;
-  std::vector<Volume> volumes;
-  /// The first `event_count` of both are this tick's. The rules have seen the first `answered`.
-  std::vector<Event> events;
-  std::vector<Happening> happenings;
-  size_t event_count = 0;
-  size_t answered = 0;
-};
-
-}  // namespace detail
+struct WorldState;
+}
 
 /// A scene in motion. It reads no clock, so the same scene, seed and input give the same bits, and
 /// a copy is a snapshot.
@@ -130,13 +30,24 @@ class World {
  public:
   /// At tick 0. The seed is for spawners, and for `random` and `noise` in expressions.
   explicit World(Scene scene, uint32_t seed = 0);
+  World(const World& other);
+  World(World&& other) noexcept;
+  World& operator=(const World& other);
+  World& operator=(World&& other) noexcept;
+  ~World();
 
-  /// Advances one tick, and allocates nothing.
-  void step(std::span<const KeyEvent> input = {});
+  /// Advances one tick, and allocates nothing. Crowds use the threads.
+  void step(std::span<const KeyEvent> input = {}, const ParallelFor& parallel_for = {});
+
+  void save(Snapshot& snapshot) const;
+  /// From then on it does, bit for bit, what the saved one did; only drawing between that tick and
+  /// the one before differs. A snapshot that is damaged, or of another scene or version, is
+  /// refused.
+  Result<void> restore(std::span<const std::byte> snapshot);
 
   const Scene& scene() const { return scene_; }
-  uint64_t tick() const { return state_.tick; }
-  double time() const { return static_cast<double>(state_.tick) / scene_.tick_rate(); }
+  uint64_t tick() const;
+  double time() const { return static_cast<double>(tick()) / scene_.tick_rate(); }
 
   /// In world space.
   Affine matrix(const Place& place) const;
@@ -147,15 +58,15 @@ class World {
   /// Changes one for which the scene has a `value_start`, as the action `set` does.
   void set_value(size_t index, double number);
   /// What happened in the last step. Those of time 0 count as the first step's.
-  std::span<const Event> events() const { return {state_.events.data(), state_.event_count}; }
+  std::span<const Event> events() const;
   /// Of all the state.
   uint64_t checksum() const;
 
-  const detail::WorldState& state() const { return state_; }
+  const detail::WorldState& state() const { return *state_; }
 
  private:
   Scene scene_;
-  detail::WorldState state_;
+  std::unique_ptr<detail::WorldState> state_;
 };
 
 }  // namespace sinew

@@ -9,9 +9,9 @@
 #include <fmt/core.h>
 
 #include "apps/inputs.hpp"
+#include "motion/playlist.hpp"
 #include "runtime/text.hpp"
-#include "sinew/motion/playlist.hpp"
-#include "sinew/scene/stage.hpp"
+#include "scene/stage.hpp"
 
 namespace sinew::app {
 namespace {

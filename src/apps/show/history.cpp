@@ -4,6 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "apps/threads.hpp"
+#include "scene/state.hpp"
+
 namespace sinew::app {
 namespace {
 
@@ -106,7 +109,7 @@ void History::step() {
   if (const auto input = inputs_.find(tick); input != inputs_.end()) {
     for (const auto& [index, number] : input->second.values) world_.set_value(index, number);
   }
-  world_.step(keys_at(tick));
+  world_.step(keys_at(tick), threads());
   if (tick <= reached_) return;
   reached_ = tick;
   if (rewinds_) remember();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apps/show/history.hpp"
+#include "apps/threads.hpp"
 #include "motion/repertoire_data.hpp"
 #include "runtime/text.hpp"
 #include "scene/data.hpp"
@@ -37,7 +38,8 @@ class SceneShow final : public Show {
   SceneShow(std::string scene, SceneRun options, Purpose purpose)
       : scene_(std::move(scene)),
         options_(std::move(options)),
-        history_(start_run(scene_, options_, &files_), purpose == Purpose::window) {}
+        history_(start_run(scene_, options_, &files_), purpose == Purpose::window),
+        in_window_(purpose == Purpose::window) {}
 
   double duration() const override { return duration_of(world().scene()); }
 
@@ -47,14 +49,9 @@ class SceneShow final : public Show {
 
   void fill(Frame& frame, float aspect) override {
     const double ahead = (world().time() - time_) * world().scene().tick_rate();
+    view_.parallel_for = threads();
+    view_.adjust_camera = [this, aspect](Camera& camera) { adjust(camera, aspect); };
     view_.show(world(), static_cast<float>(1 - ahead), aspect, frame);
-    if (turn_ == Vec2{0} && zoom_ == 1) return;
-    // The mouse swings the camera around a point as far ahead of it as the origin is.
-    Camera& camera = frame.camera;
-    const float reach = std::max(glm::length(camera.position), 1.0F);
-    const Vec3 pivot = camera.position - camera.rotation * z_axis * reach;
-    camera.rotation = axis_angle(y_axis, turn_.x) * camera.rotation * axis_angle(x_axis, -turn_.y);
-    camera.position = pivot + camera.rotation * z_axis * (reach / zoom_);
   }
 
   std::string caption() const override { return scene_; }
@@ -122,6 +119,19 @@ class SceneShow final : public Show {
     for (const auto& shader : scene.shaders()) renderer.prepare(shader);
   }
 
+  void adjust(Camera& camera, float aspect) const {
+    // A window with less width than a scene is framed for sees higher instead.
+    if (in_window_ && aspect < natural_aspect() - 0.01F)
+      camera.field_of_view =
+          2 * std::atan(natural_aspect() / aspect * std::tan(camera.field_of_view / 2));
+    if (turn_ == Vec2{0} && zoom_ == 1) return;
+    // The mouse swings the camera around a point as far ahead of it as the origin is.
+    const float reach = std::max(glm::length(camera.position), 1.0F);
+    const Vec3 pivot = camera.position - camera.rotation * z_axis * reach;
+    camera.rotation = axis_angle(y_axis, turn_.x) * camera.rotation * axis_angle(x_axis, -turn_.y);
+    camera.position = pivot + camera.rotation * z_axis * (reach / zoom_);
+  }
+
   const World& world() const { return history_.world(); }
   uint64_t tick_of(double time) const { return world().scene().data().tick_at(time); }
 
@@ -129,6 +139,7 @@ class SceneShow final : public Show {
   SceneRun options_;
   std::vector<std::filesystem::path> files_;
   History history_;
+  bool in_window_;
   WorldView view_;
   double time_ = 0;
   Vec2 turn_{0};

@@ -5,9 +5,9 @@
 
 #include "apps/show/history.hpp"
 #include "scene/looks.hpp"
+#include "scene/stage.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
-#include "sinew/scene/stage.hpp"
 
 namespace sinew::app {
 namespace {

@@ -156,12 +156,6 @@ class Viewer {
     const float foot = panels_ && whole.y > 12 * em ? std::round(5.3F * em) : 0;
     const ImVec2 picture{whole.x - side, whole.y - foot};
     desk_.show->fill(frame_, picture.x / picture.y);
-    if (desk_.show->history() != nullptr) {
-      // Beside the panels a scene has less width than it was framed for, and sees higher instead.
-      const float wider = std::max(desk_.show->natural_aspect() * picture.y / picture.x, 1.0F);
-      frame_.camera.field_of_view =
-          2 * std::atan(wider * std::tan(frame_.camera.field_of_view / 2));
-    }
     const bool remembered = std::exchange(remembers_, desk_.overlays.remembers());
     if (remembers_ && !remembered && desk_.transport.paused)
       desk_.seek = desk_.show->timeline().time;

@@ -7,6 +7,7 @@
 #include "apps/show/history.hpp"
 #include "apps/show/transport.hpp"
 #include "runtime/text.hpp"
+#include "scene/built_in.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/formats/save.hpp"
 

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/cooked/series.hpp"
 #include "formats/images.hpp"
 #include "runtime/clip_data.hpp"
 #include "sinew/formats/save.hpp"
@@ -32,24 +33,6 @@ struct Header {
 };
 static_assert(sizeof(Header) == 32);
 
-/// In four lanes, so that it runs at the speed of memory.
-uint64_t checksum(std::string_view bytes) {
-  const auto mix = [](uint64_t sum, uint64_t word) {
-    return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15, 29);
-  };
-  std::array<uint64_t, 4> lanes{1, 2, 3, 4};
-  std::array<uint64_t, 4> words{};
-  const auto add = [&] {
-    for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = mix(lanes[i], words[i]);
-  };
-  for (; bytes.size() >= sizeof words; bytes.remove_prefix(sizeof words), add())
-    std::memcpy(words.data(), bytes.data(), sizeof words);
-  words = {};
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  add();
-  return mix(mix(mix(lanes[0], lanes[1]), lanes[2]), lanes[3]);
-}
-
 /// A character, with its shared parts laid out as lists.
 struct Flat {
   struct Paint {
@@ -58,8 +41,10 @@ struct Flat {
     uint32_t image = 0;
   };
   struct Motion {
-    std::vector<float> times;
+    /// All but what changes from key to key, which is in `series`.
     detail::ClipData parts;
+    uint32_t key_count = 0;
+    std::string series;
   };
   Character character;
   std::vector<Joint> joints;
@@ -112,8 +97,7 @@ void fields(Io& io, ClipInfo& i) {
 template <class Io>
 void fields(Io& io, Flat::Motion& m) {
   detail::ClipData& c = m.parts;
-  io(m.times, c.middle, c.step, c.turning_before, c.rotations, c.moving_channels, c.moving_offsets,
-     c.held);
+  io(c.middle, c.step, c.turning_before, c.moving_channels, c.held, m.key_count, m.series);
 }
 
 template <class T>
@@ -197,6 +181,55 @@ class Reader {
   std::string_view rest_;
 };
 
+template <class T>
+std::vector<T> column(const std::vector<T>& table, size_t first, size_t width, size_t rows) {
+  std::vector<T> values(rows);
+  for (size_t k = 0; k < rows; ++k) values[k] = table[first + k * width];
+  return values;
+}
+
+Flat::Motion pack(const Clip& clip) {
+  const detail::ClipData& data = clip.data();
+  const size_t keys = clip.key_count();
+  SeriesWriter out;
+  std::vector<float> times(keys);
+  for (size_t k = 0; k < keys; ++k) times[k] = clip.key_time(k);
+  out.add(times);
+  for (size_t c = 0; c < 4 * data.turning_count; ++c) {
+    const std::vector<int16_t> values = column(data.rotations, c, 4 * data.turning_count, keys);
+    out.add(std::vector<int64_t>(values.begin(), values.end()));
+  }
+  for (size_t c = 0; c < data.moving_channels.size(); ++c)
+    out.add(column(data.moving_offsets, c, data.moving_channels.size(), keys));
+  return {data, static_cast<uint32_t>(keys), out.bytes()};
+}
+
+Clip unpack(const Skeleton& skeleton, Flat::Motion motion) {
+  detail::ClipData& data = motion.parts;
+  const size_t keys = motion.key_count;
+  const size_t turning =
+      4 *
+      uint64_t{static_cast<uint32_t>(data.turning_before.empty() ? 0 : data.turning_before.back())};
+  const size_t moving = data.moving_channels.size();
+  // A value takes at least a bit.
+  if (keys == 0 || 1 + uint64_t{turning} + moving > 8 * uint64_t{motion.series.size()} / keys)
+    throw Error("is damaged: a clip has not as many values as keys");
+  SeriesReader in(motion.series, keys);
+  const std::vector<float> times = in.floats();
+  data.rotations.resize(turning * keys + detail::PoseLayout::widest_vector);
+  data.moving_offsets.resize(moving * keys);
+  for (size_t c = 0; c < turning; ++c) {
+    const std::vector<int64_t> values = in.integers();
+    for (size_t k = 0; k < keys; ++k)
+      data.rotations[c + k * turning] = static_cast<int16_t>(values[k]);
+  }
+  for (size_t c = 0; c < moving; ++c) {
+    const std::vector<float> values = in.floats();
+    for (size_t k = 0; k < keys; ++k) data.moving_offsets[c + k * moving] = values[k];
+  }
+  return {skeleton, times, std::move(data)};
+}
+
 Character assemble(Flat flat) try {
   Character character = std::move(flat.character);
   character.format = fmt::format("Sinew, cooked, version {}", version);
@@ -210,14 +243,32 @@ Character assemble(Flat flat) try {
     flat.model.materials.push_back(std::move(material));
   }
   character.model = std::make_shared<Model>(std::move(flat.model));
-  for (auto& [times, parts] : flat.clips)
-    character.clips.emplace_back(character.skeleton, times, std::move(parts));
+  for (Flat::Motion& motion : flat.clips)
+    character.clips.push_back(unpack(character.skeleton, std::move(motion)));
   return character;
 } catch (const std::logic_error& error) {
   throw Error(std::string("is damaged: ") + error.what());
 }
 
 }  // namespace
+
+/// In four lanes, so that it runs at the speed of memory.
+uint64_t checksum(std::string_view bytes) {
+  const auto mix = [](uint64_t sum, uint64_t word) {
+    return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15, 29);
+  };
+  std::array<uint64_t, 4> lanes{1, 2, 3, 4};
+  std::array<uint64_t, 4> words{};
+  const auto add = [&] {
+    for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = mix(lanes[i], words[i]);
+  };
+  for (; bytes.size() >= sizeof words; bytes.remove_prefix(sizeof words), add())
+    std::memcpy(words.data(), bytes.data(), sizeof words);
+  words = {};
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  add();
+  return mix(mix(mix(lanes[0], lanes[1]), lanes[2]), lanes[3]);
+}
 
 bool is_cooked(std::string_view bytes) { return bytes.starts_with(magic.substr(0, 6)); }
 
@@ -244,6 +295,13 @@ Character read(std::string_view bytes) {
 
 }  // namespace cooked
 
+size_t cooked_size(const Clip& clip) {
+  cooked::Flat::Motion motion = cooked::pack(clip);
+  cooked::Writer writer;
+  writer(motion);
+  return writer.bytes.size();
+}
+
 std::string to_cooked(const Character& character, bool small) {
   const Skeleton& skeleton = character.skeleton;
   cooked::Flat flat{character,
@@ -263,11 +321,7 @@ std::string to_cooked(const Character& character, bool small) {
     if (small && image.file.empty()) image.file = encode_png(image);
     if (small) image.pixels.clear();
   }
-  for (const Clip& clip : character.clips) {
-    flat.clips.push_back({{}, clip.data()});
-    for (size_t k = 0; k < clip.key_count(); ++k)
-      flat.clips.back().times.push_back(clip.key_time(k));
-  }
+  for (const Clip& clip : character.clips) flat.clips.push_back(cooked::pack(clip));
 
   cooked::Writer body;
   body(flat);

@@ -9,6 +9,9 @@ namespace sinew::cooked {
 
 bool is_cooked(std::string_view bytes);
 
+/// Of what follows the header.
+uint64_t checksum(std::string_view bytes);
+
 /// Throws `Error` with the cause.
 Character read(std::string_view bytes);
 

@@ -8,7 +8,6 @@
 namespace sinew::gltf {
 namespace {
 
-/// For an accessor with no buffer view, whose count nothing else limits.
 constexpr size_t most_elements = size_t{1} << 25;
 
 /// Where numbers lie in a buffer view.
@@ -74,6 +73,11 @@ std::vector<T> read(const tinygltf::Model& file, int index, size_t width) {
     if (accessor.count > most_elements) {
       throw Error(fmt::format("is over the limit of {} elements", most_elements));
     }
+    // Nothing else bounds the count of one that has no buffer view.
+    size_t stored = size_t{1} << 16;
+    for (const tinygltf::Buffer& buffer : file.buffers) stored += buffer.data.size();
+    if (accessor.bufferView < 0 && accessor.count > 16 * stored)
+      throw Error("its count is impossible");
     Layout layout{accessor.bufferView,    accessor.byteOffset, accessor.count, width,
                   accessor.componentType, accessor.normalized};
     std::vector<T> values = accessor.bufferView < 0 ? std::vector<T>(accessor.count * width)

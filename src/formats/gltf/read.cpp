@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view glb_magic = "glTF";
 
 /// tinygltf's own callbacks expand a path as a shell would; a file's text must stay text.
-tinygltf::FsCallbacks plain_file_access() {
+tinygltf::FsCallbacks plain_file_access(std::string& folder) {
   return {
       .FileExists =
           [](const std::string& path, void* /*user*/) {
@@ -25,9 +25,13 @@ tinygltf::FsCallbacks plain_file_access() {
       .ExpandFilePath = [](const std::string& path, void* /*user*/) { return path; },
       .ReadWholeFile =
           [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
-             void* /*user*/) {
+             void* user) {
             try {
               const std::string bytes = read_file(path);
+              // A buffer ends up in what is exported, so it may not be just any file. A picture
+              // that is refused here is looked for again, and must decode.
+              if (!is_within(path, *static_cast<std::string*>(user)))
+                throw Error("is outside the model's folder");
               out->assign(bytes.begin(), bytes.end());
               return true;
             } catch (const Error& error) {
@@ -35,6 +39,7 @@ tinygltf::FsCallbacks plain_file_access() {
               return false;
             }
           },
+      .user_data = &folder,
   };
 }
 
@@ -73,12 +78,28 @@ void check_extensions(const tinygltf::Model& file) {
   }
 }
 
+/// The parsers go down one call for each level.
+void check_nesting(std::string_view json) {
+  constexpr int deepest = 64;
+  int depth = 0;
+  bool quoted = false;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const char c = json[i];
+    if (quoted && c == '\\') ++i;
+    if (c == '"') quoted = !quoted;
+    if (!quoted) depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+    if (depth > deepest)
+      throw Error(fmt::format("it is nested past the limit of {} levels", deepest));
+  }
+}
+
 /// The file, changed where tinygltf would refuse it. Empty if it needs no change.
 std::string make_parsable(std::string_view bytes) {
   const bool binary = bytes.starts_with(glb_magic);
   std::array<uint32_t, 5> header{};
   if (binary) std::memcpy(header.data(), bytes.data(), sizeof header);
   const std::string_view json = binary ? bytes.substr(sizeof header, header[3]) : bytes;
+  check_nesting(json);
   if (json.find("_compression\"") == std::string_view::npos) return {};
   std::string changed = stub_packed_data(json);
   if (!binary) return changed;
@@ -91,12 +112,12 @@ std::string make_parsable(std::string_view bytes) {
 
 tinygltf::Model parse(const Source& source) {
   tinygltf::TinyGLTF parser;
-  parser.SetFsCallbacks(plain_file_access());
+  std::string folder = source.file.parent_path().string();
+  parser.SetFsCallbacks(plain_file_access(folder));
   parser.SetImageLoader(keep_encoded, nullptr);
   tinygltf::Model file;
   std::string error;
   std::string warning;
-  const std::string folder = source.file.parent_path().string();
   const bool binary = source.bytes.starts_with(glb_magic);
   if (binary) check_glb_length(source.bytes);
   bool parsed = false;
@@ -115,6 +136,8 @@ tinygltf::Model parse(const Source& source) {
   check_extensions(file);
   if (parsed) return file;
   if (file.asset.version.starts_with('1')) throw Error("is glTF 1; only version 2 is read");
+  if (const size_t cause = error.find("is outside the model"); cause != std::string::npos)
+    throw Error("a buffer " + error.substr(cause, error.find('\n', cause) - cause));
   if (error.starts_with("[json.")) error.erase(0, error.find("] ") + 2);
   error = error.substr(0, std::min(error.find('\n'), error.find("; last read")));
   throw Error(fmt::format("is not valid glTF: {:.200}", error));

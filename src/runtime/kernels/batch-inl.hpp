@@ -88,8 +88,13 @@ HWY_INLINE void group_to_model(std::span<const int> parents, const float* HWY_RE
 
 template <Flavour F>
 HWY_INLINE void group_to_palettes(std::span<const SkinEntry> skin, const float* HWY_RESTRICT model,
-                                  size_t count, Affine* HWY_RESTRICT palettes) {
+                                  size_t count, bool more_follow, Affine* HWY_RESTRICT palettes) {
+  constexpr size_t line_floats = 16;
   for (size_t e = 0; e < skin.size(); ++e) {
+    // Eight places are written at once, which the CPU does not foresee, so the next group's are
+    // fetched now.
+    for (size_t at = 0; more_follow && at < affine_floats * group_size; at += line_floats)
+      __builtin_prefetch(floats(palettes + (skin.size() + e) * group_size) + at, 1, 2);
     const auto& rows = skin[e].inverse_bind.rows;
     const Matrices<Group> bind{splat(rows[0]), splat(rows[1]), splat(rows[2])};
     // The last group may be short of characters, and its spare lanes have nowhere to go.
@@ -119,7 +124,8 @@ void batch(const BatchJob& job, float* scratch) {
     const size_t count = std::min(group_size, characters - first);
     sample_group<F>(job, job.layers.subspan(first * each, count * each), count, rotations, local);
     group_to_model<F>(job.skeleton.parents(), local, model);
-    group_to_palettes<F>(job.skin, model, count, &job.palettes[first * job.skin.size()]);
+    group_to_palettes<F>(job.skin, model, count, first + 2 * group_size <= characters,
+                         &job.palettes[first * job.skin.size()]);
   }
 }
 

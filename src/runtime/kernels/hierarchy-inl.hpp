@@ -13,7 +13,8 @@
 #include "runtime/kernels/lanes-inl.hpp"
 #include "runtime/pose_layout.hpp"
 
-/// Local-to-model and the palette for one character, with one row of a matrix in a vector.
+/// Local-to-model and the palette for one character, with the rows of a matrix side by side in a
+/// vector.
 HWY_BEFORE_NAMESPACE();
 namespace sinew::detail::HWY_NAMESPACE {
 
@@ -65,21 +66,59 @@ HWY_INLINE Matrices<D> local_matrices(D d, const float* planes, size_t stride) {
            sub_mul<F>(less_xx, q.y, y2) * sz, hn::LoadU(d, t + 2 * stride)}};
 }
 
-template <Flavour F>
-HWY_INLINE void multiply(const float* outer, const float* inner, float* HWY_RESTRICT product) {
-  const Quad d;
-  const auto inner0 = hn::LoadU(d, inner);
-  const auto inner1 = hn::LoadU(d, inner + 4);
-  const auto inner2 = hn::LoadU(d, inner + 8);
-  for (size_t r = 0; r < affine_floats; r += 4) {
-    const auto row = hn::LoadU(d, outer + r);
-    // Adding -0 changes nothing, not even a zero's sign, so the bits are those of a batch.
-    auto sum = hn::IfThenElse(hn::FirstN(d, 3), hn::Set(d, -0.0F), row);
-    sum = mul_add<F>(hn::Broadcast<0>(row), inner0, sum);
-    sum = mul_add<F>(hn::Broadcast<1>(row), inner1, sum);
-    sum = mul_add<F>(hn::Broadcast<2>(row), inner2, sum);
-    hn::StoreU(sum, d, product + r);
+/// One matrix, in as few vectors as will hold it: `first` has three rows, two or one.
+struct Rows {
+  static constexpr size_t lanes = hn::MaxLanes(Wide{});
+  static constexpr size_t more = lanes >= affine_floats ? 0 : (affine_floats - lanes) / 4;
+  hn::Vec<Wide> first;
+  hn::Vec<Quad> second, third;
+
+  static HWY_INLINE Rows load(const float* from) {
+    const Wide d;
+    Rows rows;
+    if constexpr (more == 0) rows.first = hn::MaskedLoad(hn::FirstN(d, affine_floats), d, from);
+    if constexpr (more > 0) rows.first = hn::LoadU(d, from);
+    if constexpr (more > 0) rows.second = hn::LoadU(Quad{}, from + lanes);
+    if constexpr (more > 1) rows.third = hn::LoadU(Quad{}, from + lanes + 4);
+    return rows;
   }
+
+  /// These two are for where there is room for sixteen floats.
+  static HWY_INLINE Rows load_padded(const float* from) {
+    return more == 0 ? Rows{hn::LoadU(Wide{}, from)} : load(from);
+  }
+  HWY_INLINE void store_padded(float* to) const {
+    more == 0 ? hn::StoreU(first, Wide{}, to) : store(to);
+  }
+
+  HWY_INLINE void store(float* to) const {
+    const Wide d;
+    if constexpr (more == 0) hn::BlendedStore(first, hn::FirstN(d, affine_floats), d, to);
+    if constexpr (more > 0) hn::StoreU(first, d, to);
+    if constexpr (more > 0) hn::StoreU(second, Quad{}, to + lanes);
+    if constexpr (more > 1) hn::StoreU(third, Quad{}, to + lanes + 4);
+  }
+};
+
+template <Flavour F, class D>
+HWY_INLINE hn::Vec<D> rows_times(D d, hn::Vec<D> rows, const float* inner) {
+  // Adding -0 changes nothing, not even a zero's sign, so the bits are those of a batch.
+  const hn::RebindToUnsigned<D> bits;
+  alignas(16) static constexpr std::array<uint32_t, 4> last{0, 0, 0, ~0U};
+  alignas(16) static constexpr std::array<float, 4> zeros{-0.0F, -0.0F, -0.0F, 0};
+  auto sum = hn::Or(hn::And(rows, hn::BitCast(d, hn::LoadDup128(bits, last.data()))),
+                    hn::LoadDup128(d, zeros.data()));
+  sum = mul_add<F>(hn::Broadcast<0>(rows), hn::LoadDup128(d, inner), sum);
+  sum = mul_add<F>(hn::Broadcast<1>(rows), hn::LoadDup128(d, inner + 4), sum);
+  return mul_add<F>(hn::Broadcast<2>(rows), hn::LoadDup128(d, inner + 8), sum);
+}
+
+template <Flavour F>
+HWY_INLINE Rows multiply(Rows outer, const float* inner) {
+  outer.first = rows_times<F>(Wide{}, outer.first, inner);
+  if constexpr (Rows::more > 0) outer.second = rows_times<F>(Quad{}, outer.second, inner);
+  if constexpr (Rows::more > 1) outer.third = rows_times<F>(Quad{}, outer.third, inner);
+  return outer;
 }
 
 template <Flavour F>
@@ -89,16 +128,20 @@ void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
   const size_t stride = PoseLayout::padded(parents.size());
   const float* const planes = PoseLayout::channels(local).data();
   HWY_ALIGN std::array<float, affine_floats * hn::MaxLanes(Wide{})> block;
+  Rows last{};
   for (size_t first = 0; first < parents.size(); first += hn::Lanes(d)) {
     store_matrices(local_matrices<F>(d, planes + first, stride), block.data(), affine_floats);
     const size_t end = std::min(first + hn::Lanes(d), parents.size());
     for (size_t j = first; j < end; ++j) {
       const float* const matrix = &block[(j - first) * affine_floats];
       if (parents[j] == no_parent) {
-        std::copy_n(matrix, affine_floats, floats(model + j));
+        last = Rows::load(matrix);
       } else {
-        multiply<F>(floats(model + parents[j]), matrix, floats(model + j));
+        // Most joints follow their parent, which is then still in a register.
+        if (parents[j] + size_t{1} != j) last = Rows::load(floats(model + parents[j]));
+        last = multiply<F>(last, matrix);
       }
+      last.store(floats(model + j));
     }
   }
 }
@@ -106,7 +149,8 @@ void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
 template <Flavour F>
 void to_palette(std::span<const SkinEntry> skin, const Affine* model, Affine* palette) {
   for (const SkinEntry& entry : skin) {
-    multiply<F>(floats(model + entry.joint), floats(&entry.inverse_bind), floats(palette++));
+    multiply<F>(Rows::load(floats(model + entry.joint)), floats(&entry.inverse_bind))
+        .store(floats(palette++));
   }
 }
 

@@ -4,7 +4,8 @@
 // the one that emulates 128 bits, which Highway avoids on GCC 12 for a fault in integer operations
 // that are not used here; the tests compare it with the others bit for bit.
 #define HWY_BROKEN_EMU128 0
-#ifdef __EMSCRIPTEN__
+// Only on x86 is there a choice to make as it runs.
+#if !defined(__x86_64__) && !defined(__i386__)
 #define HWY_COMPILE_ONLY_STATIC
 #else
 #define HWY_COMPILE_ALL_ATTAINABLE
@@ -53,7 +54,7 @@ std::vector<InstructionSet> runnable_instruction_sets() {
                            Target{"neon", HWY_NEON, HWY_CHOOSE_NEON(flavours)},
                            Target{"wasm", HWY_WASM, HWY_CHOOSE_WASM(flavours)},
                            Target{"scalar", HWY_EMU128, HWY_CHOOSE_FALLBACK(flavours)}};
-#ifdef __EMSCRIPTEN__
+#ifdef HWY_COMPILE_ONLY_STATIC
   const int64_t supported = HWY_STATIC_TARGET;
 #else
   const int64_t supported = hwy::SupportedTargets() | HWY_EMU128;

@@ -39,25 +39,59 @@ HWY_INLINE Three cross(const Four<Wide>& a, const Four<Wide>& b) {
           sub_mul<F>(a.x * b.y, a.y, b.x)};
 }
 
-template <Flavour F>
-HWY_INLINE void blend_matrices(const InfluenceGroup* group, const InfluenceGroup* end,
-                               const Affine* palette, float* HWY_RESTRICT out) {
-  const Quad d;
-  auto row0 = hn::Zero(d);
-  auto row1 = hn::Zero(d);
-  auto row2 = hn::Zero(d);
-  for (; group != end; ++group) {
-    for (size_t i = 0; i < 4; ++i) {
-      const float* const matrix = floats(palette + group->entries[i]);
-      const auto weight = hn::Set(d, group->weights[i]);
-      row0 = mul_add<F>(hn::LoadU(d, matrix), weight, row0);
-      row1 = mul_add<F>(hn::LoadU(d, matrix + 4), weight, row1);
-      row2 = mul_add<F>(hn::LoadU(d, matrix + 8), weight, row2);
+/// Matrices in scratch are this far apart, so that each is in one cache line.
+inline constexpr size_t matrix_stride = 16;
+struct alignas(64) PaddedMatrix {
+  std::array<float, matrix_stride> values;
+};
+
+HWY_INLINE Rows rows_of(const Affine& matrix) { return Rows::load(floats(&matrix)); }
+HWY_INLINE Rows rows_of(const PaddedMatrix& matrix) {
+  return Rows::load_padded(matrix.values.data());
+}
+
+/// Adds a weighted matrix to a sum or, as the `First`, starts it.
+template <Flavour F, bool First, class Matrix>
+HWY_INLINE void add_matrix(const InfluenceGroup& group, size_t i, const Matrix* palette,
+                           Rows& sum) {
+  const Rows rows = rows_of(palette[group.entries[i]]);
+  const auto wide = hn::Set(Wide{}, group.weights[i]);
+  const auto quad = hn::Set(Quad{}, group.weights[i]);
+  sum.first = First ? rows.first * wide : mul_add<F>(rows.first, wide, sum.first);
+  if constexpr (Rows::more > 0)
+    sum.second = First ? rows.second * quad : mul_add<F>(rows.second, quad, sum.second);
+  if constexpr (Rows::more > 1)
+    sum.third = First ? rows.third * quad : mul_add<F>(rows.third, quad, sum.third);
+}
+
+template <Flavour F, bool First, class Matrix>
+HWY_INLINE void add_group(const InfluenceGroup& group, const Matrix* palette, Rows& sum) {
+  add_matrix<F, First>(group, 0, palette, sum);
+  add_matrix<F, false>(group, 1, palette, sum);
+  add_matrix<F, false>(group, 2, palette, sum);
+  add_matrix<F, false>(group, 3, palette, sum);
+}
+
+template <Flavour F, class Matrix>
+HWY_INLINE void blend_block(const Mesh& mesh, size_t first, size_t count, const Matrix* palette,
+                            float* HWY_RESTRICT out) {
+  const InfluenceGroup* const groups = mesh.groups.data();
+  const uint32_t* const starts = mesh.first_group.data() + first;
+  Rows sum{};
+  if (starts[count] - starts[0] == count) {
+    const InfluenceGroup* const own = groups + starts[0];
+    for (size_t i = 0; i < count; ++i) {
+      add_group<F, true>(own[i], palette, sum);
+      sum.store_padded(out + i * matrix_stride);
     }
+    return;
   }
-  hn::Store(row0, d, out);
-  hn::Store(row1, d, out + 4);
-  hn::Store(row2, d, out + 8);
+  for (size_t i = 0; i < count; ++i) {
+    add_group<F, true>(groups[starts[i]], palette, sum);
+    for (uint32_t g = starts[i] + 1; g < starts[i + 1]; ++g)
+      add_group<F, false>(groups[g], palette, sum);
+    sum.store_padded(out + i * matrix_stride);
+  }
 }
 
 /// Transforms a block of vertices, each by its own matrix.
@@ -65,9 +99,9 @@ template <Flavour F>
 HWY_INLINE void transform_block(const float* matrices, const Vec3* positions, const Vec3* normals,
                                 Vec3* out_positions, Vec3* out_normals) {
   const Wide d;
-  const Four<Wide> a = load_records(d, matrices, affine_floats);
-  const Four<Wide> b = load_records(d, matrices + 4, affine_floats);
-  const Four<Wide> c = load_records(d, matrices + 8, affine_floats);
+  const Four<Wide> a = load_records(d, matrices, matrix_stride);
+  const Four<Wide> b = load_records(d, matrices + 4, matrix_stride);
+  const Four<Wide> c = load_records(d, matrices + 8, matrix_stride);
   const Three p = load_vectors(positions);
   store_vectors({dot3<F>(a, p) + a.w, dot3<F>(b, p) + b.w, dot3<F>(c, p) + c.w}, out_positions);
 
@@ -83,15 +117,15 @@ HWY_INLINE void transform_block(const float* matrices, const Vec3* positions, co
 template <Flavour F>
 void skin(const Mesh& mesh, const Vec3* positions, const Vec3* normals, const SkinningJob& job) {
   const size_t vertices = mesh.positions.size();
-  const InfluenceGroup* const groups = mesh.groups.data();
-  const uint32_t* const first_group = mesh.first_group.data();
-  HWY_ALIGN std::array<float, affine_floats * vertex_block> matrices{};
+  std::array<PaddedMatrix, 256> padded;
+  const bool pads = job.palette.size() <= std::min(padded.size(), vertices);
+  for (size_t e = 0; pads && e < job.palette.size(); ++e)
+    rows_of(job.palette[e]).store_padded(padded[e].values.data());
+  HWY_ALIGN std::array<float, matrix_stride * vertex_block> matrices{};
   for (size_t first = 0; first < vertices; first += vertex_block) {
     const size_t count = std::min(vertex_block, vertices - first);
-    for (size_t i = 0; i < count; ++i) {
-      blend_matrices<F>(groups + first_group[first + i], groups + first_group[first + i + 1],
-                        job.palette.data(), &matrices[i * affine_floats]);
-    }
+    if (pads) blend_block<F>(mesh, first, count, padded.data(), matrices.data());
+    if (!pads) blend_block<F>(mesh, first, count, job.palette.data(), matrices.data());
     if (count == vertex_block) {
       transform_block<F>(matrices.data(), positions + first, normals + first, &job.positions[first],
                          &job.normals[first]);

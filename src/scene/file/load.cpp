@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "motion/repertoire_data.hpp"
+#include "runtime/archive.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 #include "scene/file/reader.hpp"
@@ -146,7 +148,8 @@ Index Reader::event(std::string_view name) {
 
 Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options) try {
   detail::Resources resources(input, options);
-  const detail::Document document(resources.scene_text(), resources.name(), options.overrides);
+  const std::string text = resources.scene_text();
+  const detail::Document document(text, resources.name(), options.overrides);
   const detail::Field root = document.root();
   if (root["version"] && root["version"].number(1, 1e9) > detail::format_version) {
     root["version"].fail(fmt::format(
@@ -158,6 +161,13 @@ Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions&
 
   const detail::Outline outline(root);
   auto scene = std::make_shared<detail::SceneData>(detail::read_scene(root, outline, resources));
+  uint64_t& identity = scene->identity = detail::digest_of(text, 0);
+  for (const std::string& change : options.overrides)
+    identity = detail::digest_of(change, identity);
+  for (const detail::ActorData& actor : scene->actors)
+    identity = 3 * identity + actor.repertoire.data().identity;
+  for (const detail::CrowdData& crowd : scene->crowds)
+    identity = 3 * identity + crowd.model.repertoire.data().identity;
   // A slip in a group that nothing uses yet is still a slip.
   if (!outline.unused_groups.empty())
     detail::read_scene(root, detail::Outline(root, outline.unused_groups), resources);

@@ -24,6 +24,8 @@ struct Needs {
 /// The model of a node, with its animator. These come before all else of any node.
 ActorData read_model(Reader& reader, Index node, const Field& table);
 
+/// In place of that, for a node with `crowd`. `table` is the node's.
+CrowdData read_crowd(Reader& reader, Index node, const Field& table);
 /// Adds the node's constraints to the scene, and to `needs` and `places`, which has the nodes'
 /// first.
 void read_constraints(Reader& reader, Index node, std::vector<Needs>& needs,

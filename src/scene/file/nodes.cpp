@@ -266,8 +266,12 @@ void read_nodes(Reader& reader) {
   scene.nodes.resize(sources.size());
   for (Index n = 0; n < sources.size(); ++n) {
     scene.nodes[n].name = sources[n].name;
-    if (const Field model = reader.enter(n)["model"])
-      scene.nodes[n].actor = append(scene.actors, read_model(reader, n, model));
+    const Field& table = reader.enter(n);
+    if (table["crowd"]) {
+      scene.nodes[n].crowd = append(scene.crowds, read_crowd(reader, n, table));
+    } else if (table["model"]) {
+      scene.nodes[n].actor = append(scene.actors, read_model(reader, n, table["model"]));
+    }
   }
   std::vector<Needs> needs;
   std::vector<Field> places;

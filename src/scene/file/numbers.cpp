@@ -158,6 +158,8 @@ Rotation NumberReader::rotation(const Field& field) {
 }
 
 Number NumberReader::look_up(std::string_view name) {
+  if (const auto own = std::find(own_names.begin(), own_names.end(), name); own != own_names.end())
+    return scene_.formulas.own(static_cast<uint32_t>(own - own_names.begin()));
   if (name == "t") return scene_.formulas.time();
   if (name == "pi") return scene_.formulas.constant(std::numbers::pi);
   if (const size_t dot = name.rfind('.'); dot != std::string_view::npos)
@@ -173,6 +175,7 @@ Number NumberReader::look_up(std::string_view name) {
     if (outline_.nodes[n].table["spawn"]) return reading(static_cast<Index>(n), Reading::Kind::age);
   }
   Names known{"t", "dt", "pi"};
+  known.insert(known.end(), own_names.begin(), own_names.end());
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->outer) {
     for (const auto& value : scope->values) known.push_back(value.first);
   }

@@ -33,6 +33,9 @@ class NumberReader {
   /// `text` is all or part of what `field` holds.
   Number expression(std::string_view text, const Field& field);
 
+  /// While a crowd is read, the names of what each member has of its own.
+  std::vector<std::string> own_names;
+
  private:
   using ReadVector = std::function<Number3(const Field&)>;
 

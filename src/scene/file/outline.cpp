@@ -63,7 +63,7 @@ class Expander {
         "light",       "camera",    "body",      "text",    "repeat",
         "use",         "values",    "materials", "surface", "before_constraints",
         "constraints", "rod",       "spring",    "rope",    "spawn",
-        "fly",         "volume",    "panel",     "strip"};
+        "fly",         "volume",    "panel",     "strip",   "crowd"};
     table.only(keys);
     if (table.key().empty() || table.key().find_first_of("/*,") != std::string_view::npos) {
       table.fail(fmt::format(

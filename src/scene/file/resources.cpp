@@ -6,6 +6,7 @@
 #include "formats/images.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
+#include "scene/built_in.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew {
@@ -88,6 +89,9 @@ std::shared_ptr<const Shader> Resources::shader(const Field& path) {
   try {
     if (!shaders_[file])
       shaders_[file] = std::make_shared<Shader>(Shader{file.string(), read(file, true)});
+    // So that no other kind of file finds its way into a site.
+    if (shaders_[file]->source.find("surface") == std::string::npos)
+      throw Error("is not a shader: it defines no surface()");
   } catch (const Error& error) {
     path.fail(fmt::format("{}: {}", file.string(), error.what()));
   }

@@ -83,12 +83,8 @@ void Stepper::raise(const Happening& happening) {
     state_.events.resize(2 * state_.event_count + 1);
     state_.happenings.resize(state_.events.size());
   }
-  const auto name = [&](std::optional<Index> node) {
-    return node ? std::string_view(scene_.nodes[*node].name) : std::string_view{};
-  };
   state_.happenings[state_.event_count] = happening;
-  state_.events[state_.event_count++] = {scene_.event_names[happening.event], name(happening.node),
-                                         name(happening.other)};
+  state_.events[state_.event_count++] = scene_.describe(happening);
 }
 
 bool Stepper::run_rules() {

@@ -16,10 +16,11 @@ void Stepper::begin() {
   run_cues();
   run_rules();
   settle();
+  gather_crowds();
   move_volumes();
 }
 
-void Stepper::step(std::span<const KeyEvent> input) {
+void Stepper::step(std::span<const KeyEvent> input, const ParallelFor& parallel_for) {
   for (const auto [index, down] : input) {
     const KeyData& key = scene_.keys[index];
     if (key.hold) state_.slots[*key.hold] = down ? 1 : 0;
@@ -33,6 +34,7 @@ void Stepper::step(std::span<const KeyEvent> input) {
   run_rules();
   run_spawners();
   settle();
+  move_crowds(parallel_for);
   move_volumes();
   const bool answered = run_rules();
   if (!find_contacts() && !answered) return;

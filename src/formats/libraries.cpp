@@ -1,5 +1,5 @@
-// The header-only libraries that Debian ships compiled, which the browser build must compile
-// itself.
+// The header-only libraries that Debian ships compiled, which a build for another machine must
+// compile itself.
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION

@@ -1,0 +1,22 @@
+# libsinew.so: the C API, and with it all of the C++ one but the renderer.
+add_library(sinew_c SHARED animator.cpp character.cpp status.cpp world.cpp)
+add_library(sinew::c ALIAS sinew_c)
+sinew_configure(sinew_c)
+# A project in C alone can link it.
+set_target_properties(sinew_c PROPERTIES INTERFACE_COMPILE_FEATURES ""
+  EXPORT_NAME c OUTPUT_NAME sinew VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(sinew_c PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+target_include_directories(sinew_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(sinew_c PRIVATE sinew::scene fmt::fmt)
+
+get_target_property(folders sinew_scene SINEW_FOLDERS)
+list(TRANSFORM folders PREPEND sinew_)
+list(JOIN folders "," folders)
+set_target_properties(sinew_c PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,${folders}")
+if(LINUX)
+  target_link_options(sinew_c PRIVATE
+    LINKER:-Bsymbolic-functions LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/libsinew.map)
+endif()

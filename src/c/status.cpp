@@ -1,0 +1,32 @@
+#include <array>
+
+#include "c/boundary.hpp"
+#include "sinew/runtime/version.hpp"
+
+namespace {
+
+/// Of a fixed size, so that a lack of memory can be reported too.
+thread_local std::array<char, 4096> last_error{};
+
+SinewStatus fail(SinewStatus status, std::string_view message) {
+  last_error[message.copy(last_error.data(), last_error.size() - 1)] = 0;
+  return status;
+}
+
+}  // namespace
+
+SinewStatus sinew::c::caught() noexcept try { throw; } catch (const Error& error) {
+  return fail(SINEW_BAD_INPUT, error.what());
+} catch (const std::invalid_argument& error) {
+  return fail(SINEW_BAD_ARGUMENT, error.what());
+} catch (const std::bad_alloc&) {
+  return fail(SINEW_NO_MEMORY, "there is not enough memory");
+} catch (const std::exception& error) {
+  return fail(SINEW_FAILED, error.what());
+} catch (...) {
+  return fail(SINEW_FAILED, "an unknown fault");
+}
+
+const char* sinew_last_error() { return last_error.data(); }
+
+const char* sinew_version() { return sinew::version().data(); }

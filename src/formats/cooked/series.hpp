@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Numbers that change smoothly from key to key, in few bits and with no loss. docs/cooked.md has
+/// the code.
+namespace sinew::cooked {
+
+class SeriesWriter {
+ public:
+  /// Each must fit in 40 bits.
+  void add(std::vector<int64_t> values);
+  void add(const std::vector<float>& values);
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  void put(uint64_t value, unsigned count);
+
+  std::string bytes_;
+  uint64_t bits_ = 0;
+};
+
+/// Throws `Error` at the end of its bytes.
+class SeriesReader {
+ public:
+  /// Each series has `length` numbers.
+  SeriesReader(std::string_view bytes, size_t length) : bytes_(bytes), length_(length) {}
+  std::vector<int64_t> integers();
+  std::vector<float> floats();
+
+ private:
+  /// At least the next 56 bits.
+  uint64_t peek() const;
+  uint64_t take(unsigned count);
+
+  std::string_view bytes_;
+  size_t length_;
+  uint64_t at_ = 0;
+};
+
+}  // namespace sinew::cooked

@@ -1,0 +1,49 @@
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "formats/files.hpp"
+#include "fuzz/targets.hpp"
+
+namespace sinew::test {
+namespace {
+
+/// Cut short, or with a few bytes changed to what tends to break parsers.
+std::string damaged(std::string bytes, std::mt19937& random) {
+  if (random() % 4 == 0) return bytes.substr(0, random() % bytes.size());
+  constexpr std::string_view awkward("\0\x01\x7F\x80\xFF-09e.,\"{}[]\n", 17);
+  for (size_t left = 1 + random() % 3; left > 0; --left) {
+    const size_t at = random() % bytes.size();
+    bytes[at] =
+        random() % 2 == 0 ? awkward[random() % awkward.size()] : static_cast<char>(random());
+  }
+  return bytes;
+}
+
+class Fuzz : public testing::TestWithParam<size_t> {
+ protected:
+  const FuzzTarget& target = fuzz_targets()[GetParam()];
+};
+
+TEST_P(Fuzz, ValidInputIsAcceptedAndDamagedInputIsSurvived) {
+  const std::vector<std::string> seeds = target.seeds();
+  for (const std::string& seed : seeds) ASSERT_TRUE(target.run(seed)) << seed;
+  std::mt19937 random(1);
+  int refused = 0;
+  for (size_t round = 0; round < 400; ++round) {
+    const std::string bytes = damaged(seeds[round % seeds.size()], random);
+    ASSERT_NO_THROW(refused += target.run(bytes) ? 0 : 1) << round;
+  }
+  EXPECT_GT(refused, 40);
+}
+
+TEST_P(Fuzz, WhatOnceBrokeItNoLongerDoes) {
+  for (const auto& file : list_folder(SINEW_SOURCE "/tests/fuzz/findings/" + target.name))
+    EXPECT_NO_THROW(target.run(read_file(file))) << file;
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Fuzz, testing::Range<size_t>(0, fuzz_targets().size()),
+                         [](const auto& each) { return fuzz_targets()[each.param].name; });
+
+}  // namespace
+}  // namespace sinew::test
