@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "characters.hpp"
+#include "crowds.hpp"
 #include "files.hpp"
 #include "posing.hpp"
 #include "scenes.hpp"
@@ -60,6 +61,8 @@ int run(int count, char** arguments) {
       {"animator", [&] { return time_animator(repetitions); }},
       {"surface", [&] { return time_surface(repetitions); }},
       {"scene", [&] { return time_scenes(few()); }},
+      {"threads", [&] { return time_crowds(repetitions); }},
+      {"snapshot", [&] { return time_snapshot(repetitions); }},
       {"files",
        [&] { return time_files(folder / "../mixamo/characters/Samba Dancing.fbx", few()); }}};
 

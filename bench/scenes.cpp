@@ -41,4 +41,33 @@ Figures time_scenes(int repetitions) {
   return times;
 }
 
+Figures time_snapshot(int repetitions) {
+  World world(load_scene("arena").value());
+  // In the thick of a game: the spheres are on, and he jabs and kicks.
+  const auto play = [](World& game) {
+    const KeyEvent key{game.tick() == 0 ? 3 : game.tick() / 40 % 3};
+    game.step({&key, game.tick() % 40 == 0 ? 1U : 0U});
+  };
+  while (world.tick() < 300) play(world);
+  constexpr int steps = 120;
+  Snapshot start;
+  world.save(start);
+  Snapshot snapshot;
+  Figures figures = time_jobs({{"save_and_restore_ns",
+                                [&] {
+                                  world.save(snapshot);
+                                  world.restore(snapshot).value();
+                                }},
+                               {"step_ns",
+                                [&] {
+                                  world.restore(start).value();
+                                  for (int s = 0; s < steps; ++s) play(world);
+                                }}},
+                              repetitions);
+  figures["step_ns"] /= steps;
+  figures["ratio"] = figures["save_and_restore_ns"] / figures["step_ns"];
+  figures["bytes"] = static_cast<double>(start.size());
+  return figures;
+}
+
 }  // namespace sinew::bench

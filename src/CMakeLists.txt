@@ -62,6 +62,8 @@ sinew_library(formats
   USES asset mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           nlohmann_json::nlohmann_json)
+# It is all that a user of sinew.hpp has to name.
+target_link_libraries(sinew_formats INTERFACE sinew::motion sinew::physics)
 if(meshoptimizer_FOUND)
   foreach(target sinew_asset sinew_formats)
     target_link_libraries(${target} PRIVATE meshoptimizer::meshoptimizer)

@@ -22,25 +22,27 @@ endfunction()
 sinew_tests(math SOURCES math_test.cpp)
 sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
 sinew_tests(motion
-  SOURCES animator_test.cpp editing_test.cpp player_test.cpp
+  SOURCES animator_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp retarget_test.cpp LINK sinew::mannequin)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
-  SOURCES fbx_test.cpp gltf_test.cpp load_test.cpp save_test.cpp text_test.cpp
+  SOURCES fbx_test.cpp gltf_test.cpp load_test.cpp save_test.cpp series_test.cpp text_test.cpp
   LINK sinew_samples)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
-  SOURCES arm_test.cpp file_test.cpp film_test.cpp games_test.cpp stage_test.cpp world_test.cpp
+  SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp snapshot_test.cpp
+          soak_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
+sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
-  SOURCES commands_test.cpp export_test.cpp program.cpp scenes_test.cpp
-  LINK sinew::formats nlohmann_json::nlohmann_json)
+  SOURCES commands_test.cpp export_test.cpp limits_test.cpp program.cpp scenes_test.cpp
+  LINK sinew_samples nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/limits.hpp"
 #include "runtime/text.hpp"
 #include "sinew/result.hpp"
 

@@ -7,8 +7,6 @@
 
 namespace sinew {
 
-inline constexpr size_t largest_file = size_t{2000} << 20;
-
 /// All of a file's bytes. Throws `Error` with the cause alone: the caller knows what to call it.
 std::string read_file(const std::filesystem::path& file);
 

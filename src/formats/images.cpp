@@ -8,6 +8,7 @@
 #include <stb_image_write.h>
 
 #include "formats/files.hpp"
+#include "formats/limits.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew {

@@ -39,6 +39,27 @@ TEST_F(Program, ACopyOfTheFilmRendersTheSameAtAnyFrameRate) {
   EXPECT_FALSE(folder.read("built-in.png") == folder.read("copy13.png"));
 }
 
+TEST_F(Program, ARangeOfFramesIsThoseOfAWholeRun) {
+  folder.write("keys.txt", "0.1 2 press\n");
+  for (const std::string input :
+       {"fishing --input keys.txt", "crowd --set count=150", "mannequin --clip run"}) {
+    const std::string line = "sinew render " + input + " --size 96x54 --seconds 1 --frame-rate 7";
+    output(line + " -o whole%d.png");
+    output(line + " --frames 4:5 -o part%d.png");
+    for (const std::string frame : {"4.png", "5.png"})
+      EXPECT_TRUE(folder.read("part" + frame) == folder.read("whole" + frame)) << input;
+    EXPECT_FALSE(folder.read("part4.png") == folder.read("part5.png")) << input;
+  }
+  EXPECT_EQ(folder.names().size(), 1U + 7 + 2);
+  EXPECT_CONTAINS(complaint(2, "sinew render starter --seconds 1 --frames 40:50 -o a%d.png"),
+                  "0 to 29");
+}
+
+TEST_F(Program, TheCrowdIsTheSameOnOneThreadAsOnAll) {
+  const std::string line = "sinew simulate crowd --seconds 1 --trace people/7 --json";
+  EXPECT_TRUE(output(line) == output(line + " --threads 1"));
+}
+
 TEST_F(Program, NewNeverReplacesAFile) {
   folder.write("my/scene.toml", "precious");
   EXPECT_CONTAINS(complaint(1, "sinew new my"), "my/scene.toml: is already there");

@@ -29,6 +29,17 @@ class Scenes : public testing::Test {
     while (world.time() < time - 1e-9) world.step();
     return world;
   }
+  /// Now and then a key goes down or up.
+  static std::vector<KeyEvent> random_keys(const Scene& scene, std::mt19937& random) {
+    if (scene.keys().empty() || random() % 12 != 0) return {};
+    return {{random() % scene.keys().size(), random() % 3 != 0}};
+  }
+  /// With a small crowd.
+  static Scene built_in(const std::string& name) {
+    return load_scene(name, {std::vector<std::string>(name == "crowd" ? 1 : 0, "count=20")})
+        .value();
+  }
+
   static Affine matrix(const World& world, std::string_view name) {
     return world.matrix(world.scene().find(name).value().at(0));
   }

@@ -129,10 +129,7 @@ test("each scene of the gallery moves, and looks as it does natively", () =>
 
 test("after 3,600 ticks of recorded input the checksum is the native one", async () => {
   write("film.txt", "");
-  write(
-    "fishing.txt",
-    "1 2 press\n5 up down\n7 up up\n9 b press\n20 3 press\n31 down down\n40 1 press",
-  );
+  write("fishing.txt", readFileSync(join(source, "tests/determinism/fishing.txt")));
   write("arena.txt", readFileSync(join(source, "scenes/arena/good-game.txt")));
   for (const scene of ["film", "fishing", "arena"]) {
     // The film is made longer, so that its end does not stop it.

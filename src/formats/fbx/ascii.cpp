@@ -90,7 +90,8 @@ class AsciiParser {
   }
 
   void read_record(Record& parent, int depth) {
-    if (depth > deepest_nesting) fail("records are nested too deeply");
+    if (depth > deepest_nesting)
+      fail(fmt::format("records are nested past the limit of {} levels", deepest_nesting));
     Record record{.place = line_, .ascii = true};
     record.name = pass(word_end());
     if (!accept(':')) {

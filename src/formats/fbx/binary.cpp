@@ -85,7 +85,8 @@ class BinaryParser {
 
   /// False at the empty record that closes a list.
   bool read_record(Record& parent, int depth) {
-    if (depth > deepest_nesting) fail("records are nested too deeply");
+    if (depth > deepest_nesting)
+      fail(fmt::format("records are nested past the limit of {} levels", deepest_nesting));
     Record record{.place = at_};
     const uint64_t end = read_size();
     const uint64_t value_count = read_size();

@@ -4,6 +4,7 @@
 
 #include "formats/fbx/geometry.hpp"
 #include "formats/fbx/read.hpp"
+#include "formats/limits.hpp"
 #include "formats/rigging.hpp"
 
 namespace sinew::fbx {
@@ -80,6 +81,20 @@ void add_targets(const Object& object, const Scene& scene, Geometry& geometry) {
   }
 }
 
+bool is_mesh(const Object& object) { return object.kind == "Geometry" && object.subkind == "Mesh"; }
+
+void check_size(const std::vector<Object>& objects) {
+  double coordinates = 0;
+  double corners = 0;
+  for (const Object& object : objects) {
+    if (!is_mesh(object)) continue;
+    const auto instances = static_cast<double>(std::max<size_t>(object.owners.size(), 1));
+    coordinates += instances * static_cast<double>(object["Vertices"].length());
+    corners += instances * static_cast<double>(object["PolygonVertexIndex"].length());
+  }
+  check_mesh_limits(coordinates / 3, corners / 3);
+}
+
 }  // namespace
 
 void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& model) {
@@ -89,9 +104,10 @@ void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& 
   }
   const auto plain = static_cast<uint32_t>(material_of.size());
 
+  check_size(objects);
   SkinBuilder skin(model.skin);
   for (const Object& object : objects) {
-    if (object.kind != "Geometry" || object.subkind != "Mesh") continue;
+    if (!is_mesh(object)) continue;
     Geometry geometry = read_geometry(object, scene.unit);
     if (geometry.mesh.positions.empty()) continue;
     add_targets(object, scene, geometry);

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/files.hpp"
 #include "formats/inflate.hpp"
+#include "formats/limits.hpp"
 #include "runtime/polyfills.hpp"
 #include "sinew/result.hpp"
 
@@ -55,8 +55,10 @@ void visit_packed(const Record& record, const Array& array, Visit visit) {
   std::string_view bytes = array.bytes;
   std::string inflated;
   if (array.deflated && size > 0) {
+    if (size > largest_file)
+      record.fail(fmt::format("inflates past the limit of {} MB", largest_file >> 20));
     // Deflate cannot shrink anything by more than this.
-    if (size > largest_file || size / 1032 > bytes.size()) record.fail("its length is impossible");
+    if (size / 1032 > bytes.size()) record.fail("its length is impossible");
     inflated.resize(size);
     if (!inflate(bytes, inflated)) record.fail("its compressed data is damaged");
     bytes = inflated;
@@ -117,6 +119,11 @@ double Record::number(size_t index, double fallback) const {
   if (value == nullptr) return fallback;
   if (!fits_float(*value)) fail(fmt::format("{} is not a usable number", *value));
   return *value;
+}
+
+size_t Record::length() const {
+  const auto* array = value_as<Array>(*this, 0);
+  return array != nullptr ? static_cast<size_t>(array->count) : values.size();
 }
 
 std::string_view Record::text(size_t index) const {

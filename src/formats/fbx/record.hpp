@@ -37,6 +37,8 @@ struct Record {
   double number(size_t index = 0, double fallback = 0) const;
   std::string_view text(size_t index = 0) const;
 
+  /// How many numbers its array says that it has.
+  size_t length() const;
   /// The record's array, converted; empty if it has none. Numbers are finite and fit a float.
   std::vector<double> numbers() const;
   std::vector<int64_t> integers() const;

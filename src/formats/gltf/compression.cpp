@@ -11,8 +11,8 @@
 #include <draco/compression/decode.h>
 #endif
 
-#include "formats/files.hpp"
 #include "formats/gltf/read.hpp"
+#include "formats/limits.hpp"
 
 namespace sinew::gltf {
 namespace {

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "formats/gltf/read.hpp"
+#include "formats/limits.hpp"
 #include "formats/rigging.hpp"
 #include "sinew/math/rotation.hpp"
 
@@ -218,6 +219,23 @@ class MeshReader {
   Mesh mesh_;
 };
 
+/// Its vertices and its triangles, by what the accessors say.
+glm::dvec2 size_of(const tinygltf::Model& file, const tinygltf::Mesh& mesh) {
+  const auto count = [&](int accessor) {
+    return static_cast<double>(element(file.accessors, accessor, "accessor").count);
+  };
+  glm::dvec2 size{0};
+  const Attributes* previous = nullptr;
+  for (const tinygltf::Primitive& primitive : mesh.primitives) {
+    if (!primitive.attributes.contains("POSITION")) continue;
+    const int positions = primitive.attributes.at("POSITION");
+    if (previous == nullptr || *previous != primitive.attributes) size.x += count(positions);
+    size.y += count(primitive.indices >= 0 ? primitive.indices : positions) / 3;
+    previous = &primitive.attributes;
+  }
+  return size;
+}
+
 }  // namespace
 
 void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, Model& model) {
@@ -225,6 +243,13 @@ void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, 
   for (size_t n = 0; n < nodes.size(); ++n) {
     if (nodes[n].shown && file.nodes[n].mesh >= 0) nodes_by_mesh.emplace(file.nodes[n].mesh, n);
   }
+  glm::dvec2 size{0};
+  for (size_t m = 0; m < file.meshes.size(); ++m) {
+    if (const size_t instances = nodes_by_mesh.count(static_cast<int>(m)); instances > 0)
+      size += static_cast<double>(instances) * size_of(file, file.meshes[m]);
+  }
+  check_mesh_limits(size.x, size.y);
+
   SkinBuilder skin(model.skin);
   for (const auto& [index, node] : nodes_by_mesh) {
     try {

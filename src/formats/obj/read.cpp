@@ -9,6 +9,7 @@
 
 #include "formats/files.hpp"
 #include "formats/images.hpp"
+#include "formats/limits.hpp"
 #include "formats/readers.hpp"
 #include "formats/text_lines.hpp"
 #include "formats/triangulate.hpp"
@@ -35,6 +36,7 @@ class Statements final : public tinyobj::MaterialReader {
     } catch (const Error& error) {
       throw LocatedError(file.string() + ": " + error.what());
     }
+    check_size();
     stream_.str(text_);
     tinyobj::callback_t on;
     on.vertex_cb = [](void* self, float x, float y, float z, float /*w*/) {
@@ -89,6 +91,16 @@ class Statements final : public tinyobj::MaterialReader {
   std::vector<tinyobj::material_t> library;
 
  private:
+  void check_size() const {
+    double vertices = 0;
+    double polygons = 0;
+    for (size_t at = 0; (at = text_.find('\n', at) + 1) != 0 && at + 1 < text_.size();) {
+      if (text_[at] == 'v' && text_[at + 1] <= ' ') ++vertices;
+      if (text_[at] == 'f') ++polygons;
+    }
+    check_mesh_limits(vertices, polygons);
+  }
+
   static Statements& of(void* self) { return *static_cast<Statements*>(self); }
 
   [[noreturn]] void fail(const std::string& cause) {

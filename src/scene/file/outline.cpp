@@ -1,5 +1,7 @@
 #include "scene/file/outline.hpp"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "runtime/suggest.hpp"
@@ -16,6 +18,39 @@ Names keys_of(const Field& table) {
   for (const Field& entry : table.entries()) names.push_back(entry.key());
   return names;
 }
+
+/// Counts what groups and repeats would be written out as, so that too much is refused at once.
+/// What is faulty counts as nothing, and is left to the expander.
+class Census {
+ public:
+  explicit Census(const Field& groups) : groups_(groups) {}
+
+  /// `table` is the file or a group.
+  glm::dvec2 nodes_and_values(const Field& table, size_t depth = 0) {
+    glm::dvec2 sum{0, table["values"].entries().size()};
+    for (const Field& node : table["nodes"].entries()) {
+      const Field use = node["use"];
+      const glm::dvec2 each =
+          glm::dvec2{1, 0} + (use ? of_group(use.text(), depth + 1) : glm::dvec2{0});
+      sum += node["repeat"] ? glm::dvec2{1, 0} + each * node["repeat"].number(0, most_nodes) : each;
+      if (sum.x > most_nodes || sum.y > most_nodes) {
+        node.fail(fmt::format("the scene is over the limit of {} {}", most_nodes,
+                              sum.x > most_nodes ? "nodes" : "values"));
+      }
+    }
+    return sum;
+  }
+
+  glm::dvec2 of_group(const std::string& name, size_t depth) {
+    const auto [known, is_new] = known_.try_emplace(name, 0);
+    if (is_new && depth <= deepest_groups) known->second = nodes_and_values(groups_[name], depth);
+    return known->second;
+  }
+
+ private:
+  Field groups_;
+  std::map<std::string, glm::dvec2> known_;
+};
 
 class Expander {
  public:
@@ -140,6 +175,10 @@ class Expander {
 }  // namespace
 
 Outline::Outline(const Field& root, const Names& spare_groups) {
+  Census census(root["groups"]);
+  census.nodes_and_values(root);
+  for (const std::string_view group : spare_groups) census.of_group(std::string(group), 1);
+
   Expander expander(root, *this);
   for (const std::string_view group : spare_groups) expander.add_spare(group);
 }
