@@ -54,17 +54,19 @@ bool is_possible(const RepertoireData& repertoire, const ChannelState& state) {
     return !move || *move < repertoire.moves.size();
   };
   const auto is_time = [](double time) { return time >= 0 && time < 1e13; };
+  // A clip that is kept in step with another can be before its start.
+  const auto is_clip_time = [](double time) { return std::abs(time) < 1e13; };
   const auto is_voice = [&](const Voice& voice) {
     if (!are_flags(voice.move, voice.action, voice.loops, voice.heard)) return false;
     if (!voice.move || !is_move(voice.move))
       return !voice.move && !voice.action && !voice.loops && !voice.heard;
     const size_t strands = repertoire.moves[*voice.move].strands.size();
-    return std::all_of(voice.times.begin(), voice.times.begin() + strands, is_time) &&
+    return std::all_of(voice.times.begin(), voice.times.begin() + strands, is_clip_time) &&
            std::all_of(voice.weights.begin(), voice.weights.begin() + strands,
                        [](Damped w) { return std::abs(w.value) + std::abs(w.rate) < 1e9F; });
   };
   return are_flags(state.mixes, state.base, state.patient) && is_voice(state.in) &&
-         is_voice(state.out) && is_move(state.base) && is_time(state.base_time) &&
+         is_voice(state.out) && is_move(state.base) && is_clip_time(state.base_time) &&
          is_time(state.blend_elapsed) && is_time(state.blend_seconds - state.blend_elapsed) &&
          state.waiting <= repertoire.queue_length &&
          std::all_of(state.queue.begin(), state.queue.begin() + state.waiting,

@@ -38,10 +38,20 @@ Foot find_foot(const Skeleton& skeleton, const ModelPose& rest, const Bounds& bo
   return foot;
 }
 
-float median(std::vector<float> values) {
-  const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
+/// The one that has a quarter of the others closest around it.
+Vec3 commonest(const std::vector<Vec3>& values) {
+  Vec3 best{0};
+  float tightest = 1e30F;
+  std::vector<float> distances(values.size());
+  const auto quartile = distances.begin() + std::ssize(values) / 4;
+  for (size_t c = 0; c < values.size(); c += values.size() / 64 + 1) {
+    for (size_t v = 0; v < values.size(); ++v) distances[v] = glm::distance(values[v], values[c]);
+    std::nth_element(distances.begin(), quartile, distances.end());
+    if (*quartile >= tightest) continue;
+    tightest = *quartile;
+    best = values[c];
+  }
+  return best;
 }
 
 /// Nothing when the clip travels, and the speed of the treadmill when it plays in place.
@@ -57,13 +67,11 @@ Vec3 ground_velocity(const std::array<Foot, 2>& feet, size_t steps) {
   // In a run, both feet are off the ground for up to half of the time.
   std::stable_sort(lowest.begin(), lowest.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::vector<float> x;
-  std::vector<float> z;
-  for (size_t i = 0; i <= steps / 2 && i < steps; ++i) {
-    x.push_back(lowest[i].second.x);
-    z.push_back(lowest[i].second.z);
-  }
-  return {median(x), 0, median(z)};
+  // A toe that skims the ground can be the lowest too, but it keeps no steady pace.
+  std::vector<Vec3> velocities;
+  for (size_t i = 0; i <= steps / 2 && i < steps; ++i)
+    velocities.push_back(lowest[i].second * Vec3{1, 0, 1});
+  return commonest(velocities);
 }
 
 std::vector<bool> find_planted(const Foot& foot, Vec3 ground, float height, size_t steps) {

@@ -352,7 +352,9 @@ Result<Repertoire> Repertoire::make(const Character& character,
                           detail::digest_of(move.name, sum + move.strands.size() + move.layer)));
   }
   for (const detail::LayerData& layer : data->layers)
-    sum = detail::digest_of(layer.mask.joints(), sum + layer.changes.size() + data->values.size());
+    sum = detail::digest_of(
+        layer.mask.joints(),
+        (sum + layer.changes.size() + data->values.size()) * 65599 + layer.base.value_or(~0U));
   return Repertoire(std::move(data));
 } catch (const Error& error) {
   return Error(one_line(error.what()));

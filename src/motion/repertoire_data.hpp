@@ -37,9 +37,10 @@ struct Strand {
 
   /// A time that counts on over loops, within one.
   double wrap(double time) const {
-    return duration > 0
-               ? time - duration * static_cast<double>(static_cast<int64_t>(time / duration))
-               : 0;
+    if (!(duration > 0)) return 0;
+    const double rest =
+        time - duration * static_cast<double>(static_cast<int64_t>(time / duration));
+    return rest < 0 ? rest + duration : rest;
   }
   bool walks() const { return !footfalls.times.empty(); }
 };

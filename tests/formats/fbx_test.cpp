@@ -14,8 +14,8 @@ namespace {
 
 class Fbx : public testing::Test {
  protected:
-  Character load(const std::string& text) const {
-    return load_character(folder.write("model.fbx", text)).value();
+  Character load(const std::string& text, const CompileOptions& options = {}) const {
+    return load_character(folder.write("model.fbx", text), {}, {options}).value();
   }
   std::string refuse(const std::string& text) const {
     return refusal(folder.write("model.fbx", text));
@@ -120,7 +120,8 @@ TEST_F(Fbx, OtherUnitsAndAxesAreConverted) {
   const Character character = load(replaced(sample_fbx(), R"("Number", "",1)", R"("Number", "",2.54
     P: "UpAxis", "int", "", "",2
     P: "FrontAxis", "int", "", "",1
-    P: "FrontAxisSign", "int", "", "",-1)"));
+    P: "FrontAxisSign", "int", "", "",-1)"),
+                                   {.tolerance = 1e-6F});
   demand_near(pose_of(character, 0, 2).joints[1].translation(), {5.08, 0, -5.08}, 1e-5);
 }
 

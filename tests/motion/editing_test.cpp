@@ -9,6 +9,7 @@
 #include "sinew/motion/edit.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
+#include "support/property.hpp"
 
 namespace sinew::test {
 namespace {
@@ -143,6 +144,17 @@ TEST(Contacts, AreFoundWhetherTheClipTravelsOrPlaysInPlace) {
       EXPECT_NEAR((right.planted[0].to - right.planted[0].from) / cycle, stance, 0.08) << name;
     }
   }
+}
+
+TEST(Contacts, DoNotHoldUpAGaitThatTheyPutBeforeItsStart) {
+  const Move go{.name = "go", .clips = {{"walk", {0, 0}}, {"run", {1, 0}}}, .by = {"pace", ""}};
+  Animator animator(mannequin(), {.base = "go", .values = {{"pace", 1}}, .moves = {go}});
+  animator.advance(0.1F);
+  const ModelPose first = to_model(mannequin().skeleton, animator.pose());
+  animator.advance(clip("run").duration());
+  const ModelPose next = to_model(mannequin().skeleton, animator.pose());
+  for (size_t j = 0; j < first.joints.size(); ++j)
+    demand_near(first.joints[j].translation(), next.joints[j].translation(), 0.01);
 }
 
 TEST(Contacts, KeepABlendOfGaitsInStep) {

@@ -80,9 +80,9 @@ TEST_F(Scenes, AFileAsAnyEditorSavesItGivesTheSameWorld) {
 }
 
 TEST_F(Scenes, PathsAreRelativeToTheFileAndMayHaveSpacesAccentsAndBackslashes) {
-  folder.write("mes décors/ciel bleu.glsl", "\xEF\xBB\xBF// sky");
+  folder.write("mes décors/ciel bleu.glsl", "\xEF\xBB\xBF// surface");
   const World world = start(R"(materials.sky.shader = 'mes décors\ciel bleu.glsl')");
-  EXPECT_EQ(world.scene().shaders()[0]->source, "// sky");
+  EXPECT_EQ(world.scene().shaders()[0]->source, "// surface");
 }
 
 TEST_F(Scenes, AnyValueCanBeOverridden) {
