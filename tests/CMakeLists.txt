@@ -50,6 +50,12 @@ foreach(name export web)
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
+foreach(name manual package)
+  add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/outside/${name}_test.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
+endforeach()
+# These need the browser build. The longest start first.
+set_tests_properties(web manual package PROPERTIES LABELS outside COST 100)
 
 add_test(NAME window
   COMMAND xvfb-run --auto-servernum --server-args "-screen 0 1000x800x24"

@@ -1,0 +1,30 @@
+"""What the tests that use Sinew from outside share."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["SINEW"]).parent
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
+
+
+def blocks(page, language):
+    return [text for kind, text in FENCE.findall((SOURCE / page).read_text()) if kind == language]
+
+
+def shell(line, folder, **variables):
+    """What the line prints. It must succeed."""
+    environment = {k: v for k, v in os.environ.items() if k != "DISPLAY"} | variables
+    run = subprocess.run(["bash", "-ec", line], cwd=folder, env=environment, capture_output=True, text=True)
+    assert run.returncode == 0, f"{line}\nstatus {run.returncode}\n{run.stdout[-3000:]}{run.stderr[-3000:]}"
+    return run.stdout
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))

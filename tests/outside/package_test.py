@@ -1,0 +1,91 @@
+"""Uses the packages, and the sources through FetchContent, as a new user would."""
+
+import re
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from manual import BUILD, SOURCE, InFolder, blocks, shell
+
+PROJECT, FETCH = blocks("docs/embedding.md", "cmake")
+# Unoptimized and in few units, to be quick.
+QUICK = "-G Ninja -DCMAKE_UNITY_BUILD=ON"
+
+
+class Package(InFolder):
+    @classmethod
+    def setUpClass(cls):
+        cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        shell(f"cpack --config {BUILD}/CPackConfig.cmake -B packages", cls.root)
+        shell("dpkg-deb -x packages/*.deb deb; mkdir tar; tar xf packages/*.tar.gz -C tar --strip-components=1", cls.root)
+        shell(f"cmake --install {BUILD} --prefix first; mv first moved", cls.root)
+        cls.prefix = cls.root / "moved"
+
+    def build_game(self, project, flags):
+        (self.folder / "CMakeLists.txt").write_text(project)
+        shutil.copy(SOURCE / "examples/queue.cpp", self.folder / "main.cpp")
+        shell(f"cmake -B out {QUICK} {flags} && cmake --build out", self.folder)
+        self.assertRegex(shell("out/game", self.folder), r"(?s)jab lands.*kick lands")
+
+    def test_the_unpacked_program_runs_every_scene_and_writes_a_site(self):
+        for program in (self.root / "deb/usr/bin/sinew", self.root / "tar/bin/sinew"):
+            self.assertRegex(shell(f"SINEW_SIMD=scalar {program} --version", self.folder), r"\d+\.\d+\.\d+.*scalar")
+            shell(f"{program} web -o site && test -s site/engine.wasm && rm -r site", self.folder)
+        for scene in ("film", "fishing", "arena", "crowd"):
+            shell(f"{self.root}/deb/usr/bin/sinew render {scene} --time 9 --size 160x90 -o a.png", self.folder)
+            self.assertGreater((self.folder / "a.png").stat().st_size, 5000, scene)
+
+    def test_no_path_of_the_build_is_in_it(self):
+        for file in self.prefix.rglob("*"):
+            for path in (SOURCE, BUILD, self.root):
+                self.assertFalse(file.is_file() and f"{path}/".encode() in file.read_bytes(), f"{file} names {path}")
+
+    def test_the_examples_build_and_run(self):
+        examples = self.prefix / "share/doc/sinew/examples"
+        shell(f"cmake -S {examples} -B . -G Ninja -DCMAKE_PREFIX_PATH={self.prefix} && ninja", self.folder)
+        for name, prints in {
+            "play": r"hand is [01]\.\d+ m",
+            "queue": r"(?s)jab lands.*kick lands",
+            "attach": r"badge is at \S+, 1\.[23]",
+            "ik": r" 0\.0 mm from",
+            "crowd": r"runner goes 3\.\d+ m/s, and a walker 1\.2",
+            "rollback": r"[1-9]\d* rollbacks, checksum (\w+)\n[1-9]\d* rollbacks, checksum \1\n",
+            "arm": "Drew 5 shapes",
+            "own_gl": "Drew",
+            "kick": r"(The foot is 0\.[5-9].*\n|The foot is 1\..*\n)\1",
+        }.items():
+            self.assertRegex(shell(f"./{name}", self.folder), prints)
+        pixels = (self.folder / "runner.ppm").read_bytes()[-3 * 256 * 256 :]
+        self.assertTrue(0.04 < sum(red > 0 for red in pixels[::3]) / 256**2 < 0.2)
+        for file in examples.iterdir():
+            self.assertLess(len(file.read_text().splitlines()), 100, file)
+
+    def test_pkg_config_and_ctypes(self):
+        shutil.copytree(SOURCE / "examples", self.folder, dirs_exist_ok=True)
+        library = next(self.prefix.rglob("libsinew.so")).parent
+        (lines,) = blocks("docs/embedding.md", "sh")
+        printed = shell(lines, self.folder, PKG_CONFIG_PATH=f"{library}/pkgconfig", LD_LIBRARY_PATH=str(library))
+        self.assertRegex(printed, r"(?s)The foot is.*kick lands.*He fell after \d+\.\d s")
+
+    def test_a_project_finds_the_package(self):
+        self.build_game(PROJECT, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
+    def test_a_project_fetches_the_sources(self):
+        origin = self.folder / "origin"
+        origin.mkdir()
+        shell(f"cp -r CMakeLists.txt cmake include src scenes {origin}", SOURCE)
+        shell("git init -qb main && git add . && git -c user.name=test -c user.email=test@example.com commit -qm all", origin)
+        self.build_game(PROJECT.replace("find_package(sinew REQUIRED)", FETCH), f"-DSINEW_URL=file://{origin}")
+
+    def test_the_runtime_needs_only_highway_and_glm(self):
+        shell(f"cmake -S {SOURCE} -B . {QUICK} -DSINEW_UP_TO=runtime -DCMAKE_BUILD_TYPE=None && ninja", self.folder)
+        found = set(re.findall(r"^(\w+)_DIR:PATH", (self.folder / "CMakeCache.txt").read_text(), re.M))
+        self.assertEqual(found, {"glm", "hwy"})
+        headers = shell("ninja -t deps", self.folder)
+        self.assertIn("/hwy/", headers)
+        self.assertNotRegex(headers, r"/(fmt|nlohmann|stb|toml|tiny_|EGL|GLES|oneapi|meshopt)")
+
+
+if __name__ == "__main__":
+    unittest.main()
