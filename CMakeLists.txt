@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sinew VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Real-time character animation")
+project(sinew VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Real-time character animation")
 
 include(cmake/dependencies.cmake)
 if(PROJECT_IS_TOP_LEVEL)

@@ -19,8 +19,8 @@ namespace {
 
 class Sinew final : public Contender {
  public:
-  Sinew(const Workload& workload, const Character& character, size_t characters, Flavour flavour)
-      : character_(character),
+  Sinew(const Workload& workload, Character character, size_t characters, Flavour flavour)
+      : character_(std::move(character)),
         skin_(workload.skin),
         flavour_(flavour),
         palettes_(characters * skin_.size()) {}
@@ -198,7 +198,8 @@ Figures time_skinning(const Workload& workload, int repetitions) {
   std::vector<Influence> influences;
   const size_t joints = workload.skin.size();
   for (uint32_t v = 0; v < vertices; ++v) {
-    mesh.positions.push_back({share(random), share(random), share(random)});
+    const Vec3 position{share(random), share(random), share(random)};
+    mesh.positions.push_back(position);
     mesh.normals.push_back(glm::normalize(mesh.positions.back()));
     // As in a real mesh, neighbours have neighbouring joints.
     for (size_t i = 0; i < 4; ++i)

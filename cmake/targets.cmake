@@ -9,6 +9,9 @@ function(sinew_configure target)
     -Wno-missing-field-initializers -Wno-overlength-strings)
   if(NOT CMAKE_UNITY_BUILD)
     target_compile_options(${target} PRIVATE -Wshadow)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # What one file of a unit declares is nothing to the next.
+    target_compile_options(${target} PRIVATE -Wshadow=local)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 finds overlaps that are not there in its own std::string.

@@ -2,12 +2,10 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_library(sinew_test_support STATIC
-  support/allocations.cpp support/folder.cpp support/property.cpp support/rigs.cpp
-  support/scalar.cpp)
+  support/allocations.cpp support/property.cpp support/rigs.cpp support/scalar.cpp)
 sinew_configure(sinew_test_support)
-target_include_directories(sinew_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sinew_test_support
-  PUBLIC sinew::runtime fmt::fmt GTest::gtest_main PRIVATE rapidcheck)
+  PUBLIC sinew_test_folder sinew::runtime fmt::fmt GTest::gtest_main PRIVATE rapidcheck)
 
 # One program for each folder of src, linked with no more than that folder may use.
 function(sinew_tests folder)
@@ -15,6 +13,8 @@ function(sinew_tests folder)
   list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
   add_executable(${folder}_tests ${arg_SOURCES})
   sinew_configure(${folder}_tests)
+  # The time goes in the libraries, and optimizing the tests would take longer than running them.
+  target_compile_options(${folder}_tests PRIVATE -O0)
   target_link_libraries(${folder}_tests PRIVATE sinew_test_support ${arg_LINK})
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endfunction()

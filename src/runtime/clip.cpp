@@ -139,6 +139,30 @@ void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys,
   }
 }
 
+/// Whether a joint's rotations can be normalized, at every key and between them.
+bool has_sound_rotations(const ClipData& clip, size_t joint) {
+  const size_t stride = PoseLayout::padded(clip.joint_count);
+  const auto of_joint = [&](const detail::AlignedFloats& planes) {
+    return Vec4{planes[joint], planes[stride + joint], planes[2 * stride + joint],
+                planes[3 * stride + joint]};
+  };
+  const Vec4 middle = of_joint(clip.middle);
+  const Vec4 step = of_joint(clip.step);
+  if (clip.turning_before[joint] == clip.turning_before[joint + 1])
+    return step == Vec4{0} && glm::length(middle) > 0.5F;
+  const size_t count = clip.turning_count;
+  Vec4 last{0};
+  for (size_t key = 0; key < clip.intervals.size(); ++key) {
+    const int16_t* const stored = &clip.rotations[4 * key * count + clip.turning_before[joint]];
+    const Vec4 value =
+        middle + step * Vec4(stored[0], stored[count], stored[2 * count], stored[3 * count]);
+    if (!(std::abs(glm::dot(value, value) - 1) < 0.5F) || glm::dot(value, last) < -0.25F)
+      return false;
+    last = value;
+  }
+  return true;
+}
+
 }  // namespace
 
 Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, const Rounding& rounding) {
@@ -196,6 +220,8 @@ Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData part
               all_within(parts.middle, 1.01F) && all_within(parts.step, 2) &&
               all_within(parts.moving_offsets, 1e38F),
           "a clip holds a number that is out of range");
+  for (size_t joint = 0; joint < stride; ++joint)
+    require(has_sound_rotations(parts, joint), "a clip holds a rotation that is none");
   data_ = std::make_shared<ClipData>(std::move(parts));
 }
 

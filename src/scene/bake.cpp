@@ -169,9 +169,10 @@ class Baker {
       const detail::Moment moment{now_.time, now_.slots, own};
       const auto [position, heading] = throng.crowd.stand(m);
       const std::string member = fmt::format("{}/{}", name, m);
-      const int top = put(member, joint_of_[data.model.node],
-                          {position, axis_angle(y_axis, heading),
-                           Vec3(shown ? scene_.formulas.evaluate(data.scale, moment) : 0)});
+      const int top =
+          put(member, joint_of_[data.model.node],
+              {position, axis_angle(y_axis, heading),
+               Vec3(shown ? static_cast<float>(scene_.formulas.evaluate(data.scale, moment)) : 0)});
       put_instance(*data.model.character->model, data.model.material,
                    detail::evaluate_tint(scene_, data.model.color, detail::one, moment), shown);
       sample(repertoire.skeleton, repertoire.clips, throng.crowd.layers(m, room), pose);

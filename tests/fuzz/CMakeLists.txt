@@ -1,8 +1,11 @@
+add_library(sinew_test_folder STATIC ../support/folder.cpp)
+sinew_configure(sinew_test_folder)
+target_include_directories(sinew_test_folder PUBLIC ..)
+
 add_library(sinew_samples STATIC
-  ../formats/fbx_samples.cpp ../formats/gltf_samples.cpp ../formats/text_samples.cpp ../support/folder.cpp)
+  ../formats/fbx_samples.cpp ../formats/gltf_samples.cpp ../formats/text_samples.cpp)
 sinew_configure(sinew_samples)
-target_include_directories(sinew_samples PUBLIC ..)
-target_link_libraries(sinew_samples PUBLIC sinew::formats fmt::fmt PkgConfig::stb)
+target_link_libraries(sinew_samples PUBLIC sinew_test_folder sinew::formats fmt::fmt PkgConfig::stb)
 
 add_library(sinew_fuzz_targets STATIC targets.cpp)
 sinew_configure(sinew_fuzz_targets)

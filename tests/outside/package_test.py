@@ -10,7 +10,7 @@ from manual import BUILD, SOURCE, InFolder, blocks, shell
 
 PROJECT, FETCH = blocks("docs/embedding.md", "cmake")
 # Unoptimized and in few units, to be quick.
-QUICK = "-G Ninja -DCMAKE_UNITY_BUILD=ON"
+QUICK = "-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20"
 
 
 class Package(InFolder):
