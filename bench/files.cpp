@@ -47,6 +47,20 @@ double bytes_when_read(const fs::path& file) {
   return heap_bytes() - before;
 }
 
+/// Its first clip at 0.1 mm, beside ten floats for each joint and frame.
+Figures measure_cooked(const fs::path& file) {
+  const Asset asset = read_asset(file).value();
+  const Character character =
+      compile(asset, {}, {.tolerance = 1e-4F / compile(asset).value().size}).value();
+  const Take& take = asset.takes.at(0);
+  const double plain = 40.0 * static_cast<double>(asset.skeleton.size()) *
+                       (std::round(take.duration * take.frame_rate) + 1);
+  const auto bytes = static_cast<double>(cooked_size(character, 0));
+  return {{"clip_cooked_bytes", bytes},
+          {"clip_smaller_by", plain / bytes},
+          {"clip_error_mm", 1000 * character.clip_info[0].error}};
+}
+
 }  // namespace
 
 Figures time_files(const fs::path& fbx, int repetitions) {
@@ -76,6 +90,7 @@ Figures time_files(const fs::path& fbx, int repetitions) {
   for (auto& entry : times) entry.second /= 1e6;
   if (times.contains("cooked_ms"))
     times["cooked_ratio"] = times["read_and_compile_ms"] / times["cooked_ms"];
+  if (fs::exists(fbx)) times.merge(measure_cooked(fbx));
   for (const std::string kind : {"frames", "vertices"}) {
     times[kind + "_time_ratio"] = times[kind + "_100_ms"] / times[kind + "_10_ms"];
     times[kind + "_memory_ratio"] = bytes_when_read(folder.path / (kind + "_100")) /

@@ -52,7 +52,7 @@ sinew_library(mannequin
 
 sinew_library(formats
   SOURCES files.cpp images.cpp inflate.cpp load.cpp rigging.cpp text_lines.cpp triangulate.cpp
-          bvh/read.cpp cooked/check.cpp cooked/cooked.cpp cooked/series.cpp
+          bvh/read.cpp cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp

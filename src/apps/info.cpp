@@ -57,7 +57,7 @@ Json describe(const Character& character) {
                              {"duration", to_json(clip.duration())},
                              {"keys", clip.key_count()},
                              {"bytes", clip.bytes()},
-                             {"cooked_bytes", cooked_size(clip)},
+                             {"cooked_bytes", cooked_size(character, static_cast<ClipId>(c))},
                              {"error", to_json(info.error)},
                              {"travel", to_json(info.travel)},
                              {"loops", info.loops}});
@@ -123,7 +123,8 @@ void print_text(const Character& character) {
         "most {:.2g} mm\n",
         c, shown(info.name), clip.duration(), info.loops ? ", loops" : "", glm::length(info.travel),
         clip.key_count(), static_cast<double>(clip.bytes()) / 1000,
-        static_cast<double>(cooked_size(clip)) / 1000, info.error * 1000);
+        static_cast<double>(cooked_size(character, static_cast<ClipId>(c))) / 1000,
+        info.error * 1000);
   }
   print_bindings(character.bindings);
 }

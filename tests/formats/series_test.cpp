@@ -28,8 +28,9 @@ TEST(Series, AnyNumbersComeBackAsTheyWere) {
     writer.add(any);
     writer.add(whole);
     writer.add(coarse);
-    cooked::SeriesReader reader(writer.bytes(), length);
-    demand(reader.floats() == any && reader.integers() == whole && reader.floats() == coarse,
+    cooked::SeriesReader reader(writer.bytes());
+    demand(reader.floats(length) == any && reader.integers(length) == whole &&
+               reader.floats(length) == coarse,
            "the same numbers");
   });
 }
@@ -41,8 +42,8 @@ TEST(Series, ASmoothCurveTakesFewBitsAndIsMissedWhenCutShort) {
   cooked::SeriesWriter writer;
   writer.add(curve);
   EXPECT_LT(writer.bytes().size(), curve.size() / 2);
-  EXPECT_THROW(
-      cooked::SeriesReader(std::string_view(writer.bytes()).substr(0, 99), 1000).integers(), Error);
+  EXPECT_THROW(cooked::SeriesReader(std::string_view(writer.bytes()).substr(0, 99)).integers(1000),
+               Error);
 }
 
 }  // namespace

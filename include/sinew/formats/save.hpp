@@ -16,6 +16,6 @@ std::string to_glb(const Character& character);
 std::string to_cooked(const Character& character, bool small = false);
 
 /// The bytes that a clip takes of that.
-size_t cooked_size(const Clip& clip);
+size_t cooked_size(const Character& character, ClipId clip);
 
 }  // namespace sinew

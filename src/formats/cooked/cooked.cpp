@@ -9,9 +9,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/cooked/series.hpp"
+#include "formats/cooked/keys.hpp"
 #include "formats/images.hpp"
-#include "runtime/clip_data.hpp"
 #include "sinew/formats/save.hpp"
 
 namespace sinew {
@@ -40,19 +39,13 @@ struct Flat {
     /// One more than the index of its image; 0 for none.
     uint32_t image = 0;
   };
-  struct Motion {
-    /// All but what changes from key to key, which is in `series`.
-    detail::ClipData parts;
-    uint32_t key_count = 0;
-    std::string series;
-  };
   Character character;
   std::vector<Joint> joints;
   std::vector<Morph> morphs;
   std::vector<Image> images;
   std::vector<Paint> paints;
   Model model;
-  std::vector<Motion> clips;
+  std::vector<PackedClip> clips;
 };
 
 template <class Io>
@@ -95,7 +88,7 @@ void fields(Io& io, ClipInfo& i) {
   io(i.name, i.take, i.error, i.travel, i.loops, i.frame_rate);
 }
 template <class Io>
-void fields(Io& io, Flat::Motion& m) {
+void fields(Io& io, PackedClip& m) {
   detail::ClipData& c = m.parts;
   io(c.middle, c.step, c.turning_before, c.moving_channels, c.held, m.key_count, m.series);
 }
@@ -181,55 +174,6 @@ class Reader {
   std::string_view rest_;
 };
 
-template <class T>
-std::vector<T> column(const std::vector<T>& table, size_t first, size_t width, size_t rows) {
-  std::vector<T> values(rows);
-  for (size_t k = 0; k < rows; ++k) values[k] = table[first + k * width];
-  return values;
-}
-
-Flat::Motion pack(const Clip& clip) {
-  const detail::ClipData& data = clip.data();
-  const size_t keys = clip.key_count();
-  SeriesWriter out;
-  std::vector<float> times(keys);
-  for (size_t k = 0; k < keys; ++k) times[k] = clip.key_time(k);
-  out.add(times);
-  for (size_t c = 0; c < 4 * data.turning_count; ++c) {
-    const std::vector<int16_t> values = column(data.rotations, c, 4 * data.turning_count, keys);
-    out.add(std::vector<int64_t>(values.begin(), values.end()));
-  }
-  for (size_t c = 0; c < data.moving_channels.size(); ++c)
-    out.add(column(data.moving_offsets, c, data.moving_channels.size(), keys));
-  return {data, static_cast<uint32_t>(keys), out.bytes()};
-}
-
-Clip unpack(const Skeleton& skeleton, Flat::Motion motion) {
-  detail::ClipData& data = motion.parts;
-  const size_t keys = motion.key_count;
-  const size_t turning =
-      4 *
-      uint64_t{static_cast<uint32_t>(data.turning_before.empty() ? 0 : data.turning_before.back())};
-  const size_t moving = data.moving_channels.size();
-  // A value takes at least a bit.
-  if (keys == 0 || 1 + uint64_t{turning} + moving > 8 * uint64_t{motion.series.size()} / keys)
-    throw Error("is damaged: a clip has not as many values as keys");
-  SeriesReader in(motion.series, keys);
-  const std::vector<float> times = in.floats();
-  data.rotations.resize(turning * keys + detail::PoseLayout::widest_vector);
-  data.moving_offsets.resize(moving * keys);
-  for (size_t c = 0; c < turning; ++c) {
-    const std::vector<int64_t> values = in.integers();
-    for (size_t k = 0; k < keys; ++k)
-      data.rotations[c + k * turning] = static_cast<int16_t>(values[k]);
-  }
-  for (size_t c = 0; c < moving; ++c) {
-    const std::vector<float> values = in.floats();
-    for (size_t k = 0; k < keys; ++k) data.moving_offsets[c + k * moving] = values[k];
-  }
-  return {skeleton, times, std::move(data)};
-}
-
 Character assemble(Flat flat) try {
   Character character = std::move(flat.character);
   character.format = fmt::format("Sinew, cooked, version {}", version);
@@ -243,7 +187,7 @@ Character assemble(Flat flat) try {
     flat.model.materials.push_back(std::move(material));
   }
   character.model = std::make_shared<Model>(std::move(flat.model));
-  for (Flat::Motion& motion : flat.clips)
+  for (PackedClip& motion : flat.clips)
     character.clips.push_back(unpack(character.skeleton, std::move(motion)));
   return character;
 } catch (const std::logic_error& error) {
@@ -295,8 +239,9 @@ Character read(std::string_view bytes) {
 
 }  // namespace cooked
 
-size_t cooked_size(const Clip& clip) {
-  cooked::Flat::Motion motion = cooked::pack(clip);
+size_t cooked_size(const Character& character, ClipId clip) {
+  cooked::PackedClip motion =
+      cooked::pack(character.clips.at(clip), character.clip_info.at(clip).frame_rate);
   cooked::Writer writer;
   writer(motion);
   return writer.bytes.size();
@@ -321,7 +266,8 @@ std::string to_cooked(const Character& character, bool small) {
     if (small && image.file.empty()) image.file = encode_png(image);
     if (small) image.pixels.clear();
   }
-  for (const Clip& clip : character.clips) flat.clips.push_back(cooked::pack(clip));
+  for (size_t c = 0; c < character.clips.size(); ++c)
+    flat.clips.push_back(cooked::pack(character.clips[c], character.clip_info.at(c).frame_rate));
 
   cooked::Writer body;
   body(flat);

@@ -5,8 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <numeric>
-#include <tuple>
 
 #include "runtime/polyfills.hpp"
 #include "sinew/result.hpp"
@@ -31,7 +29,67 @@ uint64_t fold(int64_t value) {
   return value < 0 ? 2 * static_cast<uint64_t>(-value) - 1 : 2 * static_cast<uint64_t>(value);
 }
 
+/// Foresees the next number from the last three, each weighted by so many quarters.
+class Predictor {
+ public:
+  static constexpr unsigned kind_bits = 3;
+
+  explicit Predictor(uint64_t kind) : weights_(kinds[kind]) {}
+  /// Unsigned, so that a damaged file wraps around.
+  uint64_t next() const {
+    uint64_t sum = 2;
+    for (size_t i = 0; i < last_.size(); ++i) sum += static_cast<uint64_t>(weights_[i]) * last_[i];
+    return static_cast<uint64_t>(static_cast<int64_t>(sum) >> 2);
+  }
+  void learn(uint64_t value) { last_ = {value, last_[0], last_[1]}; }
+
+ private:
+  using Weights = std::array<int64_t, 3>;
+  static constexpr std::array<Weights, 1 << kind_bits> kinds{{{0, 0, 0},
+                                                              {4, 0, 0},
+                                                              {7, -3, 0},
+                                                              {8, -4, 0},
+                                                              {9, -7, 2},
+                                                              {10, -8, 2},
+                                                              {10, -9, 3},
+                                                              {12, -12, 4}}};
+
+  Weights weights_;
+  std::array<uint64_t, 3> last_{};
+};
+
+/// Calls `put(bits, count)` with the code of each number.
+template <class Put>
+void encode(const std::vector<int64_t>& values, unsigned kind, Put put) {
+  put(kind, Predictor::kind_bits);
+  Predictor predictor(kind);
+  Rice rice;
+  for (const int64_t value : values) {
+    const uint64_t number = fold(value - static_cast<int64_t>(predictor.next()));
+    const unsigned low = rice.low_bits();
+    const auto run = static_cast<unsigned>(std::min<uint64_t>(number >> low, longest_run));
+    put(0, run);
+    if (run < longest_run) put(1, 1);
+    put(number, run < longest_run ? low : escaped_bits);
+    rice.learn(number);
+    predictor.learn(static_cast<uint64_t>(value));
+  }
+}
+
+/// The fewest bits, and the kind of predictor that gives them.
+std::pair<int64_t, unsigned> shortest(const std::vector<int64_t>& values) {
+  std::pair<int64_t, unsigned> best{INT64_MAX, 0};
+  for (unsigned kind = 0; kind < 1 << Predictor::kind_bits; ++kind) {
+    int64_t bits = 0;
+    encode(values, kind, [&](uint64_t /*value*/, unsigned count) { bits += count; });
+    best = std::min(best, {bits, kind});
+  }
+  return best;
+}
+
 }  // namespace
+
+int64_t series_bits(const std::vector<int64_t>& values) { return shortest(values).first; }
 
 void SeriesWriter::put(uint64_t value, unsigned count) {
   for (unsigned bit = 0; bit < count; ++bit, ++bits_) {
@@ -40,27 +98,9 @@ void SeriesWriter::put(uint64_t value, unsigned count) {
   }
 }
 
-void SeriesWriter::add(std::vector<int64_t> values) {
-  std::vector<int64_t> best;
-  unsigned best_order = 0;
-  uint64_t least = UINT64_MAX;
-  for (unsigned order = 0; order < 4; ++order) {
-    uint64_t cost = 0;
-    for (const int64_t value : values) cost += 64 - std::countl_zero(fold(value));
-    if (cost < least) std::tie(least, best_order, best) = std::tuple(cost, order, values);
-    std::adjacent_difference(values.begin(), values.end(), values.begin());
-  }
-  put(best_order, 2);
-  Rice rice;
-  for (const int64_t value : best) {
-    const uint64_t number = fold(value);
-    const unsigned low = rice.low_bits();
-    const auto run = static_cast<unsigned>(std::min<uint64_t>(number >> low, longest_run));
-    put(0, run);
-    if (run < longest_run) put(1, 1);
-    put(number, run < longest_run ? low : escaped_bits);
-    rice.learn(number);
-  }
+void SeriesWriter::add(const std::vector<int64_t>& values) {
+  encode(values, shortest(values).second,
+         [&](uint64_t value, unsigned count) { put(value, count); });
 }
 
 void SeriesWriter::add(const std::vector<float>& values) {
@@ -80,7 +120,7 @@ void SeriesWriter::add(const std::vector<float>& values) {
     numbers.push_back(whole ? static_cast<int64_t>(std::ldexp(double{value}, -exponent))
                             : bit_cast<int32_t>(value));
   put(whole ? exponent + exponent_bias : 0, 9);
-  add(std::move(numbers));
+  add(numbers);
 }
 
 uint64_t SeriesReader::peek() const {
@@ -100,11 +140,9 @@ uint64_t SeriesReader::take(unsigned count) {
   return value;
 }
 
-std::vector<int64_t> SeriesReader::integers() {
-  const auto order = static_cast<size_t>(take(2));
-  std::vector<int64_t> values(length_);
-  // Unsigned, so that a damaged file wraps around.
-  std::array<uint64_t, 3> sums{};
+std::vector<int64_t> SeriesReader::integers(size_t length) {
+  Predictor predictor(take(Predictor::kind_bits));
+  std::vector<int64_t> values(length);
   Rice rice;
   for (int64_t& value : values) {
     const unsigned run = std::min<unsigned>(std::countr_zero(peek()), longest_run);
@@ -113,18 +151,18 @@ std::vector<int64_t> SeriesReader::integers() {
     const uint64_t number =
         run < longest_run ? uint64_t{run} << low | take(low) : take(escaped_bits);
     rice.learn(number);
-    uint64_t sum = number % 2 == 1 ? ~(number / 2) : number / 2;
-    for (size_t level = 0; level < order; ++level) sum = sums[level] += sum;
+    const uint64_t sum = predictor.next() + (number % 2 == 1 ? ~(number / 2) : number / 2);
+    predictor.learn(sum);
     value = static_cast<int64_t>(sum);
   }
   if (at_ > 8 * uint64_t{bytes_.size()}) throw Error("is damaged: a clip runs past its end");
   return values;
 }
 
-std::vector<float> SeriesReader::floats() {
+std::vector<float> SeriesReader::floats(size_t length) {
   const auto code = static_cast<int>(take(9));
   std::vector<float> values;
-  for (const int64_t number : integers()) {
+  for (const int64_t number : integers(length)) {
     const double scaled =
         std::clamp(std::ldexp(static_cast<double>(number), code - exponent_bias), -3e38, 3e38);
     values.push_back(code == 0 ? bit_cast<float>(static_cast<int32_t>(number))

@@ -12,7 +12,7 @@ namespace sinew::cooked {
 class SeriesWriter {
  public:
   /// Each must fit in 40 bits.
-  void add(std::vector<int64_t> values);
+  void add(const std::vector<int64_t>& values);
   void add(const std::vector<float>& values);
   const std::string& bytes() const { return bytes_; }
 
@@ -23,13 +23,15 @@ class SeriesWriter {
   uint64_t bits_ = 0;
 };
 
+/// How many `SeriesWriter::add` would write.
+int64_t series_bits(const std::vector<int64_t>& values);
+
 /// Throws `Error` at the end of its bytes.
 class SeriesReader {
  public:
-  /// Each series has `length` numbers.
-  SeriesReader(std::string_view bytes, size_t length) : bytes_(bytes), length_(length) {}
-  std::vector<int64_t> integers();
-  std::vector<float> floats();
+  explicit SeriesReader(std::string_view bytes) : bytes_(bytes) {}
+  std::vector<int64_t> integers(size_t length);
+  std::vector<float> floats(size_t length);
 
  private:
   /// At least the next 56 bits.
@@ -37,7 +39,6 @@ class SeriesReader {
   uint64_t take(unsigned count);
 
   std::string_view bytes_;
-  size_t length_;
   uint64_t at_ = 0;
 };
 
