@@ -4,6 +4,8 @@ find_package(rapidcheck REQUIRED)
 add_library(sinew_test_support STATIC
   support/allocations.cpp support/property.cpp support/rigs.cpp support/scalar.cpp)
 sinew_configure(sinew_test_support)
+# Inlined into their callers, its new and delete look to GCC like a mismatch.
+set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(sinew_test_support
   PUBLIC sinew_test_folder sinew::runtime fmt::fmt GTest::gtest_main PRIVATE rapidcheck)
 
