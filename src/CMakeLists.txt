@@ -22,6 +22,11 @@ set_source_files_properties(runtime/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
 # Highway includes this file again for each instruction set.
 set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Highway asks for this with an attribute, which GCC does not give to implicit constructors. No such
+  # instruction is used.
+  set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS -march=armv8-a+crypto)
+endif()
 
 sinew_library(motion
   SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp crowd.cpp crowd_rig.cpp edit.cpp
