@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include <fmt/core.h>
-#include <malloc.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -11,11 +10,6 @@
 
 namespace sinew::bench {
 namespace {
-
-double heap_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
 
 /// Each member is somewhere between a walk and a run.
 struct Throng {

@@ -3,7 +3,6 @@
 #include <fstream>
 
 #include <fmt/core.h>
-#include <malloc.h>
 #ifdef SINEW_ASSIMP
 #include <assimp/Importer.hpp>
 #endif
@@ -37,8 +36,6 @@ void write_glb(const fs::path& file, size_t meshes, int strides) {
   take.duration *= static_cast<float>(strides);
   std::ofstream(file, std::ios::binary) << to_glb(compile(asset).value());
 }
-
-double heap_bytes() { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); }
 
 double bytes_when_read(const fs::path& file) {
   const double before = heap_bytes();

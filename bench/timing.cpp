@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 #include <unistd.h>
 
 namespace sinew::bench {
@@ -48,6 +49,11 @@ Figures time_jobs(const Jobs& jobs, int repetitions) {
     medians[name] = times[times.size() / 2];
   }
   return medians;
+}
+
+double heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 ScratchFolder::ScratchFolder()

@@ -14,6 +14,9 @@ using Jobs = std::map<std::string, std::function<void()>>;
 /// order, so that whatever else the machine does falls on all alike.
 Figures time_jobs(const Jobs& jobs, int repetitions);
 
+/// How much of the heap is in use.
+double heap_bytes();
+
 /// For the files that a case writes. It is removed with all in it.
 struct ScratchFolder {
   ScratchFolder();
