@@ -1,5 +1,6 @@
 """Uses the packages, and the sources through FetchContent, as a new user would."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -11,6 +12,7 @@ from manual import BUILD, SOURCE, InFolder, blocks, shell
 PROJECT, FETCH = blocks("docs/embedding.md", "cmake")
 # Unoptimized and in few units, to be quick.
 QUICK = "-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20"
+SLOW = unittest.skipUnless(os.environ.get("SINEW_SLOW"), "builds the library again")
 
 
 class Package(InFolder):
@@ -71,6 +73,7 @@ class Package(InFolder):
     def test_a_project_finds_the_package(self):
         self.build_game(PROJECT, f"-DCMAKE_PREFIX_PATH={self.prefix}")
 
+    @SLOW
     def test_a_project_fetches_the_sources(self):
         origin = self.folder / "origin"
         origin.mkdir()
@@ -78,6 +81,7 @@ class Package(InFolder):
         shell("git init -qb main && git add . && git -c user.name=test -c user.email=test@example.com commit -qm all", origin)
         self.build_game(PROJECT.replace("find_package(sinew REQUIRED)", FETCH), f"-DSINEW_URL=file://{origin}")
 
+    @SLOW
     def test_the_runtime_needs_only_highway_and_glm(self):
         shell(f"cmake -S {SOURCE} -B . {QUICK} -DSINEW_UP_TO=runtime -DCMAKE_BUILD_TYPE=None && ninja", self.folder)
         found = set(re.findall(r"^(\w+)_DIR:PATH", (self.folder / "CMakeCache.txt").read_text(), re.M))
