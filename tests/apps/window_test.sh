@@ -64,6 +64,8 @@ titled run
 click 40 325
 titled 'run \(paused\)'
 click 250 370
+# The panels take a click in over several frames, and each picture takes at least one.
+for _ in 1 2 3 4; do picture >/dev/null; done
 plain=$(picture)
 for overlay in F1 F2 F3 F4 F6 F7; do
   xdotool key $overlay
