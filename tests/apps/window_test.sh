@@ -69,6 +69,8 @@ for _ in 1 2 3 4; do picture >/dev/null; done
 plain=$(picture)
 for overlay in F1 F2 F3 F4 F6 F7; do
   xdotool key $overlay
+  # While paused, trails and onion skins show from the second frame on.
+  picture >/dev/null
   [[ $(picture) != "$plain" ]]
   xdotool key $overlay
 done
