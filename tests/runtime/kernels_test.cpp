@@ -173,7 +173,7 @@ TEST(Kernels, SkinningMatchesTheScalarVersionAndIsExactEverywhere) {
     const std::vector<float> weights{dice.number(-1, 1), 0, 1};
     std::vector<Influence> influences;
     const Mesh mesh =
-        random_mesh(dice, Dice::count(1, 70), palette.size(), Dice::count(0, 3), influences);
+        random_mesh(dice, Dice::count(1, 150), palette.size(), Dice::count(0, 3), influences);
     const SkinnedMesh expected = scalar::skin(mesh, influences, palette, weights);
     SkinnedMesh first_exact;
     on_every_target([&](Flavour flavour) {
