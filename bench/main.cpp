@@ -10,6 +10,7 @@
 #include "crowds.hpp"
 #include "files.hpp"
 #include "posing.hpp"
+#include "retargeting.hpp"
 #include "scenes.hpp"
 #include "sinew/runtime/simd.hpp"
 
@@ -63,6 +64,7 @@ int run(int count, char** arguments) {
       {"scene", [&] { return time_scenes(few()); }},
       {"threads", [&] { return time_crowds(repetitions); }},
       {"snapshot", [&] { return time_snapshot(repetitions); }},
+      {"retargeting", [&] { return measure_retargeting(folder / ".."); }},
       {"files",
        [&] { return time_files(folder / "../mixamo/characters/Samba Dancing.fbx", few()); }}};
 

@@ -156,6 +156,32 @@ TEST_F(Retarget, LimbsPointAlikeBonesKeepTheirLengthsAndPlantedFeetStayInEveryCo
   }
 }
 
+TEST_F(Retarget, ClipsWhoseRestPoseIsInMidStrideStillPutTheFeetDownFlat) {
+  Dice dice(3);
+  const Character hero = rebuild(conventions.at("Unreal"), dice);
+  const std::vector<std::string> names = names_of(conventions.at("Unreal"));
+  const Take expected = bind_takes(source, hero).value().takes.at(0);
+  const Take run = make_mannequin().takes[2];
+  for (int moment = 0; moment < 8; ++moment) {
+    const LocalPose stride =
+        evaluate(source.skeleton, run, run.duration * static_cast<float>(moment) / 8);
+    std::vector<Joint> joints(source.skeleton.joints().begin(), source.skeleton.joints().end());
+    for (size_t j = 0; j < joints.size(); ++j) joints[j].rest = stride.joint(j);
+    const Asset posed{.skeleton = Skeleton(joints), .takes = {source.takes[0]}};
+    const Take actual = bind_takes(posed, hero).value().takes.at(0);
+    for (int frame = 0; frame < 20; ++frame) {
+      const float time = expected.duration * static_cast<float>(frame) / 20;
+      const std::vector<Vec3> want = places(hero.skeleton, expected, time, names);
+      const std::vector<Vec3> got = places(hero.skeleton, actual, time, names);
+      for (const size_t ankle : {12, 20})
+        ASSERT_GT(glm::dot(glm::normalize(got[ankle + 1] - got[ankle]),
+                           glm::normalize(want[ankle + 1] - want[ankle])),
+                  std::cos(radians(10)))
+            << names[ankle] << " at " << time << ", from moment " << moment;
+    }
+  }
+}
+
 TEST_F(Retarget, TheBindingSaysWhatDrivesWhatAndWhatWasLeftOut) {
   Dice dice(2);
   const Binding binding =

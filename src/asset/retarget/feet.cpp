@@ -33,7 +33,11 @@ class Sole {
     const Affine to_ankle = inverse(figure.reference.joints[ankle_]);
     points_ = {Vec3{0}, to_ankle.vector(ahead)};
     heights_ = {depth, depth + glm::dot(ahead, up)};
+    length_ = glm::length(ahead - up * glm::dot(ahead, up)) / figure.leg_length();
   }
+
+  /// Between the points, in legs.
+  float length() const { return length_; }
 
   Vec3 at(const ModelPose& pose, size_t point) const {
     return pose.joints[ankle_].point(points_[point]) - y_axis * heights_[point];
@@ -44,6 +48,7 @@ class Sole {
   Slot ankle_;
   std::array<Vec3, 2> points_{};
   std::array<float, 2> heights_{};
+  float length_ = 0;
 };
 
 /// The offsets that are small and smooth, and yet cancel `slips` where `holds` is large: the least
@@ -155,9 +160,12 @@ class Planter {
   Planter(const Figure& from, const Figure& to, const Affine& to_target, Frames& frames)
       : to_(to), to_target_(to_target), frames_(frames), leg_(to.leg_length()) {
     for (size_t s = 0; s < 2; ++s) {
-      const bool at_tip = from.body.sides[s].toe == absent;
-      sources_.emplace_back(from, s, at_tip);
-      targets_.emplace_back(to, s, at_tip);
+      const float length = sources_.emplace_back(from, s, false).length();
+      // A long foot that turns on its tip swings its heel far, so it may turn on its ball instead.
+      const Sole ball(to, s, false);
+      const Sole tip(to, s, from.body.sides[s].toe == absent);
+      targets_.push_back(std::abs(tip.length() - length) < std::abs(ball.length() - length) ? tip
+                                                                                            : ball);
     }
     std::vector<float> lowest;
     for (size_t f = 0; f < frames.source.size(); ++f) {

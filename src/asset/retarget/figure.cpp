@@ -174,6 +174,12 @@ class Surveyor {
     Quat foot = spread ? aim(figure_.upright, -y_axis, leg) : figure_.upright;
     const Slot toe = side.toe != absent ? side.toe : side.toe_tip;
     if (toe != absent) foot = roll(foot, y_axis, z_axis, at(toe) - at(side.leg[2]));
+    // No ankle bends this far, so the foot is in the air, as in a stride. Its toes are taken to be
+    // as far under it as an ordinary foot's.
+    const Quat shin = frame(side.leg[1]);
+    if (!figure_.flat_footed && angle_between(foot, shin) > radians(60))
+      foot = toe == absent ? shin
+                           : aim(shin, glm::normalize(Vec3{0, -1, 2}), at(toe) - at(side.leg[2]));
     for (const Slot joint : {side.leg[2], side.toe, side.toe_tip}) set(joint, foot);
   }
 
@@ -221,7 +227,9 @@ float Figure::leg_length() const {
 
 void Figure::level_foot(size_t side, Vec3 way) {
   const Humanoid::Side& own = body.sides[side];
-  const Quat foot = aim(frames[own.leg[2]], y_axis, way);
+  Quat foot = aim(frames[own.leg[2]], y_axis, way);
+  const Slot toe = own.toe != absent ? own.toe : own.toe_tip;
+  if (toe != absent) foot = roll(foot, y_axis, z_axis, at(toe) - at(own.leg[2]));
   for (const Slot joint : {own.leg[2], own.toe, own.toe_tip}) {
     if (joint != absent) frames[joint] = foot;
   }
