@@ -42,9 +42,9 @@ void expect(bool done, const char* step) {
   if (!done) throw Error(std::string("ozz refused to ") + step);
 }
 
-/// ozz numbers joints depth first, as they already are.
-void add_children(const Skeleton& skeleton, int parent,
-                  offline::RawSkeleton::Joint::Children& out) {
+/// ozz numbers joints depth first. `order` gets our number for each of its own.
+void add_children(const Skeleton& skeleton, int parent, offline::RawSkeleton::Joint::Children& out,
+                  std::vector<size_t>& order) {
   for (size_t j = 0; j < skeleton.size(); ++j) {
     const Joint& joint = skeleton.joints()[j];
     if (joint.parent != parent) continue;
@@ -52,7 +52,8 @@ void add_children(const Skeleton& skeleton, int parent,
     raw.name.assign(joint.name.begin(), joint.name.end());
     raw.transform = {convert(joint.rest.translation), convert(joint.rest.rotation),
                      convert(joint.rest.scale)};
-    add_children(skeleton, static_cast<int>(j), raw.children);
+    order.push_back(j);
+    add_children(skeleton, static_cast<int>(j), raw.children, order);
   }
 }
 
@@ -66,19 +67,20 @@ void copy_keys(const Track<T>& track, T rest, Keys& keys) {
 }
 
 ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& take,
-                                          const runtime::Skeleton& skeleton) {
+                                          const runtime::Skeleton& skeleton,
+                                          std::span<const size_t> order) {
   offline::RawAnimation raw;
   raw.duration = take.duration;
   raw.tracks.resize(source.size());
   // ozz leaves a joint with no keys at the identity, not at rest.
   std::vector<JointTracks> joints(source.size());
-  for (size_t j = 0; j < joints.size(); ++j) joints[j].joint = j;
   for (const JointTracks& tracks : take.joints) joints[tracks.joint] = tracks;
-  for (const JointTracks& tracks : joints) {
-    const Transform& rest = source.joints()[tracks.joint].rest;
-    copy_keys(tracks.translation, rest.translation, raw.tracks[tracks.joint].translations);
-    copy_keys(tracks.rotation, rest.rotation, raw.tracks[tracks.joint].rotations);
-    copy_keys(tracks.scale, rest.scale, raw.tracks[tracks.joint].scales);
+  for (size_t j = 0; j < order.size(); ++j) {
+    const JointTracks& tracks = joints[order[j]];
+    const Transform& rest = source.joints()[order[j]].rest;
+    copy_keys(tracks.translation, rest.translation, raw.tracks[j].translations);
+    copy_keys(tracks.rotation, rest.rotation, raw.tracks[j].rotations);
+    copy_keys(tracks.scale, rest.scale, raw.tracks[j].scales);
   }
   offline::RawAnimation optimized;
   expect(offline::AnimationOptimizer()(raw, skeleton, &optimized), "optimize a clip");
@@ -89,17 +91,21 @@ class Ozz final : public Contender {
  public:
   Ozz(const Workload& workload, size_t characters) : contexts_(2 * characters) {
     offline::RawSkeleton raw;
-    add_children(workload.asset.skeleton, no_parent, raw.roots);
+    std::vector<size_t> order;
+    add_children(workload.asset.skeleton, no_parent, raw.roots, order);
     skeleton_ = offline::SkeletonBuilder()(raw);
     expect(skeleton_ != nullptr, "build the skeleton");
     for (const Take& take : workload.asset.takes) {
-      clips_.push_back(build(workload.asset.skeleton, take, *skeleton_));
+      clips_.push_back(build(workload.asset.skeleton, take, *skeleton_, order));
       expect(clips_.back() != nullptr, "build a clip");
     }
     for (auto& context : contexts_) context.Resize(skeleton_->num_joints());
     for (auto& pose : locals_) pose.resize(skeleton_->joint_rest_poses().size());
-    for (const SkinEntry& entry : workload.skin)
-      inverse_binds_.push_back(convert(entry.inverse_bind));
+    numbers_.resize(order.size());
+    for (const size_t joint : order) {
+      numbers_[joint] = inverse_binds_.size();
+      inverse_binds_.push_back(convert(workload.skin[joint].inverse_bind));
+    }
     model_.resize(inverse_binds_.size());
     palettes_.resize(characters * inverse_binds_.size());
   }
@@ -137,7 +143,8 @@ class Ozz final : public Contender {
   Affine palette(size_t character, size_t joint) const override {
     std::array<Vec3, 4> columns{};
     for (size_t c = 0; c < 4; ++c) {
-      ozz::math::Store3PtrU(palettes_[character * model_.size() + joint].cols[c], &columns[c].x);
+      ozz::math::Store3PtrU(palettes_[character * model_.size() + numbers_[joint]].cols[c],
+                            &columns[c].x);
     }
     return Affine::from_columns(columns[0], columns[1], columns[2], columns[3]);
   }
@@ -150,6 +157,8 @@ class Ozz final : public Contender {
 
  private:
   ozz::unique_ptr<runtime::Skeleton> skeleton_;
+  /// ozz's number for each of our joints.
+  std::vector<size_t> numbers_;
   std::vector<ozz::unique_ptr<runtime::Animation>> clips_;
   std::vector<runtime::SamplingJob::Context> contexts_;
   /// Two samples and their blend. All characters share them, so they stay in the cache.
