@@ -80,14 +80,15 @@ class Fitter {
     return keys;
   }
 
-  float measure(const Clip& clip, std::span<const KeyPose> keys) {
+  /// The clip's error, or else some error of it that is over `enough`.
+  float measure(const Clip& clip, std::span<const KeyPose> keys, float enough) {
     float worst = 0;
     const auto check = [&](float time) {
       sample(skeleton_, clip, time, played_);
       worst = std::max(worst, error_at(time));
       return true;
     };
-    for (size_t k = 0; k < keys.size(); ++k) {
+    for (size_t k = 0; k < keys.size() && worst <= enough; ++k) {
       check(keys[k].time);
       if (k > 0) every_check_time(keys[k - 1].time, keys[k].time, check);
     }
@@ -203,17 +204,20 @@ FittedClip fit_clip(const Skeleton& skeleton, const Take& take, const SkinGauge&
                     float tolerance) {
   Fitter fitter(skeleton, take, gauge);
   std::vector<KeyPose> keys = fitter.choose_keys(0.75F * tolerance);
-  const auto attempt = [&](const Rounding& rounding) {
+  const auto attempt = [&](const Rounding& rounding, float enough) {
     const Clip clip(skeleton, keys, rounding);
-    return FittedClip{clip, fitter.measure(clip, keys)};
+    return FittedClip{clip, fitter.measure(clip, keys, enough)};
   };
   // What the keys leave of the tolerance is for rounding, whose errors add up along each limb.
-  for (const float share : {0.06F, 0.03F, 0.005F}) {
-    FittedClip fitted = attempt(fitter.rounding(keys, share * tolerance));
+  for (const auto& [share, narrow] :
+       {std::pair{0.06F, true}, {0.06F, false}, {0.03F, false}, {0.005F, false}}) {
+    Rounding rounding = fitter.rounding(keys, share * tolerance);
+    rounding.narrow = narrow;
+    FittedClip fitted = attempt(rounding, tolerance);
     if (fitted.error <= tolerance) return fitted;
   }
   keys = fitter.choose_keys(0.4F * tolerance);
-  return attempt({});
+  return attempt({}, HUGE_VALF);
 }
 
 }  // namespace sinew

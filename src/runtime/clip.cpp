@@ -11,6 +11,7 @@ namespace sinew {
 namespace {
 
 using detail::ClipData;
+using detail::ClipParts;
 using detail::PoseLayout;
 
 struct Range {
@@ -25,26 +26,17 @@ struct Range {
   float radius() const { return (high - low) / 2; }
 };
 
-void store_times(std::span<const float> keys, ClipData& clip) {
-  require(!keys.empty() && keys.front() == 0, "a clip needs a key at time 0");
-  require(std::isfinite(keys.back()), "a key holds a number that is not finite");
-  clip.duration = keys.back();
-  clip.intervals.reserve(keys.size());
-  for (size_t k = 0; k < keys.size(); ++k) {
-    const float start = keys[k];
-    const float end = k + 1 < keys.size() ? keys[k + 1] : std::numeric_limits<float>::infinity();
-    require(end >= start, "key times must not fall");
-    clip.intervals.push_back({start, end, end - start > 1e-30F ? 1 / (end - start) : 0});
-  }
-  clip.slices.resize(2 * keys.size());
-  if (clip.duration > 1e-20F) {
-    clip.slices_per_second = static_cast<float>(clip.slices.size()) / clip.duration;
-  }
-  uint32_t key = 0;
-  for (size_t slice = 0; slice < clip.slices.size(); ++slice) {
-    while (key + 1 < keys.size() && clip.slice_of(keys[key + 1]) < slice) ++key;
-    clip.slices[slice] = key;
-  }
+void check_times(std::span<const float> times) {
+  require(!times.empty() && times.front() == 0, "a clip needs a key at time 0");
+  require(std::isfinite(times.back()), "a key holds a number that is not finite");
+  for (size_t k = 1; k < times.size(); ++k)
+    require(times[k] >= times[k - 1], "key times must not fall");
+}
+
+std::shared_ptr<const ClipData> packed(const Skeleton& skeleton, const ClipParts& parts) {
+  require(parts.turning_count() <= std::numeric_limits<uint16_t>::max(),
+          "a clip cannot turn more than 65535 joints");
+  return std::make_shared<ClipData>(parts, skeleton.size(), skeleton.morphs().size());
 }
 
 /// A joint's rotation at each key, with the signs chosen so that neighbours are the short way
@@ -60,15 +52,17 @@ std::vector<Vec4> rotation_track(std::span<const KeyPose> keys, size_t joint) {
   return track;
 }
 
-void store_rotations(std::span<const KeyPose> keys, const Rounding& rounding, ClipData& clip) {
-  const size_t stride = PoseLayout::padded(clip.joint_count);
+void store_rotations(std::span<const KeyPose> keys, const Rounding& rounding, ClipParts& clip) {
+  const size_t joints = keys[0].pose.joint_count();
+  const size_t stride = PoseLayout::padded(joints);
+  const float reach = rounding.narrow ? ClipData::narrow_reach : 32767;
   clip.middle.resize(4 * stride);
   clip.step.resize(4 * stride);
   std::fill_n(clip.middle.data() + 3 * stride, stride, 1.0F);
   clip.turning_before.resize(stride + 1);
 
   std::vector<std::vector<int16_t>> turning;
-  for (size_t joint = 0; joint < clip.joint_count; ++joint) {
+  for (size_t joint = 0; joint < joints; ++joint) {
     const std::vector<Vec4> track = rotation_track(keys, joint);
     std::array<Range, 4> ranges;
     for (const Vec4 value : track) {
@@ -83,21 +77,19 @@ void store_rotations(std::span<const KeyPose> keys, const Rounding& rounding, Cl
       const float middle = clip.middle[c * stride + joint] = ranges[c].middle();
       if (!turns || ranges[c].radius() < std::max(grain, 1e-30F)) continue;
       const float step = clip.step[c * stride + joint] =
-          std::max(ranges[c].radius() / 32767, 2 * grain);
+          std::max(ranges[c].radius() / reach, 2 * grain);
       for (size_t k = 0; k < keys.size(); ++k) {
         const float steps = std::round((track[k][c] - middle) / step);
-        turning.back()[4 * k + c] = static_cast<int16_t>(std::clamp(steps, -32767.0F, 32767.0F));
+        turning.back()[4 * k + c] = static_cast<int16_t>(std::clamp(steps, -reach, reach));
       }
     }
     clip.turning_before[joint + 1] = static_cast<int32_t>(turning.size());
   }
-  for (size_t joint = clip.joint_count; joint < stride; ++joint) {
+  for (size_t joint = joints; joint < stride; ++joint) {
     clip.turning_before[joint + 1] = clip.turning_before[joint];
   }
 
-  clip.turning_count = turning.size();
-  // The kernel loads whole vectors, which may reach past the last key.
-  clip.rotations.resize(4 * keys.size() * turning.size() + PoseLayout::widest_vector);
+  clip.rotations.resize(4 * keys.size() * turning.size());
   for (size_t t = 0; t < turning.size(); ++t) {
     for (size_t i = 0; i < turning[t].size(); ++i) {
       clip.rotations[i * turning.size() + t] = turning[t][i];
@@ -106,15 +98,15 @@ void store_rotations(std::span<const KeyPose> keys, const Rounding& rounding, Cl
 }
 
 void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys,
-                   const Rounding& rounding, ClipData& clip) {
+                   const Rounding& rounding, ClipParts& clip) {
   const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
   std::vector<Range> ranges(rest.size());
   for (const KeyPose& key : keys) {
     const std::span<const float> values = PoseLayout::channels(key.pose);
     for (size_t c = 0; c < rest.size(); ++c) ranges[c].add(values[c] - rest[c]);
   }
-  const size_t stride = PoseLayout::padded(clip.joint_count);
-  // Offsets go to multiples of a power of two, which a cooked file stores as whole numbers.
+  const size_t stride = PoseLayout::padded(skeleton.size());
+  // Offsets go to multiples of a power of two, which are stored as whole numbers.
   std::vector<float> grids(rest.size());
   for (auto c = static_cast<uint32_t>(PoseLayout::translation * stride); c < rest.size(); ++c) {
     const bool rounded = c / stride < PoseLayout::planes && c % stride < rounding.joints.size();
@@ -140,8 +132,8 @@ void store_offsets(const Skeleton& skeleton, std::span<const KeyPose> keys,
 }
 
 /// Whether a joint's rotations can be normalized, at every key and between them.
-bool has_sound_rotations(const ClipData& clip, size_t joint) {
-  const size_t stride = PoseLayout::padded(clip.joint_count);
+bool has_sound_rotations(const ClipParts& clip, size_t joint) {
+  const size_t stride = clip.middle.size() / 4;
   const auto of_joint = [&](const detail::AlignedFloats& planes) {
     return Vec4{planes[joint], planes[stride + joint], planes[2 * stride + joint],
                 planes[3 * stride + joint]};
@@ -150,9 +142,9 @@ bool has_sound_rotations(const ClipData& clip, size_t joint) {
   const Vec4 step = of_joint(clip.step);
   if (clip.turning_before[joint] == clip.turning_before[joint + 1])
     return step == Vec4{0} && glm::length(middle) > 0.5F;
-  const size_t count = clip.turning_count;
+  const size_t count = clip.turning_count();
   Vec4 last{0};
-  for (size_t key = 0; key < clip.intervals.size(); ++key) {
+  for (size_t key = 0; key < clip.times.size(); ++key) {
     const int16_t* const stored = &clip.rotations[4 * key * count + clip.turning_before[joint]];
     const Vec4 value =
         middle + step * Vec4(stored[0], stored[count], stored[2 * count], stored[3 * count]);
@@ -168,30 +160,23 @@ bool has_sound_rotations(const ClipData& clip, size_t joint) {
 Clip::Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, const Rounding& rounding) {
   require(rounding.joints.empty() || rounding.joints.size() == skeleton.size(),
           "the rounding is of another skeleton");
-  std::vector<float> times;
+  ClipParts parts;
   for (const KeyPose& key : keys) {
-    times.push_back(key.time);
+    parts.times.push_back(key.time);
     require(PoseLayout::alike(key.pose, skeleton.rest_pose()), "a key is of another skeleton");
     const std::span<const float> values = PoseLayout::channels(key.pose);
     require(std::isfinite(key.time) &&
                 std::all_of(values.begin(), values.end(), [](float v) { return std::isfinite(v); }),
             "a key holds a number that is not finite");
   }
-  auto clip = std::make_shared<ClipData>();
-  clip->joint_count = skeleton.size();
-  clip->morph_count = skeleton.morphs().size();
-  store_times(times, *clip);
-  store_rotations(keys, rounding, *clip);
-  store_offsets(skeleton, keys, rounding, *clip);
-  data_ = std::move(clip);
+  check_times(parts.times);
+  store_rotations(keys, rounding, parts);
+  store_offsets(skeleton, keys, rounding, parts);
+  data_ = packed(skeleton, parts);
 }
 
-Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData parts) {
-  parts.joint_count = skeleton.size();
-  parts.morph_count = skeleton.morphs().size();
-  parts.intervals.clear();
-  store_times(times, parts);
-
+Clip::Clip(const Skeleton& skeleton, const ClipParts& parts) {
+  check_times(parts.times);
   const size_t stride = PoseLayout::padded(skeleton.size());
   const std::vector<int32_t>& before = parts.turning_before;
   require(parts.middle.size() == 4 * stride && parts.step.size() == 4 * stride &&
@@ -200,10 +185,8 @@ Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData part
                                  [](int64_t a, int64_t b) { return b != a && b != a + 1; }) ==
                   before.end(),
           "a clip is of another skeleton");
-  parts.turning_count = static_cast<size_t>(before.back());
-  require(parts.rotations.size() ==
-                  4 * times.size() * parts.turning_count + PoseLayout::widest_vector &&
-              parts.moving_offsets.size() == times.size() * parts.moving_channels.size(),
+  require(parts.rotations.size() == 4 * parts.times.size() * parts.turning_count() &&
+              parts.moving_offsets.size() == parts.times.size() * parts.moving_channels.size(),
           "a clip has not as many values as keys");
   const auto is_channel = [&](uint32_t c) {
     return c >= PoseLayout::translation * stride &&
@@ -214,7 +197,7 @@ Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData part
   };
   require(std::all_of(parts.moving_channels.begin(), parts.moving_channels.end(), is_channel) &&
               std::all_of(parts.held.begin(), parts.held.end(),
-                          [&](ClipData::Held h) {
+                          [&](detail::HeldOffset h) {
                             return is_channel(h.channel) && std::isfinite(h.offset);
                           }) &&
               all_within(parts.middle, 1.01F) && all_within(parts.step, 2) &&
@@ -222,20 +205,18 @@ Clip::Clip(const Skeleton& skeleton, std::span<const float> times, ClipData part
           "a clip holds a number that is out of range");
   for (size_t joint = 0; joint < stride; ++joint)
     require(has_sound_rotations(parts, joint), "a clip holds a rotation that is none");
-  data_ = std::make_shared<ClipData>(std::move(parts));
+  data_ = packed(skeleton, parts);
 }
 
 float Clip::duration() const { return data_->duration; }
 
-size_t Clip::key_count() const { return data_->intervals.size(); }
+size_t Clip::key_count() const { return data_->key_count(); }
 
-float Clip::key_time(size_t key) const { return data_->intervals.at(key).start; }
-
-size_t Clip::bytes() const {
-  const auto sum = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
-  const ClipData& clip = *data_;
-  return sizeof clip + sum(clip.intervals, clip.slices, clip.middle, clip.step, clip.turning_before,
-                           clip.rotations, clip.moving_channels, clip.moving_offsets, clip.held);
+float Clip::key_time(size_t key) const {
+  require(key < key_count(), "a clip has no such key");
+  return data_->times[key];
 }
+
+size_t Clip::bytes() const { return data_->bytes(); }
 
 }  // namespace sinew

@@ -2,50 +2,63 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
-#include "runtime/pose_layout.hpp"
+#include "runtime/clip_parts.hpp"
 
 namespace sinew::detail {
 
-/// The inside of a clip. All tracks share one list of key times, and values are stored key by key,
-/// so a sample reads two neighbouring runs of memory.
-struct ClipData {
-  size_t joint_count = 0;
-  size_t morph_count = 0;
-  float duration = 0;
-
-  struct Interval {
-    float start;
-    float end;  // infinite for the last, which only holds the last key
-    float inverse_length;
+/// Moving channels whose offsets are each `unit` times a `Number`.
+template <class Number>
+struct OffsetTable {
+  struct Column {
+    uint32_t channel;
+    float unit;
   };
-  /// One for each key.
-  std::vector<Interval> intervals;
-  /// The clip is cut into equal slices of time; this is the first interval that reaches into each.
-  std::vector<uint32_t> slices;
-  float slices_per_second = 0;
+  std::vector<Column> columns;
+  /// For each key, one for every column.
+  std::vector<Number> numbers;
+};
 
-  /// A rotation's component is `middle + step * stored`, each in four planes like a pose's.
-  /// A joint that holds still stores nothing, and its `step` is 0.
+/// The inside of a clip. Values are stored key by key, so a sample reads neighbouring runs of
+/// memory.
+struct ClipData {
+  /// The largest stored component that a `narrow` clip can have.
+  static constexpr int narrow_reach = 2047;
+
+  /// The parts must have been checked.
+  ClipData(const ClipParts& parts, size_t joints, size_t morphs);
+  /// The very numbers that it was made from.
+  ClipParts parts() const;
+  size_t bytes() const;
+
+  size_t joint_count;
+  size_t morph_count;
+  size_t turning_count;
+  float duration;
+  float slices_per_second = 0;
+  /// Whether a rotation takes three 16-bit words in place of four: the top 12 bits of each are x, y
+  /// and z, and their last four bits make w, from its highest.
+  bool narrow;
+
+  /// Of each key, and then infinity.
+  std::vector<float> times;
+  /// The clip is cut into equal slices of time; this is the last key before each.
+  std::vector<uint32_t> slices;
+
   AlignedFloats middle;
-  AlignedFloats step;
-  /// For each joint and one past the last: how many joints before it turn.
-  std::vector<int32_t> turning_before;
-  size_t turning_count = 0;
-  /// For each key, x of every turning joint, then y, z and w.
+  std::vector<uint16_t> turning_before;
+  /// Laid out like the four words of one key: what 1 in each stands for.
+  std::vector<float> steps;
+  /// For each key, the first word of every turning joint, then the second, and so on.
   std::vector<int16_t> rotations;
 
-  /// Translations, scales and morph weights are rarely animated and may have any range, so they are
-  /// sparse floats: offsets from the rest pose.
-  std::vector<uint32_t> moving_channels;
-  /// For each key, the offset of every moving channel.
-  std::vector<float> moving_offsets;
-  struct Held {
-    uint32_t channel;
-    float offset;
-  };
-  std::vector<Held> held;
+  /// Each moving channel is in the first of these that holds it exactly.
+  std::tuple<OffsetTable<int8_t>, OffsetTable<int16_t>, OffsetTable<float>> offsets;
+  std::vector<HeldOffset> held;
+
+  size_t key_count() const { return times.size() - 1; }
 
   /// A moment, as a fraction of the way from one key to another.
   struct Place {
@@ -62,11 +75,12 @@ struct ClipData {
   Place locate(float time) const {
     time = time > 0 ? std::min(time, duration) : 0;
     size_t key = slices[slice_of(time)];
-    // One step, without a branch, is nearly always enough.
-    key += static_cast<size_t>(time >= intervals[key].end);
-    while (time >= intervals[key].end) ++key;
-    return {key, std::min(key + 1, intervals.size() - 1),
-            (time - intervals[key].start) * intervals[key].inverse_length};
+    // Two steps, without a branch, are nearly always enough.
+    key += static_cast<size_t>(time >= times[key + 1]);
+    key += static_cast<size_t>(time >= times[key + 1]);
+    while (time >= times[key + 1]) ++key;
+    return {key, std::min(key + 1, key_count() - 1),
+            (time - times[key]) / (times[key + 1] - times[key])};
   }
 };
 

@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "runtime/clip_data.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
+#include "support/property.hpp"
 #include "support/rigs.hpp"
 
 namespace sinew::test {
@@ -62,6 +64,68 @@ TEST(Clip, AJointThatHoldsStillCostsNothingAKey) {
     return Clip(skeleton, keys).bytes();
   };
   EXPECT_LT((bytes(200) - bytes(100)) / 100, 32U);
+}
+
+/// Keys in which one joint tumbles and moves a little along X, more along Y and far along Z.
+std::vector<KeyPose> tumbling(Dice& dice, size_t count) {
+  std::vector<KeyPose> keys;
+  for (size_t k = 0; k < count; ++k)
+    keys.push_back(
+        key(static_cast<float>(k), {dice.vector(1) * Vec3{0.01F, 2, 500}, dice.rotation()}));
+  return keys;
+}
+
+TEST(Clip, RoundedKeysPlayWithinTheirRoundingOnEveryInstructionSet) {
+  for_all(30, [](Dice& dice) {
+    const std::vector<KeyPose> keys = tumbling(dice, Dice::count(1, 20));
+    const bool narrow = dice.index(2) == 0;
+    const Clip clip(one_joint, keys, {.joints = {{0, 1e-4F, 0}}, .narrow = narrow});
+    const std::string_view usual = instruction_set();
+    for (const std::string_view set : instruction_sets()) {
+      use_instruction_set(set);
+      std::vector<Transform> played;
+      played.reserve(keys.size());
+      for (const KeyPose& key : keys) played.push_back(at(clip, key.time));
+      use_instruction_set(usual);
+      for (size_t k = 0; k < keys.size(); ++k) {
+        const Transform expected = keys[k].pose.joint(0);
+        demand_near(played[k].translation, expected.translation, 1e-4, "a translation");
+        // Each of four components is off by at most half a step, and the angle by twice their sum
+        // in quadrature.
+        demand(angle_between(played[k].rotation, expected.rotation) < 2.0 / (narrow ? 2047 : 32767),
+               "a rotation is within half a step");
+      }
+    }
+  });
+}
+
+TEST(Clip, GivesBackTheVeryPartsThatItWasMadeFrom) {
+  for_all(30, [](Dice& dice) {
+    const std::vector<KeyPose> keys = tumbling(dice, Dice::count(1, 20));
+    const Rounding rounding{.joints = {{0, 1e-4F, 0}}, .narrow = dice.index(2) == 0};
+    const Clip clip(one_joint, keys, rounding);
+    const Clip again(one_joint, clip.data().parts());
+    for (int i = 0; i < 20; ++i) {
+      const float time = dice.number(0, 1) * clip.duration();
+      demand(at(clip, time).translation == at(again, time).translation &&
+                 at(clip, time).rotation == at(again, time).rotation,
+             "both play the same bits");
+    }
+  });
+}
+
+TEST(Clip, EachValueTakesOnlyTheBytesThatItsRoundingNeeds) {
+  for_all(1, [](Dice& dice) {
+    const auto bytes_a_key = [&](const Rounding& rounding) {
+      return (Clip(one_joint, tumbling(dice, 200), rounding).bytes() -
+              Clip(one_joint, tumbling(dice, 100), rounding).bytes()) /
+             100;
+    };
+    constexpr size_t timing = 8;
+    demand(bytes_a_key({.joints = {{0, 2e-4F, 0}}, .narrow = true}) == timing + 6 + 1 + 2 + 4,
+           "a narrow rotation, and offsets of one, two and four bytes");
+    demand(bytes_a_key({.joints = {{0, 2e-4F, 0}}}) == timing + 8 + 1 + 2 + 4, "a wide rotation");
+  });
 }
 
 TEST(Blend, TakesTheShortWayWhateverTheSigns) {

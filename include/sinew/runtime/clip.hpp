@@ -9,7 +9,8 @@
 namespace sinew {
 namespace detail {
 struct ClipData;
-}
+struct ClipParts;
+}  // namespace detail
 
 /// A whole pose at one moment.
 struct KeyPose {
@@ -25,6 +26,8 @@ struct Rounding {
   /// Empty, or one for each joint: the error that a component of its quaternion, its translation
   /// and its scale may have.
   std::vector<Vec3> joints;
+  /// Keeps each component of a rotation to 12 bits of its range in place of 16, whatever the error.
+  bool narrow = false;
 };
 
 /// Compact motion for one skeleton. It has no playback cursor: any moment costs the same, and any
@@ -38,7 +41,7 @@ class Clip {
   Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, const Rounding& rounding = {});
 
   /// From its parts, as a cooked file has them. They are checked.
-  Clip(const Skeleton& skeleton, std::span<const float> times, detail::ClipData parts);
+  Clip(const Skeleton& skeleton, const detail::ClipParts& parts);
 
   float duration() const;
   size_t key_count() const;

@@ -85,7 +85,7 @@ void check_material(const Material& material) {
 }
 
 /// Numbers that are each in range can still overflow as they are multiplied down the tree.
-void check_reach(const Skeleton& skeleton, const detail::ClipData& clip) {
+void check_reach(const Skeleton& skeleton, const detail::ClipParts& clip) {
   using detail::PoseLayout;
   const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
   std::vector<float> offsets(rest.size());
@@ -131,7 +131,7 @@ void check(const Character& character) {
   for (const Material& material : model.materials) check_material(material);
   for (const Mesh& mesh : model.meshes) check_mesh(mesh, model, skeleton.morphs().size());
   check_reach(skeleton, {});
-  for (const Clip& clip : character.clips) check_reach(skeleton, clip.data());
+  for (const Clip& clip : character.clips) check_reach(skeleton, clip.data().parts());
   demand(character.clip_info.size() == character.clips.size(),
          "its clips and their names do not pair up");
   for (const ClipInfo& info : character.clip_info)

@@ -89,7 +89,7 @@ void fields(Io& io, ClipInfo& i) {
 }
 template <class Io>
 void fields(Io& io, PackedClip& m) {
-  detail::ClipData& c = m.parts;
+  detail::ClipParts& c = m.parts;
   io(c.middle, c.step, c.turning_before, c.moving_channels, c.held, m.key_count, m.series);
 }
 

@@ -8,13 +8,13 @@
 #include <cmath>
 
 #include "formats/cooked/series.hpp"
-#include "runtime/pose_layout.hpp"
+#include "runtime/clip_data.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::cooked {
 namespace {
 
-using detail::ClipData;
+using detail::ClipParts;
 using Keys = std::vector<size_t>;
 using Numbers = std::vector<int64_t>;
 
@@ -34,8 +34,8 @@ struct Split {
 /// The stored rotations of one turning joint.
 class Track {
  public:
-  Track(ClipData& clip, size_t joint)
-      : first_(&clip.rotations[clip.turning_before[joint]]), width_(clip.turning_count) {
+  Track(ClipParts& clip, size_t joint)
+      : first_(&clip.rotations[clip.turning_before[joint]]), width_(clip.turning_count()) {
     for (int c = 0; c < 4; ++c) {
       middle_[c] = clip.middle[c * clip.middle.size() / 4 + joint];
       step_[c] = clip.step[c * clip.step.size() / 4 + joint];
@@ -165,12 +165,13 @@ void read_column(float* top, size_t width, const Split& split, SeriesReader& in)
   }
 }
 
-std::string write_series(ClipData& data, std::span<const float> times, const Numbers& is_between) {
+std::string write_series(ClipParts& data, const Numbers& is_between) {
+  const std::vector<float>& times = data.times;
   SeriesWriter out;
   out.add(is_between);
   const Split split(is_between);
   write_column(times.data(), 1, split, out);
-  for (size_t joint = 0; joint < data.joint_count; ++joint) {
+  for (size_t joint = 0; joint + 1 < data.turning_before.size(); ++joint) {
     if (data.turning_before[joint + 1] > data.turning_before[joint])
       write_track({data, joint}, split, times, out);
   }
@@ -183,8 +184,8 @@ std::string write_series(ClipData& data, std::span<const float> times, const Num
 
 PackedClip pack(const Clip& clip, float frame_rate) {
   const size_t keys = clip.key_count();
-  std::vector<float> times(keys);
-  for (size_t k = 0; k < keys; ++k) times[k] = clip.key_time(k);
+  PackedClip packed{clip.data().parts(), static_cast<uint32_t>(keys)};
+  const std::vector<float>& times = packed.parts.times;
   Numbers is_between(keys);
   for (size_t k = 1; k + 1 < keys; ++k) {
     // Of several keys at one frame, the last stands for it.
@@ -194,27 +195,26 @@ PackedClip pack(const Clip& clip, float frame_rate) {
             ? 1
             : 0;
   }
-  PackedClip packed{clip.data(), static_cast<uint32_t>(keys)};
-  packed.series = write_series(packed.parts, times, is_between);
+  packed.series = write_series(packed.parts, is_between);
   // The keys of a clip that was not made frame by frame may fall anywhere.
-  std::string plain = write_series(packed.parts, times, Numbers(keys));
+  std::string plain = write_series(packed.parts, Numbers(keys));
   if (plain.size() < packed.series.size()) packed.series = std::move(plain);
   return packed;
 }
 
 Clip unpack(const Skeleton& skeleton, PackedClip packed) {
-  ClipData& data = packed.parts;
+  ClipParts& data = packed.parts;
   const size_t stride = detail::PoseLayout::padded(skeleton.size());
   if (data.middle.size() != 4 * stride || data.step.size() != 4 * stride ||
       data.turning_before.size() != stride + 1)
     throw Error("is damaged: a clip is of another skeleton");
   std::vector<size_t> turning;
-  for (size_t joint = 0; joint < stride; ++joint) {
+  for (size_t joint = 0; joint <= stride; ++joint) {
     if (data.turning_before[joint] != std::ssize(turning))
       throw Error("is damaged: a clip miscounts its joints");
-    if (data.turning_before[joint + 1] != data.turning_before[joint]) turning.push_back(joint);
+    if (joint < stride && data.turning_before[joint + 1] != data.turning_before[joint])
+      turning.push_back(joint);
   }
-  data.turning_count = turning.size();
   const size_t keys = packed.key_count;
   const size_t moving = data.moving_channels.size();
   // Each takes at least a bit for each key.
@@ -223,13 +223,14 @@ Clip unpack(const Skeleton& skeleton, PackedClip packed) {
 
   SeriesReader in(packed.series);
   const Split split(in.integers(keys));
-  std::vector<float> times(keys);
+  std::vector<float>& times = data.times;
+  times.resize(keys);
   read_column(times.data(), 1, split, in);
-  data.rotations.resize(4 * turning.size() * keys + detail::PoseLayout::widest_vector);
+  data.rotations.resize(4 * turning.size() * keys);
   for (const size_t joint : turning) read_track({data, joint}, split, times, in);
   data.moving_offsets.resize(moving * keys);
   for (size_t c = 0; c < moving; ++c) read_column(&data.moving_offsets[c], moving, split, in);
-  return {skeleton, times, std::move(data)};
+  return {skeleton, data};
 }
 
 }  // namespace sinew::cooked

@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "runtime/clip_data.hpp"
+#include "runtime/clip_parts.hpp"
 #include "sinew/runtime/clip.hpp"
 
 namespace sinew::cooked {
 
 struct PackedClip {
   /// All but what changes from key to key, which is in `series`.
-  detail::ClipData parts;
+  detail::ClipParts parts;
   uint32_t key_count = 0;
   std::string series;
 };

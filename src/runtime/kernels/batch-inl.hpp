@@ -41,19 +41,38 @@ HWY_INLINE Four<Group> splat(const Vec4& row) {
   return {hn::Set(d, row.x), hn::Set(d, row.y), hn::Set(d, row.z), hn::Set(d, row.w)};
 }
 
-/// Fills `local`, a pose whose every channel is a vector, from the layers of `count` characters.
+HWY_INLINE void put_to_rest(const float* rest, size_t channel, float* local) {
+  hn::Store(hn::Set(Group{}, rest[channel]), Group{}, local + channel * group_size);
+}
+
+/// Takes back what `sample_group` added to the rest pose, which is seldom to many channels.
+HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const Layer> layers, size_t each,
+                             float* local) {
+  const float* const rest = PoseLayout::channels(job.skeleton.rest_pose()).data();
+  const auto undo = [&](const auto& list) HWY_ATTR {
+    for (const auto& item : list) put_to_rest(rest, item.channel, local);
+  };
+  for (size_t i = 0; i < layers.size(); ++i) {
+    const bool done =
+        i >= each && layers[i - each].clip == layers[i].clip && counts(layers[i - each].weight);
+    if (done || !counts(layers[i].weight)) continue;
+    const ClipData& clip = job.clips[layers[i].clip].data();
+    const auto& [bytes, shorts, floats] = clip.offsets;
+    undo(bytes.columns);
+    undo(shorts.columns);
+    undo(floats.columns);
+    undo(clip.held);
+  }
+}
+
+/// Fills `local`, a pose at rest whose every channel is a vector, from the layers of `count`
+/// characters.
 template <Flavour F>
 HWY_INLINE void sample_group(const BatchJob& job, std::span<const Layer> layers, size_t count,
                              float* HWY_RESTRICT rotations, float* HWY_RESTRICT local) {
   const Group d;
   const size_t joints = job.skeleton.size();
   const size_t stride = PoseLayout::padded(joints);
-  const float* const rest = PoseLayout::channels(job.skeleton.rest_pose()).data();
-  for (size_t plane = PoseLayout::translation; plane < PoseLayout::planes; ++plane) {
-    for (size_t c = plane * stride; c < plane * stride + joints; ++c) {
-      hn::Store(hn::Set(d, rest[c]), d, local + c * group_size);
-    }
-  }
   const size_t each = layers.size() / count;
   for (size_t lane = 0; lane < group_size; ++lane) {
     add_layers<F, group_size>(job.skeleton, job.clips,
@@ -120,10 +139,16 @@ void batch(const BatchJob& job, float* scratch) {
   float* const model = local + PoseLayout::channels(job.skeleton.rest_pose()).size() * group_size;
   // The untransposed rotations are done with before the first model matrix is written.
   float* const rotations = model;
+  const std::span<const float> rest = PoseLayout::channels(job.skeleton.rest_pose());
+  for (size_t c = PoseLayout::translation * PoseLayout::padded(job.skeleton.size());
+       c < rest.size(); ++c)
+    put_to_rest(rest.data(), c, local);
   for (size_t first = 0; first < characters; first += group_size) {
     const size_t count = std::min(group_size, characters - first);
-    sample_group<F>(job, job.layers.subspan(first * each, count * each), count, rotations, local);
+    const std::span<const Layer> layers = job.layers.subspan(first * each, count * each);
+    sample_group<F>(job, layers, count, rotations, local);
     group_to_model<F>(job.skeleton.parents(), local, model);
+    undo_offsets(job, layers, each, local);
     group_to_palettes<F>(job.skin, model, count, first + 2 * group_size <= characters,
                          &job.palettes[first * job.skin.size()]);
   }

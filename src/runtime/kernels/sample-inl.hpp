@@ -57,28 +57,42 @@ HWY_INLINE void add_rotations(const Four<D>& rotations, hn::Vec<D> weight, bool 
   store_planes(sum, sums, stride);
 }
 
-template <Flavour F, class D>
-HWY_INLINE hn::Vec<D> decode(D d, const int16_t* from, const int16_t* to, hn::Vec<D> fraction) {
-  const hn::Rebind<int16_t, D> shorts;
-  const hn::RebindToSigned<D> ints;
-  const auto a = hn::ConvertTo(d, hn::PromoteTo(ints, hn::LoadU(shorts, from)));
-  const auto b = hn::ConvertTo(d, hn::PromoteTo(ints, hn::LoadU(shorts, to)));
-  return mul_add<F>(b - a, fraction, a);
+template <class V>
+HWY_INLINE hn::Vec<Wide> to_floats(V words) {
+  return hn::ConvertTo(Wide{}, hn::PromoteTo(hn::RebindToSigned<Wide>{}, words));
 }
 
-template <Flavour F>
+/// The stored rotations of some turning joints at one key, whose words are `run` apart.
+template <bool Narrow>
+HWY_INLINE Four<Wide> load_key(const int16_t* words, size_t run) {
+  const hn::Rebind<int16_t, Wide> d;
+  const auto x = hn::LoadU(d, words);
+  const auto y = hn::LoadU(d, words + run);
+  const auto z = hn::LoadU(d, words + 2 * run);
+  if constexpr (Narrow) {
+    const auto last = hn::Set(d, 15);
+    const auto w = hn::ShiftLeft<12>(x) | hn::ShiftLeft<8>(y & last) | hn::ShiftLeft<4>(z & last);
+    return {to_floats(hn::AndNot(last, x)), to_floats(hn::AndNot(last, y)),
+            to_floats(hn::AndNot(last, z)), to_floats(w)};
+  } else {
+    return {to_floats(x), to_floats(y), to_floats(z), to_floats(hn::LoadU(d, words + 3 * run))};
+  }
+}
+
+template <Flavour F, bool Narrow>
 HWY_INLINE void add_clip_rotations(const ClipData& clip, ClipData::Place place, float share,
                                    bool first, bool last, float* HWY_RESTRICT sums) {
   const Wide d;
   const hn::RebindToSigned<Wide> ints;
+  const hn::Rebind<uint16_t, Wide> shorts;
   const size_t joints = clip.joint_count;
   const size_t stride = PoseLayout::padded(joints);
   const size_t run = clip.turning_count;
-  const int32_t* const turning_before = clip.turning_before.data();
+  const uint16_t* const turning_before = clip.turning_before.data();
   const float* const middle = clip.middle.data();
-  const float* const steps = clip.step.data();
-  const int16_t* const from_key = clip.rotations.data() + place.key * 4 * run;
-  const int16_t* const to_key = clip.rotations.data() + place.next * 4 * run;
+  const float* const steps = clip.steps.data();
+  const int16_t* const from_key = clip.rotations.data() + place.key * (Narrow ? 3 : 4) * run;
+  const int16_t* const to_key = clip.rotations.data() + place.next * (Narrow ? 3 : 4) * run;
   const auto fraction = hn::Set(d, place.fraction);
 
   for (size_t j = 0; j < joints; j += hn::Lanes(d)) {
@@ -86,20 +100,36 @@ HWY_INLINE void add_clip_rotations(const ClipData& clip, ClipData::Place place, 
     const int32_t slot = turning_before[j];
     if (turning_before[j + hn::Lanes(d)] != slot) {
       // The turning joints are packed together; a permutation spreads them to their own lanes.
-      const auto spread =
-          hn::IndicesFromVec(d, hn::LoadU(ints, turning_before + j) - hn::Set(ints, slot));
-      const int16_t* const a = from_key + slot;
-      const int16_t* const b = to_key + slot;
-      const Four<Wide> step = load_planes(d, steps + j, stride);
-      const auto x = hn::TableLookupLanes(decode<F>(d, a, b, fraction), spread);
-      const auto y = hn::TableLookupLanes(decode<F>(d, a + run, b + run, fraction), spread);
-      const auto z = hn::TableLookupLanes(decode<F>(d, a + 2 * run, b + 2 * run, fraction), spread);
-      const auto w = hn::TableLookupLanes(decode<F>(d, a + 3 * run, b + 3 * run, fraction), spread);
-      q = {mul_add<F>(x, step.x, q.x), mul_add<F>(y, step.y, q.y), mul_add<F>(z, step.z, q.z),
-           mul_add<F>(w, step.w, q.w)};
+      const auto before = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + j));
+      const auto after = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + j + 1));
+      const auto spread = hn::IndicesFromVec(d, before - hn::Set(ints, slot));
+      const auto turns = hn::ConvertTo(d, after - before);
+      const Four<Wide> a = load_key<Narrow>(from_key + slot, run);
+      const Four<Wide> b = load_key<Narrow>(to_key + slot, run);
+      const Four<Wide> step = load_planes(d, steps + slot, run);
+      q = mul_add<F, Wide>(
+          {hn::TableLookupLanes(mul_add<F>(b.x - a.x, fraction, a.x) * step.x, spread),
+           hn::TableLookupLanes(mul_add<F>(b.y - a.y, fraction, a.y) * step.y, spread),
+           hn::TableLookupLanes(mul_add<F>(b.z - a.z, fraction, a.z) * step.z, spread),
+           hn::TableLookupLanes(mul_add<F>(b.w - a.w, fraction, a.w) * step.w, spread)},
+          turns, q);
     }
     add_rotations<F>(q, hn::Set(d, share) * inverse_sqrt<F>(d, dot<F>(q, q)), first, last, sums + j,
                      stride);
+  }
+}
+
+template <size_t Spacing, class Number>
+HWY_INLINE void add_offsets(const OffsetTable<Number>& table, ClipData::Place place, float share,
+                            float* HWY_RESTRICT channels) {
+  const size_t width = table.columns.size();
+  const Number* const from = table.numbers.data() + place.key * width;
+  const Number* const to = table.numbers.data() + place.next * width;
+  for (size_t c = 0; c < width; ++c) {
+    const auto [channel, unit] = table.columns[c];
+    const float number =
+        static_cast<float>(from[c]) + static_cast<float>(to[c] - from[c]) * place.fraction;
+    channels[channel * Spacing] += number * unit * share;
   }
 }
 
@@ -119,16 +149,15 @@ HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips
     const ClipData& clip = clips[layers[i].clip].data();
     const ClipData::Place place = clip.locate(layers[i].time);
     const float share = shares.of(layers[i].weight);
-    add_clip_rotations<F>(clip, place, share, i == shares.first, i == shares.last, rotations);
-
-    const size_t moving = clip.moving_channels.size();
-    const float* const a = clip.moving_offsets.data() + place.key * moving;
-    const float* const b = clip.moving_offsets.data() + place.next * moving;
-    for (size_t m = 0; m < moving; ++m) {
-      channels[clip.moving_channels[m] * Spacing] +=
-          (a[m] + (b[m] - a[m]) * place.fraction) * share;
-    }
-    for (const ClipData::Held& held : clip.held) {
+    const bool first = i == shares.first;
+    const bool last = i == shares.last;
+    clip.narrow ? add_clip_rotations<F, true>(clip, place, share, first, last, rotations)
+                : add_clip_rotations<F, false>(clip, place, share, first, last, rotations);
+    const auto& [bytes, shorts, floats] = clip.offsets;
+    add_offsets<Spacing>(bytes, place, share, channels);
+    add_offsets<Spacing>(shorts, place, share, channels);
+    add_offsets<Spacing>(floats, place, share, channels);
+    for (const HeldOffset& held : clip.held) {
       channels[held.channel * Spacing] += held.offset * share;
     }
   }

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/pose_layout.hpp"
+
+namespace sinew::detail {
+
+struct HeldOffset {
+  uint32_t channel;
+  float offset;
+};
+
+/// A clip's rounded keys in plain tables, as they are made and as a cooked file describes them.
+/// `ClipData` holds the same numbers in less room.
+struct ClipParts {
+  /// All tracks share them.
+  std::vector<float> times;
+
+  /// A rotation's component is `middle + step * stored`, each in four planes like a pose's.
+  /// A joint that holds still stores nothing, and its `step` is 0.
+  AlignedFloats middle;
+  AlignedFloats step;
+  /// For each joint and one past the last: how many joints before it turn.
+  std::vector<int32_t> turning_before;
+  /// For each key, x of every turning joint, then y, z and w.
+  std::vector<int16_t> rotations;
+
+  /// Translations, scales and morph weights are rarely animated and may have any range, so they are
+  /// sparse floats: offsets from the rest pose.
+  std::vector<uint32_t> moving_channels;
+  /// For each key, the offset of every moving channel.
+  std::vector<float> moving_offsets;
+  std::vector<HeldOffset> held;
+
+  size_t turning_count() const { return static_cast<size_t>(turning_before.back()); }
+};
+
+}  // namespace sinew::detail
