@@ -3,12 +3,27 @@
 #include <algorithm>
 
 namespace sinew {
+namespace {
+
+/// Whether both halves of a quad face the same way when it is cut from its first corner.
+bool is_cut_from_first_corner(std::span<const Vec3> positions, std::span<const uint32_t> quad) {
+  const Vec3 first = positions[quad[0]];
+  const Vec3 diagonal = positions[quad[2]] - first;
+  return glm::dot(glm::cross(positions[quad[1]] - first, diagonal),
+                  glm::cross(diagonal, positions[quad[3]] - first)) > 0;
+}
+
+}  // namespace
 
 void triangulate(std::span<const Vec3> positions, std::span<const uint32_t> polygon,
                  std::vector<uint32_t>& indices) {
   if (polygon.size() < 3) return;
   if (polygon.size() == 3)
     return void(indices.insert(indices.end(), polygon.begin(), polygon.end()));
+  if (polygon.size() == 4 && is_cut_from_first_corner(positions, polygon)) {
+    return void(indices.insert(
+        indices.end(), {polygon[0], polygon[1], polygon[2], polygon[0], polygon[2], polygon[3]}));
+  }
   std::vector<uint32_t> ring(polygon.begin(), polygon.end());
   const Vec3 origin = positions[ring[0]];
   Vec3 normal{0};

@@ -77,7 +77,9 @@ void Curve::set_segment(size_t key, uint32_t flags, std::span<const uint32_t> da
     const double bias_in = key > 0 ? -segments_[key - 1].slope_in : 0;
     const double bias_out = segment.slope_out;
     segment.slope_out = automatic_slope(key, flags, bias_out);
-    if (key > 0) segments_[key - 1].slope_in = automatic_slope(key, flags, bias_in);
+    if (key > 0)
+      segments_[key - 1].slope_in =
+          bias_in == bias_out ? segment.slope_out : automatic_slope(key, flags, bias_in);
   }
 }
 

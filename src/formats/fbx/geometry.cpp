@@ -22,7 +22,7 @@ struct Corner {
 class Attribute {
  public:
   Attribute(const Record& element, std::string_view values, std::string_view indices, size_t width)
-      : values_(element[values].numbers()), width_(width) {
+      : values_(element[values].numbers()), width_(width), count_(values_.size() / width) {
     if (element["ReferenceInformationType"].text() != "Direct")
       indices_ = element[indices].integers();
     const std::string_view mapping = element["MappingInformationType"].text();
@@ -34,22 +34,21 @@ class Attribute {
   bool empty() const { return values_.empty(); }
 
   /// Zero where the file has none: exporters write -1 for a face without UVs.
-  Vec4 at(const Corner& corner) const {
+  Vec3 at(const Corner& corner) const {
     size_t index = key_ != nullptr ? corner.*key_ : 0;
     if (!indices_.empty()) {
       index = index < indices_.size() ? static_cast<size_t>(indices_[index]) : values_.size();
     }
-    Vec4 value{0};
-    for (size_t c = 0; c < width_ && index < values_.size() / width_; ++c) {
-      value[static_cast<int>(c)] = static_cast<float>(values_[index * width_ + c]);
-    }
-    return value;
+    if (index >= count_) return Vec3{0};
+    const double* const value = &values_[index * width_];
+    return {value[0], width_ > 1 ? value[1] : 0, width_ > 2 ? value[2] : 0};
   }
 
  private:
   std::vector<double> values_;
   std::vector<int64_t> indices_;
   size_t width_;
+  size_t count_;
   size_t Corner::*key_ = nullptr;
 };
 
@@ -125,7 +124,7 @@ Geometry read_geometry(const Object& object, float unit) {
     if (corner.vertex >= count) {
       polygons.fail(fmt::format("names vertex {}, but there are only {}", corner.vertex, count));
     }
-    const Vec4 uv = uvs.at(corner);
+    const Vec3 uv = uvs.at(corner);
     polygon.push_back(vertex_for(geometry, corner.vertex, normalize_or(normals.at(corner), Vec3{0}),
                                  {uv.x, 1 - uv.y}));
     if (coded < 0) {

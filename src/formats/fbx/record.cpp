@@ -49,8 +49,8 @@ void visit_text(const Record& record, const Array& array, Visit visit) {
   }
 }
 
-template <class Element, class Visit>
-void visit_packed(const Record& record, const Array& array, Visit visit) {
+template <class T, class Element, class Convert>
+std::vector<T> decode_packed(const Record& record, const Array& array, Convert convert) {
   const uint64_t size = array.count * sizeof(Element);
   std::string_view bytes = array.bytes;
   std::string inflated;
@@ -64,11 +64,13 @@ void visit_packed(const Record& record, const Array& array, Visit visit) {
     bytes = inflated;
   }
   if (bytes.size() < size) record.fail("is shorter than it says");
-  for (size_t i = 0; i < array.count; ++i) {
+  std::vector<T> out(array.count);
+  for (size_t i = 0; i < out.size(); ++i) {
     Element element;
     std::memcpy(&element, bytes.data() + i * sizeof element, sizeof element);
-    visit(element);
+    out[i] = convert(element);
   }
+  return out;
 }
 
 /// The record's array, with each element put through `convert`.
@@ -85,16 +87,14 @@ std::vector<T> decode(const Record& record, Convert convert) {
     }
     return out;
   }
-  if (array->type != 't') out.reserve(std::min<uint64_t>(array->count, 8 * array->bytes.size()));
   switch (array->type) {
-    case 't': visit_text(record, *array, add); break;
-    case 'f': visit_packed<float>(record, *array, add); break;
-    case 'd': visit_packed<double>(record, *array, add); break;
-    case 'i': visit_packed<int32_t>(record, *array, add); break;
-    case 'l': visit_packed<int64_t>(record, *array, add); break;
-    default: visit_packed<uint8_t>(record, *array, add);
+    case 't': visit_text(record, *array, add); return out;
+    case 'f': return decode_packed<T, float>(record, *array, convert);
+    case 'd': return decode_packed<T, double>(record, *array, convert);
+    case 'i': return decode_packed<T, int32_t>(record, *array, convert);
+    case 'l': return decode_packed<T, int64_t>(record, *array, convert);
+    default: return decode_packed<T, uint8_t>(record, *array, convert);
   }
-  return out;
 }
 
 }  // namespace

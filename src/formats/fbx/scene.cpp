@@ -113,7 +113,9 @@ std::vector<ShapeChannel> read_channels(const std::vector<Object>& objects) {
 
 Quat from_degrees(Vec3 degrees, EulerOrder order) {
   // Curves wind up to thousands of degrees, where a float of radians is too coarse.
-  for (int c = 0; c < 3; ++c) degrees[c] = radians(std::remainder(degrees[c], 360.0F));
+  for (int c = 0; c < 3; ++c)
+    degrees[c] =
+        radians(std::abs(degrees[c]) > 180 ? std::remainder(degrees[c], 360.0F) : degrees[c]);
   return from_euler(degrees, order);
 }
 
