@@ -59,8 +59,13 @@ endforeach()
 # These need the browser build. The longest start first.
 set_tests_properties(web manual package PROPERTIES LABELS outside COST 100)
 
+find_package(X11 REQUIRED)
+add_executable(drop-files apps/drop_files.cpp)
+sinew_configure(drop-files)
+target_link_libraries(drop-files PRIVATE X11::X11)
 add_test(NAME window
   COMMAND xvfb-run --auto-servernum --server-args "-screen 0 1000x800x24"
-          ${CMAKE_CURRENT_SOURCE_DIR}/apps/window_test.sh $<TARGET_FILE:sinew>)
+          ${CMAKE_CURRENT_SOURCE_DIR}/apps/window_test.sh $<TARGET_FILE:sinew>
+          $<TARGET_FILE:drop-files>)
 # Mesa's GLX driver leaks as it is unloaded.
 set_tests_properties(window PROPERTIES TIMEOUT 300 ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

@@ -2,6 +2,7 @@
 # Drives the viewer with real key and mouse events. It needs a display, which xvfb-run provides.
 set -euo pipefail
 sinew=$1
+drop=$2
 
 # Waits for the window to have this title, and prints its id.
 titled() { timeout 60 xdotool search --sync --onlyvisible --name "^Sinew: $1\$"; }
@@ -69,8 +70,6 @@ for _ in 1 2 3 4; do picture >/dev/null; done
 plain=$(picture)
 for overlay in F1 F2 F3 F4 F6 F7; do
   xdotool key $overlay
-  # While paused, trails and onion skins show from the second frame on.
-  picture >/dev/null
   [[ $(picture) != "$plain" ]]
   xdotool key $overlay
 done
@@ -85,6 +84,14 @@ click 247 115
 printed $((lines + 1))
 printf 'nodes.hero.model.file = "mannequin"\n[nodes.badge]\n%s\n' "$(tail -1 out)" >badge.toml
 "$sinew" simulate badge.toml --seconds 0.02 --trace badge --json | grep -E '"position":\[[^,]+,1\.[1-4]'
+
+# Dropped files play: a folder, and then a scene.
+mkdir 'my clips'
+"$sinew" convert mannequin --clip kick -o 'my clips/high kick.glb'
+"$drop" "$window" "file://$PWD/my%20clips"
+titled 'high kick'
+"$drop" "$window" "file://$PWD/badge.toml"
+titled '.*badge.toml'
 xdotool key Escape
 wait $viewer
 

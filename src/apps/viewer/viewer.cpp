@@ -86,6 +86,9 @@ class Viewer {
       if (down && (!repeat || name == "," || name == ".")) on_key(name);
       if (!repeat) desk_.show->key(name, down);
     }
+    const bool remembered = std::exchange(remembers_, desk_.overlays.remembers());
+    if (remembers_ && !remembered && desk_.transport.paused && !desk_.seek)
+      desk_.seek = desk_.show->timeline().time;
     const auto start = std::chrono::steady_clock::now();
     if (desk_.seek) seek(*std::exchange(desk_.seek, std::nullopt));
     desk_.transport.run(*desk_.show, input.seconds);
@@ -156,9 +159,6 @@ class Viewer {
     const float foot = panels_ && whole.y > 12 * em ? std::round(5.3F * em) : 0;
     const ImVec2 picture{whole.x - side, whole.y - foot};
     desk_.show->fill(frame_, picture.x / picture.y);
-    const bool remembered = std::exchange(remembers_, desk_.overlays.remembers());
-    if (remembers_ && !remembered && desk_.transport.paused)
-      desk_.seek = desk_.show->timeline().time;
     const size_t subject = desk_.selection.subject;
 
     panel("picture", {0, 0}, picture, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar,
