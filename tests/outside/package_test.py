@@ -19,9 +19,14 @@ class Package(InFolder):
     @classmethod
     def setUpClass(cls):
         cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        shell(f"cpack --config {BUILD}/CPackConfig.cmake -B packages", cls.root)
-        shell("dpkg-deb -x packages/*.deb deb; mkdir tar; tar xf packages/*.tar.gz -C tar --strip-components=1", cls.root)
-        shell(f"cmake --install {BUILD} --prefix first; mv first moved", cls.root)
+        # The manual's own lines, in a home and with a build folder that stand in for the user's.
+        (cls.root / "build").mkdir()
+        for name in ("cmake_install.cmake", "CPackConfig.cmake"):
+            shutil.copy(BUILD / name, cls.root / "build")
+        lines = re.findall(r"^    ((?:cmake|cpack) .*)", (SOURCE / "docs/embedding.md").read_text(), re.M)
+        shell("\n".join([*lines, "mv .local moved"]), cls.root, HOME=str(cls.root))
+        shell("dpkg-deb -x build/packages/*.deb deb", cls.root)
+        shell("mkdir tar; tar xf build/packages/*.tar.gz -C tar --strip-components=1", cls.root)
         cls.prefix = cls.root / "moved"
 
     def build_game(self, project, flags):
