@@ -4,9 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
-
-#include "sinew/result.hpp"
+#include "asset/key_limit.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 
@@ -18,7 +16,6 @@ namespace {
 constexpr std::array<float, 3> check_points{0.5F, 0.2113F, 0.7887F};
 
 constexpr float shortest_interval = 1e-4F;
-constexpr size_t most_joint_keys = 30'000'000;
 
 /// The times at which a take's tracks have keys, with its start and end.
 struct KeyTimes {
@@ -63,7 +60,9 @@ struct KeyTimes {
 class Fitter {
  public:
   Fitter(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge)
-      : skeleton_(skeleton), take_(take), gauge_(gauge), times_(take) {}
+      : skeleton_(skeleton), take_(take), gauge_(gauge), times_(take) {
+    check_key_limit(times_.all.size(), skeleton.size());
+  }
 
   /// Keys between which straight lines stay within `budget` metres. Jumps are kept as jumps.
   std::vector<KeyPose> choose_keys(float budget) {
@@ -109,6 +108,13 @@ class Fitter {
  private:
   KeyPose key_at(float time, Side side) const {
     return {time, evaluate(skeleton_, take_, time, side)};
+  }
+
+  /// Past so many, no more are put between the take's own, and the clip strays instead. Otherwise a
+  /// few wild keys could cost any time and memory.
+  size_t enough_keys() const {
+    return std::min(16 * times_.all.size() + most_keys(skeleton_.size()) / 50,
+                    most_keys(skeleton_.size()));
   }
 
   /// Of `played_`.
@@ -170,9 +176,9 @@ class Fitter {
             barred > inner.size() ? std::min(2 * reached, inner.size()) : (reached + barred) / 2;
         straight(keys.back(), stop(tried), budget) ? reached = tried + 1 : barred = tried;
       }
-      reached > 0 ? keys.push_back(stop(reached - 1)) : divide(keys, stop(0), budget);
-      if (keys.size() * std::max<size_t>(skeleton_.size(), 64) > most_joint_keys)
-        throw Error(fmt::format("needs more than {} keys to meet the error bound", keys.size()));
+      reached > 0                   ? keys.push_back(stop(reached - 1))
+      : keys.size() < enough_keys() ? divide(keys, stop(0), budget)
+                                    : keys.push_back(stop(0));
     } while (keys.back().time < goal.time);
   }
 

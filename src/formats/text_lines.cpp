@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "asset/key_limit.hpp"
 #include "formats/files.hpp"
 #include "runtime/polyfills.hpp"
 
@@ -41,6 +42,15 @@ bool TextLines::next() {
 
 void TextLines::expect(std::string_view what) {
   if (!next()) fail(fmt::format("the file ends where {} should be", what));
+}
+
+void TextLines::check_frames_left(size_t joints) const try {
+  size_t frames = 0;
+  for (size_t at = at_; (at = text_.find_first_not_of(" \t\r\n", at)) != std::string::npos;
+       at = text_.find('\n', at))
+    check_key_limit(++frames, joints);
+} catch (const Error& error) {
+  fail(error.what());
 }
 
 void TextLines::expect_words(size_t count, std::string_view what) const {

@@ -28,6 +28,8 @@ class TextLines {
   void expect(std::string_view what);
   /// Fails unless the line has so many words. `what` says what they should be.
   void expect_words(size_t count, std::string_view what) const;
+  /// Fails if the lines that are left, a frame each, are too many for a clip of so many joints.
+  void check_frames_left(size_t joints) const;
 
   const std::vector<std::string_view>& words() const { return words_; }
   /// From one word to the end of the line, with the spaces between.

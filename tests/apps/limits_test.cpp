@@ -74,6 +74,10 @@ TEST_F(Limits, Frames) {
                   "limit of 1000000 frames");
   folder.write("a.bvh", replaced(sample_bvh(), "Frames: 2", "Frames: 4000000000"));
   EXPECT_CONTAINS(shell("sinew info a.bvh").err, "but has 2");
+  EXPECT_CONTAINS(refusal("a.fbx", replaced(sample_fbx(), "138558474000", "1385584740000000")),
+                  "limit of 1000000 keys");
+  EXPECT_CONTAINS(refusal("a.bvh", sample_bvh() + repeated("0\n", 1'000'001)),
+                  "limit of 1000000 keys");
 }
 
 TEST_F(Limits, GroupsAreCountedBeforeTheyAreWrittenOut) {

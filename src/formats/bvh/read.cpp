@@ -136,6 +136,7 @@ class Reader {
       const bool time = lower_case(std::string(lines_.rest(0))).find("time") != std::string::npos;
       (time ? seconds_ : stated) = header_number();
     }
+    lines_.check_frames_left(joints_.size());
     while (more) {
       const size_t count = lines_.words().size();
       if (count < channels_.size() && frames_ > 0) {

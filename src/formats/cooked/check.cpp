@@ -3,6 +3,7 @@
 #include <span>
 
 #include "formats/cooked/cooked.hpp"
+#include "formats/limits.hpp"
 #include "runtime/clip_data.hpp"
 #include "runtime/pose_layout.hpp"
 
@@ -129,6 +130,10 @@ void check(const Character& character) {
     demand(entry.joint < skeleton.size() && usable_each(entry.inverse_bind),
            "the skin is out of range");
   for (const Material& material : model.materials) check_material(material);
+  glm::dvec2 size{0};
+  for (const Mesh& mesh : model.meshes)
+    size += glm::dvec2(mesh.file_vertex_count, mesh.indices.size());
+  check_mesh_limits(size.x, size.y / 3);
   for (const Mesh& mesh : model.meshes) check_mesh(mesh, model, skeleton.morphs().size());
   check_reach(skeleton, {});
   for (const Clip& clip : character.clips) check_reach(skeleton, clip.data().parts());

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/key_limit.hpp"
 #include "formats/cooked/series.hpp"
 #include "runtime/clip_data.hpp"
 #include "sinew/result.hpp"
@@ -220,6 +221,9 @@ Clip unpack(const Skeleton& skeleton, PackedClip packed) {
   // Each takes at least a bit for each key.
   if (keys == 0 || 2 + turning.size() + moving > 8 * uint64_t{packed.series.size()} / keys)
     throw Error("is damaged: a clip has not as many values as keys");
+
+  // A clip may have keys between its take's, and two for each step.
+  check_key_limit(keys / 3, skeleton.size());
 
   SeriesReader in(packed.series);
   const Split split(in.integers(keys));

@@ -188,6 +188,7 @@ Asset read_frames(const fs::path& file, const ReadOptions& options) {
   };
   Hierarchy tree = read_hierarchy(companion("_hierarchy.txt"), bones);
   const FrameReader reader(tree, local ? companion("_static_transforms.txt") : std::nullopt);
+  lines.check_frames_left(bones);
   std::vector<Frame> frames;
   if (const auto twin =
           local ? find_beside(file, stem.substr(0, mark) + "_skel.txt") : std::nullopt) {

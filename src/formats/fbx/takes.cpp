@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "asset/key_limit.hpp"
 #include "formats/fbx/layers.hpp"
 #include "formats/fbx/read.hpp"
 
@@ -86,7 +87,9 @@ class Baker {
     }
     const bool jumps =
         std::any_of(curves.begin(), curves.end(), [](const Curve* c) { return c->can_jump(); });
-    for (const int64_t time : sample_times(curves)) {
+    const std::vector<int64_t> times = sample_times(curves);
+    check_key_limit(times.size(), scene_.nodes.size());
+    for (const int64_t time : times) {
       const auto after = values_at(time, Side::after);
       if (jumps && time > start_) {
         if (const auto before = values_at(time, Side::before); before != after)

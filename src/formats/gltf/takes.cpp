@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "asset/key_limit.hpp"
 #include "formats/gltf/read.hpp"
 
 namespace sinew::gltf {
@@ -42,6 +43,7 @@ Take read_take(const tinygltf::Model& file, const tinygltf::Animation& animation
         element(animation.samplers, channel.sampler, "sampler");
     const std::vector<float> times = read_floats(file, sampler.input, 1);
     if (times.empty()) continue;
+    check_key_limit(times.size(), nodes.size());
     if (!std::is_sorted(times.begin(), times.end())) throw Error("has keys out of order");
     take.duration = std::max(take.duration, times.back());
 

@@ -19,6 +19,12 @@ Names keys_of(const Field& table) {
   return names;
 }
 
+void check_size(glm::dvec2 nodes_and_values, const Field& place) {
+  if (std::max(nodes_and_values.x, nodes_and_values.y) <= most_nodes) return;
+  place.fail(fmt::format("the scene is over the limit of {} {}", most_nodes,
+                         nodes_and_values.x > most_nodes ? "nodes" : "values"));
+}
+
 /// Counts what groups and repeats would be written out as, so that too much is refused at once.
 /// What is faulty counts as nothing, and is left to the expander.
 class Census {
@@ -33,10 +39,7 @@ class Census {
       const glm::dvec2 each =
           glm::dvec2{1, 0} + (use ? of_group(use.text(), depth + 1) : glm::dvec2{0});
       sum += node["repeat"] ? glm::dvec2{1, 0} + each * node["repeat"].number(0, most_nodes) : each;
-      if (sum.x > most_nodes || sum.y > most_nodes) {
-        node.fail(fmt::format("the scene is over the limit of {} {}", most_nodes,
-                              sum.x > most_nodes ? "nodes" : "values"));
-      }
+      check_size(sum, node);
     }
     return sum;
   }
@@ -64,8 +67,8 @@ class Expander {
 
   void add_spare(std::string_view group) {
     const Field table = groups_[group];
-    const Index holder = declare(
-        table, {.name = fmt::format("groups/{}", group), .scope = &outline_.scopes.front()});
+    const Index holder =
+        declare({.name = fmt::format("groups/{}", group), .scope = &outline_.scopes.front()});
     add_group(table, {}, holder, outline_.scopes.front());
   }
 
@@ -76,16 +79,12 @@ class Expander {
       named.fail(fmt::format("\"{}\" cannot name a value: use letters, digits and _", name));
     if (name == "t" || name == "pi" || name == "i")
       named.fail(fmt::format("\"{}\" cannot name a value: expressions already have it", name));
-    if (outline_.values.size() >= most_nodes)
-      named.fail(fmt::format("the scene is over the limit of {} values", most_nodes));
     owner.values[name] = static_cast<Index>(seed_slot + 1 + outline_.values.size());
     outline_.values.push_back({owner.prefix + std::string(name), definition, &read_in});
   }
 
-  Index declare(const Field& table, Outline::Node node) {
+  Index declare(Outline::Node node) {
     const auto index = static_cast<Index>(outline_.nodes.size());
-    if (index >= most_nodes)
-      table.fail(fmt::format("the scene is over the limit of {} nodes", most_nodes));
     outline_.node_index.emplace(node.name, index);
     outline_.nodes.push_back(std::move(node));
     return index;
@@ -109,7 +108,7 @@ class Expander {
 
     const double count = table["repeat"].number(0, most_nodes);
     if (count != std::floor(count)) table["repeat"].expected("a whole number");
-    const auto all = static_cast<int>(declare(table, {name, {}, table["parent"], holder, &scope}));
+    const auto all = static_cast<int>(declare({name, {}, table["parent"], holder, &scope}));
     for (int i = 0; i < count; ++i) {
       const Scope& copy = outline_.scopes.emplace_back(
           Scope{.outer = &scope, .prefix = scope.prefix, .copy = i, .materials = scope.materials});
@@ -118,7 +117,7 @@ class Expander {
   }
 
   void add_instance(const Outline::Node& node) {
-    const Index index = declare(node.table, node);
+    const Index index = declare(node);
     const Field use = node.table["use"];
     if (!use) {
       for (const char* key : {"values", "materials"}) {
@@ -176,8 +175,10 @@ class Expander {
 
 Outline::Outline(const Field& root, const Names& spare_groups) {
   Census census(root["groups"]);
-  census.nodes_and_values(root);
-  for (const std::string_view group : spare_groups) census.of_group(std::string(group), 1);
+  glm::dvec2 size = census.nodes_and_values(root);
+  for (const std::string_view group : spare_groups)
+    size += glm::dvec2{1, 0} + census.of_group(std::string(group), 1);
+  check_size(size, root);
 
   Expander expander(root, *this);
   for (const std::string_view group : spare_groups) expander.add_spare(group);
