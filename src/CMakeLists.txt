@@ -35,7 +35,7 @@ sinew_library(motion
   USES runtime)
 
 sinew_library(constraints
-  SOURCES feet.cpp ik.cpp poser.cpp rod.cpp spring_bones.cpp surface.cpp
+  SOURCES feet.cpp ik.cpp order.cpp poser.cpp rod.cpp spring_bones.cpp surface.cpp
   USES runtime)
 
 sinew_library(physics

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "asset/copy_takes.hpp"
+#include "asset/match.hpp"
 #include "asset/retarget/retarget.hpp"
 #include "runtime/text.hpp"
 

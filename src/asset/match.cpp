@@ -1,11 +1,10 @@
-// Pairs the joints of two rigs by name.
+#include "asset/match.hpp"
 
 #include <algorithm>
 #include <deque>
 #include <map>
 
 #include "runtime/text.hpp"
-#include "sinew/asset/bind.hpp"
 
 namespace sinew {
 namespace {

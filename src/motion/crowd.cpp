@@ -6,6 +6,7 @@
 #include "motion/channel.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/require.hpp"
+#include "runtime/runs.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/batch.hpp"
 

@@ -65,8 +65,9 @@ class Renderer::State {
     gl::bind(gl::shadow_unit, shadow_map_.texture());
     const Camera& camera = frame.camera;
     const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
-    view_projection_ = glm::perspective(camera.field_of_view, aspect, camera.near, camera.far) *
-                       view_matrix(camera.position, camera.rotation);
+    view_projection_ =
+        glm::perspective(camera.field_of_view, aspect, camera.near_plane, camera.far_plane) *
+        view_matrix(camera.position, camera.rotation);
     for (const bool on_top : {false, true}) {
       const auto wanted = [&](const gl::Queue::Run& run) {
         return run.drawing->look.on_top == on_top;

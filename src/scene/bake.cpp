@@ -233,7 +233,9 @@ class Baker {
     const bool cut = std::exchange(camera_, state_.camera) != state_.camera;
     const auto joint =
         static_cast<size_t>(put("view", no_parent, {camera.position, camera.rotation}, cut));
-    if (first_) contents_.cameras.push_back({joint, camera.field_of_view, camera.near, camera.far});
+    if (first_)
+      contents_.cameras.push_back(
+          {joint, camera.field_of_view, camera.near_plane, camera.far_plane});
   }
 
   const World& world_;

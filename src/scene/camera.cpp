@@ -22,8 +22,8 @@ Camera Orbit::frame(Vec3 centre, float radius, float half_height, float aspect) 
       1.08F * std::max(rise / slope + 0.5F * radius, radius / std::sin(std::atan(slope * aspect)));
   const float distance = fits / zoom;
   camera.position = centre + camera.rotation * z_axis * distance;
-  camera.near = distance / 30;
-  camera.far = 60 * std::max(distance, fits);
+  camera.near_plane = distance / 30;
+  camera.far_plane = 60 * std::max(distance, fits);
   return camera;
 }
 

@@ -5,6 +5,7 @@
 
 #include "asset/simplify.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/runs.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew::detail {
@@ -67,7 +68,7 @@ void CrowdView::look_for(const Shot& shot, const Camera& camera, size_t member) 
   const Vec2 outside = (glm::abs(Vec2{seen}) + slopes * seen.z) / glm::sqrt(1.0F + slopes * slopes);
   sighting.level.reset();
   sighting.stale = false;
-  if (!(std::max({outside.x, outside.y, -seen.z - camera.far}) < size)) return;
+  if (!(std::max({outside.x, outside.y, -seen.z - camera.far_plane}) < size)) return;
   uint8_t level = 0;
   while (size < details[level].height * 2 * slopes.y * glm::length(seen)) ++level;
   sighting.level = level;

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "asset/match.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"

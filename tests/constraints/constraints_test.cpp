@@ -4,6 +4,7 @@
 
 #include "sinew/constraints/feet.hpp"
 #include "sinew/constraints/ik.hpp"
+#include "sinew/constraints/order.hpp"
 #include "sinew/constraints/rod.hpp"
 #include "sinew/constraints/spring_bones.hpp"
 #include "sinew/constraints/surface.hpp"

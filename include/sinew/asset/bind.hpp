@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +8,6 @@
 #include "sinew/runtime/character.hpp"
 
 namespace sinew {
-
-/// For each joint of `from`, the joint of `to` that has its name. Letter case does not count, nor
-/// does a namespace (`mixamorig1:Hips`) or a prefix that most of a rig shares (`mixamorigHips`).
-std::vector<std::optional<size_t>> match_joints(const Skeleton& from, const Skeleton& to);
 
 /// Says which joint of a clip drives which of the character, where the guess is wrong or there is
 /// none.

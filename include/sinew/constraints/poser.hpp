@@ -1,10 +1,7 @@
 #pragma once
 
 #include <span>
-#include <string>
-#include <vector>
 
-#include "sinew/result.hpp"
 #include "sinew/runtime/skeleton.hpp"
 
 namespace sinew {
@@ -37,26 +34,5 @@ class Poser {
   LocalPose& local_;
   ModelPose& model_;
 };
-
-/// The joints that a constraint has to do with.
-struct Footprint {
-  std::string name;
-  /// Those that it moves, from the top down.
-  std::vector<size_t> moves;
-  /// Those that its targets are on.
-  std::vector<size_t> reads;
-};
-
-/// Whether a constraint changes where any of `joints` are.
-bool affects(const Skeleton& skeleton, const Footprint& constraint, std::span<const size_t> joints);
-
-/// For each constraint, those that must run before it: the ones that move its targets, or move the
-/// top of what it moves. Two with one top run in the order of the list.
-std::vector<std::vector<uint32_t>> constraint_needs(const Skeleton& skeleton,
-                                                    std::span<const Footprint> constraints);
-
-/// An order that meets those needs. The error names the members of a cycle.
-Result<std::vector<uint32_t>> order_constraints(const Skeleton& skeleton,
-                                                std::span<const Footprint> constraints);
 
 }  // namespace sinew

@@ -11,9 +11,9 @@ namespace sinew {
 std::string to_glb(const Character& character);
 
 /// The cooked form, a `.sinew` file, which `load_character` takes as it is, with nothing to
-/// compile.
-/// With `small`, textures stay PNG or JPEG: quicker to download, and slower to load.
-std::string to_cooked(const Character& character, bool small = false);
+/// compile. With `packed_images`, textures stay PNG or JPEG: quicker to download, and slower to
+/// load.
+std::string to_cooked(const Character& character, bool packed_images = false);
 
 /// The bytes that a clip takes of that.
 size_t cooked_size(const Character& character, ClipId clip);

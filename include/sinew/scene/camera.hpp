@@ -11,8 +11,8 @@ struct Camera {
   /// From the bottom of the picture to the top, in radians.
   float field_of_view = radians(35);
   /// The nearest and farthest that it sees, in metres.
-  float near = 0.1F;
-  float far = 1000;
+  float near_plane = 0.1F;
+  float far_plane = 1000;
 };
 
 /// The rotation of a camera at `eye` that looks at `target` and stays level. Looking straight down,

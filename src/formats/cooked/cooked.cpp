@@ -247,7 +247,7 @@ size_t cooked_size(const Character& character, ClipId clip) {
   return writer.bytes.size();
 }
 
-std::string to_cooked(const Character& character, bool small) {
+std::string to_cooked(const Character& character, bool packed_images) {
   const Skeleton& skeleton = character.skeleton;
   cooked::Flat flat{character,
                     {skeleton.joints().begin(), skeleton.joints().end()},
@@ -263,8 +263,8 @@ std::string to_cooked(const Character& character, bool small) {
     flat.paints.push_back({material, numbers[image]});
   }
   for (Image& image : flat.images) {
-    if (small && image.file.empty()) image.file = encode_png(image);
-    if (small) image.pixels.clear();
+    if (packed_images && image.file.empty()) image.file = encode_png(image);
+    if (packed_images) image.pixels.clear();
   }
   for (size_t c = 0; c < character.clips.size(); ++c)
     flat.clips.push_back(cooked::pack(character.clips[c], character.clip_info.at(c).frame_rate));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "constraints/needs.hpp"
 #include "scene/file/node_reader.hpp"
 
 namespace sinew::detail {
