@@ -45,7 +45,7 @@ sinew_library(physics
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp simplify.cpp skin_gauge.cpp
+  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp meshopt.cpp simplify.cpp skin_gauge.cpp
           take.cpp to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp retarget/shape.cpp
           retarget/transfer.cpp
   USES constraints
@@ -71,10 +71,8 @@ sinew_library(formats
 # It is all that a user of sinew.hpp has to name.
 target_link_libraries(sinew_formats INTERFACE sinew::motion sinew::physics)
 if(meshoptimizer_FOUND)
-  foreach(target sinew_asset sinew_formats)
-    target_link_libraries(${target} PRIVATE meshoptimizer::meshoptimizer)
-    target_compile_definitions(${target} PRIVATE SINEW_MESHOPT)
-  endforeach()
+  target_link_libraries(sinew_asset PRIVATE meshoptimizer::meshoptimizer)
+  target_compile_definitions(sinew_asset PRIVATE SINEW_MESHOPT)
 endif()
 if(draco_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)

@@ -138,5 +138,15 @@ TEST(Character, AClipAnswersToItsIndexItsTakeAndItsFile) {
   EXPECT_STREQ(character.clip_id("1").error().what(), "arm.fbx: no clip \"1\"; there is 0 \"arm\"");
 }
 
+TEST(Compile, AFewWildKeysCostABoundedNumberOfKeysAndAWarning) {
+  Track<Vec3> wild{.interpolation = Interpolation::cubic};
+  for (int k = 0; k < 40; ++k) wild.add(static_cast<float>(k) * 10, Vec3{0});
+  wild.slopes_in = wild.slopes_out = std::vector(wild.times.size(), Vec3{1e3F, 0, 0});
+  const Take take{.name = "wild", .duration = wild.times.back(), .joints = {{0, wild}}};
+  const Character character = compile({.skeleton = chain({"a", "b"}), .takes = {take}}).value();
+  EXPECT_LT(character.clips[0].key_count(), 21'000U);
+  EXPECT_CONTAINS(character.warnings.at(0), "strays");
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -122,8 +122,8 @@ test("each scene of the gallery moves, and looks as it does natively", () =>
       const late = await picture(page);
       sinew("render", scene, "--time", 8, "--size", "400x225", "-o", "native.png");
       const off = apart(await drawn(page), pixels("native.png"));
-      // The browser has no meshoptimizer, so a crowd's far members are other meshes there.
-      assert.ok(off < (scene === "crowd" ? 3.5 : 1.5), `${scene} is off by ${off}`);
+      // A crowd is nearly all edges, which two GL drivers smooth differently.
+      assert.ok(off < (scene === "crowd" ? 2 : 1.5), `${scene} is off by ${off}`);
       assert.ok(apart(early, late) > off, `${scene} stands still`);
     }
   }));
@@ -185,6 +185,9 @@ test("dropped files play and merge, a bad one is named, and names stay text", ()
     const name = "<img src=x onerror=alert(1)>";
     await drop(page, { [name + ".fbx"]: Buffer.from("<html>") });
     await page.getByText(name + ".fbx: is a web page").waitFor();
+    run("gltfpack", "-i", "hero.glb", "-kn", "-cc", "-o", "packed.glb");
+    await drop(page, { "packed.glb": read("packed.glb") });
+    await page.getByRole("button", { name: "packed", pressed: true }).waitFor();
     await drop(page, { "hero.glb": read("hero.glb") });
     await page.getByRole("button", { name: "hero", pressed: true }).waitFor();
     const nod =

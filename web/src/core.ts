@@ -1,6 +1,7 @@
 // Talks to the engine, whose side of this is src/apps/web/engine.cpp.
 
 import start, { type Module } from "./engine.js";
+import { startMeshopt } from "./meshopt.js";
 
 /** Bad input. The message names the file, the place and the cause. */
 export class SinewError extends Error {
@@ -56,7 +57,8 @@ export class Core {
     const printErr = (line: string): void => {
       warn(tidy(line.replace(/^sinew: warning: /, "")));
     };
-    return new Core(await start({ wasmBinary, locateFile: (name) => name, printErr }));
+    const meshopt = await startMeshopt();
+    return new Core(await start({ wasmBinary, locateFile: (name) => name, printErr, meshopt }));
   }
 
   ask(what: string, fields: object = {}): unknown {

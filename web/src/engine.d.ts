@@ -20,4 +20,5 @@ export default function start(options: {
   wasmBinary: Uint8Array;
   locateFile: (name: string) => string;
   printErr: (line: string) => void;
+  meshopt: object;
 }): Promise<Module>;

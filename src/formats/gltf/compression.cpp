@@ -4,20 +4,17 @@
 #include <cstring>
 
 #include <nlohmann/json.hpp>
-#ifdef SINEW_MESHOPT
-#include <meshoptimizer.h>
-#endif
 #ifdef SINEW_DRACO
 #include <draco/compression/decode.h>
 #endif
 
+#include "asset/meshopt.hpp"
 #include "formats/gltf/read.hpp"
 #include "formats/limits.hpp"
 
 namespace sinew::gltf {
 namespace {
 
-#if defined(SINEW_MESHOPT) || defined(SINEW_DRACO)
 const tinygltf::Value* find_extension(const tinygltf::ExtensionMap& extensions,
                                       const std::string& name) {
   const auto found = extensions.find(name);
@@ -43,17 +40,15 @@ void fill_view(tinygltf::Model& file, tinygltf::BufferView& view,
   file.buffers.emplace_back().data = std::move(bytes);
 }
 
-#endif
-
-#ifdef SINEW_MESHOPT
-void apply_filter(const std::string& filter, size_t count, size_t stride, void* data) {
-  if (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8))
-    return meshopt_decodeFilterOct(data, count, stride);
-  if (filter == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat(data, count, stride);
-  if (filter == "EXPONENTIAL" && stride % 4 == 0)
-    return meshopt_decodeFilterExp(data, count, stride);
-  if (!filter.empty() && filter != "NONE")
-    throw Error(fmt::format("the filter {:.20} is not known", filter));
+bool suits_its_stride(const meshopt::Packed& packed) {
+  const auto& [bytes, count, stride, mode, filter] = packed;
+  if (mode != "ATTRIBUTES") {
+    return (stride == 2 || stride == 4) && filter == "NONE" &&
+           (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
+  }
+  return stride > 0 && stride % 4 == 0 &&
+         (filter == "NONE" || filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
+          (filter == "QUATERNION" && stride == 8));
 }
 
 std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file,
@@ -64,27 +59,24 @@ std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file,
   const size_t length = whole(packed, "byteLength");
   const size_t count = whole(packed, "count");
   const size_t stride = whole(packed, "byteStride");
-  if (offset + length > buffer.size()) throw Error("reaches past the end of its buffer");
+  if (offset > buffer.size() || length > buffer.size() - offset)
+    throw Error("reaches past the end of its buffer");
   // The codecs cannot shrink anything by more than this.
-  if (stride > 256 || count * stride > std::min(largest_file, 1024 * length))
+  if (stride > 256 ||
+      uint64_t{count} * stride > std::min<uint64_t>(largest_file, uint64_t{1024} * length))
     throw Error("its length is impossible");
 
+  const std::string filter = text(packed, "filter");
+  const meshopt::Packed view{std::span(buffer).subspan(offset, length), count, stride,
+                             text(packed, "mode"), filter.empty() ? "NONE" : filter};
+  if (!suits_its_stride(view)) {
+    throw Error(fmt::format("the mode {:.20} with the filter {:.20} is not known for {} bytes each",
+                            view.mode, view.filter, stride));
+  }
   std::vector<unsigned char> out(count * stride);
-  const std::string mode = text(packed, "mode");
-  const bool indices = stride == 2 || stride == 4;
-  const unsigned char* const data = buffer.data() + offset;
-  int fault = 1;
-  if (mode == "ATTRIBUTES" && stride > 0 && stride % 4 == 0)
-    fault = meshopt_decodeVertexBuffer(out.data(), count, stride, data, length);
-  if (mode == "TRIANGLES" && indices && count % 3 == 0)
-    fault = meshopt_decodeIndexBuffer(out.data(), count, stride, data, length);
-  if (mode == "INDICES" && indices)
-    fault = meshopt_decodeIndexSequence(out.data(), count, stride, data, length);
-  if (fault != 0) throw Error("its compressed data is damaged");
-  apply_filter(text(packed, "filter"), count, stride, out.data());
+  if (!meshopt::decode(view, out.data())) throw Error("its compressed data is damaged");
   return out;
 }
-#endif
 
 #ifdef SINEW_DRACO
 /// Points an accessor at `values`, in place of a copy of it that other primitives may share.
@@ -150,15 +142,10 @@ void decode_draco(tinygltf::Model& file, tinygltf::Primitive& primitive,
 }  // namespace
 
 bool can_unpack(std::string_view extension) {
-  const std::vector<std::string_view> known{
 #ifdef SINEW_DRACO
-      "KHR_draco_mesh_compression",
+  if (extension == "KHR_draco_mesh_compression") return true;
 #endif
-#ifdef SINEW_MESHOPT
-      "EXT_meshopt_compression",
-#endif
-  };
-  return std::find(known.begin(), known.end(), extension) != known.end();
+  return extension == "EXT_meshopt_compression" && meshopt::available();
 }
 
 std::string stub_packed_data(std::string_view json) {
@@ -182,9 +169,8 @@ std::string stub_packed_data(std::string_view json) {
   return root.dump();
 }
 
-void unpack([[maybe_unused]] tinygltf::Model& file) {
-#ifdef SINEW_MESHOPT
-  for (size_t v = 0; v < file.bufferViews.size(); ++v) {
+void unpack(tinygltf::Model& file) {
+  for (size_t v = 0; meshopt::available() && v < file.bufferViews.size(); ++v) {
     const tinygltf::Value* const packed =
         find_extension(file.bufferViews[v].extensions, "EXT_meshopt_compression");
     try {
@@ -193,7 +179,6 @@ void unpack([[maybe_unused]] tinygltf::Model& file) {
       throw Error(fmt::format("buffer view {}: {}", v, error.what()));
     }
   }
-#endif
 #ifdef SINEW_DRACO
   for (tinygltf::Mesh& mesh : file.meshes) {
     for (tinygltf::Primitive& primitive : mesh.primitives) {

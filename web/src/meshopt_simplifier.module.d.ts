@@ -1,0 +1,2 @@
+// The build copies this module from the package.
+export { MeshoptSimplifier } from "meshoptimizer";
