@@ -37,9 +37,10 @@ struct Strand {
 
   /// A time that counts on over loops, within one.
   double wrap(double time) const {
-    if (!(duration > 0)) return 0;
-    const double rest =
-        time - duration * static_cast<double>(static_cast<int64_t>(time / duration));
+    const double laps = time / duration;
+    // A clip of no length, or next to none, has no moments to tell apart.
+    if (!(std::abs(laps) < 1e15)) return 0;
+    const double rest = time - duration * static_cast<double>(static_cast<int64_t>(laps));
     return rest < 0 ? rest + duration : rest;
   }
   bool walks() const { return !footfalls.times.empty(); }
