@@ -73,8 +73,10 @@ void store_rotations(std::span<const KeyPose> keys, const Rounding& rounding, Cl
     const bool turns = std::any_of(ranges.begin(), ranges.end(),
                                    [&](const Range& range) { return range.radius() > still; });
     if (turns) turning.emplace_back(4 * keys.size());
+    Vec4 centre{ranges[0].middle(), ranges[1].middle(), ranges[2].middle(), ranges[3].middle()};
+    if (!turns && glm::length(centre) > 0) centre /= glm::length(centre);
     for (int c = 0; c < 4; ++c) {
-      const float middle = clip.middle[c * stride + joint] = ranges[c].middle();
+      const float middle = clip.middle[c * stride + joint] = centre[c];
       if (!turns || ranges[c].radius() < std::max(grain, 1e-30F)) continue;
       const float step = clip.step[c * stride + joint] =
           std::max(ranges[c].radius() / reach, 2 * grain);
@@ -141,7 +143,7 @@ bool has_sound_rotations(const ClipParts& clip, size_t joint) {
   const Vec4 middle = of_joint(clip.middle);
   const Vec4 step = of_joint(clip.step);
   if (clip.turning_before[joint] == clip.turning_before[joint + 1])
-    return step == Vec4{0} && glm::length(middle) > 0.5F;
+    return step == Vec4{0} && std::abs(glm::length(middle) - 1) < 0.01F;
   const size_t count = clip.turning_count();
   Vec4 last{0};
   for (size_t key = 0; key < clip.times.size(); ++key) {

@@ -38,9 +38,8 @@ void for_each_step(const ClipData& clip, Visit visit) {
 
 void pack_rotations(const ClipParts& parts, ClipData& clip) {
   const size_t run = clip.turning_count;
-  // The kernel loads whole vectors, which may reach past the end of these two.
-  clip.steps.resize(4 * run + PoseLayout::widest_vector);
-  clip.rotations.resize((clip.narrow ? 3 : 4) * run * clip.key_count() + PoseLayout::widest_vector);
+  clip.steps.resize(4 * run + ClipData::decoded_at_once);
+  clip.rotations.resize((clip.narrow ? 3 : 4) * run * clip.key_count() + ClipData::decoded_at_once);
   for_each_step(clip, [&](size_t planar, size_t packed) {
     clip.steps[packed] = parts.step[planar] / (clip.narrow ? narrow_scale : 1.0F);
   });
@@ -109,11 +108,12 @@ void fill(OffsetTable<Number>& table, const ClipParts& parts, std::vector<size_t
     (unit > 0 ? taken : left).push_back(column);
     if (unit > 0) table.columns.push_back({parts.moving_channels[column], unit});
   }
-  table.numbers.reserve(parts.times.size() * taken.size());
+  if (taken.empty()) return;
+  table.numbers.resize(parts.times.size() * taken.size() + ClipData::decoded_at_once);
   for (size_t key = 0; key < parts.times.size(); ++key) {
     for (size_t c = 0; c < taken.size(); ++c) {
       const float offset = parts.moving_offsets[key * parts.moving_channels.size() + taken[c]];
-      table.numbers.push_back(static_cast<Number>(offset / table.columns[c].unit));
+      table.numbers[key * taken.size() + c] = static_cast<Number>(offset / table.columns[c].unit);
     }
   }
 }
@@ -128,9 +128,10 @@ void unpack_offsets(const ClipData& clip, ClipParts& parts) {
   std::multimap<uint32_t, std::vector<float>> channels;
   const auto add = [&](const auto& table) {
     for (size_t c = 0; c < table.columns.size(); ++c) {
-      std::vector<float> offsets;
-      for (size_t i = c; i < table.numbers.size(); i += table.columns.size())
-        offsets.push_back(static_cast<float>(table.numbers[i]) * table.columns[c].unit);
+      std::vector<float> offsets(clip.key_count());
+      for (size_t key = 0; key < clip.key_count(); ++key)
+        offsets[key] = static_cast<float>(table.numbers[key * table.columns.size() + c]) *
+                       table.columns[c].unit;
       channels.emplace(table.columns[c].channel, std::move(offsets));
     }
   };

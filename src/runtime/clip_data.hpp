@@ -27,6 +27,9 @@ struct ClipData {
   /// The largest stored component that a `narrow` clip can have.
   static constexpr int narrow_reach = 2047;
 
+  /// The kernels decode up to so many numbers at once, so each table has room past its end.
+  static constexpr size_t decoded_at_once = 8;
+
   /// The parts must have been checked.
   ClipData(const ClipParts& parts, size_t joints, size_t morphs);
   /// The very numbers that it was made from.

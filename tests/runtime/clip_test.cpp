@@ -99,6 +99,24 @@ TEST(Clip, RoundedKeysPlayWithinTheirRoundingOnEveryInstructionSet) {
   });
 }
 
+TEST(Clip, EveryJointOfALargeRigGetsItsOwnRotation) {
+  for_all(4, [](Dice& dice) {
+    const Skeleton skeleton = chain(std::vector<std::string>(250 + dice.index(20), "joint"));
+    std::array keys{KeyPose{0, skeleton.rest_pose()}, KeyPose{1, skeleton.rest_pose()}};
+    for (size_t j = 0; j < skeleton.size(); ++j) {
+      if (j < 128 || dice.index(3) == 0) keys[1].pose.set_joint(j, {y_axis, dice.rotation()});
+    }
+    const std::array clips{Clip(skeleton, keys)};
+    for (const Flavour flavour : {Flavour::exact, Flavour::fast}) {
+      LocalPose pose;
+      sample(skeleton, clips, std::array{Layer{0, 1, 1}, Layer{0, 1, 2}}, pose, flavour);
+      for (size_t j = 0; j < skeleton.size(); ++j)
+        demand(angle_between(pose.joint(j).rotation, keys[1].pose.joint(j).rotation) < 1e-4F,
+               "a joint is at its key");
+    }
+  });
+}
+
 TEST(Clip, GivesBackTheVeryPartsThatItWasMadeFrom) {
   for_all(30, [](Dice& dice) {
     const std::vector<KeyPose> keys = tumbling(dice, Dice::count(1, 20));

@@ -41,6 +41,27 @@ HWY_INLINE Four<Group> splat(const Vec4& row) {
   return {hn::Set(d, row.x), hn::Set(d, row.y), hn::Set(d, row.z), hn::Set(d, row.w)};
 }
 
+/// Fetches the next group's palettes into the cache, a few lines at a time through all the stages.
+/// They are written at eight places at once, which the CPU does not foresee, and fetched all
+/// together they would wait for memory.
+class Lookahead {
+ public:
+  HWY_INLINE explicit Lookahead(std::span<const Affine> palettes)
+      : at_(std::as_bytes(palettes).data()), end_(at_ + palettes.size_bytes()) {}
+
+  template <ptrdiff_t Lines>
+  HWY_INLINE void fetch() {
+    if (end_ - at_ < Lines * 64) return;
+    HWY_UNROLL(16)
+    for (ptrdiff_t line = 0; line < Lines; ++line) __builtin_prefetch(at_ + line * 64, 1, 2);
+    at_ += Lines * 64;
+  }
+
+ private:
+  const std::byte* at_;
+  const std::byte* end_;
+};
+
 HWY_INLINE void put_to_rest(const float* rest, size_t channel, float* local) {
   hn::Store(hn::Set(Group{}, rest[channel]), Group{}, local + channel * group_size);
 }
@@ -69,12 +90,14 @@ HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const Layer> layers,
 /// characters.
 template <Flavour F>
 HWY_INLINE void sample_group(const BatchJob& job, std::span<const Layer> layers, size_t count,
-                             float* HWY_RESTRICT rotations, float* HWY_RESTRICT local) {
+                             float* HWY_RESTRICT rotations, float* HWY_RESTRICT local,
+                             Lookahead& ahead) {
   const Group d;
   const size_t joints = job.skeleton.size();
   const size_t stride = PoseLayout::padded(joints);
   const size_t each = layers.size() / count;
   for (size_t lane = 0; lane < group_size; ++lane) {
+    ahead.fetch<16>();
     add_layers<F, group_size>(job.skeleton, job.clips,
                               lane < count ? layers.subspan(lane * each, each) : layers.first(0),
                               rotations + lane * 4 * stride, local + lane);
@@ -87,47 +110,52 @@ HWY_INLINE void sample_group(const BatchJob& job, std::span<const Layer> layers,
 }
 
 template <Flavour F>
-HWY_INLINE void group_to_model(std::span<const int> parents, const float* HWY_RESTRICT local,
-                               float* HWY_RESTRICT model) {
+HWY_INLINE void joint_to_model(std::span<const int> parents, size_t joint,
+                               const float* HWY_RESTRICT local, float* HWY_RESTRICT model) {
   const size_t stride = PoseLayout::padded(parents.size()) * group_size;
-  for (size_t j = 0; j < parents.size(); ++j) {
-    const Matrices<Group> m = local_matrices<F>(Group{}, local + j * group_size, stride);
-    if (parents[j] == no_parent) {
-      store_row(m.row0, model, j, 0);
-      store_row(m.row1, model, j, 1);
-      store_row(m.row2, model, j, 2);
-      continue;
-    }
-    const auto parent = static_cast<size_t>(parents[j]);
-    for (size_t r = 0; r < 3; ++r) {
-      store_row(row_times<F>(load_row(model, parent, r), m), model, j, r);
-    }
+  const Matrices<Group> m = local_matrices<F>(Group{}, local + joint * group_size, stride);
+  if (parents[joint] == no_parent) {
+    store_row(m.row0, model, joint, 0);
+    store_row(m.row1, model, joint, 1);
+    store_row(m.row2, model, joint, 2);
+    return;
   }
+  const auto parent = static_cast<size_t>(parents[joint]);
+  for (size_t r = 0; r < 3; ++r)
+    store_row(row_times<F>(load_row(model, parent, r), m), model, joint, r);
 }
 
+/// The lanes' matrices are `stride` floats apart.
 template <Flavour F>
-HWY_INLINE void group_to_palettes(std::span<const SkinEntry> skin, const float* HWY_RESTRICT model,
-                                  size_t count, bool more_follow, Affine* HWY_RESTRICT palettes) {
-  constexpr size_t line_floats = 16;
+HWY_INLINE void entry_to_palettes(const SkinEntry& entry, const float* HWY_RESTRICT model,
+                                  float* HWY_RESTRICT to, size_t stride) {
+  const auto& rows = entry.inverse_bind.rows;
+  const Matrices<Group> bind{splat(rows[0]), splat(rows[1]), splat(rows[2])};
+  for (size_t r = 0; r < 3; ++r)
+    store_records(row_times<F>(load_row(model, entry.joint, r), bind), to + 4 * r, stride);
+}
+
+/// An entry is written soon after its joint is made, while that is still in the nearest cache.
+template <Flavour F>
+HWY_INLINE void group_to_palettes(const BatchJob& job, const float* HWY_RESTRICT local,
+                                  float* HWY_RESTRICT model, std::span<Affine> palettes,
+                                  Lookahead& ahead) {
+  const std::span<const int> parents = job.skeleton.parents();
+  const std::span<const SkinEntry> skin = job.skin;
+  const bool full = palettes.size() == group_size * skin.size();
+  // So that an entry does not wait for its joint.
+  constexpr size_t lead = 4;
+  size_t made = 0;
   for (size_t e = 0; e < skin.size(); ++e) {
-    // Eight places are written at once, which the CPU does not foresee, so the next group's are
-    // fetched now.
-    for (size_t at = 0; more_follow && at < affine_floats * group_size; at += line_floats)
-      __builtin_prefetch(floats(palettes + (skin.size() + e) * group_size) + at, 1, 2);
-    const auto& rows = skin[e].inverse_bind.rows;
-    const Matrices<Group> bind{splat(rows[0]), splat(rows[1]), splat(rows[2])};
+    for (; made < parents.size() && made <= skin[e].joint + lead; ++made)
+      joint_to_model<F>(parents, made, local, model);
+    ahead.fetch<group_size * 5 / 8>();
     // The last group may be short of characters, and its spare lanes have nowhere to go.
     HWY_ALIGN std::array<float, affine_floats * group_size> spill;
-    const bool full = count == group_size;
-    float* const to = full ? floats(palettes + e) : spill.data();
-    const size_t stride = full ? skin.size() * affine_floats : affine_floats;
-    for (size_t r = 0; r < 3; ++r) {
-      store_records(row_times<F>(load_row(model, skin[e].joint, r), bind), to + 4 * r, stride);
-    }
-    for (size_t lane = 0; !full && lane < count; ++lane) {
-      std::copy_n(&spill[lane * affine_floats], affine_floats,
-                  floats(palettes + lane * skin.size() + e));
-    }
+    entry_to_palettes<F>(skin[e], model, full ? floats(&palettes[e]) : spill.data(),
+                         (full ? skin.size() : 1) * affine_floats);
+    for (size_t at = e, lane = 0; !full && at < palettes.size(); at += skin.size(), ++lane)
+      std::copy_n(&spill[lane * affine_floats], affine_floats, floats(&palettes[at]));
   }
 }
 
@@ -146,11 +174,14 @@ void batch(const BatchJob& job, float* scratch) {
   for (size_t first = 0; first < characters; first += group_size) {
     const size_t count = std::min(group_size, characters - first);
     const std::span<const Layer> layers = job.layers.subspan(first * each, count * each);
-    sample_group<F>(job, layers, count, rotations, local);
-    group_to_model<F>(job.skeleton.parents(), local, model);
+    Lookahead ahead(
+        job.palettes.subspan((first + count) * job.skin.size(),
+                             std::min(group_size, characters - first - count) * job.skin.size()));
+    sample_group<F>(job, layers, count, rotations, local, ahead);
+    group_to_palettes<F>(job, local, model,
+                         job.palettes.subspan(first * job.skin.size(), count * job.skin.size()),
+                         ahead);
     undo_offsets(job, layers, each, local);
-    group_to_palettes<F>(job.skin, model, count, first + 2 * group_size <= characters,
-                         &job.palettes[first * job.skin.size()]);
   }
 }
 

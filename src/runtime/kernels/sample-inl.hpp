@@ -7,7 +7,9 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <type_traits>
 
 #include "runtime/clip_data.hpp"
 #include "runtime/kernels/kernels.hpp"
@@ -57,15 +59,21 @@ HWY_INLINE void add_rotations(const Four<D>& rotations, hn::Vec<D> weight, bool 
   store_planes(sum, sums, stride);
 }
 
+using Decoded = hn::CappedTag<float, ClipData::decoded_at_once>;
+
 template <class V>
-HWY_INLINE hn::Vec<Wide> to_floats(V words) {
-  return hn::ConvertTo(Wide{}, hn::PromoteTo(hn::RebindToSigned<Wide>{}, words));
+HWY_INLINE hn::Vec<Decoded> to_floats(V numbers) {
+  if constexpr (std::is_same_v<V, hn::Vec<Decoded>>) {
+    return numbers;
+  } else {
+    return hn::ConvertTo(Decoded{}, hn::PromoteTo(hn::RebindToSigned<Decoded>{}, numbers));
+  }
 }
 
 /// The stored rotations of some turning joints at one key, whose words are `run` apart.
 template <bool Narrow>
-HWY_INLINE Four<Wide> load_key(const int16_t* words, size_t run) {
-  const hn::Rebind<int16_t, Wide> d;
+HWY_INLINE Four<Decoded> load_key(const int16_t* words, size_t run) {
+  const hn::Rebind<int16_t, Decoded> d;
   const auto x = hn::LoadU(d, words);
   const auto y = hn::LoadU(d, words + run);
   const auto z = hn::LoadU(d, words + 2 * run);
@@ -79,58 +87,170 @@ HWY_INLINE Four<Wide> load_key(const int16_t* words, size_t run) {
   }
 }
 
+/// A layer that counts.
+struct Moment {
+  const ClipData* clip;
+  ClipData::Place place;
+  float share;
+};
+
+/// Joints are sampled so many at a time, through planes of scratch with room past their ends.
+inline constexpr size_t joint_tile = 128;
+inline constexpr size_t turn_stride = joint_tile + 2 * PoseLayout::widest_vector;
+
+/// How far `count` of the turning joints, from the one at `slot`, are from their middles.
 template <Flavour F, bool Narrow>
-HWY_INLINE void add_clip_rotations(const ClipData& clip, ClipData::Place place, float share,
-                                   bool first, bool last, float* HWY_RESTRICT sums) {
+HWY_INLINE void decode_turns(const ClipData& clip, ClipData::Place place, size_t slot, size_t count,
+                             float* HWY_RESTRICT turns) {
+  const Decoded d;
+  const size_t run = clip.turning_count;
+  const int16_t* const from = clip.rotations.data() + place.key * (Narrow ? 3 : 4) * run + slot;
+  const int16_t* const to = clip.rotations.data() + place.next * (Narrow ? 3 : 4) * run + slot;
+  const float* const steps = clip.steps.data() + slot;
+  const auto fraction = hn::Set(d, place.fraction);
+  size_t t = 0;
+  for (; t < count; t += hn::Lanes(d)) {
+    const Four<Decoded> a = load_key<Narrow>(from + t, run);
+    const Four<Decoded> b = load_key<Narrow>(to + t, run);
+    const Four<Decoded> step = load_planes(d, steps + t, run);
+    store_planes<Decoded>({mul_add<F>(b.x - a.x, fraction, a.x) * step.x,
+                           mul_add<F>(b.y - a.y, fraction, a.y) * step.y,
+                           mul_add<F>(b.z - a.z, fraction, a.z) * step.z,
+                           mul_add<F>(b.w - a.w, fraction, a.w) * step.w},
+                          turns + t, turn_stride);
+  }
+  // A still joint reads the next one's, times 0, so the one past the end must be a number too.
+  store_planes<Decoded>({hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)}, turns + t,
+                        turn_stride);
+}
+
+/// The turning joints are packed together; a permutation spreads them to their own lanes.
+template <Flavour F>
+HWY_INLINE Four<Wide> add_turns(const Four<Wide>& middles, const uint16_t* turning_before,
+                                const float* turns) {
   const Wide d;
   const hn::RebindToSigned<Wide> ints;
   const hn::Rebind<uint16_t, Wide> shorts;
-  const size_t joints = clip.joint_count;
-  const size_t stride = PoseLayout::padded(joints);
-  const size_t run = clip.turning_count;
-  const uint16_t* const turning_before = clip.turning_before.data();
-  const float* const middle = clip.middle.data();
-  const float* const steps = clip.steps.data();
-  const int16_t* const from_key = clip.rotations.data() + place.key * (Narrow ? 3 : 4) * run;
-  const int16_t* const to_key = clip.rotations.data() + place.next * (Narrow ? 3 : 4) * run;
-  const auto fraction = hn::Set(d, place.fraction);
+  const auto before = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before));
+  const auto after = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + 1));
+  const auto spread = hn::IndicesFromVec(d, before - hn::Set(ints, turning_before[0]));
+  const Four<Wide> packed = load_planes(d, turns, turn_stride);
+  return mul_add<F, Wide>(
+      {hn::TableLookupLanes(packed.x, spread), hn::TableLookupLanes(packed.y, spread),
+       hn::TableLookupLanes(packed.z, spread), hn::TableLookupLanes(packed.w, spread)},
+      hn::ConvertTo(d, after - before), middles);
+}
 
-  for (size_t j = 0; j < joints; j += hn::Lanes(d)) {
-    Four<Wide> q = load_planes(d, middle + j, stride);
-    const int32_t slot = turning_before[j];
-    if (turning_before[j + hn::Lanes(d)] != slot) {
-      // The turning joints are packed together; a permutation spreads them to their own lanes.
-      const auto before = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + j));
-      const auto after = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + j + 1));
-      const auto spread = hn::IndicesFromVec(d, before - hn::Set(ints, slot));
-      const auto turns = hn::ConvertTo(d, after - before);
-      const Four<Wide> a = load_key<Narrow>(from_key + slot, run);
-      const Four<Wide> b = load_key<Narrow>(to_key + slot, run);
-      const Four<Wide> step = load_planes(d, steps + slot, run);
-      q = mul_add<F, Wide>(
-          {hn::TableLookupLanes(mul_add<F>(b.x - a.x, fraction, a.x) * step.x, spread),
-           hn::TableLookupLanes(mul_add<F>(b.y - a.y, fraction, a.y) * step.y, spread),
-           hn::TableLookupLanes(mul_add<F>(b.z - a.z, fraction, a.z) * step.z, spread),
-           hn::TableLookupLanes(mul_add<F>(b.w - a.w, fraction, a.w) * step.w, spread)},
-          turns, q);
+/// A layer's rotations, over one tile of joints.
+template <Flavour F>
+class Tile {
+ public:
+  HWY_INLINE Tile(const Moment& moment, size_t begin, size_t end)
+      : before_(moment.clip->turning_before.data()),
+        middle_(moment.clip->middle.data()),
+        slot_(before_[begin]),
+        share_(moment.share) {
+    const size_t count = before_[end] - slot_;
+    moment.clip->narrow
+        ? decode_turns<F, true>(*moment.clip, moment.place, slot_, count, turns_.data())
+        : decode_turns<F, false>(*moment.clip, moment.place, slot_, count, turns_.data());
+  }
+
+  /// At any length, with a weight that makes up for that.
+  struct Rotations {
+    Four<Wide> values;
+    hn::Vec<Wide> weight;
+  };
+
+  /// Of the joints from `j` on.
+  HWY_INLINE Rotations at(size_t j, size_t stride) const {
+    const Wide d;
+    Four<Wide> q = load_planes(d, middle_ + j, stride);
+    auto weight = hn::Set(d, share_);
+    const bool still = before_[j + hn::Lanes(d)] == before_[j];
+    if (!still) q = add_turns<F>(q, before_ + j, &turns_[before_[j] - slot_]);
+    // A still joint's is of unit length but for its last bits.
+    if (!still || F == Flavour::exact) weight = weight * inverse_sqrt<F>(d, dot<F>(q, q));
+    return {q, weight};
+  }
+
+ private:
+  const uint16_t* before_;
+  const float* middle_;
+  size_t slot_;
+  float share_;
+  HWY_ALIGN std::array<float, 4 * turn_stride> turns_;
+};
+
+template <Flavour F>
+HWY_INLINE void add_clip_rotations(const Moment& moment, bool first, bool last,
+                                   float* HWY_RESTRICT sums) {
+  const size_t joints = moment.clip->joint_count;
+  const size_t stride = PoseLayout::padded(joints);
+  for (size_t begin = 0; begin < joints; begin += joint_tile) {
+    const size_t end = std::min(begin + joint_tile, joints);
+    const Tile<F> tile(moment, begin, end);
+    for (size_t j = begin; j < end; j += hn::Lanes(Wide{})) {
+      const auto [q, weight] = tile.at(j, stride);
+      add_rotations<F>(q, weight, first, last, sums + j, stride);
     }
-    add_rotations<F>(q, hn::Set(d, share) * inverse_sqrt<F>(d, dot<F>(q, q)), first, last, sums + j,
-                     stride);
   }
 }
 
-template <size_t Spacing, class Number>
+/// The usual blend, of two, in fewer steps.
+template <Flavour F>
+HWY_INLINE void blend_clip_rotations(const Moment& one, const Moment& other,
+                                     float* HWY_RESTRICT out) {
+  const Wide d;
+  const auto squares = hn::Set(d, one.share * one.share + other.share * other.share);
+  const size_t joints = one.clip->joint_count;
+  const size_t stride = PoseLayout::padded(joints);
+  for (size_t begin = 0; begin < joints; begin += joint_tile) {
+    const size_t end = std::min(begin + joint_tile, joints);
+    const Tile<F> first(one, begin, end);
+    const Tile<F> second(other, begin, end);
+    for (size_t j = begin; j < end; j += hn::Lanes(Wide{})) {
+      const auto [a, weight_a] = first.at(j, stride);
+      const auto [b, weight_b] = second.at(j, stride);
+      // The sum's length follows from the shares and the angle, without waiting for the sum.
+      const auto cosine = dot<F>(a, b);
+      const auto factor =
+          inverse_sqrt<F>(d, mul_add<F>(weight_a * weight_b, hn::Abs(cosine + cosine), squares));
+      store_planes(
+          mul_add<F>(b, hn::CopySignToAbs(weight_b * factor, cosine), scaled(a, weight_a * factor)),
+          out + j, stride);
+    }
+  }
+}
+
+template <Flavour F, size_t Spacing, class Number>
 HWY_INLINE void add_offsets(const OffsetTable<Number>& table, ClipData::Place place, float share,
                             float* HWY_RESTRICT channels) {
+  const Decoded d;
+  const hn::Rebind<Number, Decoded> numbers;
   const size_t width = table.columns.size();
-  const Number* const from = table.numbers.data() + place.key * width;
-  const Number* const to = table.numbers.data() + place.next * width;
-  for (size_t c = 0; c < width; ++c) {
-    const auto [channel, unit] = table.columns[c];
-    const float number =
-        static_cast<float>(from[c]) + static_cast<float>(to[c] - from[c]) * place.fraction;
-    channels[channel * Spacing] += number * unit * share;
+  for (size_t first = 0; first < width; first += hn::Lanes(d)) {
+    const auto a = to_floats(hn::LoadU(numbers, &table.numbers[place.key * width + first]));
+    const auto b = to_floats(hn::LoadU(numbers, &table.numbers[place.next * width + first]));
+    HWY_ALIGN std::array<float, hn::MaxLanes(Decoded{})> shares;
+    hn::Store(mul_add<F>(b - a, hn::Set(d, place.fraction), a) * hn::Set(d, share), d,
+              shares.data());
+    const size_t count = std::min(shares.size(), width - first);
+    for (size_t c = 0; c < count; ++c) {
+      const auto [channel, unit] = table.columns[first + c];
+      channels[channel * Spacing] += shares[c] * unit;
+    }
   }
+}
+
+template <Flavour F, size_t Spacing>
+HWY_INLINE void add_clip_offsets(const Moment& moment, float* HWY_RESTRICT channels) {
+  const auto& [bytes, shorts, floats] = moment.clip->offsets;
+  add_offsets<F, Spacing>(bytes, moment.place, moment.share, channels);
+  add_offsets<F, Spacing>(shorts, moment.place, moment.share, channels);
+  add_offsets<F, Spacing>(floats, moment.place, moment.share, channels);
+  for (const HeldOffset& held : moment.clip->held)
+    channels[held.channel * Spacing] += held.offset * moment.share;
 }
 
 /// Blends layers. `rotations` is four planes. The other channels are added to what is in
@@ -144,22 +264,20 @@ HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips
                 4 * PoseLayout::padded(skeleton.size()), rotations);
     return;
   }
+  const auto moment_of = [&](const Layer& layer) HWY_ATTR {
+    const ClipData& clip = clips[layer.clip].data();
+    return Moment{&clip, clip.locate(layer.time), shares.of(layer.weight)};
+  };
+  if (F == Flavour::fast && shares.last == shares.first + 1) {
+    const std::array pair{moment_of(layers[shares.first]), moment_of(layers[shares.last])};
+    for (const Moment& moment : pair) add_clip_offsets<F, Spacing>(moment, channels);
+    return blend_clip_rotations<F>(pair[0], pair[1], rotations);
+  }
   for (size_t i = shares.first; i <= shares.last; ++i) {
     if (!counts(layers[i].weight)) continue;
-    const ClipData& clip = clips[layers[i].clip].data();
-    const ClipData::Place place = clip.locate(layers[i].time);
-    const float share = shares.of(layers[i].weight);
-    const bool first = i == shares.first;
-    const bool last = i == shares.last;
-    clip.narrow ? add_clip_rotations<F, true>(clip, place, share, first, last, rotations)
-                : add_clip_rotations<F, false>(clip, place, share, first, last, rotations);
-    const auto& [bytes, shorts, floats] = clip.offsets;
-    add_offsets<Spacing>(bytes, place, share, channels);
-    add_offsets<Spacing>(shorts, place, share, channels);
-    add_offsets<Spacing>(floats, place, share, channels);
-    for (const HeldOffset& held : clip.held) {
-      channels[held.channel * Spacing] += held.offset * share;
-    }
+    const Moment moment = moment_of(layers[i]);
+    add_clip_rotations<F>(moment, i == shares.first, i == shares.last, rotations);
+    add_clip_offsets<F, Spacing>(moment, channels);
   }
 }
 
