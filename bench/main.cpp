@@ -76,7 +76,8 @@ int run(int count, char** arguments) {
   app.add_option("--clips", folder,
                  "A folder with walk.fbx and jog.fbx; without one, the mannequin's clips")
       ->check(CLI::ExistingDirectory);
-  app.add_option("--repetitions", repetitions, "How many timings each median is of (15)")
+  app.add_option("--repetitions", repetitions,
+                 "How many timings each figure is the fastest of (15)")
       ->check(CLI::PositiveNumber);
   CLI11_PARSE(app, count, arguments);
 

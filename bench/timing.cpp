@@ -43,12 +43,10 @@ Figures time_jobs(const Jobs& jobs, int repetitions) {
   benchmark::RunSpecifiedBenchmarks(&collector);
   benchmark::ClearRegisteredBenchmarks();
 
-  Figures medians;
-  for (auto& [name, times] : collector.times) {
-    std::sort(times.begin(), times.end());
-    medians[name] = times[times.size() / 2];
-  }
-  return medians;
+  Figures fastest;
+  for (const auto& [name, times] : collector.times)
+    fastest[name] = *std::min_element(times.begin(), times.end());
+  return fastest;
 }
 
 double heap_bytes() {

@@ -10,8 +10,8 @@ namespace sinew::bench {
 using Figures = std::map<std::string, double>;
 using Jobs = std::map<std::string, std::function<void()>>;
 
-/// The median nanoseconds of one call of each job. They run in turns, in short bursts and in random
-/// order, so that whatever else the machine does falls on all alike.
+/// The nanoseconds of one call of each job, in its fastest turn: whatever else the machine does
+/// only ever slows one, and not all alike. The turns are short, and in random order.
 Figures time_jobs(const Jobs& jobs, int repetitions);
 
 /// How much of the heap is in use.
