@@ -225,6 +225,7 @@ HWY_INLINE void blend_clip_rotations(const Moment& one, const Moment& other,
 
 template <Flavour F, size_t Spacing, class Number>
 HWY_INLINE void add_offsets(const OffsetTable<Number>& table, ClipData::Place place, float share,
+                            // NOLINTNEXTLINE(readability-non-const-parameter): it is added to
                             float* HWY_RESTRICT channels) {
   const Decoded d;
   const hn::Rebind<Number, Decoded> numbers;
