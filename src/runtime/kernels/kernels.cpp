@@ -15,6 +15,14 @@
 
 #include "runtime/kernels/kernels.hpp"
 
+#include <hwy/base.h>
+
+// With a sanitizer's checks, a kernel that is inlined whole takes many minutes to compile.
+#if HWY_IS_ASAN
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/kernels/kernels.cpp"
 #include <hwy/foreach_target.h>
