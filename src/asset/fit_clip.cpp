@@ -62,6 +62,7 @@ class Fitter {
  public:
   Fitter(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge)
       : skeleton_(skeleton), take_(take), gauge_(gauge), times_(take) {
+    check_length_limit(take.duration);
     check_key_limit(times_.all.size(), skeleton.size());
   }
 

@@ -358,6 +358,9 @@ Result<Repertoire> Repertoire::make(const Character& character,
   return Repertoire(std::move(data));
 } catch (const Error& error) {
   return Error(one_line(error.what()));
+} catch (const std::invalid_argument& error) {
+  // Taking the root motion out of a clip with vast numbers can overflow.
+  return Error(one_line(character.name + ": " + error.what()));
 }
 
 Result<MoveId> Repertoire::move_id(std::string_view name) const {

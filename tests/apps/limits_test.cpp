@@ -76,6 +76,11 @@ TEST_F(Limits, Frames) {
   EXPECT_CONTAINS(shell("sinew info a.bvh").err, "but has 2");
   EXPECT_CONTAINS(refusal("a.fbx", replaced(sample_fbx(), "138558474000", "1385584740000000")),
                   "limit of 1000000 keys");
+  EXPECT_CONTAINS(refusal("a.bvh",
+                          "HIERARCHY\nROOT a {\nOFFSET 0 1 0\nCHANNELS 1 Xrotation\n}\n"
+                          "MOTION\nFrames: 2000\nFrame Time: 1000\n" +
+                              repeated("{}\n", 2000)),
+                  "limit of 1000000 seconds");
   EXPECT_CONTAINS(refusal("a.bvh", sample_bvh() + repeated("0\n", 1'000'001)),
                   "limit of 1000000 keys");
 }

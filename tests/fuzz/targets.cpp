@@ -45,12 +45,14 @@ bool play_model(const Result<Character>& loaded) {
     animator.play(0);
     animator.advance(0.3F);
   }
-  cooked::read(to_cooked(character));
+  std::string file;
   try {
+    file = to_cooked(character);
     sinew::to_glb(character);
   } catch (const Error&) {
-    // Not every character fits in glTF.
+    // Not every character fits in every format.
   }
+  if (!file.empty()) cooked::read(file);
   return true;
 }
 

@@ -248,6 +248,12 @@ size_t cooked_size(const Character& character, ClipId clip) {
 }
 
 std::string to_cooked(const Character& character, bool packed_images) {
+  try {
+    cooked::check(character);
+  } catch (const Error& error) {
+    throw Error(character.name + ": cannot be cooked, since the file would read as one that " +
+                error.what());
+  }
   const Skeleton& skeleton = character.skeleton;
   cooked::Flat flat{character,
                     {skeleton.joints().begin(), skeleton.joints().end()},

@@ -230,6 +230,7 @@ Clip unpack(const Skeleton& skeleton, PackedClip packed) {
   std::vector<float>& times = data.times;
   times.resize(keys);
   read_column(times.data(), 1, split, in);
+  check_length_limit(times.back());
   data.rotations.resize(4 * turning.size() * keys);
   for (const size_t joint : turning) read_track({data, joint}, split, times, in);
   data.moving_offsets.resize(moving * keys);
