@@ -45,9 +45,9 @@ sinew_library(physics
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp meshopt.cpp simplify.cpp skin_gauge.cpp
-          take.cpp to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp retarget/shape.cpp
-          retarget/transfer.cpp
+  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp meshopt.cpp reach.cpp simplify.cpp
+          skin_gauge.cpp take.cpp to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp
+          retarget/shape.cpp retarget/transfer.cpp
   USES constraints
   PRIVATE fmt::fmt)
 

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "asset/fit_clip.hpp"
+#include "asset/reach.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "sinew/asset/bind.hpp"
@@ -80,6 +81,7 @@ void add_takes(Character& character, const std::string& file, std::span<const Ta
         .frame_rate = take.frame_rate > 0 ? take.frame_rate : guess_frame_rate(take)};
     try {
       const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
+      require(stays_in_range(character.skeleton, fitted.clip), "it moves a joint out of range");
       info.error = fitted.error;
       character.clips.push_back(fitted.clip);
     } catch (const Error& error) {
@@ -119,7 +121,8 @@ Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
   if (asset.skeleton.size() > most_joints)
     throw Error(fmt::format("{}: is over the limit of {} joints", asset.name, most_joints));
   const SkinGauge gauge(asset.skeleton, asset.model);
-  if (!std::isfinite(gauge.size())) throw Error(asset.name + ": its coordinates are out of range");
+  if (!std::isfinite(gauge.size()) || !stays_in_range(asset.skeleton))
+    throw Error(asset.name + ": its coordinates are out of range");
   Character character{.name = asset.name,
                       .skeleton = asset.skeleton,
                       .model = std::make_shared<Model>(std::move(asset.model)),

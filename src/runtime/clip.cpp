@@ -143,7 +143,7 @@ bool has_sound_rotations(const ClipParts& clip, size_t joint) {
   const Vec4 middle = of_joint(clip.middle);
   const Vec4 step = of_joint(clip.step);
   if (clip.turning_before[joint] == clip.turning_before[joint + 1])
-    return step == Vec4{0} && std::abs(glm::length(middle) - 1) < 0.01F;
+    return step == Vec4{0} && std::abs(glm::length(middle) - 1) < 1e-5F;
   const size_t count = clip.turning_count();
   Vec4 last{0};
   for (size_t key = 0; key < clip.times.size(); ++key) {

@@ -138,6 +138,17 @@ TEST(Character, AClipAnswersToItsIndexItsTakeAndItsFile) {
   EXPECT_STREQ(character.clip_id("1").error().what(), "arm.fbx: no clip \"1\"; there is 0 \"arm\"");
 }
 
+TEST(Compile, RefusesScalesThatOverflowDownTheTree) {
+  const Track<Vec3> swell{.times = {0, 1}, .values = {Vec3{1}, Vec3{1e16F}}};
+  const Take take{.name = "swell",
+                  .duration = 1,
+                  .joints = {{.joint = 0, .scale = swell}, {.joint = 1, .scale = swell}}};
+  const Result<Character> character =
+      compile({.name = "a.glb", .skeleton = chain({"a", "b"}), .takes = {take}});
+  ASSERT_FALSE(character);
+  EXPECT_STREQ(character.error().what(), "a.glb: clip \"swell\": it moves a joint out of range");
+}
+
 TEST(Compile, AFewWildKeysCostABoundedNumberOfKeysAndAWarning) {
   Track<Vec3> wild{.interpolation = Interpolation::cubic};
   for (int k = 0; k < 40; ++k) wild.add(static_cast<float>(k) * 10, Vec3{0});

@@ -1,17 +1,17 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <stdexcept>
 
+#include "asset/reach.hpp"
 #include "formats/cooked/cooked.hpp"
 #include "formats/limits.hpp"
-#include "runtime/clip_data.hpp"
-#include "runtime/pose_layout.hpp"
 
 namespace sinew::cooked {
 namespace {
 
 void demand(bool holds, const char* what) {
-  if (!holds) throw Error(std::string("is damaged: ") + what);
+  if (!holds) throw std::invalid_argument(what);
 }
 
 /// `T` is floats and nothing else.
@@ -85,34 +85,6 @@ void check_material(const Material& material) {
          "an image is not of its size");
 }
 
-/// Numbers that are each in range can still overflow as they are multiplied down the tree.
-void check_reach(const Skeleton& skeleton, const detail::ClipParts& clip) {
-  using detail::PoseLayout;
-  const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
-  std::vector<float> offsets(rest.size());
-  for (const auto [channel, offset] : clip.held) offsets[channel] += std::abs(offset);
-  for (size_t m = 0; m < clip.moving_channels.size(); ++m) {
-    float most = 0;
-    for (size_t i = m; i < clip.moving_offsets.size(); i += clip.moving_channels.size())
-      most = std::max(most, std::abs(clip.moving_offsets[i]));
-    offsets[clip.moving_channels[m]] += most;
-  }
-  const size_t stride = PoseLayout::padded(skeleton.size());
-  const auto largest = [&](size_t plane, size_t joint) {
-    float most = 0;
-    for (size_t c = plane * stride + joint; c < (plane + 3) * stride; c += stride)
-      most = std::max(most, std::abs(rest[c]) + offsets[c]);
-    return most;
-  };
-  std::vector<float> scales(skeleton.size());
-  for (size_t j = 0; j < scales.size(); ++j) {
-    const float above = skeleton.parents()[j] == no_parent ? 1 : scales[skeleton.parents()[j]];
-    scales[j] = above * largest(PoseLayout::scale, j);
-    demand(scales[j] < 1e30F && above * largest(PoseLayout::translation, j) < 1e30F,
-           "a joint is out of range");
-  }
-}
-
 }  // namespace
 
 void check(const Character& character) {
@@ -135,8 +107,9 @@ void check(const Character& character) {
     size += glm::dvec2(mesh.file_vertex_count, mesh.indices.size());
   check_mesh_limits(size.x, size.y / 3);
   for (const Mesh& mesh : model.meshes) check_mesh(mesh, model, skeleton.morphs().size());
-  check_reach(skeleton, {});
-  for (const Clip& clip : character.clips) check_reach(skeleton, clip.data().parts());
+  demand(stays_in_range(skeleton), "a joint is out of range");
+  for (const Clip& clip : character.clips)
+    demand(stays_in_range(skeleton, clip), "a clip moves a joint out of range");
   demand(character.clip_info.size() == character.clips.size(),
          "its clips and their names do not pair up");
   for (const ClipInfo& info : character.clip_info)

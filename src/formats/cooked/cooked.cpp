@@ -189,6 +189,7 @@ Character assemble(Flat flat) try {
   character.model = std::make_shared<Model>(std::move(flat.model));
   for (PackedClip& motion : flat.clips)
     character.clips.push_back(unpack(character.skeleton, std::move(motion)));
+  check(character);
   return character;
 } catch (const std::logic_error& error) {
   throw Error(std::string("is damaged: ") + error.what());
@@ -232,9 +233,7 @@ Character read(std::string_view bytes) {
   Flat flat;
   Reader reader(body);
   reader(flat);
-  Character character = assemble(std::move(flat));
-  check(character);
-  return character;
+  return assemble(std::move(flat));
 }
 
 }  // namespace cooked
@@ -250,9 +249,8 @@ size_t cooked_size(const Character& character, ClipId clip) {
 std::string to_cooked(const Character& character, bool packed_images) {
   try {
     cooked::check(character);
-  } catch (const Error& error) {
-    throw Error(character.name + ": cannot be cooked, since the file would read as one that " +
-                error.what());
+  } catch (const std::exception& error) {
+    throw Error(character.name + ": cannot be cooked: " + error.what());
   }
   const Skeleton& skeleton = character.skeleton;
   cooked::Flat flat{character,

@@ -15,8 +15,8 @@ uint64_t checksum(std::string_view bytes);
 /// Throws `Error` with the cause.
 Character read(std::string_view bytes);
 
-/// Throws `Error` unless every index is in range and every number finite, so that playing it is
-/// safe even if the checksum was made to fit.
+/// Throws `std::invalid_argument` unless every index is in range and every number finite, so that
+/// playing it is safe even if the checksum was made to fit. Throws `Error` past a limit.
 void check(const Character& character);
 
 }  // namespace sinew::cooked

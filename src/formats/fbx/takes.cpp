@@ -13,8 +13,6 @@
 namespace sinew::fbx {
 namespace {
 
-constexpr double most_frames = 1e6;
-
 class Baker {
  public:
   Baker(const Scene& scene, const Object& stack, const Stack& animated)
@@ -32,8 +30,9 @@ class Baker {
       start_ = animated_.first_key;
       stop_ = animated_.last_key;
     }
+    const size_t most_frames = most_keys(scene_.nodes.size());
     if (!is_usable_time(start_) || !is_usable_time(stop_) ||
-        seconds(stop_) * scene_.frames_per_second > most_frames) {
+        seconds(stop_) * scene_.frames_per_second > static_cast<double>(most_frames)) {
       stack_.fail(fmt::format("is over the limit of {} frames", most_frames));
     }
 
