@@ -10,11 +10,18 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["SINEW"]).parent
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+SLOW = unittest.skipUnless(os.environ.get("SINEW_SLOW"), "SINEW_SLOW=1 runs it")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 
 
 def blocks(page, language):
     return [text for kind, text in FENCE.findall((SOURCE / page).read_text()) if kind == language]
+
+
+def indented(page, start=""):
+    """The page's indented lines that start with a pattern, without their comments."""
+    lines = re.findall(rf"^    ((?:{start}).*)", FENCE.sub("", (SOURCE / page).read_text()), re.M)
+    return [re.sub(r"\s+#.*", "", line) for line in lines]
 
 
 def shell(line, folder, **variables):

@@ -1,21 +1,25 @@
 """The manual's commands, snippets and links.
 
-Its scenes are run by tests/scene, its page by tests/web, and its build files by package_test.py.
+Its scenes are run by tests/scene, its page by tests/web, its build files by package_test.py, and the
+commands for contributors by tools_test.py.
 """
 
 import os
 import re
 import shutil
+import subprocess
 import unittest
+from urllib.request import ProxyHandler, build_opener
 
-from manual import BUILD, FENCE, PAGES, SOURCE, InFolder, blocks, shell
+from manual import BUILD, PAGES, SOURCE, InFolder, blocks, indented, shell
 
 PATH = f"{BUILD}:{os.environ['PATH']}"
 
 
 def commands(page):
-    lines = re.findall(r"^    ((?:sinew|\./run) .*)", FENCE.sub("", page.read_text()), re.M)
-    lines = [re.sub(r"\s+#.*", "", line).replace("./run", "sinew") for line in lines]
+    """Also those in running text, where they name their files."""
+    inline = re.findall(r"`(sinew \w+ [a-z][^`]*)`", page.read_text())
+    lines = [line.replace("./run", "sinew") for line in indented(page, r"sinew |\./run ") + inline]
     return [line for line in lines if line != "sinew"]
 
 
@@ -65,6 +69,50 @@ class Manual(InFolder):
                 with self.subTest(page=page.name, line=line):
                     self.sinew(briefly(line))
         self.assertGreater(len(done), 25)
+
+    def test_the_output_has_the_fields_that_are_shown(self):
+        shown = "".join(indented("docs/commands.md", r"[{ ]"))
+        printed = self.sinew("sinew pose mannequin --vertex 12 --json; sinew simulate film --seconds 20 --trace hero --json")
+        fields = re.findall(r'"\w+":', shown)
+        self.assertGreater(len(fields), 15)
+        for field in fields:
+            self.assertTrue(field in printed, field)
+
+    def test_the_overrides_each_change_a_scene(self):
+        (self.folder / "a.toml").write_text(
+            "timeline = [{ at = 0.5, set = { height = 2 } }]\n"
+            "values.height = 1\n"
+            'nodes.ball = { translate = [0, 1, 0], shape.type = "sphere" }\n'
+        )
+        flags = ["", *indented("docs/scenes.md", "--set")]
+        ends = {self.sinew(f"sinew simulate a.toml --seconds 1 --trace ball --json {flag}") for flag in flags}
+        self.assertEqual((len(flags), len(ends)), (5, 5))
+
+    def test_the_map_pairs_what_it_says(self):
+        for name, (root, leg) in {"dog": ("body", "hind_thigh.L"), "wag": ("Hips", "LeftUpLeg")}.items():
+            joint = "{ OFFSET 0 1 0 CHANNELS 1 Xrotation"
+            (self.folder / f"{name}.bvh").write_text(
+                f"HIERARCHY ROOT {root} {joint} JOINT {leg} {joint} }} JOINT Tail {joint} }} }}\n"
+                "MOTION\nFrames: 2\nFrame Time: 0.1\n0 0 0\n5 10 15\n"
+            )
+        (self.folder / "map").write_text("\n".join(re.findall(r"^    (\w+ =.*)", (SOURCE / "docs/formats.md").read_text(), re.M)))
+        printed = self.sinew("sinew info dog.bvh wag.bvh --map map")
+        self.assertRegex(printed, r"(?s)Hips\W+body.*LeftUpLeg\W+hind_thigh\.L")
+        self.assertNotRegex(printed, r"Tail\W+Tail")
+
+    def test_the_site_is_served(self):
+        (line,) = indented("docs/web.md", "python3 ")
+        self.sinew("sinew web mannequin -o site")
+        # On a free port, and to this machine alone.
+        command = [*line.split(), "--bind", "127.0.0.1", "0"]
+        environment = os.environ | {"PYTHONUNBUFFERED": "1"}
+        server = self.enterContext(subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(server.kill)
+        address = re.search(r"http://[^)]+", server.stdout.readline())[0]
+        for path, kind in {"": "text/html", "engine.wasm": "application/wasm", "site.json": "application/json"}.items():
+            with build_opener(ProxyHandler({})).open(address + path) as reply:
+                self.assertEqual(reply.headers.get_content_type(), kind)
+                self.assertEqual(reply.read(), (self.folder / "site" / (path or "index.html")).read_bytes())
 
     def test_the_guides_changes_fit_the_scenes(self):
         self.add_users_files()

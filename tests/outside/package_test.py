@@ -1,18 +1,16 @@
 """Uses the packages, and the sources through FetchContent, as a new user would."""
 
-import os
 import re
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
-from manual import BUILD, SOURCE, InFolder, blocks, shell
+from manual import BUILD, SLOW, SOURCE, InFolder, blocks, indented, shell
 
 PROJECT, FETCH = blocks("docs/embedding.md", "cmake")
 # Unoptimized and in few units, to be quick.
 QUICK = "-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20"
-SLOW = unittest.skipUnless(os.environ.get("SINEW_SLOW"), "builds the library again")
 
 
 class Package(InFolder):
@@ -23,7 +21,7 @@ class Package(InFolder):
         (cls.root / "build").mkdir()
         for name in ("cmake_install.cmake", "CPackConfig.cmake"):
             shutil.copy(BUILD / name, cls.root / "build")
-        lines = re.findall(r"^    ((?:cmake|cpack) .*)", (SOURCE / "docs/embedding.md").read_text(), re.M)
+        lines = indented("docs/embedding.md", "cmake |cpack ")
         shell("\n".join([*lines, "mv .local moved"]), cls.root, HOME=str(cls.root))
         shell("dpkg-deb -x build/packages/*.deb deb", cls.root)
         shell("mkdir tar; tar xf build/packages/*.tar.gz -C tar --strip-components=1", cls.root)
