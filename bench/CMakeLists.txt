@@ -16,10 +16,12 @@ target_link_libraries(bench-engine PRIVATE sinew::formats)
 find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench
-  characters.cpp crowds.cpp files.cpp main.cpp posing.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
+  characters.cpp crowds.cpp drawing.cpp files.cpp main.cpp posing.cpp retargeting.cpp scenes.cpp
+  timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
-  sinew::scene benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+  sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  PkgConfig::gles TBB::tbb)
 set_target_properties(sinew-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_package(assimp QUIET)

@@ -8,6 +8,7 @@
 
 #include "characters.hpp"
 #include "crowds.hpp"
+#include "drawing.hpp"
 #include "files.hpp"
 #include "posing.hpp"
 #include "retargeting.hpp"
@@ -63,6 +64,7 @@ int run(int count, char** arguments) {
       {"surface", [&] { return time_surface(repetitions); }},
       {"scene", [&] { return time_scenes(few()); }},
       {"threads", [&] { return time_crowds(repetitions); }},
+      {"drawing", [&] { return time_drawing(16 * repetitions); }},
       {"snapshot", [&] { return time_snapshot(repetitions); }},
       {"retargeting", [&] { return measure_retargeting(folder / ".."); }},
       {"files",
