@@ -37,13 +37,19 @@ bool has_sound_flags(const detail::WorldState& state) {
   return sound;
 }
 
+bool has_sound_seed(const std::vector<double>& slots) {
+  return slots[detail::seed_slot] >= 0 && slots[detail::seed_slot] <= UINT32_MAX;
+}
+
 /// What only drawing between ticks needs is left out where it is large.
 void transfer(const detail::SceneData& scene, detail::WorldState& state, detail::Archive& archive) {
   archive(state.tick, state.next_cue, state.camera, state.slots, state.previous_slots, state.nodes,
           state.movers, state.followers, state.rates, state.feet, state.tips, state.rods,
           state.weights, state.rope_points, state.previous_rope_points, state.random,
           state.spawn_waits, state.lives, state.volumes);
-  if (archive.restoring()) archive.demand(has_sound_flags(state));
+  if (archive.restoring())
+    archive.demand(has_sound_flags(state) && has_sound_seed(state.slots) &&
+                   has_sound_seed(state.previous_slots));
   archive.demand(state.camera == -1 || (static_cast<size_t>(state.camera) < scene.nodes.size() &&
                                         scene.nodes[state.camera].camera));
   for (size_t a = 0; a < state.actors.size(); ++a) {
@@ -75,7 +81,7 @@ Result<void> World::restore(std::span<const std::byte> snapshot) {
       [&] { *this = World(scene_, static_cast<uint32_t>(seed)); });
   // The constants of a crowd's members are not saved, since they follow from the seed.
   if (const double other = state_->slots[detail::seed_slot];
-      other != seed && !state_->crowds.empty() && other >= 0 && other <= UINT32_MAX) {
+      other != seed && !state_->crowds.empty()) {
     const World fresh(scene_, static_cast<uint32_t>(other));
     for (size_t c = 0; c < state_->crowds.size(); ++c)
       state_->crowds[c].constants = fresh.state_->crowds[c].constants;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include <gtest/gtest.h>
@@ -40,6 +41,21 @@ TEST_P(Fuzz, ValidInputIsAcceptedAndDamagedInputIsSurvived) {
 TEST_P(Fuzz, WhatOnceBrokeItNoLongerDoes) {
   for (const auto& file : list_folder(SINEW_SOURCE "/tests/fuzz/findings/" + target.name))
     EXPECT_NO_THROW(target.run(read_file(file))) << file;
+}
+
+/// All ones is no number and -1; the other is vast as any kind of number.
+TEST(Snapshot, WildNumbersAnywhereAreRefusedOrSurvived) {
+  const FuzzTarget& target =
+      *std::find_if(fuzz_targets().begin(), fuzz_targets().end(),
+                    [](const FuzzTarget& t) { return t.name == "snapshot"; });
+  for (const std::string& seed : target.seeds()) {
+    int refused = 0;
+    for (size_t at = 32; at + 8 <= seed.size(); at += 8) {
+      for (const char byte : {'\xFF', '\x7F'})
+        refused += target.run(std::string(seed).replace(at, 8, 8, byte)) ? 0 : 1;
+    }
+    EXPECT_GT(refused, 10);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Fuzz, testing::Range<size_t>(0, fuzz_targets().size()),

@@ -204,8 +204,12 @@ bool run_snapshot(std::string_view bytes) {
     const uint64_t fit = detail::digest(raw.subspan(header_size));
     std::memcpy(&snapshot[header_size - sizeof fit], &fit, sizeof fit);
   }
-  for (World world : running_worlds()) {
+  static std::vector<WorldView> views(running_worlds().size());
+  for (size_t w = 0; w < views.size(); ++w) {
+    World world = running_worlds()[w];
     if (!world.restore(snapshot)) continue;
+    Frame frame;
+    views[w].show(world, 0.5F, 1, frame);
     world.step();
     press_every_key(world);
     world.checksum();

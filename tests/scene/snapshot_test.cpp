@@ -1,4 +1,6 @@
+#include "scene/formulas.hpp"
 #include "scene/scenes.hpp"
+#include "scene/state.hpp"
 #include "support/allocations.hpp"
 
 namespace sinew::test {
@@ -35,6 +37,17 @@ TEST_F(Scenes, SavingAndRestoringAllocateNothing) {
   run_to(world, 2).restore(snapshot).value();
   EXPECT_EQ(allocation_count(), before);
   EXPECT_EQ(world.tick(), 60U);
+}
+
+TEST_F(Scenes, ASnapshotWithAnImpossibleSeedIsRefused) {
+  World world = start("values.luck = 'random(t)'");
+  for (const double seed : {-1.0, 1e300, std::nan("")}) {
+    World forged = world;
+    const_cast<detail::WorldState&>(forged.state()).slots[detail::seed_slot] = seed;
+    Snapshot snapshot;
+    forged.save(snapshot);
+    EXPECT_CONTAINS(world.restore(snapshot).error().what(), "impossible") << seed;
+  }
 }
 
 TEST_F(Scenes, ASnapshotThatIsDamagedOrOfAnotherSceneOrVersionIsRefusedAndChangesNothing) {
