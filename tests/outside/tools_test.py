@@ -53,7 +53,7 @@ class Tools(InFolder):
         shell(configure.replace("PATH", f"'{ozz}'"), SOURCE)
         cases = json.loads(shell(re.sub(r"\d+$", "1", bench), SOURCE))["cases"]
         named = re.findall(r"^\| `(\w+)` \|", (SOURCE / "docs/performance.md").read_text(), re.M)
-        self.assertEqual(set(cases), {*named, "drawing"})
+        self.assertEqual(set(cases), set(named))
         self.assertEqual(cases["single"]["ozz_ns"] is None, not ozz)
 
     @runs("node bench/browser.js")
