@@ -81,7 +81,8 @@ void add_takes(Character& character, const std::string& file, std::span<const Ta
         .frame_rate = take.frame_rate > 0 ? take.frame_rate : guess_frame_rate(take)};
     try {
       const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
-      require(stays_in_range(character.skeleton, fitted.clip), "it moves a joint out of range");
+      require(stays_in_range(character.skeleton, fitted.clip),
+              "it moves a joint or a morph out of range");
       info.error = fitted.error;
       character.clips.push_back(fitted.clip);
     } catch (const Error& error) {

@@ -21,6 +21,8 @@ std::vector<float> rest_sizes(const Skeleton& skeleton) {
 /// `sizes` has, for each channel, the most that it can be.
 bool sizes_stay_in_range(const Skeleton& skeleton, std::span<const float> sizes) {
   constexpr float vast = 1e30F;
+  if (std::any_of(sizes.begin(), sizes.end(), [](float size) { return size >= vast; }))
+    return false;
   const size_t stride = PoseLayout::padded(skeleton.size());
   const auto largest = [&](size_t plane, size_t joint) {
     const size_t x = plane * stride + joint;

@@ -4,8 +4,8 @@
 
 namespace sinew {
 
-/// Whether the joints stay far inside what a float holds, at rest or all through a clip. Numbers
-/// that are each in range can still overflow as they are multiplied down the tree.
+/// Whether joints and morphs stay far inside what a float holds, at rest or all through a clip.
+/// Numbers that are each in range can still overflow as they are multiplied down the tree.
 bool stays_in_range(const Skeleton& skeleton);
 bool stays_in_range(const Skeleton& skeleton, const Clip& clip);
 

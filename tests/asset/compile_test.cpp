@@ -146,7 +146,8 @@ TEST(Compile, RefusesScalesThatOverflowDownTheTree) {
   const Result<Character> character =
       compile({.name = "a.glb", .skeleton = chain({"a", "b"}), .takes = {take}});
   ASSERT_FALSE(character);
-  EXPECT_STREQ(character.error().what(), "a.glb: clip \"swell\": it moves a joint out of range");
+  EXPECT_STREQ(character.error().what(),
+               "a.glb: clip \"swell\": it moves a joint or a morph out of range");
 }
 
 TEST(Compile, AFewWildKeysCostABoundedNumberOfKeysAndAWarning) {

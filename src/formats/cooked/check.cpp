@@ -107,9 +107,9 @@ void check(const Character& character) {
     size += glm::dvec2(mesh.file_vertex_count, mesh.indices.size());
   check_mesh_limits(size.x, size.y / 3);
   for (const Mesh& mesh : model.meshes) check_mesh(mesh, model, skeleton.morphs().size());
-  demand(stays_in_range(skeleton), "a joint is out of range");
+  demand(stays_in_range(skeleton), "a joint or a morph is out of range");
   for (const Clip& clip : character.clips)
-    demand(stays_in_range(skeleton, clip), "a clip moves a joint out of range");
+    demand(stays_in_range(skeleton, clip), "a clip moves a joint or a morph out of range");
   demand(character.clip_info.size() == character.clips.size(),
          "its clips and their names do not pair up");
   for (const ClipInfo& info : character.clip_info)
