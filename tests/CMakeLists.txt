@@ -56,8 +56,14 @@ foreach(name manual package tools)
   add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/outside/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
+add_test(NAME released COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/released/released_test.py)
+set_tests_properties(released PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
+# For the linter. The test builds them against the installed package.
+file(GLOB released_sources released/*/api/*.c*)
+add_library(released_sources OBJECT EXCLUDE_FROM_ALL ${released_sources})
+target_link_libraries(released_sources PRIVATE sinew::render)
 # These need the browser build. The longest start first.
-set_tests_properties(web manual package PROPERTIES LABELS outside COST 100)
+set_tests_properties(web manual package released PROPERTIES LABELS outside COST 100)
 set_tests_properties(tools PROPERTIES LABELS outside RUN_SERIAL ON TIMEOUT 14400)
 
 find_package(X11 REQUIRED)

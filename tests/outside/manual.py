@@ -12,6 +12,17 @@ BUILD = Path(os.environ["SINEW"]).parent
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 SLOW = unittest.skipUnless(os.environ.get("SINEW_SLOW"), "SINEW_SLOW=1 runs it")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
+EXAMPLES_PRINT = {
+    "play": r"hand is [01]\.\d+ m",
+    "queue": r"(?s)jab lands.*kick lands",
+    "attach": r"badge is at \S+, 1\.[23]",
+    "ik": r" 0\.0 mm from",
+    "crowd": r"runner goes 3\.\d+ m/s, and a walker 1\.2",
+    "rollback": r"[1-9]\d* rollbacks, checksum (\w+)\n[1-9]\d* rollbacks, checksum \1\n",
+    "arm": "Drew 5 shapes",
+    "own_gl": "Drew",
+    "kick": r"(The foot is 0\.[5-9].*\n|The foot is 1\..*\n)\1",
+}
 
 
 def blocks(page, language):

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from manual import BUILD, SLOW, SOURCE, InFolder, blocks, indented, shell
+from manual import BUILD, EXAMPLES_PRINT, SLOW, SOURCE, InFolder, blocks, indented, shell
 
 PROJECT, FETCH = blocks("docs/embedding.md", "cmake")
 # Unoptimized and in few units, to be quick.
@@ -49,17 +49,7 @@ class Package(InFolder):
     def test_the_examples_build_and_run(self):
         examples = self.prefix / "share/doc/sinew/examples"
         shell(f"cmake -S {examples} -B . -G Ninja -DCMAKE_PREFIX_PATH={self.prefix} && ninja", self.folder)
-        for name, prints in {
-            "play": r"hand is [01]\.\d+ m",
-            "queue": r"(?s)jab lands.*kick lands",
-            "attach": r"badge is at \S+, 1\.[23]",
-            "ik": r" 0\.0 mm from",
-            "crowd": r"runner goes 3\.\d+ m/s, and a walker 1\.2",
-            "rollback": r"[1-9]\d* rollbacks, checksum (\w+)\n[1-9]\d* rollbacks, checksum \1\n",
-            "arm": "Drew 5 shapes",
-            "own_gl": "Drew",
-            "kick": r"(The foot is 0\.[5-9].*\n|The foot is 1\..*\n)\1",
-        }.items():
+        for name, prints in EXAMPLES_PRINT.items():
             self.assertRegex(shell(f"./{name}", self.folder), prints)
         pixels = (self.folder / "runner.ppm").read_bytes()[-3 * 256 * 256 :]
         self.assertTrue(0.04 < sum(red > 0 for red in pixels[::3]) / 256**2 < 0.2)

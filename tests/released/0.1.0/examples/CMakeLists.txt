@@ -1,0 +1,26 @@
+# Against an installed Sinew: cmake -S examples -B out -DCMAKE_PREFIX_PATH=PREFIX
+cmake_minimum_required(VERSION 3.25)
+project(sinew_examples C CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(sinew REQUIRED)
+endif()
+find_package(Threads REQUIRED)
+
+function(example source)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(${name} PRIVATE -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+endfunction()
+
+example(play.cpp sinew::formats)
+example(queue.cpp sinew::formats)
+example(attach.cpp sinew::formats)
+example(ik.cpp sinew::formats)
+example(crowd.cpp sinew::formats Threads::Threads)
+example(own_gl.cpp sinew::formats PkgConfig::gles)
+example(rollback.cpp sinew::scene)
+example(arm.cpp sinew::render PkgConfig::stb)
+example(kick.c sinew::c)
