@@ -13,8 +13,8 @@ sinew_library(math
   PUBLIC glm::glm)
 
 sinew_library(runtime
-  SOURCES archive.cpp character.cpp clip.cpp clip_data.cpp kernels/kernels.cpp material.cpp mix.cpp
-          model.cpp order.cpp pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp
+  SOURCES archive.cpp character.cpp clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp material.cpp
+          mix.cpp model.cpp order.cpp pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp
           version.cpp
   USES math
   PRIVATE hwy::hwy)

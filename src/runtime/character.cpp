@@ -45,6 +45,12 @@ Result<size_t> Character::joint_id(std::string_view wanted) const {
   for (const Joint& joint : skeleton.joints()) {
     if (names.emplace_back(without_prefix(joint.name)) == wanted) return names.size() - 1;
   }
+  if (const std::optional<Role> role = find_role(wanted)) {
+    if (const std::optional<size_t> joint = humanoid.joint(*role)) return *joint;
+  }
+  for (size_t r = 0; r < role_count; ++r) {
+    if (humanoid.joint(static_cast<Role>(r))) names.push_back(role_name(static_cast<Role>(r)));
+  }
   return Error(one_line("no joint \"" + std::string(wanted) + "\" in " + name +
                         detail::suggest(wanted, names)));
 }

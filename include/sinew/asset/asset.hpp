@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sinew/asset/take.hpp"
+#include "sinew/runtime/humanoid.hpp"
 #include "sinew/runtime/model.hpp"
 
 namespace sinew {
@@ -20,6 +21,8 @@ struct Asset {
   Model model;
   std::vector<Take> takes;
   std::vector<std::string> warnings;
+  /// The roles that the file itself gives its joints, as VRM does. `compile` finds the rest.
+  Humanoid humanoid;
 };
 
 }  // namespace sinew

@@ -7,6 +7,7 @@
 
 #include "sinew/result.hpp"
 #include "sinew/runtime/clip.hpp"
+#include "sinew/runtime/humanoid.hpp"
 #include "sinew/runtime/model.hpp"
 
 namespace sinew {
@@ -37,6 +38,15 @@ struct Binding {
   /// The file's bones that drive nothing, and the character's that nothing drives.
   std::vector<std::string> left_out;
   std::vector<std::string> at_rest;
+  /// The share of the skin's area that the file's clips drive, from 0 to 1. For a character with no
+  /// mesh it is the share of its bones.
+  float skin_driven = 1;
+  /// The largest change in a bone's length that the clips did not ask for, as a fraction of it.
+  float stretch = 0;
+  /// The widest angle between a limb and the file's, in radians.
+  float stray = 0;
+  /// The character's limbs that nothing drives, such as "left arm", or "Tail" for a creature.
+  std::vector<std::string> undriven;
 };
 
 /// A skeleton with its looks and its clips, ready to play. Share it: playing never changes it.
@@ -58,10 +68,15 @@ struct Character {
   float file_unit = 1;
   /// What was wrong with the files but did not stop them from loading, a line each.
   std::vector<std::string> warnings;
+  /// Which joint has which role. It is empty for a character that is no humanoid.
+  Humanoid humanoid;
+  /// The horizontal axis that it faces along in model space: +Z for most files, and -Z for VRM 0.x.
+  Vec3 forward = z_axis;
 
   /// A clip by its name, its take's name or its index in digits. The error lists the names.
   Result<ClipId> clip_id(std::string_view wanted) const;
-  /// A joint by its name, in which a namespace such as "mixamorig:" may be left out.
+  /// A joint by its name, in which a namespace such as "mixamorig:" may be left out. If no
+  /// joint has that name, it may be a role's, such as "leftHand".
   Result<size_t> joint_id(std::string_view wanted) const;
 };
 
