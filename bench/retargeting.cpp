@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "asset/retarget/humanoid.hpp"
+#include "asset/retarget/anatomy.hpp"
 #include "formats/files.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/formats/load.hpp"
@@ -18,7 +18,7 @@ constexpr float frame_seconds = 1.0F / 60;
 
 /// A humanoid at each frame of a clip.
 struct Performance {
-  retarget::Humanoid body;
+  retarget::Anatomy body;
   std::vector<ModelPose> poses;
 
   Vec3 at(size_t frame, int joint) const { return poses[frame].joints[joint].translation(); }
@@ -30,9 +30,14 @@ struct Performance {
   }
 };
 
+retarget::Anatomy anatomy_of(const Skeleton& skeleton, const Model& model) {
+  retarget::Rig rig(skeleton, model);
+  return retarget::find_anatomy(rig);
+}
+
 template <class PoseAt>
 Performance perform(const Skeleton& skeleton, const Model& model, float duration, PoseAt pose_at) {
-  Performance performance{retarget::find_humanoid(skeleton, model)};
+  Performance performance{anatomy_of(skeleton, model)};
   for (int frame = 0; static_cast<float>(frame) * frame_seconds <= duration; ++frame)
     performance.poses.push_back(
         to_model(skeleton, pose_at(static_cast<float>(frame) * frame_seconds)));
@@ -58,7 +63,7 @@ float widest_angle(const Performance& from, const Performance& to) {
   for (size_t f = 0; f < from.poses.size(); ++f) {
     for (size_t i = 0; i < 8; ++i) {
       const auto way = [&](const Performance& p) {
-        const retarget::Humanoid::Side& side = p.body.sides[i % 2];
+        const retarget::Anatomy::Side& side = p.body.sides[i % 2];
         return glm::normalize(p.bone(f, i < 4 ? side.arm : side.leg, i / 2 % 2));
       };
       least = std::min(least, glm::dot(turn * way(from), way(to)));
@@ -112,7 +117,7 @@ std::vector<Asset> read_folders(const std::filesystem::path& corpus,
     }
   }
   std::erase_if(assets, [](const Asset& asset) {
-    return !retarget::find_humanoid(asset.skeleton, asset.model).whole();
+    return anatomy_of(asset.skeleton, asset.model).limb_count() < 4;
   });
   return assets;
 }

@@ -45,9 +45,13 @@ sinew_library(physics
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp fit_clip.cpp match.cpp meshopt.cpp reach.cpp simplify.cpp
-          skin_gauge.cpp take.cpp to_take.cpp retarget/feet.cpp retarget/figure.cpp retarget/names.cpp
-          retarget/shape.cpp retarget/transfer.cpp
+  SOURCES bind.cpp compile.cpp copy_takes.cpp find_body.cpp fit_clip.cpp joint_map.cpp match.cpp
+          meshopt.cpp reach.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+          retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
+          retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp
+          retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp retarget/figure.cpp
+          retarget/floor.cpp retarget/followers.cpp retarget/frames.cpp retarget/measure.cpp
+          retarget/tracks.cpp retarget/transfer.cpp
   USES constraints
   PRIVATE fmt::fmt)
 
@@ -57,14 +61,16 @@ sinew_library(mannequin
   USES asset)
 
 sinew_library(formats
-  SOURCES files.cpp images.cpp inflate.cpp load.cpp rigging.cpp text_lines.cpp triangulate.cpp
-          bvh/read.cpp cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
+  SOURCES files.cpp images.cpp inflate.cpp load.cpp rigging.cpp text_lines.cpp
+          triangulate.cpp bvh/read.cpp
+          cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
           fbx/scene.cpp fbx/takes.cpp fbx/upgrade.cpp
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
-          gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/write.cpp gltf/write_meshes.cpp
+          gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/write.cpp
+          gltf/write_meshes.cpp
   USES asset mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           nlohmann_json::nlohmann_json)
@@ -73,6 +79,10 @@ target_link_libraries(sinew_formats INTERFACE sinew::motion sinew::physics)
 if(meshoptimizer_FOUND)
   target_link_libraries(sinew_asset PRIVATE meshoptimizer::meshoptimizer)
   target_compile_definitions(sinew_asset PRIVATE SINEW_MESHOPT)
+endif()
+if(webp_FOUND)
+  target_link_libraries(sinew_formats PRIVATE PkgConfig::webp)
+  target_compile_definitions(sinew_formats PRIVATE SINEW_WEBP)
 endif()
 if(draco_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)

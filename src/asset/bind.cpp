@@ -1,13 +1,14 @@
 #include "sinew/asset/bind.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "asset/binder.hpp"
 #include "asset/copy_takes.hpp"
-#include "asset/match.hpp"
-#include "asset/retarget/retarget.hpp"
+#include "asset/joint_map.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew {
@@ -16,7 +17,7 @@ namespace {
 using retarget::absent;
 using retarget::Drive;
 using retarget::Figure;
-using retarget::Humanoid;
+using retarget::Performer;
 using retarget::Slot;
 
 /// Several meshes may each have a morph of one name, and they all follow the first track for it.
@@ -40,154 +41,173 @@ std::string example_name(const Skeleton& skeleton) {
   return named == joints.end() ? "no named bone" : fmt::format("\"{}\"", named->name);
 }
 
-/// Decides which joint drives which, and how.
-class Binder {
+/// Whether a rig that can be taken for a humanoid may as well be a dinosaur or a bird.
+bool may_be_creature(const Figure& figure) {
+  const auto is_tail = [&](Slot j) { return figure.rig.label(j).part == retarget::Part::tail; };
+  return figure.found.limb_count() < 4 ||
+         (retarget::count_named_joints(figure.rig, figure.found) < 10 &&
+          retarget::best_joint(figure.rig, is_tail) != absent);
+}
+
+/// Which joint drives which, and how.
+class Plan {
  public:
-  Binder(const Asset& clips, const Character& character, std::span<const JointPair> map)
-      : clips_(clips),
-        character_(character),
-        matches_(match_joints(clips.skeleton, character.skeleton)) {
-    read_map(map);
-    copier_.emplace(clips, character.skeleton, matches_);
-    Humanoid source = retarget::find_humanoid(clips.skeleton, clips.model);
-    Humanoid target = retarget::find_humanoid(character.skeleton, *character.model);
-    apply_map(source, target);
-    const bool humanoids = source.whole() && target.whole();
-    if (humanoids ? copier_->same_build() && matches_limbs(source, target) : copier_->same_axes()) {
-      method_ = copier_->same_build() ? "copied" : "copied to other proportions";
-      drives_ = retarget::plain_drives(copier_->pairs(), character.skeleton.size());
-      return;
-    }
-    method_ = humanoids ? "retargeted as a humanoid" : "retargeted joint by joint";
-    const Matches extras = humanoids ? extra_pairs(source, target) : copier_->pairs();
-    from_.emplace(clips.skeleton, clips.model, humanoids ? source : Humanoid{});
-    to_.emplace(character.skeleton, *character.model, humanoids ? target : Humanoid{});
-    drives_ = retarget::plan_drives(*from_, *to_, extras);
-    for (const auto& [from, to] : overrides_) {
-      for (Drive& drive : drives_)
-        drive = drive.from == from && to == absent ? Drive{.holder = drive.holder} : drive;
-      if (to != absent) drives_[to] = {.from = from, .holder = drives_[to].holder};
+  Plan(const Asset& clips, const Performer& source, const Performer& target,
+       std::span<const Correction> corrections)
+      : source_(source),
+        target_(target),
+        from_(source.figure),
+        to_(target.figure),
+        matches_(correct(match_joints(clips.skeleton, to_.rig.skeleton()), corrections)),
+        copier_(clips, to_.rig.skeleton(), matches_) {
+    const bool alike = paired_share(matches_, clips.skeleton, to_.rig.skeleton()) > 0.75F;
+    humanoids_ = from_.body.found() && to_.body.found() &&
+                 !(alike && may_be_creature(from_) && may_be_creature(to_));
+    copies_ = humanoids_ ? copier_.same_build() && matches_limbs()
+                         : copier_.same_build() || copier_.same_rest();
+    drives_ = copies_      ? retarget::plain_drives(copier_.pairs(), to_)
+              : humanoids_ ? retarget::plan_humanoid(source, target, with_face(matches_))
+                           : retarget::plan_creature(from_, to_, copier_.pairs());
+    for (const auto [from, to] : corrections) {
+      for (Drive& drive : drives_) drive = drive.from == from && to == absent ? Drive{} : drive;
+      if (to != absent) drives_[to] = {from};
     }
   }
 
+  bool by_anatomy() const { return humanoids_ && !copies_; }
+
   /// Empty if it moves no joint of the character.
   std::vector<JointTracks> move(const Take& take) const {
-    std::vector<bool> used(clips_.skeleton.size());
+    const retarget::Rig& rig = from_.rig;
+    // What is above a joint that drives moves that too, unless the keys are only copied.
+    std::vector<bool> used(rig.size());
     for (const Drive& drive : drives_) {
-      if (drive.from != absent) used[drive.from] = true;
+      for (Slot j = drive.from == absent ? absent : from_.carriers[drive.from];
+           j != absent && !used[j]; j = copies_ ? absent : rig.parent(j))
+        used[j] = true;
     }
     if (std::none_of(take.joints.begin(), take.joints.end(),
                      [&](const JointTracks& t) { return used[t.joint]; }))
       return {};
-    return from_ && to_ ? retarget::transfer(take, *from_, *to_, drives_)
-                        : copier_.value().copy(take);
+    return copies_      ? copier_.copy(take)
+           : humanoids_ ? retarget::transfer_humanoid(take, source_, target_, drives_)
+                        : retarget::transfer_creature(take, from_, to_, drives_);
   }
 
-  Binding describe() const {
-    Binding binding{clips_.name, method_};
-    std::vector<bool> used(clips_.skeleton.size());
-    for (size_t j = 0; j < drives_.size(); ++j) {
-      const Joint& joint = character_.skeleton.joints()[j];
-      const auto [from, next, share, holder, curl] = drives_[j];
+  void measure(const Take& take, const Take& moved, Binding& binding) const {
+    retarget::measure_take(from_, to_, drives_, by_anatomy(), take, moved, binding);
+  }
+
+  Binding describe(const std::string& file) const {
+    Binding binding{
+        file, !copies_ ? (humanoids_ ? "retargeted as a humanoid" : "retargeted joint by joint")
+              : copier_.same_build() ? "copied"
+                                     : "copied to other proportions"};
+    std::vector<bool> used(from_.rig.size());
+    std::vector<bool> follows(to_.rig.size());
+    for (const retarget::Follower& follower : target_.followers)
+      follows[follower.joint] = by_anatomy();
+    for (Slot j = 0; j < to_.rig.size(); ++j) {
+      const auto [from, next, share, curl] = drives_[j];
       if (from == absent || curl != 0) {
-        if (joint.bone) binding.at_rest.push_back(joint.name);
-        continue;
+        if (to_.rig.skeleton().joints()[j].bone && !follows[j])
+          binding.at_rest.push_back(to_.rig.name(j));
+      } else if (from_.is_real(from)) {
+        binding.pairs.emplace_back(from_.rig.name(share > 0.5F ? next : from), to_.rig.name(j));
+        used[from] = used[share > 0 ? next : from] = true;
       }
-      binding.pairs.emplace_back(clips_.skeleton.joints()[share > 0.5F ? next : from].name,
-                                 joint.name);
-      used[from] = used[share > 0 ? next : from] = true;
     }
-    for (size_t j = 0; j < used.size(); ++j) {
-      if (!used[j] && clips_.skeleton.joints()[j].bone)
-        binding.left_out.push_back(clips_.skeleton.joints()[j].name);
+    for (Slot j = 0; j < from_.rig.size(); ++j) {
+      if (!used[j] && from_.rig.skeleton().joints()[j].bone)
+        binding.left_out.push_back(from_.rig.name(j));
     }
+    retarget::measure_coverage(source_, target_, drives_, by_anatomy(), binding);
     return binding;
   }
 
  private:
-  void read_map(std::span<const JointPair> map) {
-    const Character source{.name = clips_.name, .skeleton = clips_.skeleton};
-    for (const auto& [from_name, to_name, place] : map) {
-      const Result<size_t> from = source.joint_id(from_name);
-      if (!from) continue;
-      std::optional<size_t> to;
-      if (!to_name.empty()) {
-        const Result<size_t> found = character_.joint_id(to_name);
-        if (!found) throw Error(place + ": " + found.error().what());
-        to = found.value();
-        std::replace(matches_.begin(), matches_.end(), to, std::optional<size_t>{});
-      }
-      matches_[from.value()] = to;
-      overrides_.emplace_back(from.value(), to ? static_cast<Slot>(*to) : absent);
+  static Matches correct(Matches matches, std::span<const Correction> corrections) {
+    for (const auto [from, to] : corrections) {
+      const auto pair = to == absent ? std::nullopt : std::optional<size_t>(to);
+      std::replace(matches.begin(), matches.end(), pair, std::optional<size_t>{});
+      matches[from] = pair;
     }
+    return matches;
   }
 
-  /// A pair that has a part on one rig gives it to the other.
-  void apply_map(Humanoid& source, Humanoid& target) const {
-    if (overrides_.empty()) return;
-    const std::vector<Slot*> from_slots = source.slots();
-    const std::vector<Slot*> to_slots = target.slots();
-    const bool trust_target = target.whole();
-    for (const auto& [from, to] : overrides_) {
-      for (size_t s = 0; s < from_slots.size() && to != absent; ++s) {
-        if (trust_target && *to_slots[s] == to) *from_slots[s] = from;
-        if (!trust_target && *from_slots[s] == from) *to_slots[s] = to;
-      }
+  /// Jaws and eyes go by their roles, whatever their names.
+  Matches with_face(Matches matches) const {
+    const Humanoid source = retarget::to_humanoid(from_.rig, from_.found, from_.stated);
+    const Humanoid target = retarget::to_humanoid(to_.rig, to_.found, to_.stated);
+    for (const Role role : {Role::jaw, Role::left_eye, Role::right_eye}) {
+      const std::optional<size_t> from = source.joint(role);
+      if (from && target.joint(role)) matches.at(*from) = target.joint(role);
     }
-    trust_target ? retarget::find_trunk(clips_.skeleton, clips_.model, source)
-                 : retarget::find_trunk(character_.skeleton, *character_.model, target);
+    return matches;
   }
 
-  bool matches_limbs(const Humanoid& source, const Humanoid& target) const {
-    for (size_t s = 0; s < 2; ++s) {
-      for (size_t i = 0; i < 3; ++i) {
-        if (matches_[source.sides[s].arm[i]] != static_cast<size_t>(target.sides[s].arm[i]) ||
-            matches_[source.sides[s].leg[i]] != static_cast<size_t>(target.sides[s].leg[i]))
-          return false;
-      }
+  bool matches_limbs() const {
+    for (size_t i = 0; i < 12; ++i) {
+      const Slot from = from_.found.limb(i / 3)[i % 3];
+      const Slot to = to_.found.limb(i / 3)[i % 3];
+      if (from != absent && to != absent && matches_[from] != static_cast<size_t>(to)) return false;
     }
     return true;
   }
 
-  /// Namesakes, such as eyes and jaws, that have no part in either humanoid but hang on one.
-  Matches extra_pairs(Humanoid source, Humanoid target) const {
-    const auto extra = [](Humanoid& body, const Skeleton& skeleton, size_t joint) {
-      const std::vector<Slot*> slots = body.slots();
-      const auto carries = [&](const Slot* slot) {
-        return *slot != absent && skeleton.carries(joint, *slot);
-      };
-      return skeleton.carries(body.hips, joint) &&
-             std::none_of(slots.begin(), slots.end(), carries);
-    };
-    Matches extras = matches_;
-    for (size_t j = 0; j < extras.size(); ++j) {
-      const std::optional<size_t> to = extras[j];
-      if (to && !(extra(source, clips_.skeleton, j) && extra(target, character_.skeleton, *to)))
-        extras[j].reset();
-    }
-    return extras;
-  }
-
-  const Asset& clips_;
-  const Character& character_;
+  const Performer& source_;
+  const Performer& target_;
+  const Figure& from_;
+  const Figure& to_;
   Matches matches_;
-  std::vector<std::pair<Slot, Slot>> overrides_;
-  std::optional<TakeCopier> copier_;
-  std::optional<Figure> from_;
-  std::optional<Figure> to_;
-  std::vector<Drive> drives_;
-  std::string method_;
+  TakeCopier copier_;
+  retarget::Drives drives_;
+  bool humanoids_ = false;
+  bool copies_ = false;
 };
 
-}  // namespace
+/// What had to be guessed about a humanoid's rig.
+void warn_of_guesses(const Figure& figure, const std::string& file,
+                     std::vector<std::string>& warnings) {
+  const Slot leg = figure.found.sides[0].leg[0];
+  if (leg != absent && figure.rig.label(leg).side == 1U)
+    warnings.push_back(
+        file + ": the joints that it calls right are on its left, and are taken as its left");
+}
 
-Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,
-                              std::span<const JointPair> map) try {
-  const Binder binder(clips, character, map);
-  BoundTakes bound{.binding = binder.describe()};
+int percent(float share) { return static_cast<int>(std::lround(100 * std::min(share, 1e6F))); }
+
+void warn_if_poor(const Binding& binding, const std::string& character,
+                  std::vector<std::string>& warnings) {
+  const auto warn = [&](const std::string& text) {
+    warnings.push_back(one_line(binding.file + ": " + text));
+  };
+  if (!binding.undriven.empty() || binding.skin_driven < 0.8F) {
+    warn(fmt::format("drives only {}% of {}{}{}; a map can pair more joints",
+                     percent(binding.skin_driven), character,
+                     binding.undriven.empty() ? "" : ", and not its ",
+                     fmt::join(binding.undriven, ", ")));
+  }
+  if (binding.stretch > 0.1F)
+    warn(fmt::format("changes the length of a bone of {} by {}%", character,
+                     percent(binding.stretch)));
+  if (binding.stray > radians(25))
+    warn(fmt::format("a limb of {} strays {:.0f} degrees from the clip's", character,
+                     binding.stray / radians(1)));
+}
+
+BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& character,
+                   bool corrected) {
+  BoundTakes bound{.binding = plan.describe(clips.name)};
+  Binding& binding = bound.binding;
+  bool moves_joints = false;
+  bool moves_morphs = false;
   for (const Take& take : clips.takes) {
-    Take moved{take.name, take.duration, take.frame_rate, binder.move(take),
+    Take moved{take.name, take.duration, take.frame_rate, plan.move(take),
                move_morphs(take, clips.skeleton, character.skeleton)};
+    moves_joints = moves_joints || !moved.joints.empty();
+    moves_morphs = moves_morphs || !moved.morphs.empty();
+    if (!moved.joints.empty()) plan.measure(take, moved, binding);
     if (!moved.joints.empty() || !moved.morphs.empty()) {
       bound.takes.push_back(std::move(moved));
     } else {
@@ -204,7 +224,57 @@ Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,
         clips.name, character.name, example_name(clips.skeleton),
         example_name(character.skeleton)));
   }
+  if (!moves_joints) return bound;
+  // A clip for one part of the body is fine. One that mostly misses the character is not.
+  if (!plan.by_anatomy() && !corrected && !moves_morphs && binding.skin_driven < 0.5F &&
+      binding.left_out.size() > 2 * binding.pairs.size()) {
+    throw Error(fmt::format(
+        "{}: does not fit {}: only {} of its {} bones have a pair there, and they drive {}% of "
+        "it; a map can pair more",
+        clips.name, character.name, binding.pairs.size(),
+        binding.pairs.size() + binding.left_out.size(), percent(binding.skin_driven)));
+  }
+  warn_if_poor(binding, character.name, bound.warnings);
   return bound;
+}
+
+}  // namespace
+
+Binder::Binder(const Character& character)
+    : character_(character),
+      target_(Figure(character.skeleton, *character.model, character.humanoid)) {}
+
+BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) const {
+  const Performer source(Figure(clips.skeleton, clips.model, clips.humanoid, clips.takes));
+  const Figure& from = source.figure;
+  const Figure& to = target_.figure;
+  const Plan guess(clips, source, target_, {});
+  Humanoid source_roles = retarget::to_humanoid(from.rig, from.found, clips.humanoid);
+  const std::vector<Correction> corrections =
+      map.empty() ? std::vector<Correction>{}
+                  : find_corrections(map, clips, source_roles, character_, guess.describe({}));
+  if (corrections.empty()) {
+    BoundTakes bound = bind_by(guess, clips, character_, false);
+    if (guess.by_anatomy()) {
+      warn_of_guesses(to, character_.name, bound.warnings);
+      warn_of_guesses(from, clips.name, bound.warnings);
+    }
+    return bound;
+  }
+
+  Humanoid target_roles = retarget::to_humanoid(to.rig, to.found, character_.humanoid);
+  correct_roles(corrections,
+                retarget::count_named_joints(from.rig, from.found) >=
+                    retarget::count_named_joints(to.rig, to.found),
+                source_roles, target_roles);
+  const Performer new_source(Figure(clips.skeleton, clips.model, source_roles, clips.takes));
+  const Performer new_target(Figure(character_.skeleton, *character_.model, target_roles));
+  return bind_by(Plan(clips, new_source, new_target, corrections), clips, character_, true);
+}
+
+Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,
+                              std::span<const JointPair> map) try {
+  return Binder(character).bind(clips, map);
 } catch (const Error& error) {
   return Error(one_line(error.what()));
 }

@@ -7,7 +7,10 @@
 
 #include <fmt/core.h>
 
+#include "asset/binder.hpp"
+#include "asset/find_body.hpp"
 #include "asset/fit_clip.hpp"
+#include "asset/joint_map.hpp"
 #include "asset/reach.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
@@ -99,20 +102,6 @@ void add_takes(Character& character, const std::string& file, std::span<const Ta
   }
 }
 
-void check_map(std::span<const JointPair> map, std::span<const Asset> clip_files) {
-  for (const JointPair& pair : map) {
-    std::string complaint = "there is no file of clips for a map to be of";
-    const auto has = [&](const Asset& file) {
-      const Result<size_t> joint =
-          Character{.name = file.name, .skeleton = file.skeleton}.joint_id(pair.from);
-      if (!joint) complaint = joint.error().what();
-      return static_cast<bool>(joint);
-    };
-    if (std::none_of(clip_files.begin(), clip_files.end(), has))
-      throw Error(pair.place + ": " + complaint);
-  }
-}
-
 }  // namespace
 
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
@@ -131,6 +120,7 @@ Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
                       .format = asset.format,
                       .file_unit = asset.file_unit,
                       .warnings = asset.warnings};
+  find_body(character, asset.humanoid);
   add_takes(character, asset.name, asset.takes, gauge, options.tolerance * character.size);
   return add_clips(std::move(character), clip_files, options);
 } catch (const Error& error) {
@@ -148,16 +138,22 @@ Result<Character> add_clips(Character character, std::span<const Asset> clip_fil
   check_map(options.map, clip_files);
   if (clip_files.empty()) return character;
   const SkinGauge gauge(character.skeleton, *character.model);
+  const Binder binder(character);
+  std::vector<std::string>& warnings = character.warnings;
   for (const Asset& file : clip_files) {
-    BoundTakes bound = bind_takes(file, character, options.map).value();
-    for (const auto* warnings : {&file.warnings, &std::as_const(bound.warnings)})
-      character.warnings.insert(character.warnings.end(), warnings->begin(), warnings->end());
+    BoundTakes bound = binder.bind(file, options.map);
+    warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
+    // What is doubtful about the character is said once.
+    for (const std::string& warning : bound.warnings) {
+      if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end())
+        warnings.push_back(warning);
+    }
     add_takes(character, file.name, bound.takes, gauge, options.tolerance * character.size);
     character.bindings.push_back(std::move(bound.binding));
   }
   return character;
 } catch (const Error& error) {
-  return error;
+  return Error(one_line(error.what()));
 }
 
 }  // namespace sinew

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
@@ -89,7 +90,12 @@ void TakeCopier::compare() {
     from_leg += glm::length(from_.bone(by_joint.at(j).from));
   }
   same_ = false;
-  same_axes_ = agreement >= 0.8F * length;
+  const auto rests_alike = [&](const Pair& pair) {
+    return angle_between(to_transform(from_.rest.joints[pair.from]).rotation,
+                         to_transform(to_.rest.joints[pair.to]).rotation) < radians(1);
+  };
+  same_rest_ =
+      agreement >= 0.99F * length && std::all_of(pairs_.begin(), pairs_.end(), rests_alike);
   if (from_leg > 0 && to_leg > 0) ratio_ = to_leg / from_leg;
 }
 

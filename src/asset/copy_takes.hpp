@@ -2,12 +2,10 @@
 
 #include <optional>
 
+#include "asset/match.hpp"
 #include "sinew/asset/asset.hpp"
 
 namespace sinew {
-
-/// For each joint of one rig, the joint of another that it drives.
-using Matches = std::vector<std::optional<size_t>>;
 
 /// Moves takes between rigs whose joints have the same axes, key for key.
 class TakeCopier {
@@ -20,8 +18,8 @@ class TakeCopier {
   Matches pairs() const;
   /// Whether the bones agree so well that the takes come out as they are.
   bool same_build() const { return same_; }
-  /// Whether the bones point the same ways from their parents.
-  bool same_axes() const { return same_axes_; }
+  /// Whether the rigs rest alike, so that a copy is also the difference from the rest pose.
+  bool same_rest() const { return same_rest_; }
 
   /// On another build, the character keeps its bones' lengths and the travel is scaled with its
   /// legs.
@@ -56,7 +54,7 @@ class TakeCopier {
   Rig to_;
   std::vector<Pair> pairs_;
   bool same_ = true;
-  bool same_axes_ = true;
+  bool same_rest_ = true;
   /// The character's leg over the clip's.
   float ratio_ = 1;
 };

@@ -10,7 +10,6 @@ namespace sinew {
 namespace {
 
 using Names = std::vector<std::string>;
-using Matches = std::vector<std::optional<size_t>>;
 
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_letter(char c) { return is_upper(c) || (c >= 'a' && c <= 'z'); }
@@ -19,38 +18,62 @@ std::string without_namespace(const std::string& name) {
   return name.substr(name.find_last_of(":|") + 1);
 }
 
-/// The empty prefix, and each that more than half of the bones start with and that ends where a
-/// word begins.
-Names shared_prefixes(const Skeleton& skeleton) {
+/// What a rig's names may have at their starts and their ends that says nothing.
+struct Affixes {
+  /// Exporters that lower the case leave nothing to tell where Mixamo's own prefix ends.
+  Names prefixes{"", "mixamorig"};
+  Names suffixes{""};
+};
+
+/// Those that more than half of the bones have, and that meet the rest of the name where a word
+/// begins or ends. Of suffixes it is only the longest.
+Affixes shared_affixes(const Skeleton& skeleton) {
   constexpr size_t longest = 64;
-  std::map<std::string, size_t> uses;
+  std::map<std::string, size_t> starts;
+  std::map<std::string, size_t> ends;
   size_t bones = 0;
   for (const Joint& joint : skeleton.joints()) {
     if (!joint.bone) continue;
     ++bones;
     const std::string name = without_namespace(joint.name);
-    for (size_t i = 1; i < std::min(name.size(), longest); ++i) {
+    for (size_t i = 1; i < name.size(); ++i) {
       const bool after_letters = is_letter(name[i - 1]);
-      if (after_letters ? is_upper(name[i]) && !is_upper(name[i - 1]) : is_letter(name[i])) {
-        ++uses[lower_case(name.substr(0, i))];
+      const bool begins_word =
+          after_letters ? is_upper(name[i]) && !is_upper(name[i - 1]) : is_letter(name[i]);
+      if (begins_word && i < longest) ++starts[lower_case(name.substr(0, i))];
+      const bool begins_end = begins_word || name[i] == '_' || name[i] == '.' || name[i] == ' ' ||
+                              name[i] == '-' ||
+                              (is_upper(name[i]) && i + 1 < name.size() && !is_upper(name[i + 1]));
+      if (begins_end && name.size() - i < longest) ++ends[lower_case(name.substr(i))];
+    }
+  }
+  Affixes affixes;
+  for (const auto& [prefix, count] : starts) {
+    if (count > 1 && 2 * count > bones) affixes.prefixes.push_back(prefix);
+  }
+  std::string suffix;
+  for (const auto& [end, count] : ends) {
+    if (count > 1 && 2 * count > bones && end.size() > suffix.size()) suffix = end;
+  }
+  if (!suffix.empty()) affixes.suffixes.push_back(suffix);
+  return affixes;
+}
+
+/// The rig's names in each way that they can be cut.
+std::vector<Names> plain_names(const Skeleton& skeleton) {
+  const Affixes affixes = shared_affixes(skeleton);
+  std::vector<Names> ways;
+  for (const std::string& suffix : affixes.suffixes) {
+    for (const std::string& prefix : affixes.prefixes) {
+      Names& names = ways.emplace_back();
+      for (const Joint& joint : skeleton.joints()) {
+        std::string& name = names.emplace_back(lower_case(without_namespace(joint.name)));
+        if (name.starts_with(prefix)) name.erase(0, prefix.size());
+        if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
       }
     }
   }
-  // Exporters that lower the case leave nothing to tell where Mixamo's own prefix ends.
-  Names prefixes{"", "mixamorig"};
-  for (const auto& [prefix, count] : uses) {
-    if (count > 1 && 2 * count > bones) prefixes.push_back(prefix);
-  }
-  return prefixes;
-}
-
-Names plain_names(const Skeleton& skeleton, const std::string& prefix) {
-  Names names;
-  for (const Joint& joint : skeleton.joints()) {
-    const std::string name = lower_case(without_namespace(joint.name));
-    names.push_back(name.starts_with(prefix) ? name.substr(prefix.size()) : name);
-  }
-  return names;
+  return ways;
 }
 
 Names full_names(const Skeleton& skeleton) {
@@ -86,15 +109,26 @@ Matches match_joints(const Skeleton& from, const Skeleton& to) {
   };
   const Matches exact = match_equal(full_names(from), full_names(to), Matches(from.size()));
   Matches best = exact;
-  const Names to_prefixes = shared_prefixes(to);
-  for (const std::string& from_prefix : shared_prefixes(from)) {
-    const Names from_names = plain_names(from, from_prefix);
-    for (const std::string& to_prefix : to_prefixes) {
-      Matches matches = match_equal(from_names, plain_names(to, to_prefix), exact);
+  const std::vector<Names> to_ways = plain_names(to);
+  for (const Names& from_names : plain_names(from)) {
+    for (const Names& to_names : to_ways) {
+      Matches matches = match_equal(from_names, to_names, exact);
       if (unmatched(matches) < unmatched(best)) best = std::move(matches);
     }
   }
   return best;
+}
+
+float paired_share(const Matches& matches, const Skeleton& from, const Skeleton& to) {
+  const auto count_bones = [](const Skeleton& skeleton) {
+    return std::count_if(skeleton.joints().begin(), skeleton.joints().end(),
+                         [](const Joint& j) { return j.bone; });
+  };
+  const auto paired =
+      std::count_if(matches.begin(), matches.end(),
+                    [&](std::optional<size_t> match) { return match && to.joints()[*match].bone; });
+  return static_cast<float>(paired) /
+         static_cast<float>(std::max<ptrdiff_t>({count_bones(from), count_bones(to), 1}));
 }
 
 }  // namespace sinew

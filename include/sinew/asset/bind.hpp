@@ -17,6 +17,8 @@ struct JointPair {
   std::string to;
   /// What errors call it, such as "map.txt:3".
   std::string place;
+  /// The name of the one file of clips that the pair is for, or empty if it is for all.
+  std::string file;
 };
 
 struct BoundTakes {
@@ -30,9 +32,9 @@ struct BoundTakes {
 /// On the same rig they are copied, though the nodes above the hips may differ in any way.
 /// Otherwise they are retargeted: by anatomy if both rigs are humanoids, and else joint by joint
 /// from the rest poses. Morphs go by name. Of `map`, the pairs count whose `from` the clips' rig
-/// has.
+/// has. The result is measured, and a poor one gets a warning.
 ///
-/// It is an error when none of the takes moves anything that the character has.
+/// It is an error when the takes move nothing of the character, or miss most of it.
 Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,
                               std::span<const JointPair> map = {});
 

@@ -3,236 +3,229 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
-#include "sinew/runtime/hierarchy.hpp"
-#include "sinew/runtime/skinning.hpp"
 
 namespace sinew::retarget {
 namespace {
 
-/// The rest pose, with the joints of the largest mesh turned on their parents as they were bound.
-LocalPose bind_pose(const Skeleton& skeleton, const Model& model) {
-  LocalPose pose = skeleton.rest_pose();
-  const auto largest = std::max_element(
-      model.meshes.begin(), model.meshes.end(),
-      [](const Mesh& a, const Mesh& b) { return a.positions.size() < b.positions.size(); });
-  if (largest == model.meshes.end()) return pose;
-  std::vector<const Affine*> binds(skeleton.size());
-  for (const InfluenceGroup& group : largest->groups) {
-    for (size_t k = 0; k < group.entries.size(); ++k) {
-      const SkinEntry& entry = model.skin[group.entries[k]];
-      if (group.weights[k] > 0 && skeleton.joints()[entry.joint].bone)
-        binds[entry.joint] = &entry.inverse_bind;
+/// The first pose of a take, with each joint under `top` turned as it is on the mean. Over most
+/// motion that is about how one stands.
+LocalPose mean_pose(const Rig& rig, const Take& take, Slot top) {
+  constexpr int moments = 64;
+  LocalPose mean = evaluate(rig.skeleton(), take, 0);
+  std::vector<Quat> sums(rig.size(), Quat{0, 0, 0, 0});
+  for (int m = 0; m < moments; ++m) {
+    const LocalPose pose =
+        evaluate(rig.skeleton(), take, take.duration * (static_cast<float>(m) + 0.5F) / moments);
+    for (Slot j = 0; j < rig.size(); ++j) {
+      const Quat rotation = pose.joint(j).rotation;
+      sums[j] += glm::dot(sums[j], rotation) < 0 ? -rotation : rotation;
     }
   }
-  for (size_t j = 0; j < skeleton.size(); ++j) {
-    const int parent = skeleton.parents()[j];
-    if (binds[j] == nullptr || parent == no_parent || binds[parent] == nullptr) continue;
-    Transform local = pose.joint(j);
-    local.rotation = to_transform(*binds[parent] * inverse(*binds[j]), local.scale).rotation;
-    pose.set_joint(j, local);
+  for (Slot j = 0; j < rig.size(); ++j) {
+    Transform local = mean.joint(j);
+    local.rotation = glm::normalize(sums[j]);
+    if (j != top) mean.set_joint(j, rig.carries(j, top) ? rig.local().joint(j) : local);
   }
-  return pose;
+  return mean;
 }
 
-Quat from_up_and_left(Vec3 up, Vec3 left) {
-  const Vec3 y = normalize_or(up, y_axis);
-  const Vec3 z = normalize_or(glm::cross(left, y), rotation_between(y_axis, y) * z_axis);
-  return from_axes(glm::cross(y, z), y, z);
+Slot add_virtual(Figure& figure, Slot carrier, Vec3 place) {
+  figure.places.push_back(place);
+  figure.carriers.push_back(carrier);
+  return static_cast<Slot>(figure.places.size()) - 1;
 }
 
-/// The frame with its axes on those of `grid`, if they are within an angle of that.
-Quat snap(Quat frame, Quat grid, float most) {
-  const auto nearest = [&](Vec3 axis) {
-    const Vec3 v = glm::conjugate(grid) * frame * axis;
-    const Vec3 size = glm::abs(v);
-    const int c = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    Vec3 unit{0};
-    unit[c] = std::copysign(1.0F, v[c]);
-    return unit;
+void complete_limb(Figure& figure, Limb& limb) {
+  auto& [top, middle, end] = limb;
+  if (end == absent && middle != absent)
+    end = add_virtual(figure, middle, figure.rig.far_end(middle, top));
+  if (end == absent) end = add_virtual(figure, top, figure.rig.far_end(top, absent));
+  if (middle == absent) middle = add_virtual(figure, top, (figure.at(top) + figure.at(end)) / 2.0F);
+}
+
+/// A limb that is missing is the mirror image of its twin. With no legs at all, a pair goes
+/// straight down to the ground.
+void add_missing_limbs(Figure& figure) {
+  Anatomy& body = figure.body;
+  const Vec3 hips = figure.at(body.hips);
+  const auto offset = [&](size_t l) {
+    const Slot top = figure.found.limb(l)[0];
+    return top == absent ? Vec3{0}
+                         : horizontal(figure.at(top) - figure.at(l < 2 ? body.chest() : body.hips));
   };
-  const Quat snapped = grid * from_up_and_left(nearest(y_axis), nearest(x_axis));
-  return angle_between(snapped, frame) < most ? snapped : frame;
+  const Vec3 across = offset(0) - offset(1) + offset(2) - offset(3);
+  const Vec3 left = snap(from_up_and_left(y_axis, across), no_rotation, radians(40)) * x_axis;
+  for (size_t l = 0; l < 4; ++l) {
+    if (body.limb(l)[0] != absent) continue;
+    const Limb twin = body.limb(l ^ 1);
+    const float length = std::max(hips.y, 0.4F * figure.rig.extent());
+    for (size_t i = 0; i < 3; ++i) {
+      const Vec3 image = twin[i] != absent
+                             ? figure.at(twin[i])
+                             : hips - (0.1F * left + y_axis * (static_cast<float>(i) / 2)) * length;
+      body.limb(l)[i] = add_virtual(figure, l < 2 ? body.chest() : body.hips,
+                                    image - left * (2 * glm::dot(image - hips, left)));
+    }
+  }
 }
 
-/// Turns a frame the short way, until its own `axis` lies along `way`.
-Quat aim(Quat frame, Vec3 axis, Vec3 way) {
-  return glm::normalize(rotation_between(frame * axis, normalize_or(way, frame * axis)) * frame);
+void hang_joints(Figure& figure) {
+  const Anatomy& body = figure.body;
+  figure.order = {body.hips};
+  const auto hang = [&](Slot joint, Slot holder) {
+    if (joint == absent || figure.in_body(joint)) return holder;
+    figure.order.push_back(joint);
+    figure.holders[joint] = holder;
+    return joint;
+  };
+  Slot chest = body.hips;
+  for (const Slot joint : body.spine) chest = hang(joint, chest);
+  Slot neck = chest;
+  for (const Slot joint : body.neck) neck = hang(joint, neck);
+  hang(body.head, neck);
+  for (const Anatomy::Side& side : body.sides) {
+    Slot arm = hang(side.collar, chest);
+    Slot leg = body.hips;
+    for (const Slot joint : side.arm) arm = hang(joint, arm);
+    for (const Slot joint : side.leg) leg = hang(joint, leg);
+    hang(side.toe, leg);
+    for (const Finger& finger : side.fingers)
+      hang(finger[2], hang(finger[1], hang(finger[0], arm)));
+  }
 }
 
-/// Turns a frame about its own `axis`, by a share of what brings its `side` toward `way`.
-Quat roll(Quat frame, Vec3 axis, Vec3 side, Vec3 way, float share = 1) {
-  return axis_angle(frame * axis, share * angle_about(frame * axis, frame * side, way)) * frame;
+float find_floor(const Figure& figure) {
+  const auto height = [&](Vec3 place) { return glm::dot(place, figure.up()); };
+  float floor = height(figure.at(figure.body.sides[0].leg[2]));
+  for (const Anatomy::Side& side : figure.body.sides) {
+    for (const Slot joint : {side.leg[2], side.toe, side.toe_tip}) {
+      if (joint != absent) floor = std::min(floor, height(figure.at(joint)));
+    }
+  }
+  // The soles are a little under the lowest joint. What is farther under it is a stand or a shadow,
+  // unless it is the foot's own.
+  const float deepest = floor - 0.2F * figure.leg_length();
+  float sole = HUGE_VALF;
+  for (const SkinPoint& point : figure.rig.skin()) {
+    const auto of_foot = [&](size_t s) {
+      return figure.rig.carries(figure.found.sides[s].leg[2], point.joint);
+    };
+    if (height(point.place) > deepest || of_foot(0) || of_foot(1))
+      sole = std::min(sole, height(point.place));
+  }
+  return sole < floor + 0.05F * figure.leg_length() ? sole : floor;
 }
 
-class Surveyor {
- public:
-  explicit Surveyor(Figure& figure)
-      : figure_(figure), body_(figure.body), known_(figure.skeleton.size()) {}
+Vec3 nearest_axis(Vec3 way) {
+  return std::abs(way.x) > std::abs(way.z) ? Vec3{way.x < 0 ? -1 : 1, 0, 0}
+                                           : Vec3{0, 0, way.z < 0 ? -1 : 1};
+}
 
-  void run() {
-    const auto& [left, right] = body_.sides;
-    const Vec3 pelvis = middle(left.leg[0], right.leg[0]);
-    const Vec3 trunk =
-        (body_.head != absent ? at(body_.head) : middle(left.arm[0], right.arm[0])) - pelvis;
-    const Quat hips = from_up_and_left(trunk, at(left.leg[0]) - at(right.leg[0]));
-    const Quat chest = from_up_and_left(trunk, at(left.arm[0]) - at(right.arm[0]));
-    figure_.upright = snap(hips, no_rotation, radians(20));
-    const bool neutral = is_neutral(hips * x_axis, pelvis);
-    figure_.flat_footed = neutral;
-
-    set(body_.hips, neutral ? figure_.upright : hips);
-    for (size_t i = 0; i < body_.spine.size(); ++i) {
-      const float along = static_cast<float>(i + 1) / static_cast<float>(body_.spine.size());
-      set(body_.spine[i], neutral ? figure_.upright : slerp(hips, chest, along));
-    }
-    const Quat top = frame(body_.chest());
-    for (const Slot joint : body_.neck) set(joint, top);
-    // Nothing shows which way a posed head faces but its own axes, which most rigs make square to
-    // it.
-    if (body_.head != absent)
-      set(body_.head, neutral ? top : snap(top, figure_.rotations[body_.head], radians(30)));
-    for (size_t s = 0; s < 2; ++s) {
-      survey_arm(body_.sides[s], s == 0 ? x_axis : -x_axis, neutral);
-      survey_leg(body_.sides[s]);
-    }
-    for (size_t j = 0; j < known_.size(); ++j) {
-      const int parent = figure_.skeleton.parents()[j];
-      if (!known_[j])
-        figure_.frames[j] = parent == no_parent ? figure_.upright : figure_.frames[parent];
-    }
-  }
-
- private:
-  Vec3 at(Slot joint) const { return figure_.at(joint); }
-  Vec3 middle(Slot a, Slot b) const { return (at(a) + at(b)) / 2.0F; }
-  Quat frame(Slot joint) const { return figure_.frames[joint]; }
-  void set(Slot joint, Quat frame) {
-    if (joint == absent) return;
-    figure_.frames[joint] = frame;
-    known_[joint] = true;
-  }
-
-  /// Whether it stands evenly on straight legs.
-  bool is_neutral(Vec3 across, Vec3 pelvis) const {
-    const auto& [left, right] = body_.sides;
-    const float slack = 0.06F * figure_.leg_length();
-    for (const auto& [a, b] : {std::pair(left.arm[1], right.arm[1]),
-                               {left.arm[2], right.arm[2]},
-                               {left.leg[1], right.leg[1]},
-                               {left.leg[2], right.leg[2]}}) {
-      const Vec3 image = at(a) - across * (2 * glm::dot(at(a) - pelvis, across));
-      if (glm::distance(image, at(b)) > slack) return false;
-    }
-    return glm::distance(at(left.leg[0]), at(left.leg[2])) > 0.93F * figure_.leg_length();
-  }
-
-  /// The two bones of a limb, which lies along `axis` in the standard figure and bends toward
-  /// `bend`. A straight limb is taken not to be twisted; a bent one shows how it is.
-  void survey_limb(const std::array<Slot, 3>& joints, Quat from, Vec3 axis, Vec3 bend) {
-    const Vec3 upper = normalize_or(at(joints[1]) - at(joints[0]), from * axis);
-    const Vec3 lower = normalize_or(at(joints[2]) - at(joints[1]), upper);
-    const float bent = smoothstep(radians(15), radians(30),
-                                  static_cast<float>(repeatable::acos(glm::dot(upper, lower))));
-    set(joints[0], roll(aim(from, axis, upper), axis, bend, lower, bent));
-    set(joints[1], aim(frame(joints[0]), axis, lower));
-  }
-
-  void survey_arm(const Humanoid::Side& side, Vec3 out, bool neutral) {
-    const Quat chest = frame(body_.chest());
-    set(side.collar, chest);
-    // A posed arm hangs, so its way there from hanging says more than that from the T pose.
-    const Vec3 upper = normalize_or(at(side.arm[1]) - at(side.arm[0]), chest * out);
-    const bool hangs = !neutral && glm::dot(upper, chest * y_axis) < -0.7F;
-    survey_limb(side.arm, hangs ? aim(chest, out, chest * -y_axis) : chest, out, z_axis);
-
-    Quat hand = frame(side.arm[1]);
-    const Slot index = side.fingers[1][0];
-    const Slot outer = side.fingers[4][0] != absent ? side.fingers[4][0] : side.fingers[3][0];
-    if (index != absent && outer != absent)
-      hand = roll(aim(hand, out, middle(index, outer) - at(side.arm[2])), out, z_axis,
-                  at(index) - at(outer));
-    set(side.arm[2], hand);
-    for (const std::array<Slot, 4>& finger : side.fingers) {
-      Quat bone = hand;
-      for (size_t i = 0; i < finger.size() && finger[i] != absent; ++i) {
-        if (i + 1 < finger.size() && finger[i + 1] != absent)
-          bone = aim(bone, out, at(finger[i + 1]) - at(finger[i]));
-        set(finger[i], bone);
-      }
-    }
-  }
-
-  void survey_leg(const Humanoid::Side& side) {
-    const Quat hips = frame(body_.hips);
-    survey_limb(side.leg, hips, -y_axis, -z_axis);
-    // Legs that are spread wide may have taken the feet with them.
-    const Vec3 leg = normalize_or(at(side.leg[2]) - at(side.leg[0]), y_axis);
-    const bool spread = std::abs(glm::dot(leg, hips * x_axis)) > 0.2F;
-    figure_.flat_footed = figure_.flat_footed && !spread;
-    Quat foot = spread ? aim(figure_.upright, -y_axis, leg) : figure_.upright;
-    const Slot toe = side.toe != absent ? side.toe : side.toe_tip;
-    if (toe != absent) foot = roll(foot, y_axis, z_axis, at(toe) - at(side.leg[2]));
-    // No ankle bends this far, so the foot is in the air, as in a stride. Its toes are taken to be
-    // as far under it as an ordinary foot's.
-    const Quat shin = frame(side.leg[1]);
-    if (!figure_.flat_footed && angle_between(foot, shin) > radians(60))
-      foot = toe == absent ? shin
-                           : aim(shin, glm::normalize(Vec3{0, -1, 2}), at(toe) - at(side.leg[2]));
-    for (const Slot joint : {side.leg[2], side.toe, side.toe_tip}) set(joint, foot);
-  }
-
-  Figure& figure_;
-  const Humanoid& body_;
-  std::vector<bool> known_;
-};
+/// A creature faces the way that its head is from the middle of its bones.
+Vec3 find_creature_forward(const Rig& rig) {
+  const Slot head = best_joint(rig, [&](Slot j) {
+    return rig.label(j).part == Part::head && rig.label(j).plain() ? credit(rig, j) : 0;
+  });
+  Vec4 sum{0};
+  for (Slot j = 0; j < rig.size(); ++j) sum += rig.is_bone(j) ? Vec4{rig.at(j), 1} : Vec4{0};
+  const Vec3 way = head == absent ? Vec3{0} : horizontal(rig.at(head) - Vec3{sum} / sum.w);
+  return glm::length(way) > 0.1F * rig.extent() ? nearest_axis(way) : z_axis;
+}
 
 }  // namespace
 
-Figure::Figure(const Skeleton& rig, const Model& model, Humanoid found)
-    : skeleton(rig),
-      body(std::move(found)),
-      local(bind_pose(rig, model)),
-      reference(to_model(rig, local)),
-      frames(rig.size(), no_rotation) {
-  for (const Affine& matrix : reference.joints) rotations.push_back(to_transform(matrix).rotation);
-  if (!body.whole()) return;
-  Surveyor(*this).run();
-
-  floor = glm::dot(at(body.sides[0].leg[2]), up());
-  for (const Humanoid::Side& side : body.sides) {
-    for (const Slot joint : {side.leg[2], side.toe, side.toe_tip}) {
-      if (joint != absent) floor = std::min(floor, glm::dot(at(joint), up()));
+Figure::Figure(const Skeleton& skeleton, const Model& model, const Humanoid& roles,
+               std::span<const Take> takes)
+    : rig(skeleton, model), stated(roles), found(find_anatomy(rig, stated)) {
+  if (!takes.empty() && !rig.has_skin() && !(found.found() && is_body_pose(rig, found))) {
+    // With no telling names, it takes a real pose to find the body at all.
+    const LocalPose rest = rig.local();
+    rig.set_reference(evaluate(skeleton, takes[0], 0));
+    const Anatomy posed = find_anatomy(rig, stated);
+    rig.set_reference(rest);
+    from_motion = posed.found() && !is_body_pose(rig, posed);
+    if (from_motion) {
+      found = posed;
+      rig.set_reference(mean_pose(rig, takes[0], found.hips));
     }
   }
-  // The soles are a little under the lowest joint. What is farther under it is a stand or a shadow.
-  const float deepest = floor - 0.2F * leg_length();
-  float sole = 1e30F;
-  for (const SkinnedMesh& mesh : skin(model, reference)) {
-    for (const Vec3 position : mesh.positions) {
-      if (glm::dot(position, up()) > deepest) sole = std::min(sole, glm::dot(position, up()));
-    }
+  for (Slot j = 0; j < rig.size(); ++j) {
+    places.push_back(rig.at(j));
+    rotations.push_back(to_transform(rig.reference().joints[j]).rotation);
+    carriers.push_back(j);
   }
-  if (sole < floor + 0.05F * leg_length()) floor = sole;
+  body = found;
+  for (size_t l = 0; l < 4 && found.found(); ++l) {
+    if (body.limb(l)[0] != absent) complete_limb(*this, body.limb(l));
+  }
+  if (found.found()) add_missing_limbs(*this);
+  frames.assign(places.size(), no_rotation);
+  holders.assign(places.size(), absent);
+  if (!found.found()) {
+    forward = find_creature_forward(rig);
+    return;
+  }
+  hang_joints(*this);
+  survey_frames(*this);
+  floor = find_floor(*this);
+  // A figure that does not stand upright in its reference has no way that it faces.
+  if (up().y > 0.7F && !from_motion) forward = nearest_axis(upright * z_axis);
 }
 
 float Figure::leg_length() const {
   float sum = 0;
-  for (const Humanoid::Side& side : body.sides)
+  for (const Anatomy::Side& side : body.sides)
     sum += glm::distance(at(side.leg[0]), at(side.leg[1])) +
            glm::distance(at(side.leg[1]), at(side.leg[2]));
   return std::max(sum / 2, 1e-9F);
 }
 
-void Figure::level_foot(size_t side, Vec3 way) {
-  const Humanoid::Side& own = body.sides[side];
-  Quat foot = aim(frames[own.leg[2]], y_axis, way);
-  const Slot toe = own.toe != absent ? own.toe : own.toe_tip;
-  if (toe != absent) foot = roll(foot, y_axis, z_axis, at(toe) - at(own.leg[2]));
-  for (const Slot joint : {own.leg[2], own.toe, own.toe_tip}) {
-    if (joint != absent) frames[joint] = foot;
+Vec3 Figure::pelvis(std::span<const Vec3> joint_places) const {
+  return (joint_places[body.sides[0].leg[0]] + joint_places[body.sides[1].leg[0]]) / 2.0F;
+}
+
+Vec3 Figure::place_in(const ModelPose& pose, Slot joint) const {
+  const Affine& matrix = pose.joints[carriers[joint]];
+  if (is_real(joint)) return matrix.translation();
+  return matrix.point(inverse(rig.reference().joints[carriers[joint]]).point(at(joint)));
+}
+
+Quat Figure::turn_in(const ModelPose& pose, Slot joint) const {
+  return to_transform(pose.joints[carriers[joint]]).rotation *
+         glm::conjugate(rotations[carriers[joint]]);
+}
+
+BodyPose Figure::read(const ModelPose& pose) const {
+  BodyPose read{std::vector(places.size(), no_rotation), places};
+  for (const Slot joint : order) {
+    read.turns[joint] = turn_in(pose, joint);
+    read.places[joint] = place_in(pose, joint);
   }
+  for (const Anatomy::Side& side : body.sides) {
+    if (side.palm != absent) read.turns[side.arm[2]] = turn_in(pose, side.palm);
+  }
+  for (size_t bone = 0; bone < 8; ++bone) {
+    const Slot start = body.limb(bone / 2)[bone % 2];
+    const Slot end = body.limb(bone / 2)[bone % 2 + 1];
+    const Vec3 way = read.places[end] - read.places[start];
+    if (glm::length(way) > 0.2F * glm::distance(at(start), at(end)))
+      read.turns[start] = aim(read.turns[start], normalize_or(at(end) - at(start), y_axis), way);
+  }
+  return read;
+}
+
+void Figure::place_joints(BodyPose& pose) const {
+  for (const Slot joint : order) {
+    if (const Slot holder = holders[joint]; holder != absent)
+      pose.places[joint] = pose.places[holder] + pose.turns[holder] * (at(joint) - at(holder));
+  }
+}
+
+Quat facing_between(const Figure& from, const Figure& to) {
+  return from.forward == to.forward
+             ? no_rotation
+             : axis_angle(y_axis, angle_about(y_axis, from.forward, to.forward));
 }
 
 }  // namespace sinew::retarget

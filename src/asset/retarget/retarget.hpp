@@ -1,49 +1,69 @@
 #pragma once
 
-#include "asset/retarget/figure.hpp"
-#include "sinew/asset/take.hpp"
+#include "asset/match.hpp"
+#include "asset/retarget/floor.hpp"
+#include "sinew/runtime/character.hpp"
 
 namespace sinew::retarget {
 
-/// What turns one joint of the character.
+/// A figure, with all that is worked out once for any number of takes.
+struct Performer {
+  explicit Performer(Figure surveyed)
+      : figure(std::move(surveyed)), followers(find_followers(figure)), hull(figure, followers) {}
+
+  Figure figure;
+  std::vector<Follower> followers;
+  Hull hull;
+};
+
+/// What turns one joint of the character. With no `from`, it moves with what holds it.
 struct Drive {
   /// The clip's joint, or a share of the way from it to another.
   Slot from = absent;
   Slot next = from;
   float share = 0;
-  /// The joint that it hangs on in the body, which the tree need not say. With none it stays where
-  /// its parent puts it.
-  Slot holder = absent;
   /// Radians about its frame's Z, for a finger that has only the source's hand to go by.
   float curl = 0;
 };
+/// One for each joint of the character's figure.
+using Drives = std::vector<Drive>;
 
-/// One for each of `count` joints. `pairs` has, for each joint of the clip, the one that it drives.
-std::vector<Drive> plain_drives(std::span<const std::optional<size_t>> pairs, size_t count);
+/// Each joint of `to` is driven by the joint that `pairs` gives it.
+Drives plain_drives(const Matches& pairs, const Figure& to);
 
-/// One for each joint of `to`. `pairs` has, for each of `from`, a joint to drive if neither has a
-/// part in the humanoid.
-std::vector<Drive> plan_drives(const Figure& from, const Figure& to,
-                               std::span<const std::optional<size_t>> pairs);
+/// Spreads one chain over another of any length. The last joints of both go together.
+void drive_chain(const std::vector<Slot>& from, Slot from_base, const std::vector<Slot>& to,
+                 Drives& drives);
 
-/// The joints' tracks of a take of `from`, for `to`.
-std::vector<JointTracks> transfer(const Take& take, Figure from, const Figure& to,
-                                  std::span<const Drive> drives);
+/// By anatomy. Namesakes count too, if they hang on the body and have no part in it, as tails do.
+Drives plan_humanoid(const Performer& from, const Performer& to, const Matches& namesakes);
+std::vector<JointTracks> transfer_humanoid(const Take& take, const Performer& from,
+                                           const Performer& to, const Drives& drives);
+
+/// From pairs of joints, and then from the trees, for the chains between and beyond those.
+Drives plan_creature(const Figure& from, const Figure& to, const Matches& pairs);
+/// Each joint turns and slides from the character's reference pose as its pair does from its own.
+std::vector<JointTracks> transfer_creature(const Take& take, const Figure& from, const Figure& to,
+                                           const Drives& drives);
 
 /// A take, frame by frame.
 struct Frames {
   float seconds = 0;
   /// Whether the last leads into the first.
   bool loops = false;
-  std::vector<ModelPose> source;
-  std::vector<LocalPose> target;
+  std::vector<BodyPose> source;
+  std::vector<BodyPose> target;
 };
 
-/// Puts the character's feet on the ground when the source's are, and has them go as the source's
-/// do there. `to_target` turns and scales from the source's space.
-void plant_feet(const Figure& from, const Figure& to, const Affine& to_target, Frames& frames);
+/// Puts the character's feet and body on the ground when the source's are, and has the feet go as
+/// the source's do there. `to_target` turns and scales from the source's space.
+void plant(const Performer& from, const Performer& to, const Affine& to_target, Frames& frames);
 
-/// The height that a tenth of these are under.
-float low_level(std::vector<float> heights);
+/// Fills in a binding's `skin_driven` and `undriven`.
+void measure_coverage(const Performer& from, const Performer& to, const Drives& drives,
+                      bool by_anatomy, Binding& binding);
+/// Raises a binding's `stretch` and `stray` to those of one take, as `moved` really plays.
+void measure_take(const Figure& from, const Figure& to, const Drives& drives, bool by_anatomy,
+                  const Take& take, const Take& moved, Binding& binding);
 
 }  // namespace sinew::retarget

@@ -1,122 +1,151 @@
-// Finds the limbs of a humanoid with no help from names: two forks, each into a pair of long
-// branches that mirror each other, on a figure that stands upright.
+// Finds the limbs of a humanoid with no help from names: two pairs of long branches that mirror
+// each other, on a figure that stands upright. Branches that move no skin do not count.
 
 #include <algorithm>
 
-#include "asset/retarget/humanoid.hpp"
-#include "sinew/runtime/hierarchy.hpp"
+#include "asset/retarget/anatomy.hpp"
 
 namespace sinew::retarget {
 namespace {
 
+/// The longest way down the tree from a joint.
+struct Way {
+  std::vector<Slot> joints;
+  /// Those of the joints and, if the last has skin, one more where that ends.
+  std::vector<Vec3> points;
+
+  float bone(size_t i) const { return glm::distance(points[i], points[i + 1]); }
+  float length() const {
+    float sum = 0;
+    for (size_t i = 0; i + 1 < points.size(); ++i) sum += bone(i);
+    return sum;
+  }
+  /// Where its two longest bones in a row start.
+  size_t limb_start() const {
+    size_t best = 0;
+    for (size_t i = 1; i + 2 < points.size(); ++i)
+      best = bone(i) * bone(i + 1) > bone(best) * bone(best + 1) ? i : best;
+    return best;
+  }
+  Limb limb() const {
+    const size_t i = limb_start();
+    return {joints[i], joints[i + 1], i + 2 < joints.size() ? joints[i + 2] : absent};
+  }
+  Vec3 top() const { return points[limb_start()]; }
+};
+using Twins = std::array<Way, 2>;
+
 class Tree {
  public:
-  explicit Tree(const Skeleton& skeleton)
-      : skeleton_(skeleton),
-        rest_(to_model(skeleton, skeleton.rest_pose())),
-        reach_(skeleton.size()),
-        children_(skeleton.size()) {
-    for (auto j = static_cast<Slot>(skeleton.size()); j-- > 0;) {
-      const Slot parent = skeleton.parents()[j];
-      if (parent == absent || !skeleton.joints()[j].bone) continue;
-      reach_[parent] = std::max(reach_[parent], branch(j));
-      children_[parent].push_back(j);
+  explicit Tree(const Rig& rig) : rig_(rig), reach_(rig.size()), children_(rig.size() + 1) {
+    for (Slot j = rig.size(); j-- > 0;) {
+      if ((!rig.is_bone(j) && children_[j + 1].empty()) || !rig.moves_skin(j)) continue;
+      if (const std::optional<Vec3> centre = rig.skin_centre(j); centre && reach_[j] == 0)
+        reach_[j] = 2 * glm::distance(*centre, rig.at(j));
+      children_[rig.parent(j) + 1].push_back(j);
+      if (rig.parent(j) != absent)
+        reach_[rig.parent(j)] =
+            std::max(reach_[rig.parent(j)], reach_[j] + rig.distance(j, rig.parent(j)));
     }
-    for (std::vector<Slot>& children : children_)
-      std::stable_sort(children.begin(), children.end(),
-                       [&](Slot a, Slot b) { return branch(a) > branch(b); });
   }
 
-  Humanoid find() const {
-    std::vector<std::array<Slot, 2>> pairs;
-    for (const std::vector<Slot>& children : children_) {
-      for (size_t i = 1; i < children.size(); ++i) {
-        if (twins(children[i - 1], children[i])) pairs.push_back({children[i - 1], children[i]});
+  /// The longest first.
+  std::vector<Twins> find_twins() const {
+    constexpr size_t max_siblings = 12;
+    constexpr size_t max_ways = 256;
+    std::vector<Twins> pairs;
+    size_t tried = 0;
+    for (std::vector<Slot> siblings : children_) {
+      std::erase_if(siblings, [&](Slot j) { return reach_[j] < 0.1F * rig_.extent(); });
+      if (siblings.size() < 2 || tried > max_ways) continue;
+      std::stable_sort(siblings.begin(), siblings.end(),
+                       [&](Slot a, Slot b) { return reach_[a] > reach_[b]; });
+      siblings.resize(std::min(siblings.size(), max_siblings));
+      std::vector<Way> ways;
+      for (const Slot sibling : siblings) {
+        const Way way = longest_way(sibling);
+        ++tried;
+        for (const Way& other : ways) {
+          if (mirror(other, way)) pairs.push_back({other, way});
+        }
+        ways.push_back(way);
       }
     }
     std::stable_sort(pairs.begin(), pairs.end(),
-                     [&](const auto& a, const auto& b) { return branch(a[0]) > branch(b[0]); });
-    if (pairs.size() < 2 || branch(pairs[1][0]) < 0.4F * branch(pairs[0][0])) return {};
-    if (at(pairs[0][0]).y > at(pairs[1][0]).y) std::swap(pairs[0], pairs[1]);
-    std::array legs{limb(pairs[0][0]), limb(pairs[0][1])};
-    std::array arms{limb(pairs[1][0]), limb(pairs[1][1])};
-    const Vec3 trunk = at(arms[0][0]) + at(arms[1][0]) - at(legs[0][0]) - at(legs[1][0]);
-    if (!(trunk.y > 0.7F * glm::length(trunk))) return {};
-
-    const Vec3 toes = at(longest_way(legs[0][2]).back()) - at(legs[0][2]) +
-                      at(longest_way(legs[1][2]).back()) - at(legs[1][2]);
-    const Vec3 left = glm::cross(y_axis, normalize_or({toes.x, 0, toes.z}, z_axis));
-    for (auto* limbs : {&legs, &arms}) {
-      if (glm::dot(at((*limbs)[0][0]) - at((*limbs)[1][0]), left) < 0)
-        std::swap((*limbs)[0], (*limbs)[1]);
-    }
-    Humanoid body{.head = find_head(pairs[1])};
-    for (size_t s = 0; s < 2; ++s) {
-      body.sides[s].arm = arms[s];
-      body.sides[s].leg = legs[s];
-    }
-    return body;
+                     [](const Twins& a, const Twins& b) { return a[0].length() > b[0].length(); });
+    return pairs;
   }
 
  private:
-  Vec3 at(Slot joint) const { return rest_.joints[joint].translation(); }
-  /// From its parent to its farthest tip.
-  float branch(Slot joint) const {
-    return glm::distance(at(joint), at(skeleton_.parents()[joint])) + reach_[joint];
-  }
-
-  std::vector<Slot> longest_way(Slot joint) const {
-    std::vector<Slot> way{joint};
-    while (!children_[way.back()].empty()) way.push_back(children_[way.back()][0]);
+  Way longest_way(Slot joint) const {
+    Way way;
+    for (Slot j = joint; j != absent;) {
+      way.joints.push_back(j);
+      way.points.push_back(rig_.at(j));
+      const std::vector<Slot>& below = children_[j + 1];
+      const auto next = std::max_element(below.begin(), below.end(), [&](Slot a, Slot b) {
+        return reach_[a] + rig_.distance(a, j) < reach_[b] + rig_.distance(b, j);
+      });
+      j = next == below.end() ? absent : *next;
+    }
+    const Slot last = way.joints.back();
+    if (rig_.skin_centre(last)) way.points.push_back(rig_.far_end(last, rig_.parent(last)));
     return way;
   }
 
-  /// Whether two branches are alike in length, and in their second bone.
-  bool twins(Slot a, Slot b) const {
+  /// Whether two ways are alike in their bones, and side by side.
+  static bool mirror(const Way& a, const Way& b) {
+    if (std::min(a.points.size(), b.points.size()) < 3) return false;
     const auto alike = [](float x, float y) { return std::abs(x - y) <= 0.07F * std::max(x, y); };
-    const std::array ways{longest_way(a), longest_way(b)};
-    const auto bone = [&](size_t side, size_t i) {
-      return glm::distance(at(ways[side][i]), at(ways[side][i + 1]));
-    };
-    return std::min(ways[0].size(), ways[1].size()) >= 3 && alike(branch(a), branch(b)) &&
-           alike(bone(0, 1), bone(1, 1));
+    const Vec3 across = a.top() - b.top();
+    return alike(a.length(), b.length()) && alike(a.bone(a.limb_start()), b.bone(b.limb_start())) &&
+           glm::length(horizontal(across)) > std::max(0.02F * a.length(), std::abs(across.y));
   }
 
-  /// The two longest bones in a row.
-  std::array<Slot, 3> limb(Slot first) const {
-    const std::vector<Slot> way = longest_way(first);
-    if (way.size() < 3) return {first, first, first};
-    const auto merit = [&](size_t i) {
-      return glm::distance(at(way[i]), at(way[i + 1])) *
-             glm::distance(at(way[i + 1]), at(way[i + 2]));
-    };
-    size_t best = 0;
-    for (size_t i = 1; i + 2 < way.size(); ++i) best = merit(i) > merit(best) ? i : best;
-    return {way[best], way[best + 1], way[best + 2]};
-  }
-
-  /// Up the third branch between the arms, it is the joint that starts the longest bone.
-  Slot find_head(const std::array<Slot, 2>& arms) const {
-    const Slot chest = skeleton_.parents()[arms[0]];
-    for (const Slot child : children_[chest]) {
-      const std::vector<Slot> way = longest_way(child);
-      if (child == arms[0] || child == arms[1] || at(way.back()).y <= at(chest).y) continue;
-      const auto bone = [&](size_t i) { return glm::distance(at(way[i]), at(way[i + 1])); };
-      size_t best = std::min<size_t>(1, way.size() - 1);
-      for (size_t i = 2; i + 1 < way.size(); ++i) best = bone(i) > bone(best) ? i : best;
-      return way[best];
-    }
-    return absent;
-  }
-
-  const Skeleton& skeleton_;
-  ModelPose rest_;
+  const Rig& rig_;
+  /// From each joint to its farthest tip.
   std::vector<float> reach_;
+  /// Of joint j at j + 1, after the roots.
   std::vector<std::vector<Slot>> children_;
 };
 
 }  // namespace
 
-Humanoid find_limbs_by_shape(const Skeleton& skeleton) { return Tree(skeleton).find(); }
+void find_limbs_by_shape(const Rig& rig, Anatomy& body) {
+  std::vector<Twins> pairs = Tree(rig).find_twins();
+  const float longest = pairs.empty() ? 0 : pairs[0][0].length();
+  std::erase_if(pairs, [&](const Twins& pair) { return pair[0].length() < 0.4F * longest; });
+  const auto low = [](const Twins& pair) { return pair[0].points.back().y; };
+  const Twins* legs = nullptr;
+  for (const Twins& pair : pairs) {
+    const bool hangs = pair[0].top().y - low(pair) > 0.4F * pair[0].length();
+    if (hangs && (legs == nullptr || low(pair) < low(*legs) - 0.05F * longest)) legs = &pair;
+  }
+  if (legs == nullptr) return;
+  const Twins* arms = nullptr;
+  const auto fork = [&](const Twins& pair) { return rig.parent(pair[0].joints[0]); };
+  for (const Twins& pair : pairs) {
+    const Vec3 trunk = pair[0].top() + pair[1].top() - (*legs)[0].top() - (*legs)[1].top();
+    if (!(trunk.y > 0.7F * glm::length(trunk)) || trunk.y < 0.4F * (*legs)[0].length()) continue;
+    // Long hair forks from the head, which is farther up the tree than the arms.
+    if (arms == nullptr || (fork(pair) != fork(*arms) && rig.carries(fork(pair), fork(*arms))))
+      arms = &pair;
+  }
+  if (arms == nullptr) return;
+
+  // It faces +Z or +X until its feet say otherwise.
+  const Vec3 across = (*legs)[0].top() - (*legs)[1].top();
+  const Vec3 left = std::abs(across.x) >= std::abs(across.z) ? x_axis : -z_axis;
+  for (const size_t first : {0U, 2U}) {
+    const Twins& pair = first == 0 ? *arms : *legs;
+    if (body.limb(first)[0] != absent && body.limb(first + 1)[0] != absent) continue;
+    const Limb& known = body.limb(2 - first);
+    const Limb& other = body.limb(3 - first);
+    const Vec3 way =
+        known[0] != absent && other[0] != absent ? rig.at(known[0]) - rig.at(other[0]) : left;
+    const size_t swapped = glm::dot(pair[0].top() - pair[1].top(), way) < 0 ? 1 : 0;
+    for (size_t s = 0; s < 2; ++s) body.limb(first + s) = pair[s ^ swapped].limb();
+  }
+}
 
 }  // namespace sinew::retarget

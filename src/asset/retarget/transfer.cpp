@@ -1,288 +1,169 @@
-// Turns each joint of the character so that its frame is where the source's is.
+// Turns each joint of a humanoid so that its frame is where the source's is.
 
 #include <algorithm>
-#include <cmath>
 
 #include "asset/retarget/retarget.hpp"
-#include "runtime/order.hpp"
-#include "sinew/math/bounds.hpp"
+#include "asset/retarget/tracks.hpp"
+#include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
-#include "sinew/result.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::retarget {
 namespace {
 
-Quat rotation_of(const Affine& matrix) { return to_transform(matrix).rotation; }
-
-/// Spreads one chain over another of any length. Both hang on a joint that is driven already.
-void drive_chain(std::vector<Slot> from, Slot from_base, const std::vector<Slot>& to, Slot to_base,
-                 std::vector<Drive>& drives) {
-  from.insert(from.begin(), from_base);
-  for (size_t i = 0; i < to.size(); ++i) {
-    const size_t steps = (i + 1) * (from.size() - 1);
-    const size_t lower = steps / to.size();
-    drives[to[i]] = {from[lower], from[std::min(lower + 1, from.size() - 1)],
-                     static_cast<float>(steps % to.size()) / static_cast<float>(to.size()),
-                     i == 0 ? to_base : to[i - 1]};
-  }
+bool has_twist_joint(const Performer& performer, Slot bone) {
+  return std::any_of(
+      performer.followers.begin(), performer.followers.end(),
+      [&](const Follower& f) { return f.holder == bone && f.kind == Follower::Kind::twist; });
 }
 
-void drive_side(const Humanoid::Side& from, const Humanoid::Side& to, const Humanoid& body,
-                std::vector<Drive>& drives) {
-  const auto drive = [&](Slot source, Slot target, Slot holder) {
-    if (target != absent) drives[target] = {.from = source, .holder = holder};
-    return target != absent ? target : holder;
-  };
-  Slot arm = drive(from.collar, to.collar, body.chest());
-  Slot leg = body.hips;
-  for (size_t i = 0; i < 3; ++i) {
-    arm = drive(from.arm[i], to.arm[i], arm);
-    leg = drive(from.leg[i], to.leg[i], leg);
-  }
-  drive(from.toe, to.toe, leg);
-  // Motion capture often has one finger and a thumb, which hold nothing but noise.
-  const auto has = [](const std::array<Slot, 4>& finger) { return finger[1] != absent; };
-  const bool fingered = std::count_if(from.fingers.begin(), from.fingers.end(), has) >= 3;
-  const float inward = &to == body.sides.data() ? -1 : 1;
-  for (size_t f = fingered ? 0 : 1; f < 5; ++f) {
-    for (size_t i = 0; i < 3 && to.fingers[f][i] != absent; ++i) {
-      // A relaxed hand looks better than a flat one.
-      const float curl = inward * radians(static_cast<float>((i + 1) * (12 + 2 * f)));
-      drives[to.fingers[f][i]] =
-          fingered ? Drive{from.fingers[f][i]} : Drive{.from = from.arm[2], .curl = curl};
+/// A leg with no foot says nothing of how the character's should lie. So that one is flat on the
+/// ground, and keeps to the shin in the air.
+void flatten_missing_feet(const Figure& figure, std::vector<BodyPose>& poses) {
+  for (const Anatomy::Side& side : figure.body.sides) {
+    const Slot ankle = side.leg[2];
+    if (figure.is_real(ankle)) continue;
+    std::vector<float> heights;
+    heights.reserve(poses.size());
+    for (const BodyPose& pose : poses) heights.push_back(pose.places[ankle].y);
+    const float low = low_level(heights);
+    for (BodyPose& pose : poses) {
+      const Vec3 up = pose.turns[ankle] * figure.frames[ankle] * y_axis;
+      const float share =
+          smoothstep(0.2F, 0.6F, up.y) *
+          (1 - smoothstep(0.05F, 0.4F, (pose.places[ankle].y - low) / figure.leg_length()));
+      pose.turns[ankle] =
+          slerp(no_rotation, rotation_between(up, y_axis), share) * pose.turns[ankle];
     }
   }
 }
 
 class Transfer {
  public:
-  Transfer(const Take& take, Figure from, const Figure& to, std::span<const Drive> drives)
-      : take_(take),
-        from_(std::move(from)),
-        to_(to),
+  Transfer(const Performer& from, const Performer& to, const Drives& drives)
+      : source_(from),
+        target_(to),
+        from_(source_.figure),
+        to_(to.figure),
         drives_(drives),
-        humanoid_(from_.body.whole() && to.body.whole()) {
-    size_t steps = std::min(static_cast<size_t>(std::lround(std::min(take.duration, 1e5F) * 30)),
-                            size_t{100'000});
-    for (const JointTracks& tracks : take.joints)
-      steps =
-          std::max({steps + 1, tracks.rotation.times.size(), tracks.translation.times.size()}) - 1;
-    steps = take.duration > 0 ? std::max<size_t>(steps, 1) : 0;
-    frames_.seconds = steps > 0 ? take.duration / static_cast<float>(steps) : 0;
-    for (size_t f = 0; f <= steps; ++f)
-      frames_.source.push_back(
-          to_model(from_.skeleton, evaluate(from_.skeleton, take, time_of(f, steps))));
+        facing_(facing_between(from_, to_)),
+        ratio_(to_.leg_length() / from_.leg_length()) {
+    for (Slot j = 0; j < to_.rig.size(); ++j) {
+      if (!to_.in_body(j) && drives[j].from != absent) extras_.push_back(j);
+    }
+    for (const Drive& drive : drives) {
+      if (drive.from != absent && !from_.in_body(drive.from)) source_extras_.push_back(drive.from);
+    }
+    for (size_t s = 0; s < 2; ++s)
+      shares_twist_[s] = has_twist_joint(from, from_.body.sides[s].arm[1]) &&
+                         !has_twist_joint(to, to_.body.sides[s].arm[1]);
   }
 
-  std::vector<JointTracks> run() && {
-    find_order();
-    humanoid_ ? measure_humanoids() : measure_creatures();
-    for (const ModelPose& source : frames_.source) frames_.target.push_back(pose(source));
-    if (humanoid_) plant_feet(from_, to_, to_affine({Vec3{0}, facing_, Vec3{ratio_}}), frames_);
-
-    std::vector<JointTracks> joints;
-    for (size_t j = 0; j < to_.skeleton.size(); ++j) {
-      JointTracks tracks{j};
-      for (size_t f = 0; f < frames_.target.size(); ++f) {
-        const float time = time_of(f, frames_.target.size() - 1);
-        tracks.translation.add(time, frames_.target[f].joint(j).translation);
-        tracks.rotation.add(time, frames_.target[f].joint(j).rotation);
-      }
-      drop_if(tracks.translation, to_.skeleton.joints()[j].rest.translation);
-      drop_if(tracks.rotation, to_.skeleton.joints()[j].rest.rotation);
-      if (!tracks.translation.empty() || !tracks.rotation.empty())
-        joints.push_back(std::move(tracks));
+  std::vector<JointTracks> run(const Take& take) && {
+    const std::vector<float> times = frame_times(take);
+    Frames frames{.seconds = times.size() > 1 ? times[1] : 0};
+    for (const float time : times) {
+      const ModelPose model =
+          to_model(from_.rig.skeleton(), evaluate(from_.rig.skeleton(), take, time));
+      BodyPose& pose = frames.source.emplace_back(from_.read(model));
+      for (const Slot joint : source_extras_) pose.turns[joint] = from_.turn_in(model, joint);
     }
-    return joints;
+    level_feet(source_.figure, frames.source);
+    flatten_missing_feet(from_, frames.source);
+    frames.loops = std::all_of(drives_.begin(), drives_.end(), [&](const Drive& drive) {
+      return drive.from == absent || angle_between(frames.source.front().turns[drive.from],
+                                                   frames.source.back().turns[drive.from]) < 0.05F;
+    });
+    for (const BodyPose& source : frames.source) frames.target.push_back(pose(source));
+    plant(source_, target_, to_affine({Vec3{0}, facing_, Vec3{ratio_}}), frames);
+    frames.source = {};
+
+    const BodyWriter writer(to_, target_.followers, extras_);
+    TrackBuilder tracks(to_.rig.skeleton());
+    for (size_t f = 0; f < times.size(); ++f)
+      tracks.add(times[f], writer.write(std::move(frames.target[f])));
+    return std::move(tracks).finish();
   }
 
  private:
-  float time_of(size_t frame, size_t last) const {
-    return frame == last ? take_.duration : frames_.seconds * static_cast<float>(frame);
+  Quat driven_turn(const BodyPose& source, Slot joint) const {
+    const auto& [from, next, share, curl] = drives_[joint];
+    Quat frame = source.turns[from] * from_.frames[from];
+    if (share > 0) frame = slerp(frame, source.turns[next] * from_.frames[next], share);
+    if (curl != 0) frame *= axis_angle(z_axis, curl);
+    return glm::normalize(facing_ * frame * glm::conjugate(to_.frames[joint]));
   }
 
-  template <class T>
-  static void drop_if(Track<T>& track, T rest) {
-    if (std::all_of(track.values.begin(), track.values.end(), [&](T v) { return v == rest; }))
-      track = {};
-  }
-
-  /// A control rig may list a limb before what holds it.
-  void find_order() {
-    std::vector<std::vector<detail::Index>> needs(drives_.size());
-    for (size_t j = 0; j < needs.size(); ++j) {
-      for (const Slot other : {to_.skeleton.parents()[j], drives_[j].holder}) {
-        if (other != absent) needs[j].push_back(static_cast<detail::Index>(other));
-      }
+  BodyPose pose(const BodyPose& source) const {
+    BodyPose pose{std::vector(to_.places.size(), no_rotation), to_.places};
+    for (const Slot j : to_.order) {
+      pose.turns[j] = drives_[j].from != absent ? driven_turn(source, j)
+                      : j != to_.body.hips      ? pose.turns[to_.holders[j]]
+                                                : no_rotation;
     }
-    const auto on_cycle = [&](const std::vector<detail::Index>& members) {
-      throw Error("joint \"" + to_.skeleton.joints()[members[0]].name +
-                  "\" would hang on a joint that is under it");
-    };
-    for (const detail::Index joint : detail::order_by_needs(needs, on_cycle))
-      order_.push_back(static_cast<Slot>(joint));
-  }
-
-  static Vec3 pelvis(const Figure& figure, const ModelPose& pose) {
-    return (pose.joints[figure.body.sides[0].leg[0]].translation() +
-            pose.joints[figure.body.sides[1].leg[0]].translation()) /
-           2.0F;
-  }
-
-  /// Where a joint's frame is, in a pose of the source.
-  Quat frame_of(const ModelPose& source, Slot joint) const {
-    return rotation_of(source.joints[joint]) * glm::conjugate(from_.rotations[joint]) *
-           from_.frames[joint];
-  }
-
-  /// A figure that does not stand upright in its reference has no way that it faces, and counts as
-  /// facing +Z.
-  static float heading(const Figure& figure) {
-    const float turn = figure.up().y > 0.7F ? twist_angle(figure.upright, y_axis) : 0;
-    return std::round(turn / (pi / 2)) * (pi / 2);
-  }
-
-  void measure_humanoids() {
-    ratio_ = to_.leg_length() / from_.leg_length();
-    facing_ = axis_angle(y_axis, heading(to_) - heading(from_));
-    for (size_t side = 0; side < 2 && !from_.flat_footed; ++side) level_foot(side);
-    const ModelPose& first = frames_.source.front();
-    const ModelPose& last = frames_.source.back();
-    const auto meets = [&](const Drive& drive) {
-      return drive.from == absent ||
-             angle_between(frame_of(first, drive.from), frame_of(last, drive.from)) < 0.05F;
-    };
-    frames_.loops = std::all_of(drives_.begin(), drives_.end(), meets);
-  }
-
-  /// The foot is flat when both the ankle and the toes are at their lowest.
-  void level_foot(size_t side) {
-    const Humanoid::Side& own = from_.body.sides[side];
-    const std::array joints{own.leg[2], own.toe != absent       ? own.toe
-                                        : own.toe_tip != absent ? own.toe_tip
-                                                                : own.leg[2]};
-    std::vector<float> lifts(frames_.source.size());
-    for (const Slot joint : joints) {
-      std::vector<float> heights;
-      for (const ModelPose& source : frames_.source)
-        heights.push_back(source.joints[joint].translation().y);
-      const float low = low_level(heights);
-      for (size_t f = 0; f < lifts.size(); ++f)
-        lifts[f] += std::abs(heights[f] - low) / from_.leg_length();
+    for (const Slot j : extras_) pose.turns[j] = driven_turn(source, j);
+    for (size_t l = 0; l < 4; ++l) {
+      if (!to_.is_real(to_.body.limb(l)[1])) straighten(source, l, pose);
     }
-    Vec3 up{0};
-    for (size_t f = 0; f < lifts.size(); ++f) {
-      const Quat back = from_.rotations[joints[0]] *
-                        glm::conjugate(rotation_of(frames_.source[f].joints[joints[0]]));
-      up += back * y_axis / (1e-8F + lifts[f] * lifts[f] * lifts[f] * lifts[f]);
+    for (size_t s = 0; s < 2; ++s) turn_forearm(s, pose);
+    const Slot hips = to_.body.hips;
+    pose.places[hips] = facing_ * from_.pelvis(source.places) * ratio_ +
+                        pose.turns[hips] * (to_.at(hips) - to_.pelvis(to_.places));
+    to_.place_joints(pose);
+    return pose;
+  }
+
+  /// A limb of one bone points from the top of the source's limb to its end.
+  void straighten(const BodyPose& source, size_t limb, BodyPose& pose) const {
+    const auto& [top, middle, end] = to_.body.limb(limb);
+    const Limb& theirs = from_.body.limb(limb);
+    if (drives_[top].from == theirs[0])
+      pose.turns[top] = aim(pose.turns[top], normalize_or(to_.at(end) - to_.at(top), y_axis),
+                            facing_ * (source.places[theirs[2]] - source.places[theirs[0]]));
+    pose.turns[middle] = pose.turns[top];
+  }
+
+  /// The forearm takes half of the wrist's twist if only the source has a twist joint for that, and
+  /// all of it if the fingers hang on the forearm.
+  void turn_forearm(size_t side, BodyPose& pose) const {
+    const Anatomy::Side& own = to_.body.sides[side];
+    const auto& [shoulder, elbow, wrist] = own.arm;
+    const bool wristless = !to_.is_real(wrist);
+    const float share = wristless             ? (own.fingers[1][0] != absent ? 1 : 0)
+                        : shares_twist_[side] ? 0.5F
+                                              : 0;
+    if (share == 0 || !to_.is_real(elbow)) return;
+    const Vec3 axis = normalize_or(to_.at(wrist) - to_.at(elbow), x_axis);
+    pose.turns[elbow] *=
+        axis_angle(axis, share * twist_between(pose.turns[elbow], pose.turns[wrist], axis));
+    if (!wristless) return;
+    const Quat back = pose.turns[elbow] * glm::conjugate(pose.turns[wrist]);
+    pose.turns[wrist] = pose.turns[elbow];
+    for (const Finger& finger : own.fingers) {
+      for (size_t i = 0; i < 3 && finger[i] != absent; ++i)
+        pose.turns[finger[i]] = back * pose.turns[finger[i]];
     }
-    // On tiptoe throughout, or lying down, it never is.
-    if (glm::dot(normalize_or(up, y_axis), from_.frames[joints[0]] * y_axis) > 0.7F)
-      from_.level_foot(side, up);
   }
 
-  void measure_creatures() {
-    Bounds source;
-    Bounds target;
-    for (size_t j = 0; j < drives_.size(); ++j) {
-      if (drives_[j].from == absent) continue;
-      source.add(from_.at(drives_[j].from));
-      target.add(to_.at(static_cast<Slot>(j)));
-    }
-    ratio_ =
-        source.diagonal() > 0 && target.diagonal() > 0 ? target.diagonal() / source.diagonal() : 1;
-  }
-
-  /// Where a joint goes, if not where its parent puts it. `turns` are from the reference.
-  std::optional<Vec3> place(Slot joint, const ModelPose& source, const ModelPose& model,
-                            std::span<const Quat> turns, bool under_driven) const {
-    const Drive& drive = drives_[joint];
-    if (humanoid_ && joint == to_.body.hips)
-      return facing_ * pelvis(from_, source) * ratio_ +
-             turns[joint] * (to_.at(joint) - pelvis(to_, to_.reference));
-    if (drive.holder != absent && drive.holder != to_.skeleton.parents()[joint])
-      return model.joints[drive.holder].translation() +
-             turns[drive.holder] * (to_.at(joint) - to_.at(drive.holder));
-    if (humanoid_ || under_driven || drive.from == absent) return std::nullopt;
-    return to_.at(joint) +
-           (source.joints[drive.from].translation() - from_.at(drive.from)) * ratio_;
-  }
-
-  LocalPose pose(const ModelPose& source) const {
-    LocalPose local = to_.local;
-    ModelPose model = to_.reference;
-    std::vector<Quat> turns(drives_.size(), no_rotation);
-    std::vector<bool> driven(drives_.size());
-    for (const Slot j : order_) {
-      const Drive& drive = drives_[j];
-      const int parent = to_.skeleton.parents()[j];
-      const Affine above = parent == no_parent ? Affine{} : model.joints[parent];
-      const Slot follows = drive.holder != absent ? drive.holder : parent;
-      Transform own = local.joint(j);
-      turns[j] = follows == absent ? no_rotation : turns[follows];
-      if (drive.from != absent) {
-        const Quat frame =
-            slerp(frame_of(source, drive.from), frame_of(source, drive.next), drive.share);
-        turns[j] = glm::normalize(facing_ * frame * axis_angle(z_axis, drive.curl) *
-                                  glm::conjugate(to_.frames[j]));
-      }
-      if (drive.from != absent || follows != parent)
-        own.rotation = to_transform(inverse(above) * to_affine({.rotation = turns[j]}) *
-                                        to_.reference.joints[j],
-                                    own.scale)
-                           .rotation;
-      const bool under_driven = parent != no_parent && driven[parent];
-      if (const std::optional<Vec3> at = place(j, source, model, turns, under_driven))
-        own.translation = inverse(above).point(*at);
-      driven[j] = under_driven || drive.from != absent;
-      local.set_joint(j, own);
-      model.joints[j] = above * to_affine(own);
-    }
-    return local;
-  }
-
-  const Take& take_;
-  Figure from_;
+  /// A copy, because each take shows for itself how the feet lie when they are flat.
+  Performer source_;
+  const Performer& target_;
+  const Figure& from_;
   const Figure& to_;
-  std::span<const Drive> drives_;
-  bool humanoid_;
-  std::vector<Slot> order_;
-  Frames frames_;
-  float ratio_ = 1;
-  Quat facing_ = no_rotation;
+  const Drives& drives_;
+  Quat facing_;
+  float ratio_;
+  /// Joints outside the body that are driven, and that drive.
+  std::vector<Slot> extras_;
+  std::vector<Slot> source_extras_;
+  std::array<bool, 2> shares_twist_{};
 };
 
 }  // namespace
 
-std::vector<Drive> plain_drives(std::span<const std::optional<size_t>> pairs, size_t count) {
-  std::vector<Drive> drives(count);
-  for (size_t j = 0; j < pairs.size(); ++j) {
-    if (const std::optional<size_t> target = pairs[j]) drives[*target] = {static_cast<Slot>(j)};
-  }
-  return drives;
-}
-
-std::vector<Drive> plan_drives(const Figure& from, const Figure& to,
-                               std::span<const std::optional<size_t>> pairs) {
-  std::vector<Drive> drives = plain_drives(pairs, to.skeleton.size());
-  const Humanoid& source = from.body;
-  const Humanoid& target = to.body;
-  if (!source.whole() || !target.whole()) return drives;
-
-  drives[target.hips] = {source.hips};
-  drive_chain(source.spine, source.hips, target.spine, target.hips, drives);
-  drive_chain(source.neck, source.chest(), target.neck, target.chest(), drives);
-  if (target.head != absent)
-    drives[target.head] = {.from = source.head,
-                           .holder = target.neck.empty() ? target.chest() : target.neck.back()};
-  for (size_t s = 0; s < 2; ++s) drive_side(source.sides[s], target.sides[s], target, drives);
-  return drives;
-}
-
-std::vector<JointTracks> transfer(const Take& take, Figure from, const Figure& to,
-                                  std::span<const Drive> drives) {
-  return Transfer(take, std::move(from), to, drives).run();
+std::vector<JointTracks> transfer_humanoid(const Take& take, const Performer& from,
+                                           const Performer& to, const Drives& drives) {
+  return Transfer(from, to, drives).run(take);
 }
 
 }  // namespace sinew::retarget

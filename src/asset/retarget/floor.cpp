@@ -1,0 +1,150 @@
+#include "asset/retarget/floor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sinew/math/curve.hpp"
+#include "sinew/math/rotation.hpp"
+
+namespace sinew::retarget {
+namespace {
+
+/// The points that are farthest along the directions from the middle of a cube to its faces, edges
+/// and corners.
+std::vector<Vec3> outermost(const std::vector<Vec3>& points) {
+  std::vector<Vec3> kept;
+  for (int i = 0; i < 13 && !points.empty(); ++i) {
+    const glm::ivec3 steps{i / 9, i / 3 % 3, i % 3};
+    const Vec3 way = Vec3{steps} - 1.0F;
+    const auto [low, high] = std::minmax_element(
+        points.begin(), points.end(), [&](Vec3 a, Vec3 b) { return glm::dot(a - b, way) < 0; });
+    kept.insert(kept.end(), {*low, *high});
+  }
+  return kept;
+}
+
+}  // namespace
+
+Hull::Hull(const Figure& figure, std::span<const Follower> followers) {
+  const Anatomy& body = figure.body;
+  if (!body.found()) return;
+  const float leg = figure.leg_length();
+  add_skin(figure, followers);
+  const auto add_sphere = [&](Slot joint, float Clearance::*part, Vec3 centre, float radius) {
+    pieces_.push_back({joint, part, {centre - figure.at(joint)}, radius * leg});
+  };
+  const auto lacks = [&](float Clearance::*part) {
+    return std::none_of(pieces_.begin(), pieces_.end(),
+                        [&](const Piece& p) { return p.part == part; });
+  };
+  const auto& [left, right] = body.sides;
+  if (lacks(&Clearance::lower)) {
+    add_sphere(body.hips, &Clearance::lower, figure.pelvis(figure.places), 0.12F);
+    for (const Slot knee : {left.leg[1], right.leg[1]})
+      add_sphere(knee, &Clearance::lower, figure.at(knee), 0.06F);
+  }
+  if (lacks(&Clearance::upper)) {
+    const Vec3 shoulders = (figure.at(left.arm[0]) + figure.at(right.arm[0])) / 2.0F;
+    add_sphere(body.chest(), &Clearance::upper, shoulders, 0.11F);
+    for (const Slot arm : {left.arm[0], right.arm[0]})
+      add_sphere(body.chest(), &Clearance::upper, figure.at(arm), 0.06F);
+    if (body.head != absent)
+      add_sphere(body.head, &Clearance::upper,
+                 figure.at(body.head) + figure.frames[body.head] * y_axis * (0.08F * leg), 0.1F);
+  }
+  for (const Slot wrist : {left.arm[2], right.arm[2]})
+    add_sphere(wrist, &Clearance::hands, figure.at(wrist), 0.04F);
+
+  const Quat upright = rotation_between(figure.up(), y_axis);
+  BodyPose stance{std::vector(figure.places.size(), upright), figure.places};
+  for (Vec3& place : stance.places) place = upright * place;
+  standing_ = figure.rig.has_skin() ? (measure(stance).lower - figure.floor) / leg : 0.5F;
+}
+
+void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
+  const Rig& rig = figure.rig;
+  const Anatomy& body = figure.body;
+  // Hair, skirts and props on bones of their own are left out: they would give way.
+  std::vector<Slot> owners(rig.size(), absent);
+  for (const Follower& follower : followers) owners[follower.joint] = follower.holder;
+  for (Slot j = 0; j < rig.size(); ++j) {
+    const bool on_parent =
+        rig.parent(j) != absent &&
+        (!rig.is_bone(j) || rig.carries(j, body.head) || rig.carries(j, body.hips));
+    owners[j] = figure.in_body(j)                  ? j
+                : owners[j] == absent && on_parent ? owners[rig.parent(j)]
+                                                   : owners[j];
+  }
+  // So is the hem of a coat.
+  const auto height = [&](Vec3 place) { return glm::dot(place, figure.up()) - figure.floor; };
+  const float hem = 0.8F * height(figure.at(body.sides[0].leg[1]));
+  std::vector<std::vector<Vec3>> points(figure.places.size());
+  for (const SkinPoint& point : rig.skin()) {
+    if (const Slot owner = owners[point.joint]; owner != absent && height(point.place) > hem)
+      points[owner].push_back(point.place - figure.at(owner));
+  }
+  const auto add = [&](Slot joint, float Clearance::*part) {
+    if (joint != absent && !points[joint].empty())
+      pieces_.push_back({joint, part, outermost(points[joint])});
+  };
+  for (const Slot joint : {body.hips, body.sides[0].leg[0], body.sides[1].leg[0]})
+    add(joint, &Clearance::lower);
+  for (const Slot joint : body.spine) add(joint, &Clearance::upper);
+  for (const Slot joint : body.neck) add(joint, &Clearance::upper);
+  add(body.head, &Clearance::upper);
+}
+
+Clearance Hull::measure(const BodyPose& pose) const {
+  Clearance clearance{HUGE_VALF, HUGE_VALF, HUGE_VALF};
+  for (const Piece& piece : pieces_) {
+    const Vec3 up = glm::conjugate(pose.turns[piece.joint]) * y_axis;
+    for (const Vec3 point : piece.points)
+      clearance.*piece.part = std::min(
+          clearance.*piece.part, pose.places[piece.joint].y + glm::dot(point, up) - piece.radius);
+  }
+  return clearance;
+}
+
+float settle(const Figure& figure, const Hull& hull, const Hull& source_hull, Clearance source,
+             float on_feet, BodyPose& pose) {
+  const Anatomy& body = figure.body;
+  const float leg = figure.leg_length();
+  // A squat figure is near the floor even as it walks.
+  const float near = leg * std::clamp(0.6F * source_hull.standing(), 0.05F, 0.28F);
+  const auto touching = [&](float height) { return 1 - smoothstep(0.3F * near, near, height); };
+  // The source's outline is only roughly known, so what nearly touches is taken to touch.
+  const auto wanted = [&](float height) { return height * smoothstep(0, 0.6F * near, height); };
+
+  Clearance own = hull.measure(pose);
+  const Slot top = body.head != absent ? body.head : body.sides[0].arm[0];
+  for (int pass = 0; pass < 3 && touching(source.lower) > 0; ++pass) {
+    const Vec3 trunk = pose.places[top] - pose.places[body.hips];
+    const float lever = glm::length(horizontal(trunk));
+    const float gap = own.upper - own.lower;
+    const float goal = glm::mix(std::max(gap, 0.0F), wanted(source.upper) - wanted(source.lower),
+                                touching(source.upper));
+    const float share = touching(source.lower) *
+                        smoothstep(0.5F, 0.8F, lever / std::max(glm::length(trunk), 1e-9F));
+    const float angle =
+        share * std::clamp((goal - gap) / std::max(1.3F * lever, 1e-9F), -0.3F, 0.3F);
+    const Quat tilt = axis_angle(normalize_or(glm::cross(trunk, y_axis), x_axis), angle);
+    for (const auto* chain : {&body.spine, &body.neck}) {
+      for (const Slot joint : *chain) pose.turns[joint] = tilt * pose.turns[joint];
+    }
+    for (const Slot joint : {body.hips, body.head, body.sides[0].collar, body.sides[1].collar}) {
+      if (joint != absent) pose.turns[joint] = tilt * pose.turns[joint];
+    }
+    figure.place_joints(pose);
+    own = hull.measure(pose);
+  }
+
+  const float lowest = std::min(own.lower, own.upper);
+  const float source_lowest = std::min(source.lower, source.upper);
+  const float on_body = touching(source_lowest);
+  const float on_hands = (1 - on_body) * (1 - on_feet) * touching(source.hands);
+  const float rise =
+      on_body * (wanted(source_lowest) - lowest) + on_hands * (wanted(source.hands) - own.hands);
+  return std::max(rise, -lowest);
+}
+
+}  // namespace sinew::retarget

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "asset/retarget/followers.hpp"
+
+namespace sinew::retarget {
+
+/// The heights of the lowest points of a body's parts, other than its feet.
+struct Clearance {
+  /// The pelvis and the thighs, down to the knees.
+  float lower = 0;
+  /// The spine, the neck and the head.
+  float upper = 0;
+  float hands = 0;
+};
+
+/// The outline of a humanoid, as far as a floor can tell: the outermost points of its skin or, with
+/// no skin, spheres of a person's proportions.
+class Hull {
+ public:
+  Hull(const Figure& figure, std::span<const Follower> followers);
+
+  Clearance measure(const BodyPose& pose) const;
+  /// How high its lower part is when it stands, in legs.
+  float standing() const { return standing_; }
+
+ private:
+  struct Piece {
+    Slot joint = absent;
+    float Clearance::*part = nullptr;
+    /// From the joint, in the reference pose.
+    std::vector<Vec3> points;
+    float radius = 0;
+  };
+  void add_skin(const Figure& figure, std::span<const Follower> followers);
+
+  std::vector<Piece> pieces_;
+  float standing_ = 0;
+};
+
+/// Where the source's body touches the floor, brings the character's down or up to touch it too,
+/// and keeps it out of the floor in any case. A body that lies is also tilted, so that both its
+/// pelvis and its back or head rest there.
+///
+/// `source` is over the floor, at the character's scale, and `on_feet` goes from 0 to 1 as the
+/// source has a foot down. It tilts the pose, and returns how far that has still to rise.
+float settle(const Figure& figure, const Hull& hull, const Hull& source_hull, Clearance source,
+             float on_feet, BodyPose& pose);
+
+}  // namespace sinew::retarget

@@ -1,0 +1,196 @@
+// Finds how each part of a humanoid lies in its reference pose.
+
+#include <algorithm>
+#include <cmath>
+
+#include "asset/retarget/figure.hpp"
+#include "sinew/math/curve.hpp"
+#include "sinew/math/rotation.hpp"
+
+namespace sinew::retarget {
+namespace {
+
+/// Turns a frame about its own `axis`, by a share of what brings its `side` toward `way`.
+Quat roll(Quat frame, Vec3 axis, Vec3 side, Vec3 way, float share = 1) {
+  return axis_angle(frame * axis, share * angle_about(frame * axis, frame * side, way)) * frame;
+}
+
+class Surveyor {
+ public:
+  explicit Surveyor(Figure& figure)
+      : figure_(figure), body_(figure.body), known_(figure.places.size()) {}
+
+  void run() {
+    const auto& [left, right] = body_.sides;
+    const Vec3 pelvis = middle(left.leg[0], right.leg[0]);
+    const Vec3 trunk =
+        (body_.head != absent ? at(body_.head) : middle(left.arm[0], right.arm[0])) - pelvis;
+    const Quat hips = from_up_and_left(trunk, at(left.leg[0]) - at(right.leg[0]));
+    const Quat chest = from_up_and_left(trunk, at(left.arm[0]) - at(right.arm[0]));
+    figure_.upright = snap(hips, no_rotation, radians(20));
+    const bool neutral = !figure_.from_motion && is_neutral(hips * x_axis, pelvis);
+    figure_.flat_footed = neutral;
+
+    set(body_.hips, neutral ? figure_.upright : hips);
+    for (size_t i = 0; i < body_.spine.size(); ++i) {
+      const float along = static_cast<float>(i + 1) / static_cast<float>(body_.spine.size());
+      set(body_.spine[i], neutral ? figure_.upright : slerp(hips, chest, along));
+    }
+    const Quat top = frame(body_.chest());
+    for (const Slot joint : body_.neck) set(joint, top);
+    // Nothing shows which way a posed head faces but its own axes, which most rigs make square to
+    // it.
+    if (body_.head != absent)
+      set(body_.head, neutral ? top : snap(top, figure_.rotations[body_.head], radians(30)));
+    for (size_t s = 0; s < 2; ++s) {
+      survey_arm(body_.sides[s], s == 0 ? x_axis : -x_axis, neutral);
+      survey_leg(body_.sides[s]);
+    }
+    for (Slot j = 0; j < figure_.rig.size(); ++j) {
+      const Slot parent = figure_.rig.parent(j);
+      if (!known_[j])
+        figure_.frames[j] = parent == no_parent ? figure_.upright : figure_.frames[parent];
+    }
+  }
+
+ private:
+  Vec3 at(Slot joint) const { return figure_.at(joint); }
+  Vec3 middle(Slot a, Slot b) const { return (at(a) + at(b)) / 2.0F; }
+  Quat frame(Slot joint) const { return figure_.frames[joint]; }
+  void set(Slot joint, Quat frame) {
+    if (joint == absent) return;
+    figure_.frames[joint] = frame;
+    known_[joint] = true;
+  }
+
+  /// Whether it stands evenly on straight legs.
+  bool is_neutral(Vec3 across, Vec3 pelvis) const {
+    const auto& [left, right] = body_.sides;
+    const float slack = 0.06F * figure_.leg_length();
+    for (const auto& [a, b] : {std::pair(left.arm[1], right.arm[1]),
+                               {left.arm[2], right.arm[2]},
+                               {left.leg[1], right.leg[1]},
+                               {left.leg[2], right.leg[2]}}) {
+      const Vec3 image = at(a) - across * (2 * glm::dot(at(a) - pelvis, across));
+      if (glm::distance(image, at(b)) > slack) return false;
+    }
+    return glm::distance(at(left.leg[0]), at(left.leg[2])) > 0.93F * figure_.leg_length();
+  }
+
+  /// The two bones of a limb, which lies along `axis` in the standard figure and bends toward
+  /// `bend`. A straight limb is taken not to be twisted; a bent one shows how it is.
+  void survey_limb(const Limb& joints, Quat from, Vec3 axis, Vec3 bend) {
+    const Vec3 upper = normalize_or(at(joints[1]) - at(joints[0]), from * axis);
+    const Vec3 lower = normalize_or(at(joints[2]) - at(joints[1]), upper);
+    const float bent = smoothstep(radians(15), radians(30),
+                                  static_cast<float>(repeatable::acos(glm::dot(upper, lower))));
+    set(joints[0], roll(aim(from, axis, upper), axis, bend, lower, bent));
+    set(joints[1], aim(frame(joints[0]), axis, lower));
+  }
+
+  void survey_arm(const Anatomy::Side& side, Vec3 out, bool neutral) {
+    const Quat chest = frame(body_.chest());
+    set(side.collar, chest);
+    // A posed arm hangs, so its way there from hanging says more than that from the T pose.
+    const Vec3 upper = normalize_or(at(side.arm[1]) - at(side.arm[0]), chest * out);
+    const bool hangs = !neutral && glm::dot(upper, chest * y_axis) < -0.7F;
+    survey_limb(side.arm, hangs ? aim(chest, out, chest * -y_axis) : chest, out, z_axis);
+
+    Quat hand = frame(side.arm[1]);
+    const Slot index = side.fingers[1][0];
+    Slot outer = absent;
+    for (size_t f = 2; f < 5; ++f)
+      outer = side.fingers[f][0] != absent ? side.fingers[f][0] : outer;
+    // Fingers that start at one point say nothing of the palm.
+    if (index != absent && outer != absent &&
+        glm::distance(at(index), at(outer)) > 0.1F * glm::distance(at(index), at(side.arm[2])) &&
+        glm::distance(at(side.arm[2]), middle(index, outer)) >
+            glm::distance(at(index), at(outer)) / 4)
+      hand = roll(aim(hand, out, middle(index, outer) - at(side.arm[2])), out, z_axis,
+                  at(index) - at(outer));
+    set(side.arm[2], hand);
+    for (const Finger& finger : side.fingers) {
+      Quat bone = hand;
+      for (size_t i = 0; i < finger.size() && finger[i] != absent; ++i) {
+        if (i + 1 < finger.size() && finger[i + 1] != absent)
+          bone = aim(bone, out, at(finger[i + 1]) - at(finger[i]));
+        set(finger[i], bone);
+      }
+    }
+  }
+
+  void survey_leg(const Anatomy::Side& side) {
+    const Quat hips = frame(body_.hips);
+    survey_limb(side.leg, hips, -y_axis, -z_axis);
+    // Legs that are spread wide may have taken the feet with them.
+    const Vec3 leg = normalize_or(at(side.leg[2]) - at(side.leg[0]), y_axis);
+    const bool spread = std::abs(glm::dot(leg, hips * x_axis)) > 0.2F;
+    figure_.flat_footed = figure_.flat_footed && !spread;
+    Quat foot = spread ? aim(figure_.upright, -y_axis, leg) : figure_.upright;
+    const Slot toe = side.toe != absent ? side.toe : side.toe_tip;
+    if (toe != absent) foot = roll(foot, y_axis, z_axis, at(toe) - at(side.leg[2]));
+    // No ankle bends this far, so the foot is in the air, as in a stride. Its toes are taken to be
+    // as far under it as an ordinary foot's.
+    const Quat shin = frame(side.leg[1]);
+    if (!figure_.flat_footed && angle_between(foot, shin) > radians(60))
+      foot = toe == absent ? shin
+                           : aim(shin, glm::normalize(Vec3{0, -1, 2}), at(toe) - at(side.leg[2]));
+    for (const Slot joint : {side.leg[2], side.toe, side.toe_tip}) set(joint, foot);
+  }
+
+  Figure& figure_;
+  const Anatomy& body_;
+  std::vector<bool> known_;
+};
+
+}  // namespace
+
+Quat aim(Quat frame, Vec3 axis, Vec3 way) {
+  return glm::normalize(rotation_between(frame * axis, normalize_or(way, frame * axis)) * frame);
+}
+
+float low_level(std::vector<float> heights) {
+  const auto tenth = heights.begin() + static_cast<ptrdiff_t>(heights.size() / 10);
+  std::nth_element(heights.begin(), tenth, heights.end());
+  return *tenth;
+}
+
+void survey_frames(Figure& figure) { Surveyor(figure).run(); }
+
+void level_feet(Figure& figure, std::span<const BodyPose> poses) {
+  for (const Anatomy::Side& side : figure.body.sides) {
+    const Slot ankle = side.leg[2];
+    if (figure.flat_footed || !figure.is_real(ankle)) continue;
+    const Slot toe = side.toe != absent ? side.toe : side.toe_tip;
+    const auto toe_place = [&](const BodyPose& pose) {
+      return side.toe != absent ? pose.places[side.toe]
+             : toe != absent
+                 ? pose.places[ankle] + pose.turns[ankle] * (figure.at(toe) - figure.at(ankle))
+                 : pose.places[ankle];
+    };
+    // The foot is flat when both the ankle and the toes are at their lowest.
+    std::vector<float> lifts(poses.size());
+    for (const bool of_toe : {false, true}) {
+      std::vector<float> heights;
+      for (const BodyPose& pose : poses)
+        heights.push_back((of_toe ? toe_place(pose) : pose.places[ankle]).y);
+      const float low = low_level(heights);
+      for (size_t f = 0; f < lifts.size(); ++f)
+        lifts[f] += std::abs(heights[f] - low) / figure.leg_length();
+    }
+    Vec3 up{0};
+    for (size_t f = 0; f < lifts.size(); ++f)
+      up += glm::conjugate(poses[f].turns[ankle]) * y_axis /
+            (1e-8F + lifts[f] * lifts[f] * lifts[f] * lifts[f]);
+    // On tiptoe throughout, or lying down, it never is.
+    if (glm::dot(normalize_or(up, y_axis), figure.frames[ankle] * y_axis) <= 0.7F) continue;
+
+    Quat foot = aim(figure.frames[ankle], y_axis, up);
+    if (toe != absent) foot = roll(foot, y_axis, z_axis, figure.at(toe) - figure.at(ankle));
+    for (const Slot joint : {ankle, side.toe, side.toe_tip}) {
+      if (joint != absent) figure.frames[joint] = foot;
+    }
+  }
+}
+
+}  // namespace sinew::retarget
