@@ -69,7 +69,7 @@ sinew_library(formats
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
           fbx/scene.cpp fbx/takes.cpp fbx/upgrade.cpp
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
-          gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/write.cpp
+          gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/vrm.cpp gltf/write.cpp
           gltf/write_meshes.cpp
   USES asset mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader

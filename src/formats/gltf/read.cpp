@@ -68,11 +68,17 @@ void check_glb_length(std::string_view bytes) {
   if (second + 8 + length > words[2]) throw Error("the file is damaged: a chunk runs past its end");
 }
 
+/// An image that cannot be decoded is only a warning, so any of these may be required.
+bool is_texture_extension(const std::string& name) {
+  return name == "EXT_texture_webp" || name == "EXT_texture_avif" || name == "KHR_texture_basisu" ||
+         name == "MSFT_texture_dds";
+}
+
 void check_extensions(const tinygltf::Model& file) {
   for (const std::string& name : file.extensionsRequired) {
     if (name != "KHR_mesh_quantization" && name != "KHR_lights_punctual" &&
-        name != "KHR_texture_transform" && !can_unpack(name) &&
-        !name.starts_with("KHR_materials_")) {
+        name != "KHR_texture_transform" && !name.starts_with("VRM") &&
+        !is_texture_extension(name) && !can_unpack(name) && !name.starts_with("KHR_materials_")) {
       throw Error(fmt::format("needs the extension {}, which Sinew does not read", name));
     }
   }
@@ -252,6 +258,7 @@ Asset read_gltf(const Source& source) {
   Asset asset{.format = source.bytes.starts_with(gltf::glb_magic) ? "glTF 2, binary" : "glTF 2"};
   std::vector<gltf::NodePlace> nodes;
   asset.skeleton = gltf::read_skeleton(file, nodes);
+  asset.humanoid = gltf::read_humanoid(file, nodes, asset.warnings);
   if (!source.options.motion_only) {
     asset.model.materials = gltf::read_materials(file, source.file, asset.warnings);
     gltf::read_meshes(file, nodes, asset.model);

@@ -33,6 +33,10 @@ void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, 
 
 std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes);
 
+/// The roles that a VRM or a VRM animation gives its nodes. Empty for any other file.
+Humanoid read_humanoid(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                       std::vector<std::string>& warnings);
+
 /// The texture that gives a material its colour.
 struct ColorTexture {
   /// -1 for none.
