@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/bvh/stance.hpp"
 #include "formats/readers.hpp"
 #include "formats/text_lines.hpp"
 #include "formats/units.hpp"
@@ -36,7 +37,9 @@ class Reader {
       asset_.warnings.push_back(fmt::format("states no unit; assumed {}", guess.name));
     if (frames_ > 0) asset_.takes.push_back(make_take());
     for (Joint& joint : joints_) joint.rest.translation *= asset_.file_unit;
+    const bool roots_added = frames_ > 0 && !positions_are_whole();
     asset_.skeleton = Skeleton(std::move(joints_));
+    bvh::stand_up(asset_, options_.up, roots_added);
     return std::move(asset_);
   }
 
