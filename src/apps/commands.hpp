@@ -27,6 +27,8 @@ struct Inputs {
   std::string skinning;
   /// A file that pairs joints, or empty.
   std::string map;
+  /// "y", "z", or empty for a guess.
+  std::string up;
 };
 
 /// How a scene is run.
@@ -98,7 +100,8 @@ struct BakeOptions {
 /// `record` is a file for the keys that are pressed, or empty.
 void view(const ShowOptions& options, const std::string& record);
 void render(const RenderOptions& options);
-void info(const Inputs& inputs, bool json);
+/// `map` is a file to write the pairs of joints to, or empty.
+void info(const Inputs& inputs, bool json, const std::string& map);
 void pose(const PoseOptions& options);
 void simulate(const SimulateOptions& options);
 void convert(const ConvertOptions& options);

@@ -4,6 +4,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
+#include "apps/output_file.hpp"
 #include "runtime/text.hpp"
 #include "sinew/formats/save.hpp"
 
@@ -22,11 +23,24 @@ size_t most_influences(const Mesh& mesh) {
   return most;
 }
 
+/// Each role that a joint has, with that joint's name.
+std::vector<std::pair<std::string, std::string>> list_roles(const Character& character) {
+  std::vector<std::pair<std::string, std::string>> roles;
+  for (size_t r = 0; r < role_count; ++r) {
+    if (const std::optional<size_t> joint = character.humanoid.joint(static_cast<Role>(r)))
+      roles.emplace_back(role_name(static_cast<Role>(r)), character.skeleton.joints()[*joint].name);
+  }
+  return roles;
+}
+
 Json describe(const Character& character) {
   Json json{{"file", character.name},
             {"format", character.format},
             {"unit", to_json(character.file_unit)},
-            {"size", to_json(character.size)}};
+            {"size", to_json(character.size)},
+            {"forward", to_json(character.forward)},
+            {"humanoid", Json::object()}};
+  for (const auto& [role, joint] : list_roles(character)) json["humanoid"][role] = joint;
   for (const char* list : {"joints", "morphs", "meshes", "materials", "clips", "bindings"})
     json[list] = Json::array();
   for (const Joint& joint : character.skeleton.joints()) {
@@ -69,7 +83,11 @@ Json describe(const Character& character) {
                                 {"method", binding.method},
                                 {"joints", joints},
                                 {"left_out", binding.left_out},
-                                {"at_rest", binding.at_rest}});
+                                {"at_rest", binding.at_rest},
+                                {"skin_driven", to_json(binding.skin_driven)},
+                                {"stretch", to_json(binding.stretch)},
+                                {"stray_degrees", to_json(binding.stray / radians(1))},
+                                {"undriven", binding.undriven}});
   }
   json["warnings"] = character.warnings;
   return json;
@@ -85,6 +103,10 @@ void print_bindings(const std::vector<Binding>& bindings) {
         last != nullptr && binding.pairs == last->pairs && binding.left_out == last->left_out;
     fmt::print("\n{}: {}{}\n", one_line(binding.file), binding.method,
                again ? ", with the same joints" : "");
+    fmt::print(
+        "  # drives {:.0f}% of the skin; bones keep their lengths to {:.1f}%; limbs stray up to "
+        "{:.1f} degrees\n",
+        100 * binding.skin_driven, 100 * binding.stretch, binding.stray / radians(1));
     last = &binding;
     if (again) continue;
     for (const auto& [from, to] : binding.pairs) fmt::print("  {} = {}\n", shown(from), shown(to));
@@ -106,6 +128,14 @@ void print_text(const Character& character) {
     depths.push_back(joint.parent == no_parent ? 1 : depths[static_cast<size_t>(joint.parent)] + 1);
     fmt::print("{:{}}{}\n", "", 2 * std::min<size_t>(depths.back(), 30), shown(joint.name));
   }
+
+  if (!character.humanoid.empty()) {
+    const Vec3 forward = character.forward;
+    fmt::print("\nhumanoid, facing {}{}\n", forward.x + forward.z > 0 ? '+' : '-',
+               forward.x != 0 ? 'X' : 'Z');
+  }
+  for (const auto& [role, joint] : list_roles(character))
+    fmt::print("  {}: {}\n", role, shown(joint));
 
   fmt::print("\nmeshes: {}\n", character.model->meshes.size());
   for (const Mesh& mesh : character.model->meshes) {
@@ -131,8 +161,17 @@ void print_text(const Character& character) {
 
 }  // namespace
 
-void info(const Inputs& inputs, bool json) {
-  const Character character = load(inputs);
+void info(const Inputs& inputs, bool json, const std::string& map) {
+  std::vector<std::filesystem::path> read;
+  const Character character = load(inputs, &read);
+  if (!map.empty()) {
+    if (character.bindings.empty())
+      throw UsageError("--write-map needs a file of clips after the character");
+    protect(read, map);
+    OutputFile file(map);
+    file.write(to_joint_map(character.bindings));
+    file.commit();
+  }
   json ? print(describe(character)) : print_text(character);
 }
 

@@ -20,7 +20,9 @@ Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_r
       throw Error(file + ": is a scene, which goes alone to view, render, simulate or bake");
   }
   LoadOptions options{{.tolerance = inputs.tolerance / 100}, inputs.unit, inputs.fps, files_read};
+  if (!inputs.up.empty()) options.up = inputs.up == "y" ? UpAxis::y : UpAxis::z;
   if (!inputs.map.empty()) options.compile.map = read_joint_map(inputs.map).value();
+  if (!inputs.map.empty() && files_read != nullptr) files_read->emplace_back(inputs.map);
   if (!inputs.skinning.empty())
     options.compile.skinning =
         inputs.skinning == "linear" ? Skinning::linear : Skinning::dual_quaternion;

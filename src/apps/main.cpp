@@ -52,6 +52,9 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
       ->check(between(1e-9, 1e9));
   command.add_option("--fps", inputs.fps, "Frames a second, in files that state none (30)")
       ->check(between(1e-3, 1e5));
+  command
+      .add_option("--up", inputs.up, "The axis that is up in BVH files, where the guess is wrong")
+      ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case));
   command.add_option("--map", inputs.map,
                      "A file of lines CLIP_JOINT = CHARACTER_JOINT, where the guess is wrong");
   command.add_option("--skinning", inputs.skinning, "In place of what the file says")
@@ -150,7 +153,10 @@ void add_info(CLI::App& app) {
                                   "sinew info hero.fbx clips/ --json", *inputs);
   const auto json = std::make_shared<bool>();
   command.add_flag("--json", *json, "Print JSON");
-  command.callback([inputs, json] { info(*inputs, *json); });
+  const auto map = std::make_shared<std::string>();
+  command.add_option("--write-map", *map,
+                     "Write which joint drives which to this file, to correct for --map");
+  command.callback([inputs, json, map] { info(*inputs, *json, *map); });
 }
 
 void add_pose(CLI::App& app) {

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <set>
 
+#include "asset/find_body.hpp"
 #include "formats/cooked/cooked.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
@@ -43,7 +44,8 @@ Asset to_asset(const Character& character) {
   Asset asset{.format = character.format,
               .file_unit = character.file_unit,
               .skeleton = character.skeleton,
-              .model = *character.model};
+              .model = *character.model,
+              .humanoid = character.humanoid};
   for (ClipId clip = 0; clip < character.clips.size(); ++clip)
     asset.takes.push_back(to_take(character, clip));
   return asset;
@@ -113,7 +115,7 @@ std::vector<fs::path> expand(const fs::path& input) {
   if (!files.empty()) return files;
   if (input == mannequin_name) return {input};
   throw Error(input.string() +
-              ": the folder has no model or clip: no FBX, glTF, GLB, BVH or OBJ file");
+              ": the folder has no model or clip: no FBX, glTF, GLB, VRM, BVH or OBJ file");
 }
 
 bool starts_as_cooked(const fs::path& file) {
@@ -134,7 +136,8 @@ Character load_cooked(const fs::path& file) {
 /// Reads the first file that has a mesh, or else the first, and takes it off the list.
 Asset take_character(std::vector<fs::path>& files, const ReadOptions& options) {
   const auto may_have_mesh = [](const fs::path& file) {
-    return text_kind(file) == course::Kind::other && extension_of(file) != ".bvh";
+    return text_kind(file) == course::Kind::other && extension_of(file) != ".bvh" &&
+           extension_of(file) != ".vrma";
   };
   auto chosen = std::find_if(files.begin(), files.end(), may_have_mesh);
   if (chosen == files.end()) chosen = files.begin();
@@ -148,6 +151,23 @@ Asset take_character(std::vector<fs::path>& files, const ReadOptions& options) {
   }
   files.erase(chosen);
   return character;
+}
+
+/// Reads a file for its takes, and for its meshes too if retargeting would gain by them.
+Asset read_clips(const fs::path& file, ReadOptions options) {
+  options.motion_only = true;
+  Asset clips = read_asset(file, options).value();
+  std::error_code fault;
+  if (clips.takes.empty() || !clips.model.meshes.empty() || !fs::is_regular_file(file, fault) ||
+      !needs_skin(clips))
+    return clips;
+  options.motion_only = false;
+  // What is wrong with its looks is no concern of its clips.
+  if (Result<Asset> whole = read_asset(file, options)) {
+    clips.model = std::move(whole).value().model;
+    clips.model.materials.clear();
+  }
+  return clips;
 }
 
 /// Skins an OBJ, if `files` has what that takes, and takes its weights off the list.
@@ -192,7 +212,8 @@ std::string_view first_word(std::string_view text) {
 }
 
 bool is_model_file(const fs::path& file) {
-  static const std::set<std::string> extensions{".fbx", ".gltf", ".glb", ".bvh", ".obj", ".sinew"};
+  static const std::set<std::string> extensions{".fbx",  ".gltf", ".glb", ".vrm",
+                                                ".vrma", ".bvh",  ".obj", ".sinew"};
   std::error_code fault;
   // macOS leaves a hidden "._" twin beside each file on a foreign disk.
   if (file.filename().string().starts_with('.') || fs::is_directory(file, fault)) return false;
@@ -212,29 +233,9 @@ Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {
   return read_named(file, [&] { return read_by_content(file, options); });
 }
 
-Result<std::vector<JointPair>> read_joint_map(const fs::path& file) try {
-  const auto trimmed = [](std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
-  };
-  std::vector<JointPair> map;
-  for (TextLines lines(file); lines.next();) {
-    std::string_view line = lines.rest(0);
-    line = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
-    const size_t equals = line.find('=');
-    if (equals == std::string_view::npos || equals == 0)
-      lines.fail("expected CLIP_JOINT = CHARACTER_JOINT");
-    map.push_back({trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)),
-                   file.string() + ':' + std::to_string(lines.line())});
-  }
-  return map;
-} catch (const Error& error) {
-  return error;
-}
-
 Result<Character> load_character(const fs::path& character, const std::vector<fs::path>& clips,
                                  const LoadOptions& options) try {
-  ReadOptions reading{.unit = options.unit, .fps = options.fps};
+  ReadOptions reading{.unit = options.unit, .fps = options.fps, .up = options.up};
   std::vector<fs::path> files = expand(character);
   const std::optional<Character> cooked =
       starts_as_cooked(files[0]) ? std::optional(load_cooked(files[0])) : std::nullopt;
@@ -255,10 +256,9 @@ Result<Character> load_character(const fs::path& character, const std::vector<fs
                 [](const fs::path& file) { return text_kind(file) == course::Kind::companion; });
   if (asset.format == "OBJ") skin_obj(asset, files, reading);
 
-  reading.motion_only = true;
   std::vector<Asset> clip_files;
   clip_files.reserve(files.size());
-  for (const fs::path& file : files) clip_files.push_back(read_asset(file, reading).value());
+  for (const fs::path& file : files) clip_files.push_back(read_clips(file, reading));
   return cooked ? add_clips(*cooked, clip_files, options.compile)
                 : compile(std::move(asset), clip_files, options.compile);
 } catch (const Error& error) {

@@ -15,7 +15,11 @@ std::string to_glb(const Character& character);
 /// load.
 std::string to_cooked(const Character& character, bool packed_images = false);
 
-/// The bytes that a clip takes of that.
+/// The pairs of joints in these bindings, as text that `read_joint_map` reads. Unless all have the
+/// same pairs, each file gets a section of its own.
+std::string to_joint_map(std::span<const Binding> bindings);
+
+/// The bytes that a clip takes of a cooked file.
 size_t cooked_size(const Character& character, ClipId clip);
 
 }  // namespace sinew

@@ -1,0 +1,89 @@
+// The text form of a map of joints.
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "formats/text_lines.hpp"
+#include "runtime/text.hpp"
+#include "sinew/formats/load.hpp"
+#include "sinew/formats/save.hpp"
+
+namespace sinew {
+namespace {
+
+std::string without_blanks(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
+}
+
+/// Whether a name would be read back as it is.
+bool can_be_written(const std::string& name) {
+  return !name.empty() && name == without_blanks(one_line(name)) &&
+         name.find('=') == std::string::npos && (' ' + name).find(" #") == std::string::npos;
+}
+
+std::string write_pairs(const Binding& binding) {
+  std::string text = fmt::format("# {}: {}\n", one_line(binding.file), binding.method);
+  for (const auto& [from, to] : binding.pairs)
+    text += fmt::format("{}{} = {}\n", can_be_written(from) && can_be_written(to) ? "" : "# ",
+                        one_line(from), one_line(to));
+  if (!binding.left_out.empty()) text += "\n# These drive nothing.\n";
+  for (const std::string& name : binding.left_out)
+    text += fmt::format("{}{} =\n", can_be_written(name) ? "" : "# ", one_line(name));
+  if (!binding.at_rest.empty()) text += "\n# Nothing drives these joints of the character:\n";
+  for (const std::string& name : binding.at_rest) text += fmt::format("#   {}\n", one_line(name));
+  return text;
+}
+
+}  // namespace
+
+Result<std::vector<JointPair>> read_joint_map(const std::filesystem::path& file) try {
+  std::vector<JointPair> map;
+  std::string section;
+  for (TextLines lines(file); lines.next();) {
+    const std::string whole = without_blanks(lines.rest(0));
+    const std::string line =
+        without_blanks(whole.substr(0, std::min(whole.find(" #"), whole.find("\t#"))));
+    const size_t equals = line.find('=');
+    // A file's name may have a # in it.
+    const std::string& heading = whole.ends_with(']') ? whole : line;
+    if (heading.starts_with('[') && heading.ends_with(']') &&
+        heading.find(" = ") == std::string::npos) {
+      section = without_blanks(heading.substr(1, heading.size() - 2));
+      continue;
+    }
+    if (equals == std::string_view::npos || equals == 0)
+      lines.fail("expected CLIP_JOINT = CHARACTER_JOINT, or [FILE]");
+    map.push_back({without_blanks(line.substr(0, equals)), without_blanks(line.substr(equals + 1)),
+                   file.string() + ':' + std::to_string(lines.line()), section});
+  }
+  return map;
+} catch (const Error& error) {
+  return error;
+}
+
+std::string to_joint_map(std::span<const Binding> bindings) {
+  std::string text =
+      "# Each line is a joint of the clips, and the joint of the character that it drives.\n\n";
+  const auto like_first = [&](const Binding& b) {
+    return b.pairs == bindings[0].pairs && b.left_out == bindings[0].left_out;
+  };
+  if (bindings.empty()) return text;
+  if (std::all_of(bindings.begin(), bindings.end(), like_first))
+    return text + write_pairs(bindings[0]);
+  for (const Binding& binding : bindings) {
+    const auto name_of = [](const Binding& b) {
+      return std::filesystem::path(b.file).filename().string();
+    };
+    const auto namesakes = std::count_if(bindings.begin(), bindings.end(), [&](const Binding& b) {
+      return name_of(b) == name_of(binding);
+    });
+    text += fmt::format("[{}]\n{}\n", one_line(namesakes > 1 ? binding.file : name_of(binding)),
+                        write_pairs(binding));
+  }
+  return text;
+}
+
+}  // namespace sinew
