@@ -97,6 +97,11 @@ void check(const Character& character) {
            "a joint is out of range");
   for (const Morph& morph : skeleton.morphs())
     demand(usable_each(morph.rest_weight), "a morph is out of range");
+  for (size_t r = 0; r < role_count; ++r)
+    demand(character.humanoid.joint(static_cast<Role>(r)).value_or(0) < skeleton.size(),
+           "a role's joint is out of range");
+  demand(character.forward.y == 0 && std::abs(glm::length(character.forward) - 1) < 1e-3F,
+         "it faces no horizontal way");
   const Model& model = *character.model;
   for (const SkinEntry& entry : model.skin)
     demand(entry.joint < skeleton.size() && usable_each(entry.inverse_bind),

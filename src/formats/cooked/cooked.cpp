@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "asset/find_body.hpp"
 #include "formats/cooked/keys.hpp"
 #include "formats/images.hpp"
 #include "sinew/formats/save.hpp"
@@ -21,7 +22,7 @@ static_assert(std::endian::native == std::endian::little);
 
 /// The line ends show a transfer that took it for text.
 constexpr std::string_view magic = "\x89SINEW\r\n";
-constexpr uint32_t version = 1;
+constexpr uint32_t version = 2;
 
 struct Header {
   std::array<char, 8> magic;
@@ -48,6 +49,36 @@ struct Flat {
   std::vector<PackedClip> clips;
 };
 
+/// What follows those lists, from version 2 on. A reader skips a section whose name it does not
+/// know.
+struct Section {
+  std::string name;
+  std::string bytes;
+};
+
+/// The section "body": the way that the character faces, and the roles of its joints.
+struct BodySection {
+  static constexpr std::string_view name = "body";
+  struct Entry {
+    std::string role;
+    uint32_t joint = 0;
+  };
+  Vec3 forward{0};
+  std::vector<Entry> entries;
+};
+
+template <class Io>
+void fields(Io& io, Section& s) {
+  io(s.name, s.bytes);
+}
+template <class Io>
+void fields(Io& io, BodySection::Entry& e) {
+  io(e.role, e.joint);
+}
+template <class Io>
+void fields(Io& io, BodySection& b) {
+  io(b.forward, b.entries);
+}
 template <class Io>
 void fields(Io& io, Flat& f) {
   Character& c = f.character;
@@ -174,9 +205,30 @@ class Reader {
   std::string_view rest_;
 };
 
+Section write_body(const Character& character) {
+  BodySection body{character.forward};
+  for (size_t r = 0; r < role_count; ++r) {
+    if (const std::optional<size_t> joint = character.humanoid.joint(static_cast<Role>(r)))
+      body.entries.push_back(
+          {std::string(role_name(static_cast<Role>(r))), static_cast<uint32_t>(*joint)});
+  }
+  Writer writer;
+  writer(body);
+  return {std::string(BodySection::name), writer.bytes};
+}
+
+void read_body(std::string_view bytes, Character& character) {
+  BodySection body;
+  Reader reader(bytes);
+  reader(body);
+  character.forward = body.forward;
+  for (const auto& [name, joint] : body.entries) {
+    if (const std::optional<Role> role = find_role(name)) character.humanoid.set(*role, joint);
+  }
+}
+
 Character assemble(Flat flat) try {
   Character character = std::move(flat.character);
-  character.format = fmt::format("Sinew, cooked, version {}", version);
   character.skeleton = Skeleton(std::move(flat.joints), std::move(flat.morphs));
   std::vector<std::shared_ptr<const Image>> images(1);
   for (Image& image : flat.images)
@@ -233,7 +285,15 @@ Character read(std::string_view bytes) {
   Flat flat;
   Reader reader(body);
   reader(flat);
-  return assemble(std::move(flat));
+  std::vector<Section> sections;
+  if (header.version > 1) reader(sections);
+  for (const Section& section : sections) {
+    if (section.name == BodySection::name) read_body(section.bytes, flat.character);
+  }
+  flat.character.format = fmt::format("Sinew, cooked, version {}", header.version);
+  Character character = assemble(std::move(flat));
+  if (header.version == 1) find_body(character, {});
+  return character;
 }
 
 }  // namespace cooked
@@ -274,7 +334,8 @@ std::string to_cooked(const Character& character, bool packed_images) {
     flat.clips.push_back(cooked::pack(character.clips[c], character.clip_info.at(c).frame_rate));
 
   cooked::Writer body;
-  body(flat);
+  std::vector sections{cooked::write_body(character)};
+  body(flat, sections);
   cooked::Header header{{}, cooked::version, 0, body.bytes.size(), cooked::checksum(body.bytes)};
   cooked::magic.copy(header.magic.data(), header.magic.size());
   return std::string(reinterpret_cast<const char*>(&header), sizeof header) + body.bytes;
