@@ -99,11 +99,13 @@ void Stage::show(const StageView& view, Frame& frame) {
   frame.clear();
   const Vec3 centre = travelled_ + focus_ + middle_;
   const float size = glm::length(Vec2{radius_, half_height_});
-  frame.camera = view.orbit.frame(centre, radius_, half_height_, view.aspect);
+  Orbit orbit = view.orbit;
+  orbit.azimuth += angle_about(y_axis, z_axis, character_.forward);
+  frame.camera = orbit.frame(centre, radius_, half_height_, view.aspect);
   const float distance = glm::distance(frame.camera.position, centre);
   frame.atmosphere = {.fog_start = distance + size, .fog_end = distance + 16 * size};
   // The lights go round with the camera, so that no view is the dull one.
-  const Quat around = axis_angle(y_axis, view.orbit.azimuth);
+  const Quat around = axis_angle(y_axis, orbit.azimuth);
   frame.lights.push_back({.vector = around * Vec3{-0.5F, 0.85F, 0.62F},
                           .color = {0.82F, 0.76F, 0.66F},
                           .shadows = true});

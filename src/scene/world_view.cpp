@@ -5,6 +5,7 @@
 #include "scene/crowd_view.hpp"
 #include "scene/looks.hpp"
 #include "scene/strip.hpp"
+#include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -208,10 +209,23 @@ class WorldView::Painter {
     return {bounds.centre(), bounds.diagonal() > 0 ? bounds.diagonal() / 2 : 1};
   }
 
+  /// A scene is seen from +Z, unless the file of its first character faces another way.
+  float find_front() const {
+    if (scene_.actors.empty() || scene_.actors[0].character->forward == z_axis) return 0;
+    const detail::ActorData& first = scene_.actors[0];
+    return angle_about(y_axis, z_axis,
+                       view_.matrices_[first.node].vector(first.character->forward));
+  }
+
   void set_camera(float aspect) {
     if (state_.camera < 0) {
-      if (!view_.ball_) view_.ball_ = measure_ball();
-      frame_.camera = Orbit{}.frame(Vec3{*view_.ball_}, view_.ball_->w, view_.ball_->w, aspect);
+      if (!view_.ball_) {
+        view_.ball_ = measure_ball();
+        view_.front_ = find_front();
+      }
+      Orbit orbit;
+      orbit.azimuth += view_.front_;
+      frame_.camera = orbit.frame(Vec3{*view_.ball_}, view_.ball_->w, view_.ball_->w, aspect);
       return;
     }
     const auto node = static_cast<detail::Index>(state_.camera);
@@ -221,7 +235,9 @@ class WorldView::Painter {
   void add_lights() {
     if (scene_.lights.empty()) {
       frame_.lights.push_back(
-          {.vector = {0.4F, 0.85F, 0.55F}, .color = Vec3{0.75F}, .shadows = true});
+          {.vector = axis_angle(y_axis, view_.front_) * Vec3{0.4F, 0.85F, 0.55F},
+           .color = Vec3{0.75F},
+           .shadows = true});
       frame_.shadow_centre = view_.ball_ ? Vec3{*view_.ball_} : Vec3{0};
       frame_.shadow_radius = view_.ball_ ? 2 * view_.ball_->w : 10;
     }

@@ -39,6 +39,8 @@ class WorldView {
   std::vector<Subject> subjects_;
   /// The centre and the radius of what a scene with no camera first showed.
   std::optional<Vec4> ball_;
+  /// Radians about Y from +Z to the front of the first character then.
+  float front_ = 0;
 };
 
 }  // namespace sinew

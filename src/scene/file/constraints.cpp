@@ -91,24 +91,24 @@ ConstraintData read_constraint(Reader& reader, Index actor, const Field& table, 
   table.only(keys);
   NumberReader& numbers = reader.numbers;
   SceneData& scene = reader.scene;
-  ConstraintData data{.kind = kind,
-                      .actor = actor,
-                      .weight = numbers.number(table["weight"], 1),
-                      .softness = numbers.number(table["softness"], 0),
-                      .most_bend = numbers.number(table["most_bend"], 70),
-                      .most_twist = numbers.number(table["most_twist"], 100),
-                      .most_turn = numbers.number(table["most_turn"], 90),
-                      .forearm_share = numbers.number(table["forearm_share"], 0.5),
-                      .forward = numbers.vector(table["forward"], z_axis),
-                      .iterations = table["iterations"]
-                                        ? static_cast<int>(table["iterations"].number(1, 1000))
-                                        : 32,
-                      .copies_position = table["position"].flag(true),
-                      .copies_rotation = table["rotation"].flag(true),
-                      .lock = table["lock"].flag(true),
-                      .frequency = numbers.number(table["frequency"], 2),
-                      .damping = numbers.number(table["damping"], 0.3),
-                      .gravity = numbers.number(table["gravity"], 0)};
+  ConstraintData data{
+      .kind = kind,
+      .actor = actor,
+      .weight = numbers.number(table["weight"], 1),
+      .softness = numbers.number(table["softness"], 0),
+      .most_bend = numbers.number(table["most_bend"], 70),
+      .most_twist = numbers.number(table["most_twist"], 100),
+      .most_turn = numbers.number(table["most_turn"], 90),
+      .forearm_share = numbers.number(table["forearm_share"], 0.5),
+      .forward = numbers.vector(table["forward"], scene.actors[actor].character->forward),
+      .iterations =
+          table["iterations"] ? static_cast<int>(table["iterations"].number(1, 1000)) : 32,
+      .copies_position = table["position"].flag(true),
+      .copies_rotation = table["rotation"].flag(true),
+      .lock = table["lock"].flag(true),
+      .frequency = numbers.number(table["frequency"], 2),
+      .damping = numbers.number(table["damping"], 0.3),
+      .gravity = numbers.number(table["gravity"], 0)};
   read_joints(*scene.actors[actor].character, table, data);
   if (kind != Kind::feet && kind != Kind::spring_bones)
     data.target = needs.target(reader, table.required("target"));

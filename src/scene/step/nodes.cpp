@@ -124,8 +124,9 @@ void Stepper::act(Index actor, Transform& local) {
   }
 
   const RootMotion stride = own.animator.root_motion();
-  own.travelled[0] += stride.translation.x;
-  own.travelled[1] += stride.translation.z;
+  const Vec3 forward = data.character->forward;
+  own.travelled[0] += glm::dot(stride.translation, glm::cross(y_axis, forward));
+  own.travelled[1] += glm::dot(stride.translation, forward);
   if (data.travels) {
     const Vec3 step =
         local.rotation * axis_angle(y_axis, own.heading) * (local.scale * stride.translation);
