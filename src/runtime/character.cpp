@@ -47,6 +47,9 @@ Result<size_t> Character::joint_id(std::string_view wanted) const {
   }
   if (const std::optional<Role> role = find_role(wanted)) {
     if (const std::optional<size_t> joint = humanoid.joint(*role)) return *joint;
+    if (!humanoid.empty())
+      return Error(one_line("no joint \"" + std::string(wanted) + "\" in " + name +
+                            ": no joint of its body has that role"));
   }
   for (size_t r = 0; r < role_count; ++r) {
     if (humanoid.joint(static_cast<Role>(r))) names.push_back(role_name(static_cast<Role>(r)));
