@@ -16,6 +16,7 @@ macro(sinew_find_dependencies part need)
     find_package(tinyobjloader ${need})
     pkg_check_modules(deflate ${need} IMPORTED_TARGET libdeflate)
     pkg_check_modules(stb ${need} IMPORTED_TARGET stb)
+    pkg_check_modules(webp ${need} IMPORTED_TARGET libwebp)
     # Without it, a file that needs it is refused.
     pkg_check_modules(draco QUIET IMPORTED_TARGET draco)
     if(draco_FOUND AND stb_FOUND)

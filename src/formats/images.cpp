@@ -9,6 +9,7 @@
 
 #include "formats/files.hpp"
 #include "formats/limits.hpp"
+#include "formats/webp.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew {
@@ -34,11 +35,19 @@ Image decode_image(std::string_view bytes) {
   const auto* const data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const auto size = static_cast<int>(std::min(bytes.size(), largest_file));
   Image image;
-  if (stbi_info_from_memory(data, size, &image.width, &image.height, nullptr) == 0) {
-    throw Error("is not a PNG, JPEG, TGA or BMP image");
+  if (bytes.starts_with("\xABKTX")) throw Error("is a KTX image, which Sinew cannot decode");
+  const bool is_webp = webp::is_webp(bytes);
+  if (is_webp && !webp::read_size(bytes, image)) throw Error("is a damaged image");
+  if (!is_webp && stbi_info_from_memory(data, size, &image.width, &image.height, nullptr) == 0) {
+    throw Error("is not a PNG, JPEG, WebP, TGA or BMP image");
   }
   if (image.width > largest_side || image.height > largest_side) {
     throw Error(fmt::format("is over the limit of {} pixels a side", largest_side));
+  }
+  if (is_webp) {
+    image.pixels.resize(size_t{4} * image.width * image.height);
+    if (!webp::read_pixels(bytes, image)) throw Error("is a damaged image");
+    return image;
   }
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_memory(data, size, &image.width, &image.height, nullptr, 4), stbi_image_free);

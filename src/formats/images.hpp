@@ -11,7 +11,7 @@
 
 namespace sinew {
 
-/// PNG, JPEG, TGA, BMP and the like. Throws `Error` with the cause.
+/// PNG, JPEG, WebP, TGA, BMP and the like. Throws `Error` with the cause.
 Image decode_image(std::string_view bytes);
 
 /// With no alpha channel, if it is all opaque.

@@ -2,6 +2,7 @@
 
 import start, { type Module } from "./engine.js";
 import { startMeshopt } from "./meshopt.js";
+import { WebpImages } from "./webp.js";
 
 /** Bad input. The message names the file, the place and the cause. */
 export class SinewError extends Error {
@@ -45,7 +46,7 @@ const tidy = (message: string): string =>
   message.replace(/(^|\s)\/(built-in|dropped|site|url)\//g, "$1");
 
 export class Core {
-  private constructor(private readonly module: Module) {}
+  private constructor(private readonly module: Module, private readonly webp: WebpImages) {}
 
   static async start(warn: (message: string) => void, progress?: Progress): Promise<Core> {
     const wasmBinary = await download(new URL("engine.wasm", import.meta.url), progress);
@@ -58,7 +59,8 @@ export class Core {
       warn(tidy(line.replace(/^sinew: warning: /, "")));
     };
     const meshopt = await startMeshopt();
-    return new Core(await start({ wasmBinary, locateFile: (name) => name, printErr, meshopt }));
+    const webp = new WebpImages();
+    return new Core(await start({ wasmBinary, locateFile: (name) => name, printErr, meshopt, webp }), webp);
   }
 
   ask(what: string, fields: object = {}): unknown {
@@ -74,6 +76,12 @@ export class Core {
   write(path: string, data: Uint8Array | string): void {
     this.module.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     this.module.FS.writeFile(path, data);
+  }
+
+  /** Writes a file that may have images in it. */
+  async add(path: string, data: Uint8Array): Promise<void> {
+    await this.webp.prepare(data);
+    this.write(path, data);
   }
 
   read(path: string): Uint8Array<ArrayBuffer> {

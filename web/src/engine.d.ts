@@ -21,4 +21,5 @@ export default function start(options: {
   locateFile: (name: string) => string;
   printErr: (line: string) => void;
   meshopt: object;
+  webp: object;
 }): Promise<Module>;

@@ -27,7 +27,7 @@ export async function openSite(core: Core, url: URL, progress?: Progress): Promi
   let done = 0;
   for (const { path, url: address, bytes } of site.files) {
     const report = (share: number): void => progress?.((done + share * bytes) / whole);
-    core.write(path, await download(new URL(address, url), report));
+    await core.add(path, await download(new URL(address, url), report));
     done += bytes;
   }
   for (const model of site.models) core.ask("model", model);
@@ -45,7 +45,7 @@ export async function openAddresses(
   for (const name of names) {
     const url = new URL(name, document.baseURI);
     const path = name === "mannequin" ? name : "/url" + decodeURIComponent(url.pathname);
-    if (path !== name) core.write(path, await download(url, progress));
+    if (path !== name) await core.add(path, await download(url, progress));
     files.push(path);
     origin = url.origin;
   }
@@ -60,7 +60,7 @@ export async function openAddresses(
       for (const path of wanted) {
         tried.add(path);
         const address = path.slice("/url".length).split("/").map(encodeURIComponent).join("/");
-        core.write(path, await download(new URL(origin + address), progress));
+        await core.add(path, await download(new URL(origin + address), progress));
       }
     }
   }
@@ -70,7 +70,7 @@ export async function openOwn(core: Core, files: readonly OwnFile[]): Promise<vo
   const tops = new Set<string>();
   for (const { path, file } of files) {
     const parts = path.split("/").filter((part) => !["", ".", ".."].includes(part));
-    core.write("/dropped/" + parts.join("/"), new Uint8Array(await file.arrayBuffer()));
+    await core.add("/dropped/" + parts.join("/"), new Uint8Array(await file.arrayBuffer()));
     tops.add("/dropped/" + (parts[0] ?? ""));
   }
   if (tops.size > 0) core.ask("drop", { files: [...tops] });

@@ -40,6 +40,18 @@ Wrap to_wrap(int mode) {
   return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
 }
 
+/// The plain image, or else one that an extension offers: WebP first, since the others are only
+/// named in a warning.
+int choose_image(const tinygltf::Texture& texture) {
+  int image = texture.source;
+  for (const auto& [name, extension] : texture.extensions) {
+    if (texture.source < 0 && extension.Has("source") && extension.Get("source").IsInt() &&
+        (image < 0 || name == "EXT_texture_webp"))
+      image = extension.Get("source").GetNumberAsInt();
+  }
+  return image;
+}
+
 Texture read_texture(const tinygltf::Model& file, int index, ImageCache& images) {
   Texture texture;
   if (index < 0) return texture;
@@ -50,14 +62,15 @@ Texture read_texture(const tinygltf::Model& file, int index, ImageCache& images)
     texture.wrap_v = to_wrap(sampler.wrapT);
     texture.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
   }
-  if (source.source < 0) return texture;
-  const tinygltf::Image& image = element(file.images, source.source, "image");
+  const int number = choose_image(source);
+  if (number < 0) return texture;
+  const tinygltf::Image& image = element(file.images, number, "image");
   const std::string_view bytes =
       image.bufferView >= 0
           ? view_bytes(file, image.bufferView)
           : std::string_view(reinterpret_cast<const char*>(image.image.data()), image.image.size());
   texture.image = images.get(
-      image.uri.empty() ? fmt::format("image {}", source.source) : decode_uri(image.uri), bytes);
+      image.uri.empty() ? fmt::format("image {}", number) : decode_uri(image.uri), bytes);
   return texture;
 }
 
