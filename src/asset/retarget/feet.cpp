@@ -26,6 +26,8 @@ class Sole {
     // Only a figure that stands flat shows how far under the ankle its sole is.
     const float depth =
         figure.flat_footed ? glm::dot(figure.at(ankle_), up) - figure.floor : -glm::dot(ahead, up);
+    up_ = up;
+    radius_ = 0.06F * figure.leg_length();
     points_ = {Vec3{0}, ahead};
     heights_ = {depth, depth + glm::dot(ahead, up)};
     length_ = glm::length(ahead - up * glm::dot(ahead, up)) / figure.leg_length();
@@ -35,7 +37,10 @@ class Sole {
   float length() const { return length_; }
 
   Vec3 at(const BodyPose& pose, size_t point) const {
-    return pose.places[ankle_] + pose.turns[ankle_] * points_[point] - y_axis * heights_[point];
+    // A foot that is on its side or its heel has its ankle nearer to the ground.
+    const float upright = smoothstep(0.1F, 0.6F, (pose.turns[ankle_] * up_).y);
+    const float height = glm::mix(std::min(heights_[point], radius_), heights_[point], upright);
+    return pose.places[ankle_] + pose.turns[ankle_] * points_[point] - y_axis * height;
   }
   float lowest(const BodyPose& pose) const { return std::min(at(pose, 0).y, at(pose, 1).y); }
 
@@ -44,6 +49,8 @@ class Sole {
   std::array<Vec3, 2> points_{};
   std::array<float, 2> heights_{};
   float length_ = 0;
+  Vec3 up_{0};
+  float radius_ = 0;
 };
 
 /// The offsets that are small and smooth, and yet cancel `slips` where `holds` is large: the least
@@ -57,7 +64,7 @@ std::vector<Vec3> cancel(std::span<const Vec3> slips, std::span<const float> hol
   std::vector<double> links;
   std::vector<std::array<double, 3>> sums(diagonal.size());
   for (size_t i = 0; i < slips.size(); ++i) {
-    const double held = 1e4 * loose * holds[i];
+    const double held = 1.5e4 * loose * holds[i];
     diagonal[i] += links.emplace_back(loose + held);
     const double factor = links[i] / diagonal[i];
     diagonal[i + 1] += links[i] * (1 - factor);
@@ -108,7 +115,7 @@ class PosedLeg {
   }
 
  private:
-  static constexpr float max_turn = radians(9.5F);
+  static constexpr float max_turn = radians(9.3F);
 
   /// From the hip. A knee that is nearly straight bends a lot for a little, so it may change only a
   /// little, and what the leg then lacks or has over goes into the foot's height.
@@ -174,17 +181,16 @@ class Planter {
       targets_.push_back(std::abs(tip.length() - length) < std::abs(ball.length() - length) ? tip
                                                                                             : ball);
     }
+    // Only the frames in which it is on its feet show where the floor is.
     std::vector<float> feet;
-    std::vector<float> bodies;
     for (size_t f = 0; f < frames.source.size(); ++f) {
-      feet.push_back(std::min(source_height(f, 0), source_height(f, 1)));
+      const float foot = std::min(source_height(f, 0), source_height(f, 1));
       const Clearance body = source_clearance(f);
-      bodies.push_back(std::min({body.lower, body.upper, body.hands}));
+      if (foot + 0.1F * leg_ < std::min(body.lower, body.upper)) feet.push_back(foot);
     }
-    // A clip whose feet never come near the ground, such as a swim, stays as high as it is. One
-    // that lies or kneels throughout may have its body down and its feet up.
-    const float low = low_level(feet);
-    floor_ = low < 0.3F * leg_ && low < std::max(low_level(bodies), 0.0F) + 0.1F * leg_ ? low : 0;
+    // A clip whose feet never come near the ground, such as a swim, stays as high as it is.
+    const float low = feet.empty() ? 0 : low_level(feet);
+    floor_ = low < 0.3F * leg_ ? low : 0;
   }
 
   void run() {
@@ -210,26 +216,78 @@ class Planter {
     // What the whole body can do by moving, the legs need not do by turning.
     const Vec3 shift = (offsets[0] + offsets[1]) / 2.0F + y_axis * rise;
     shift_body(pose, shift);
-    const std::array before{pose.places[to_.body.sides[0].leg[0]],
-                            pose.places[to_.body.sides[1].leg[0]]};
+    Goals goals;
+    for (size_t s = 0; s < 2; ++s) {
+      goals[s] = {pose.places[to_.body.sides[s].leg[2]] + offsets[s] - horizontal(shift) +
+                      y_axis * ((rises[s] - rise) * near[s]),
+                  near[s], 1 - near[s], std::min(lift(frame, s), 0.0F)};
+    }
     swing_pelvis(pose, offsets[0] - offsets[1]);
-    const float settled = settle(to_, target_.hull, source_.hull, source_clearance(frame),
-                                 std::max(near[0], near[1]), pose);
-    shift_body(pose, y_axis * settled);
+    const float wanted = settle(to_, target_.hull, source_.hull, source_clearance(frame),
+                                std::max(near[0], near[1]), pose);
+    if (wanted < -1e-3F * leg_) {
+      sink(pose, goals, -wanted);
+    } else {
+      reach(pose, goals, wanted);
+    }
+  }
 
+  /// Where an ankle is to be.
+  struct Goal {
+    Vec3 place{0};
+    /// From 0 to 1, as the foot nears the ground.
+    float planted = 0;
+    /// The share of the body's rise or fall that it goes along with.
+    float carried = 0;
+    /// The height that its sole may not go under.
+    float ground = 0;
+  };
+  using Goals = std::array<Goal, 2>;
+
+  /// Raises the body, and has the legs reach for the goals. Returns how far they fall short.
+  float reach(BodyPose& pose, const Goals& goals, float rise) const {
+    shift_body(pose, y_axis * rise);
+    float miss = 0;
     for (size_t s = 0; s < 2; ++s) {
       const Limb& leg = to_.body.sides[s].leg;
-      if (!to_.is_real(leg[1])) continue;
-      const Vec3 moved = pose.places[leg[0]] - before[s];
-      const float under = std::min(lift(frame, s), 0.0F) - targets_[s].lowest(pose);
-      PosedLeg(pose, leg).move_foot(offsets[s] - horizontal(shift + moved) +
-                                    y_axis *
-                                        std::max((rises[s] - rise - moved.y) * near[s], under));
+      Vec3 offset = goals[s].place + y_axis * (rise * goals[s].carried) - pose.places[leg[2]];
+      offset.y = std::max(offset.y, goals[s].ground - targets_[s].lowest(pose));
+      if (to_.is_real(leg[1])) PosedLeg(pose, leg).move_foot(offset);
+      to_.place_joints(pose);
+      miss += goals[s].planted * glm::length(horizontal(goals[s].place - pose.places[leg[2]])) +
+              0.2F * std::max(goals[s].ground - targets_[s].lowest(pose), 0.0F);
     }
-    to_.place_joints(pose);
-    // The body comes down only as far as the legs can keep the feet out of the ground.
+    return miss;
+  }
+
+  /// Brings the body down to the floor. While it kneels, that is only as far as the legs can keep
+  /// the feet in place. When it sits or lies, they and the arms give way.
+  void sink(BodyPose& pose, Goals goals, float depth) const {
+    const float seated =
+        1 - smoothstep(0.2F * leg_, 0.35F * leg_, to_.pelvis(pose.places).y - depth);
+    for (Goal& goal : goals) goal.carried = glm::mix(goal.carried, 1.0F, seated);
+    const auto miss_at = [&](float down) {
+      BodyPose trial = pose;
+      return reach(trial, goals, -down);
+    };
+    const float allowed = miss_at(0) + 1e-3F * leg_;
+    float easy = miss_at(depth) <= allowed ? depth : 0;
+    for (float high = depth; high - easy > 2e-4F * leg_;) {
+      const float middle = (easy + high) / 2;
+      (miss_at(middle) <= allowed ? easy : high) = middle;
+    }
+    const float forced = seated * smoothstep(0.08F * leg_, 0.2F * leg_, depth) * (depth - easy);
+    reach(pose, goals, -easy - forced);
+    for (size_t s = 0; s < 2; ++s) {
+      const Anatomy::Side& side = to_.body.sides[s];
+      lift_limb(to_, side.leg, 2, std::min(forced, -targets_[s].lowest(pose)), pose);
+      for (const size_t joint : {1U, 2U}) {
+        const float under = 0.05F * leg_ - pose.places[side.arm[joint]].y;
+        lift_limb(to_, side.arm, joint, std::min(seated * (depth - 0.1F * leg_), under), pose);
+      }
+    }
     const float lowest = std::min(targets_[0].lowest(pose), targets_[1].lowest(pose));
-    if (settled < 0 && lowest < 0) shift_body(pose, y_axis * std::min(-settled, -lowest));
+    shift_body(pose, y_axis * std::clamp(-lowest, 0.0F, forced));
   }
 
   /// An ankle that is high over its sole, as on a platform shoe, swings far for a little tilt. Such

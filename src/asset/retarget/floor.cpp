@@ -87,8 +87,10 @@ void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
     if (joint != absent && !points[joint].empty())
       pieces_.push_back({joint, part, outermost(points[joint])});
   };
-  for (const Slot joint : {body.hips, body.sides[0].leg[0], body.sides[1].leg[0]})
-    add(joint, &Clearance::lower);
+  add(body.hips, &Clearance::lower);
+  for (const Anatomy::Side& side : body.sides) {
+    for (const Slot joint : {side.leg[0], side.leg[1]}) add(joint, &Clearance::lower);
+  }
   for (const Slot joint : body.spine) add(joint, &Clearance::upper);
   for (const Slot joint : body.neck) add(joint, &Clearance::upper);
   add(body.head, &Clearance::upper);
@@ -145,6 +147,20 @@ float settle(const Figure& figure, const Hull& hull, const Hull& source_hull, Cl
   const float rise =
       on_body * (wanted(source_lowest) - lowest) + on_hands * (wanted(source.hands) - own.hands);
   return std::max(rise, -lowest);
+}
+
+void lift_limb(const Figure& figure, const Limb& limb, size_t joint, float height, BodyPose& pose) {
+  constexpr float max_turn = radians(28);
+  if (!(height > 0)) return;
+  const Vec3 way = pose.places[limb[joint]] - pose.places[limb[0]];
+  const float lever = std::max(glm::length(horizontal(way)), 1e-9F);
+  // A limb that points straight down has no way to swing, and a little of it may stay in the floor.
+  const float angle = smoothstep(0.3F, 0.7F, lever / std::max(glm::length(way), lever)) *
+                      smoothstep(0, 0.1F * figure.leg_length(), height) *
+                      std::min(height / lever, max_turn);
+  const Quat turn = axis_angle(normalize_or(glm::cross(way, y_axis), x_axis), angle);
+  for (const Slot bone : {limb[0], limb[1]}) pose.turns[bone] = turn * pose.turns[bone];
+  figure.place_joints(pose);
 }
 
 }  // namespace sinew::retarget

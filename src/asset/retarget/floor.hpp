@@ -6,7 +6,7 @@ namespace sinew::retarget {
 
 /// The heights of the lowest points of a body's parts, other than its feet.
 struct Clearance {
-  /// The pelvis and the thighs, down to the knees.
+  /// The pelvis, the thighs and the knees.
   float lower = 0;
   /// The spine, the neck and the head.
   float upper = 0;
@@ -45,5 +45,9 @@ class Hull {
 /// source has a foot down. It tilts the pose, and returns how far that has still to rise.
 float settle(const Figure& figure, const Hull& hull, const Hull& source_hull, Clearance source,
              float on_feet, BodyPose& pose);
+
+/// Swings a limb up so that one of its joints rises by about `height`. A stout source's limbs slope
+/// down to the floor when it lies, and a slim character's would go through it.
+void lift_limb(const Figure& figure, const Limb& limb, size_t joint, float height, BodyPose& pose);
 
 }  // namespace sinew::retarget

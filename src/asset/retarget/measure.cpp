@@ -112,6 +112,8 @@ void measure_take(const Figure& from, const Figure& to, const Drives& drives, bo
     const ModelPose source =
         to_model(from.rig.skeleton(), evaluate(from.rig.skeleton(), take, time));
     const ModelPose target = to_model(to.rig.skeleton(), evaluate(to.rig.skeleton(), moved, time));
+    // On the floor, limbs give way to it by design.
+    const bool seated = by_anatomy && to.place_in(target, to.body.sides[0].leg[0]).y < 0.4F * to.leg_length();
     for (const BonePair& bone : bones) {
       const Vec3 theirs = from.place_in(source, bone.from[1]) - from.place_in(source, bone.from[0]);
       const Vec3 ours = to.place_in(target, bone.to[1]) - to.place_in(target, bone.to[0]);
@@ -124,6 +126,7 @@ void measure_take(const Figure& from, const Figure& to, const Drives& drives, bo
           std::max(binding.stretch, std::min(std::abs(got - 1), std::abs(got - asked)));
       // Creatures keep the differences of their rest poses.
       const float allowed = by_anatomy ? 0 : angle_of(facing * theirs_at_rest, ours_at_rest);
+      if (seated) continue;
       binding.stray = std::max(binding.stray, angle_of(facing * theirs, ours) - allowed);
     }
   }
