@@ -64,7 +64,7 @@ std::vector<Vec3> cancel(std::span<const Vec3> slips, std::span<const float> hol
   std::vector<double> links;
   std::vector<std::array<double, 3>> sums(diagonal.size());
   for (size_t i = 0; i < slips.size(); ++i) {
-    const double held = 1.5e4 * loose * holds[i];
+    const double held = 1.1e4 * loose * holds[i];
     diagonal[i] += links.emplace_back(loose + held);
     const double factor = links[i] / diagonal[i];
     diagonal[i + 1] += links[i] * (1 - factor);
@@ -183,14 +183,19 @@ class Planter {
     }
     // Only the frames in which it is on its feet show where the floor is.
     std::vector<float> feet;
+    float body_low = HUGE_VALF;
     for (size_t f = 0; f < frames.source.size(); ++f) {
       const float foot = std::min(source_height(f, 0), source_height(f, 1));
       const Clearance body = source_clearance(f);
+      if (body.upper < 0.3F * leg_) body_low = std::min({body_low, body.lower, body.upper});
       if (foot + 0.1F * leg_ < std::min(body.lower, body.upper)) feet.push_back(foot);
     }
     // A clip whose feet never come near the ground, such as a swim, stays as high as it is.
     const float low = feet.empty() ? 0 : low_level(feet);
     floor_ = low < 0.3F * leg_ ? low : 0;
+    // A body that lies all but on the floor is taken to be on it.
+    const float gap = std::clamp(body_low - floor_, 0.0F, leg_);
+    body_floor_ = floor_ + gap * (1 - smoothstep(0.12F * leg_, 0.18F * leg_, gap));
   }
 
   void run() {
@@ -335,7 +340,7 @@ class Planter {
   Clearance source_clearance(size_t frame) const {
     const auto [lower, upper, hands] = source_.hull.measure(frames_.source[frame]);
     const float scale = to_target_.largest_scale();
-    return {lower * scale - floor_, upper * scale - floor_, hands * scale - floor_};
+    return {lower * scale - body_floor_, upper * scale - body_floor_, hands * scale - floor_};
   }
   float source_height(size_t frame, size_t side) const {
     return sources_[side].lowest(frames_.source[frame]) * to_target_.largest_scale();
@@ -357,7 +362,7 @@ class Planter {
                              std::min(source_height(f, side), source_height(f + 1, side))) /
                             leg_;
         const float pace = glm::length(to - from) / (frames_.seconds * leg_);
-        const float weight = 1 / ((2e-3F + above * above) * (6e-3F + pace * pace));
+        const float weight = 1 / ((6e-3F + above * above) * (8e-3F + pace * pace));
         slip += horizontal(targets_[side].at(frames_.target[f + 1], point) -
                            targets_[side].at(frames_.target[f], point) - (to - from)) *
                 weight;
@@ -391,7 +396,10 @@ class Planter {
   float leg_;
   std::vector<Sole> sources_;
   std::vector<Sole> targets_;
+  /// The heights of the ground under the source's feet and under its body, at the character's
+  /// scale.
   float floor_ = 0;
+  float body_floor_ = 0;
 };
 
 }  // namespace

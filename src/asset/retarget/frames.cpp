@@ -27,8 +27,11 @@ class Surveyor {
         (body_.head != absent ? at(body_.head) : middle(left.arm[0], right.arm[0])) - pelvis;
     const Quat hips = from_up_and_left(trunk, at(left.leg[0]) - at(right.leg[0]));
     const Quat chest = from_up_and_left(trunk, at(left.arm[0]) - at(right.arm[0]));
-    figure_.upright = snap(hips, no_rotation, radians(20));
     const bool neutral = !figure_.from_motion && is_neutral(hips * x_axis, pelvis);
+    // A figure on straight legs may be hunched, and still stand upright.
+    const Vec3 legs = normalize_or(pelvis - middle(left.leg[2], right.leg[2]), y_axis);
+    const bool plumb = neutral && legs.y > 0.98F;
+    figure_.upright = snap(hips, no_rotation, radians(plumb ? 40 : 20));
     figure_.flat_footed = neutral;
 
     set(body_.hips, neutral ? figure_.upright : hips);
@@ -74,7 +77,9 @@ class Surveyor {
       const Vec3 image = at(a) - across * (2 * glm::dot(at(a) - pelvis, across));
       if (glm::distance(image, at(b)) > slack) return false;
     }
-    return glm::distance(at(left.leg[0]), at(left.leg[2])) > 0.93F * figure_.leg_length();
+    // A skin is bound standing, however bent the legs are.
+    const float straight = figure_.rig.has_skin() ? 0.75F : 0.93F;
+    return glm::distance(at(left.leg[0]), at(left.leg[2])) > straight * figure_.leg_length();
   }
 
   /// The two bones of a limb, which lies along `axis` in the standard figure and bends toward
