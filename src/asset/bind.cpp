@@ -63,7 +63,7 @@ class Plan {
     const bool alike = paired_share(matches_, clips.skeleton, to_.rig.skeleton()) > 0.75F;
     humanoids_ = from_.body.found() && to_.body.found() &&
                  !(alike && may_be_creature(from_) && may_be_creature(to_));
-    copies_ = humanoids_ ? copier_.same_build() && matches_limbs()
+    copies_ = humanoids_ ? copier_.same_build() && names_suffice()
                          : copier_.same_build() || copier_.same_rest();
     drives_ = copies_      ? retarget::plain_drives(copier_.pairs(), to_)
               : humanoids_ ? retarget::plan_humanoid(source, target, with_face(matches_))
@@ -137,20 +137,25 @@ class Plan {
 
   /// Jaws and eyes go by their roles, whatever their names.
   Matches with_face(Matches matches) const {
-    const Humanoid source = retarget::to_humanoid(from_.rig, from_.found, from_.stated);
-    const Humanoid target = retarget::to_humanoid(to_.rig, to_.found, to_.stated);
     for (const Role role : {Role::jaw, Role::left_eye, Role::right_eye}) {
-      const std::optional<size_t> from = source.joint(role);
-      if (from && target.joint(role)) matches.at(*from) = target.joint(role);
+      const std::optional<size_t> from = from_.roles.joint(role);
+      if (from && to_.roles.joint(role)) matches.at(*from) = to_.roles.joint(role);
     }
     return matches;
   }
 
-  bool matches_limbs() const {
+  /// Whether names alone pair the limbs rightly, and leave out no other part that both bodies have.
+  bool names_suffice() const {
     for (size_t i = 0; i < 12; ++i) {
       const Slot from = from_.found.limb(i / 3)[i % 3];
       const Slot to = to_.found.limb(i / 3)[i % 3];
       if (from != absent && to != absent && matches_[from] != static_cast<size_t>(to)) return false;
+    }
+    for (size_t r = 0; r < role_count; ++r) {
+      const std::optional<size_t> to = to_.roles.joint(static_cast<Role>(r));
+      if (to && from_.roles.joint(static_cast<Role>(r)) &&
+          std::count(matches_.begin(), matches_.end(), to) == 0)
+        return false;
     }
     return true;
   }
@@ -249,10 +254,9 @@ BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) cons
   const Figure& from = source.figure;
   const Figure& to = target_.figure;
   const Plan guess(clips, source, target_, {});
-  Humanoid source_roles = retarget::to_humanoid(from.rig, from.found, clips.humanoid);
   const std::vector<Correction> corrections =
       map.empty() ? std::vector<Correction>{}
-                  : find_corrections(map, clips, source_roles, character_, guess.describe({}));
+                  : find_corrections(map, clips, from.roles, character_, guess.describe({}));
   if (corrections.empty()) {
     BoundTakes bound = bind_by(guess, clips, character_, false);
     if (guess.by_anatomy()) {
@@ -262,7 +266,8 @@ BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) cons
     return bound;
   }
 
-  Humanoid target_roles = retarget::to_humanoid(to.rig, to.found, character_.humanoid);
+  Humanoid source_roles = from.roles;
+  Humanoid target_roles = to.roles;
   correct_roles(corrections,
                 retarget::count_named_joints(from.rig, from.found) >=
                     retarget::count_named_joints(to.rig, to.found),

@@ -12,7 +12,7 @@ void find_body(Character& character, const Humanoid& stated) {
             "a role is given to a joint that the skeleton lacks");
   }
   const retarget::Figure figure(character.skeleton, *character.model, stated);
-  character.humanoid = retarget::to_humanoid(figure.rig, figure.found, stated);
+  character.humanoid = figure.roles;
   character.forward = figure.forward;
 }
 

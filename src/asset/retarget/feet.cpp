@@ -281,7 +281,7 @@ class Planter {
       const float middle = (easy + high) / 2;
       (miss_at(middle) <= allowed ? easy : high) = middle;
     }
-    const float forced = seated * smoothstep(0.08F * leg_, 0.2F * leg_, depth) * (depth - easy);
+    const float forced = seated * smoothstep(0.05F * leg_, 0.13F * leg_, depth) * (depth - easy);
     reach(pose, goals, -easy - forced);
     for (size_t s = 0; s < 2; ++s) {
       const Anatomy::Side& side = to_.body.sides[s];

@@ -135,9 +135,9 @@ Vec3 find_creature_forward(const Rig& rig) {
 
 }  // namespace
 
-Figure::Figure(const Skeleton& skeleton, const Model& model, const Humanoid& roles,
+Figure::Figure(const Skeleton& skeleton, const Model& model, const Humanoid& stated,
                std::span<const Take> takes)
-    : rig(skeleton, model), stated(roles), found(find_anatomy(rig, stated)) {
+    : rig(skeleton, model), found(find_anatomy(rig, stated)) {
   if (!takes.empty() && !rig.has_skin() && !(found.found() && is_body_pose(rig, found))) {
     // With no telling names, it takes a real pose to find the body at all.
     const LocalPose rest = rig.local();
@@ -156,6 +156,7 @@ Figure::Figure(const Skeleton& skeleton, const Model& model, const Humanoid& rol
     carriers.push_back(j);
   }
   body = found;
+  roles = to_humanoid(rig, found, stated);
   for (size_t l = 0; l < 4 && found.found(); ++l) {
     if (body.limb(l)[0] != absent) complete_limb(*this, body.limb(l));
   }

@@ -22,15 +22,15 @@ struct BodyPose {
 /// numbered after those of the skeleton. So every humanoid has four limbs of three joints.
 struct Figure {
   /// Where the rest pose is not that of a body, the mean pose of `takes` stands in for it.
-  Figure(const Skeleton& skeleton, const Model& model, const Humanoid& roles,
+  Figure(const Skeleton& skeleton, const Model& model, const Humanoid& stated,
          std::span<const Take> takes = {});
 
   Rig rig;
-  /// The roles that it was given.
-  Humanoid stated;
   /// With its real joints only, and with the virtual ones too.
   Anatomy found;
   Anatomy body;
+  /// Those that were stated, and those that were found.
+  Humanoid roles;
   /// Whether the reference is the mean pose of the takes.
   bool from_motion = false;
 

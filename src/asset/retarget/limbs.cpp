@@ -40,7 +40,7 @@ class LimbFinder {
       if (!usable(j)) continue;
       const std::array named{is(j, 0), is(j, 1), is(j, 2)};
       if (named[2]) consider(ending_at(j));
-      if (named[1]) consider(completed({bone_above(j, 0), j, absent}));
+      if (named[1]) consider(bending_at(j));
       if (named[0]) consider(starting_at(j));
       tried += named[0] || named[1] || named[2] ? 1 : 0;
     }
@@ -99,6 +99,13 @@ class LimbFinder {
     if (limb[0] != absent) limb[2] = next_joint(limb[1] != absent ? limb[1] : limb[0], 2);
     if (limb[1] == limb[2]) limb[1] = absent;
     return limb;
+  }
+
+  Limb bending_at(Slot middle) const {
+    const Slot top = bone_above(middle, 0);
+    // A plain "arm" under a "shoulder" is the upper arm.
+    if (top == absent || (rig_.label(middle).part == parts_.either && !is(top, 0))) return no_limb;
+    return completed({top, middle, absent});
   }
 
   Limb starting_at(Slot top) const {
