@@ -168,9 +168,12 @@ void stand_up(Asset& asset, std::optional<UpAxis> up, bool roots_added) {
   }
 
   if (z_up || (!up && rest_trunk.z > 0.7F)) {
-    const LocalPose rest = asset.skeleton.rest_pose();
+    LocalPose rest = asset.skeleton.rest_pose();
     turn_rest(asset);
     if (z_up) turn_motion(asset);
+    // Some files turn a Y-up zero pose in every frame, and have only the root's offset along Z.
+    const Vec3 place = rest.joint(0).translation;
+    if (place.z > place.y) rest.set_joint(0, {z_to_y * place});
     if (rest_trunk.y > 0.7F) change_rest(asset, rest);
   }
   if (from_motion) {
