@@ -9,6 +9,10 @@ set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_
 target_link_libraries(sinew_test_support
   PUBLIC sinew_test_folder sinew::runtime fmt::fmt GTest::gtest_main PRIVATE rapidcheck)
 
+add_library(sinew_test_remodel STATIC support/remodel.cpp)
+sinew_configure(sinew_test_remodel)
+target_link_libraries(sinew_test_remodel PUBLIC sinew_test_support sinew::mannequin)
+
 # One program for each folder of src, linked with no more than that folder may use.
 function(sinew_tests folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
@@ -28,11 +32,14 @@ sinew_tests(motion
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
-sinew_tests(asset SOURCES bind_test.cpp compile_test.cpp retarget_test.cpp LINK sinew::mannequin)
+sinew_tests(asset
+  SOURCES bind_test.cpp compile_test.cpp creature_test.cpp retarget_test.cpp rigs_test.cpp
+  LINK sinew_test_remodel)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
-  SOURCES fbx_test.cpp gltf_test.cpp load_test.cpp save_test.cpp series_test.cpp text_test.cpp
-  LINK sinew_samples)
+  SOURCES fbx_test.cpp gltf_test.cpp load_test.cpp mocap_test.cpp save_test.cpp series_test.cpp
+          text_test.cpp
+  LINK sinew_samples sinew_test_remodel)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
   SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp snapshot_test.cpp
@@ -43,8 +50,8 @@ sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
-  SOURCES commands_test.cpp export_test.cpp limits_test.cpp program.cpp scenes_test.cpp
-  LINK sinew_samples nlohmann_json::nlohmann_json)
+  SOURCES commands_test.cpp export_test.cpp limits_test.cpp program.cpp rigs_test.cpp scenes_test.cpp
+  LINK sinew_samples sinew_test_remodel nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 
