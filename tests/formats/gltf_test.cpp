@@ -63,6 +63,52 @@ TEST_F(Gltf, TexturesLoadFromFilesAndFromDataUris) {
   }
 }
 
+TEST_F(Gltf, WebpIsReadAndKtxIsAWarningEvenWhenTheyAreRequired) {
+  const auto through = [&](const std::string& extension, const std::string& uri) {
+    return load(replaced(with_image(uri), R"([{"source": 0}])",
+                         R"([{"extensions": {")" + extension +
+                             R"(": {"source": 0}}}], "extensionsRequired": [")" + extension +
+                             "\"]"));
+  };
+  // The two pixels of the sample PNG, losslessly.
+  const std::string webp =
+      "data:application/octet-stream;base64,UklGRiAAAABXRUJQVlA4TBMAAAAvAQAAEA8Q+z//D/"
+      "yPChWI6H8AAA==";
+  const Character read = through("EXT_texture_webp", webp);
+  ASSERT_TRUE(read.model->materials.at(0).texture.image);
+  EXPECT_EQ(read.model->materials[0].texture.image->pixels,
+            (std::vector<uint8_t>{255, 0, 0, 255, 0, 0, 255, 128}));
+  EXPECT_CONTAINS(
+      through("EXT_texture_webp", replaced(webp, "yPChWI6H8AAA==", "") + "AA").warnings.at(0),
+      "is a damaged image");
+  folder.write("cloth.ktx2", "\xABKTX 20\xBB\r\n\x1A\n");
+  EXPECT_CONTAINS(through("KHR_texture_basisu", "cloth.ktx2").warnings.at(0),
+                  "texture \"cloth.ktx2\" is a KTX image");
+}
+
+TEST_F(Gltf, EachVersionOfVrmStatesRolesAndIsFoundInAFolder) {
+  const std::string table =
+      R"({"hips": {"node": 1}, "leftThumbMetacarpal": {"node": 0}, "head": {"node": 9}})";
+  const std::string list =
+      R"([{"bone": "hips", "node": 1}, {"bone": "leftThumbProximal", "node": 0},
+                               {"bone": "neck", "node": -1}, {"bone": "head", "node": 9}])";
+  for (const auto& [file, extension, bones] : {std::array<std::string, 3>{"old/a.vrm", "VRM", list},
+                                               {"new/a.VRM", "VRMC_vrm", table},
+                                               {"motion/a.vrma", "VRMC_vrm_animation", table}}) {
+    const std::string json =
+        replaced(sample_gltf(), R"("scenes")",
+                 R"("extensions": {")" + extension + R"(": {"humanoid": {"humanBones": )" + bones +
+                     R"(}}}, "scenes")");
+    const std::filesystem::path path = folder.write(file, to_glb(json, sample_gltf_buffer()));
+    const Character character = load_character(path.parent_path()).value();
+    EXPECT_EQ(character.joint_id("hips").value(), character.joint_id("root").value()) << file;
+    EXPECT_EQ(character.humanoid.joint(Role::left_thumb_metacarpal),
+              character.joint_id("tip").value())
+        << file;
+    EXPECT_CONTAINS(character.warnings.at(0), "gives head to node 9, which it lacks");
+  }
+}
+
 TEST_F(Gltf, AMissingTextureIsAWarningAndItsNameIsNotRun) {
   const Character character = load(with_image("$(touch ran).png"));
   EXPECT_CONTAINS(character.warnings.at(0), "texture \"$(touch ran).png\" is missing");

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "formats/cooked/cooked.hpp"
 #include "formats/samples.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -56,7 +57,36 @@ TEST_F(Save, CookedClipsPlayTheSameBitsWithKeysOnFramesAndBetweenThem) {
 }
 
 TEST_F(Save, ACookedFileOfEachVersionStillOpens) {
-  expect_plays_alike(load_character(SINEW_SOURCE "/tests/formats/sail-1.sinew").value(), 1e-3);
+  for (const std::string version : {"1", "2"})
+    expect_plays_alike(
+        load_character(SINEW_SOURCE "/tests/formats/sail-" + version + ".sinew").value(), 1e-3);
+}
+
+/// A cooked file with another version and body, and a header to match.
+std::string with_body(std::string file, uint32_t version, const std::string& body) {
+  const std::array<uint64_t, 3> header{version, body.size(), cooked::checksum(body)};
+  return file.replace(8, std::string::npos, reinterpret_cast<const char*>(header.data()),
+                      sizeof header) +
+         body;
+}
+
+TEST_F(Save, ACookedFileKeepsRolesAndFacingAndVersion1FindsThem) {
+  Character hero = load_character("mannequin").value();
+  const Humanoid found = hero.humanoid;
+  hero.humanoid.set(Role::jaw, 3);
+  hero.forward = -x_axis;
+  const std::string file = to_cooked(hero);
+  EXPECT_EQ(reread(file).humanoid, hero.humanoid);
+  EXPECT_EQ(reread(file).forward, -x_axis);
+
+  const std::string body = file.substr(32);
+  const size_t sections = body.rfind(std::string("\1\0\0\0\4\0\0\0body", 12));
+  EXPECT_EQ(reread(with_body(file, 1, body.substr(0, sections))).humanoid, found);
+  const std::string unknown("\2\0\0\0\3\0\0\0new\1\0\0\0?", 16);
+  EXPECT_EQ(
+      reread(with_body(file, 2, body.substr(0, sections) + unknown + body.substr(sections + 4)))
+          .humanoid,
+      hero.humanoid);
 }
 
 TEST_F(Save, ACookedCharacterTakesMoreClipsAndLendsItsOwn) {

@@ -207,6 +207,78 @@ test("dropped files play and merge, a bad one is named, and names stay text", ()
     );
   }));
 
+test("WebP textures are read from a GLB, a data URI and a file of their own", () =>
+  visit("some/where/#starter", async (page) => {
+    // A red pixel and a half-transparent blue one, losslessly.
+    const webp = Buffer.from("UklGRiAAAABXRUJQVlA4TBMAAAAvAQAAEA8Q+z//D/yPChWI6H8AAA==", "base64");
+    const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
+    const data = Buffer.concat([corners, webp]);
+    const uri = (bytes) => "data:application/octet-stream;base64," + bytes.toString("base64");
+    const gltf = (image, buffer) =>
+      JSON.stringify({
+        asset: { version: "2.0" },
+        extensionsRequired: ["EXT_texture_webp"],
+        nodes: [{ mesh: 0 }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+        materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
+        textures: [{ extensions: { EXT_texture_webp: { source: 0 } } }],
+        images: [{ mimeType: "image/webp", ...image }],
+        accessors: ["VEC3", "VEC2"].map((type) => ({
+          bufferView: 0,
+          componentType: 5126,
+          count: 3,
+          type,
+        })),
+        bufferViews: [
+          { buffer: 0, byteLength: 36 },
+          { buffer: 0, byteOffset: 36, byteLength: webp.length },
+        ],
+        buffers: [{ byteLength: data.length, ...buffer }],
+      });
+    const words = (...numbers) => Buffer.from(new Uint32Array(numbers).buffer);
+    const text = Buffer.from(gltf({ bufferView: 1 }, {}).padEnd(1024));
+    const glb = Buffer.concat([
+      words(0x46546c67, 2, 28 + text.length + data.length, text.length, 0x4e4f534a),
+      text,
+      words(data.length, 0x004e4942),
+      data,
+    ]);
+    const plain = { uri: uri(Buffer.concat([corners, Buffer.alloc(webp.length)])) };
+    for (const files of [
+      { "a.glb": glb },
+      { "b.gltf": Buffer.from(gltf({ uri: uri(webp) }, plain)) },
+      { "c.gltf": Buffer.from(gltf({ uri: "c.webp" }, plain)), "c.webp": webp },
+    ]) {
+      await page.reload();
+      await page.waitForFunction(() => window.player);
+      const merged = await page.evaluate(
+        async (list) => {
+          await window.player.drop(
+            list.map(([name, bytes]) => new File([new Uint8Array(bytes)], name)),
+          );
+          return [...new Uint8Array(await window.player.toGlb().arrayBuffer())];
+        },
+        Object.entries(files).map(([name, bytes]) => [name, [...bytes]]),
+      );
+      const bytes = Buffer.from(merged);
+      write("texture.png", bytes.subarray(bytes.indexOf("PNG") - 1, bytes.indexOf("IEND") + 8));
+      run(
+        "ffmpeg",
+        "-v",
+        "error",
+        "-y",
+        "-i",
+        "texture.png",
+        "-pix_fmt",
+        "rgba",
+        "-f",
+        "rawvideo",
+        "texture.raw",
+      );
+      assert.deepEqual([...read("texture.raw")], [255, 0, 0, 255, 0, 0, 255, 128]);
+    }
+  }));
+
 test("a scene runs as it is edited, and a slip shows at its line", () =>
   visit("some/where/#starter", async (page) => {
     const text = page.getByLabel("The scene's text");

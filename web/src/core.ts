@@ -46,7 +46,10 @@ const tidy = (message: string): string =>
   message.replace(/(^|\s)\/(built-in|dropped|site|url)\//g, "$1");
 
 export class Core {
-  private constructor(private readonly module: Module, private readonly webp: WebpImages) {}
+  private constructor(
+    private readonly module: Module,
+    private readonly webp: WebpImages,
+  ) {}
 
   static async start(warn: (message: string) => void, progress?: Progress): Promise<Core> {
     const wasmBinary = await download(new URL("engine.wasm", import.meta.url), progress);
@@ -60,7 +63,10 @@ export class Core {
     };
     const meshopt = await startMeshopt();
     const webp = new WebpImages();
-    return new Core(await start({ wasmBinary, locateFile: (name) => name, printErr, meshopt, webp }), webp);
+    return new Core(
+      await start({ wasmBinary, locateFile: (name) => name, printErr, meshopt, webp }),
+      webp,
+    );
   }
 
   ask(what: string, fields: object = {}): unknown {
