@@ -149,7 +149,11 @@ class Plan {
     for (size_t i = 0; i < 12; ++i) {
       const Slot from = from_.found.limb(i / 3)[i % 3];
       const Slot to = to_.found.limb(i / 3)[i % 3];
-      if (from != absent && to != absent && matches_[from] != static_cast<size_t>(to)) return false;
+      const bool both_have_limb =
+          from_.found.limb(i / 3)[0] != absent && to_.found.limb(i / 3)[0] != absent;
+      if (both_have_limb &&
+          (from == absent || to == absent ? from != to : matches_[from] != static_cast<size_t>(to)))
+        return false;
     }
     for (size_t r = 0; r < role_count; ++r) {
       const std::optional<size_t> to = to_.roles.joint(static_cast<Role>(r));
