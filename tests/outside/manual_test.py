@@ -95,10 +95,12 @@ class Manual(InFolder):
                 f"HIERARCHY ROOT {root} {joint} JOINT {leg} {joint} }} JOINT Tail {joint} }} }}\n"
                 "MOTION\nFrames: 2\nFrame Time: 0.1\n0 0 0\n5 10 15\n"
             )
-        (self.folder / "map").write_text("\n".join(re.findall(r"^    (\w+ =.*)", (SOURCE / "docs/formats.md").read_text(), re.M)))
-        printed = self.sinew("sinew info dog.bvh wag.bvh --map map")
+        (self.folder / "cat.bvh").write_text((self.folder / "wag.bvh").read_text().replace("Tail", "Brush"))
+        (self.folder / "map").write_text("\n".join(indented("docs/retargeting.md", r"\w+ =|\[")))
+        printed = self.sinew("sinew info dog.bvh wag.bvh cat.bvh --map map")
+        self.assertRegex(printed, r"(?s)cat.bvh: .*Brush = Tail")
         self.assertRegex(printed, r"(?s)Hips\W+body.*LeftUpLeg\W+hind_thigh\.L")
-        self.assertNotRegex(printed, r"Tail\W+Tail")
+        self.assertNotRegex(printed, r"Tail = Tail")
 
     def test_the_site_is_served(self):
         (line,) = indented("docs/web.md", "python3 ")

@@ -159,6 +159,7 @@ LoadOptions read_load_options(const Field& table) {
   LoadOptions options;
   if (table["unit"]) options.unit = plain(table["unit"], 1, 1e-9, 1e9);
   if (table["fps"]) options.fps = plain(table["fps"], 1, 1e-3, 1e5);
+  if (table["up"]) options.up = static_cast<UpAxis>(table["up"].choice({"y", "z"}));
   if (table["skinning"])
     options.compile.skinning =
         static_cast<Skinning>(table["skinning"].choice({"linear", "dual_quaternion"}));
@@ -199,7 +200,7 @@ size_t read_joint(const Character& character, const Field& name) {
 }
 
 ActorData read_model(Reader& reader, Index node, const Field& table) {
-  table.only({"file", "clips", "map", "unit", "fps", "skinning", "play", "speed", "travel",
+  table.only({"file", "clips", "map", "unit", "fps", "up", "skinning", "play", "speed", "travel",
               "material", "color", "blend", "settle", "queue", "moves", "layers", "changes"});
   const std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));

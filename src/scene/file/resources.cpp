@@ -114,6 +114,7 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
                        options.compile.skinning ? static_cast<int>(*options.compile.skinning) : -1,
                        map ? map.text() : "");
   }
+  if (options.up) key += *options.up == UpAxis::y ? "\nY up" : "\nZ up";
   std::shared_ptr<const Character>& character = characters_[key];
   if (known_ != nullptr && known_->contains(key)) character = known_->at(key);
   if (character) return character;
