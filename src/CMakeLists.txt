@@ -45,14 +45,14 @@ sinew_library(physics
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp find_body.cpp fit_clip.cpp joint_map.cpp match.cpp
-          meshopt.cpp reach.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+  SOURCES bind.cpp compile.cpp copy_takes.cpp find_body.cpp fit_clip.cpp
+          joint_map.cpp match.cpp meshopt.cpp reach.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
           retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp
           retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp retarget/figure.cpp
           retarget/floor.cpp retarget/followers.cpp retarget/frames.cpp retarget/measure.cpp
           retarget/tracks.cpp retarget/transfer.cpp
-  USES constraints
+  USES constraints motion
   PRIVATE fmt::fmt)
 
 sinew_library(mannequin
@@ -61,19 +61,22 @@ sinew_library(mannequin
   USES asset)
 
 sinew_library(formats
-  SOURCES files.cpp images.cpp inflate.cpp joint_map.cpp load.cpp rigging.cpp text_lines.cpp
-          triangulate.cpp webp.cpp bvh/read.cpp bvh/stance.cpp
+  SOURCES files.cpp images.cpp inflate.cpp joint_map.cpp load.cpp
+          rigging.cpp text_lines.cpp triangulate.cpp webp.cpp
+          bvh/read.cpp bvh/stance.cpp
           cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
           fbx/scene.cpp fbx/takes.cpp fbx/upgrade.cpp
+         
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
-          gltf/output.cpp gltf/read.cpp gltf/takes.cpp gltf/vrm.cpp gltf/write.cpp
+          gltf/read.cpp gltf/takes.cpp gltf/vrm.cpp
+          gltf/output.cpp gltf/write.cpp
           gltf/write_meshes.cpp
   USES asset mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
-          nlohmann_json::nlohmann_json)
+          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 # It is all that a user of sinew.hpp has to name.
 target_link_libraries(sinew_formats INTERFACE sinew::motion sinew::physics)
 if(meshoptimizer_FOUND)
@@ -83,6 +86,10 @@ endif()
 if(webp_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::webp)
   target_compile_definitions(sinew_formats PRIVATE SINEW_WEBP)
+endif()
+if(zip_FOUND)
+  target_link_libraries(sinew_formats PRIVATE PkgConfig::zip)
+  target_compile_definitions(sinew_formats PRIVATE SINEW_ZIP)
 endif()
 if(draco_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)
@@ -95,7 +102,7 @@ sinew_library(scene
   SOURCES bake.cpp built_in.cpp camera.cpp crowd_view.cpp formulas.cpp frame.cpp input.cpp
           primitives.cpp scene.cpp snapshot.cpp stage.cpp strip.cpp world.cpp world_view.cpp
           file/actions.cpp file/attachments.cpp file/constraints.cpp file/crowds.cpp
-          file/expression.cpp file/field.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
+          file/expression.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
           file/numbers.cpp file/outline.cpp file/resources.cpp
           step/actions.cpp step/constraints.cpp step/contacts.cpp step/crowds.cpp step/nodes.cpp
           step/tick.cpp

@@ -1,6 +1,7 @@
 #include "sinew/asset/take.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 #include "sinew/math/curve.hpp"
@@ -35,6 +36,15 @@ T Track<T>::at(float time, Side side) const {
 template struct Track<float>;
 template struct Track<Vec3>;
 template struct Track<Quat>;
+
+float frame_rate_of(const Take& take) {
+  if (take.frame_rate > 0) return take.frame_rate;
+  size_t keys = 0;
+  for (const JointTracks& tracks : take.joints)
+    keys = std::max({keys, tracks.rotation.times.size(), tracks.translation.times.size()});
+  const float rate = std::round((static_cast<float>(keys) - 1) / take.duration);
+  return rate >= 20 && rate <= 1000 ? rate : 30;
+}
 
 LocalPose evaluate(const Skeleton& skeleton, const Take& take, float time, Side side) {
   LocalPose pose = skeleton.rest_pose();

@@ -56,6 +56,10 @@ struct Take {
   std::vector<MorphTrack> morphs;
 };
 
+/// Returns the take's stated frame rate, or else that of its closest keys if it was sampled frame
+/// by frame, or else 30.
+float frame_rate_of(const Take& take);
+
 /// The take's pose at `time`. It searches every track: this is for tools, not for playback.
 LocalPose evaluate(const Skeleton& skeleton, const Take& take, float time, Side side = Side::after);
 

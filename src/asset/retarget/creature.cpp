@@ -267,9 +267,10 @@ Drives plan_creature(const Figure& from, const Figure& to, const Matches& pairs)
 std::vector<JointTracks> transfer_creature(const Take& take, const Figure& from, const Figure& to,
                                            const Drives& drives) {
   const CreatureTransfer transfer(from, to, drives);
-  TrackBuilder tracks(to.rig.skeleton());
-  for (const float time : frame_times(take))
-    tracks.add(time, transfer.pose(evaluate(from.rig.skeleton(), take, time)));
+  const std::vector<float> times = frame_times(take);
+  TrackBuilder tracks(to.rig.skeleton(), times);
+  for (const float time : times)
+    tracks.add(transfer.pose(evaluate(from.rig.skeleton(), take, time)));
   return std::move(tracks).finish();
 }
 

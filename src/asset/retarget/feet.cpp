@@ -165,7 +165,8 @@ class PosedLeg {
 
 class Planter {
  public:
-  Planter(const Performer& source, const Performer& target, const Affine& to_target, Frames& frames)
+  Planter(const Performer& source, const Performer& target, const Affine& to_target,
+          const Frames& frames)
       : source_(source),
         target_(target),
         to_(target.figure),
@@ -184,7 +185,10 @@ class Planter {
     // Only the frames in which it is on its feet show where the floor is.
     std::vector<float> feet;
     float body_low = HUGE_VALF;
-    for (size_t f = 0; f < frames.source.size(); ++f) {
+    for (size_t f = 0; f < frames.count; ++f) {
+      const BodyPose pose = frames.source(f);
+      source_points_.push_back(sole_points(sources_, pose, to_target));
+      source_bodies_.push_back(source.hull.measure(pose));
       const float foot = std::min(source_height(f, 0), source_height(f, 1));
       const Clearance body = source_clearance(f);
       if (body.upper < 0.3F * leg_) body_low = std::min({body_low, body.lower, body.upper});
@@ -198,16 +202,29 @@ class Planter {
     body_floor_ = floor_ + gap * (1 - smoothstep(0.12F * leg_, 0.18F * leg_, gap));
   }
 
-  void run() {
-    for (size_t s = 0; s < 2; ++s) steady_foot(s);
+  void run(const std::function<void(size_t, BodyPose)>& take) {
+    for (size_t f = 0; f < frames_.count; ++f)
+      target_points_.push_back(sole_points(targets_, steadied(f), {}));
     const std::array offsets{find_offsets(0), find_offsets(1)};
-    for (size_t f = 0; f < frames_.target.size(); ++f)
-      plant_frame(f, {offsets[0][f], offsets[1][f]});
+    for (size_t f = 0; f < frames_.count; ++f) {
+      BodyPose pose = steadied(f);
+      plant_frame(f, {offsets[0][f], offsets[1][f]}, pose);
+      take(f, std::move(pose));
+    }
   }
 
  private:
-  void plant_frame(size_t frame, std::array<Vec3, 2> offsets) {
-    BodyPose& pose = frames_.target[frame];
+  /// For each side, under the heel and under the toes.
+  using SolePoints = std::array<std::array<Vec3, 2>, 2>;
+
+  static SolePoints sole_points(const std::vector<Sole>& soles, const BodyPose& pose,
+                                const Affine& space) {
+    SolePoints points;
+    for (size_t i = 0; i < 4; ++i) points[i / 2][i % 2] = space.point(soles[i / 2].at(pose, i % 2));
+    return points;
+  }
+
+  void plant_frame(size_t frame, std::array<Vec3, 2> offsets, BodyPose& pose) const {
     std::array<float, 2> rises{};
     std::array<float, 2> weights{};
     std::array<float, 2> near{};
@@ -297,24 +314,27 @@ class Planter {
 
   /// An ankle that is high over its sole, as on a platform shoe, swings far for a little tilt. Such
   /// a foot tilts less, so that its ankle goes about as far as an ordinary one's.
-  void steady_foot(size_t side) {
+  BodyPose steadied(size_t frame) const {
     constexpr float ordinary = 0.16F;
-    const Anatomy::Side& own = to_.body.sides[side];
-    const Slot ankle = own.leg[2];
-    const float height = (glm::dot(to_.at(ankle), to_.up()) - to_.floor) / leg_;
-    for (size_t f = 0; f < frames_.target.size() && height > ordinary; ++f) {
-      std::vector<Quat>& turns = frames_.target[f].turns;
+    BodyPose pose = frames_.target(frame);
+    std::vector<Quat>& turns = pose.turns;
+    for (size_t side = 0; side < 2; ++side) {
+      const Anatomy::Side& own = to_.body.sides[side];
+      const Slot ankle = own.leg[2];
+      const float height = (glm::dot(to_.at(ankle), to_.up()) - to_.floor) / leg_;
+      if (height <= ordinary) continue;
       const Quat upright = rotation_between(turns[ankle] * to_.frames[ankle] * y_axis, y_axis);
       const float squared =
           angle_between(no_rotation, upright) * angle_between(no_rotation, upright);
       // A foot that is lifted, or on its side, keeps to its leg.
       const float share = (1 - ordinary * ordinary / (height * height)) *
-                          (1 - smoothstep(0.1F * leg_, 0.4F * leg_, lift(f, side))) /
+                          (1 - smoothstep(0.1F * leg_, 0.4F * leg_, lift(frame, side))) /
                           (1 + squared * squared * squared);
       const Quat turn = slerp(no_rotation, upright, share);
       turns[ankle] = turn * turns[ankle];
       if (own.toe != absent) turns[own.toe] = slerp(turn * turns[own.toe], turns[ankle], share);
     }
+    return pose;
   }
 
   /// Wide hips on short legs throw the feet about when they turn. Where the feet must part by more
@@ -338,33 +358,33 @@ class Planter {
   }
 
   Clearance source_clearance(size_t frame) const {
-    const auto [lower, upper, hands] = source_.hull.measure(frames_.source[frame]);
+    const auto [lower, upper, hands] = source_bodies_[frame];
     const float scale = to_target_.largest_scale();
     return {lower * scale - body_floor_, upper * scale - body_floor_, hands * scale - floor_};
   }
   float source_height(size_t frame, size_t side) const {
-    return sources_[side].lowest(frames_.source[frame]) * to_target_.largest_scale();
+    return std::min(source_points_[frame][side][0].y, source_points_[frame][side][1].y);
   }
   float lift(size_t frame, size_t side) const { return source_height(frame, side) - floor_; }
 
   std::vector<Vec3> find_offsets(size_t side) const {
     std::vector<Vec3> slips;
     std::vector<float> holds;
-    for (size_t f = 0; f + 1 < frames_.target.size(); ++f) {
+    for (size_t f = 0; f + 1 < frames_.count; ++f) {
       Vec3 slip{0};
       float total = 0;
       float speed = 0;
       // The foot turns on whichever of the heel and the toes is lower, and stiller.
       for (size_t point = 0; point < 2; ++point) {
-        const Vec3 from = to_target_.point(sources_[side].at(frames_.source[f], point));
-        const Vec3 to = to_target_.point(sources_[side].at(frames_.source[f + 1], point));
+        const Vec3 from = source_points_[f][side][point];
+        const Vec3 to = source_points_[f + 1][side][point];
         const float above = (std::min(from.y, to.y) -
                              std::min(source_height(f, side), source_height(f + 1, side))) /
                             leg_;
         const float pace = glm::length(to - from) / (frames_.seconds * leg_);
         const float weight = 1 / ((6e-3F + above * above) * (8e-3F + pace * pace));
-        slip += horizontal(targets_[side].at(frames_.target[f + 1], point) -
-                           targets_[side].at(frames_.target[f], point) - (to - from)) *
+        slip += horizontal(target_points_[f + 1][side][point] - target_points_[f][side][point] -
+                           (to - from)) *
                 weight;
         speed += pace * weight;
         total += weight;
@@ -378,7 +398,8 @@ class Planter {
     }
     const size_t count = slips.size();
     // A loop is solved among copies of itself, so that its ends still meet.
-    const size_t before = frames_.loops && count > 0 ? std::min<size_t>(2 + 2000 / count, 40) : 0;
+    const size_t before =
+        frames_.loops && count > 0 && count < 100'000 ? std::min<size_t>(2 + 2000 / count, 40) : 0;
     for (size_t i = 0; i < 2 * before * count; ++i) {
       slips.push_back(slips[i]);
       holds.push_back(holds[i]);
@@ -392,10 +413,14 @@ class Planter {
   const Performer& target_;
   const Figure& to_;
   const Affine& to_target_;
-  Frames& frames_;
+  const Frames& frames_;
   float leg_;
   std::vector<Sole> sources_;
   std::vector<Sole> targets_;
+  /// For each frame. The source's points are in the character's space.
+  std::vector<SolePoints> source_points_;
+  std::vector<SolePoints> target_points_;
+  std::vector<Clearance> source_bodies_;
   /// The heights of the ground under the source's feet and under its body, at the character's
   /// scale.
   float floor_ = 0;
@@ -404,8 +429,9 @@ class Planter {
 
 }  // namespace
 
-void plant(const Performer& from, const Performer& to, const Affine& to_target, Frames& frames) {
-  Planter(from, to, to_target, frames).run();
+void plant(const Performer& from, const Performer& to, const Affine& to_target,
+           const Frames& frames, const std::function<void(size_t, BodyPose)>& take) {
+  Planter(from, to, to_target, frames).run(take);
 }
 
 }  // namespace sinew::retarget

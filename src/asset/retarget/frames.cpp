@@ -148,6 +148,26 @@ class Surveyor {
   std::vector<bool> known_;
 };
 
+/// The way in the reference pose that is up when a foot is flat, which it is when both the ankle
+/// and the toes are at their lowest.
+Vec3 usual_up(const Figure& figure, Slot ankle, Slot toe, std::span<const BodyPose> poses) {
+  std::vector<float> lifts(poses.size());
+  for (const Slot joint : {ankle, toe}) {
+    std::vector<float> heights;
+    for (const BodyPose& pose : poses)
+      heights.push_back(
+          (pose.places[ankle] + pose.turns[ankle] * (figure.at(joint) - figure.at(ankle))).y);
+    const float low = low_level(heights);
+    for (size_t f = 0; f < lifts.size(); ++f)
+      lifts[f] += std::abs(heights[f] - low) / figure.leg_length();
+  }
+  Vec3 up{0};
+  for (size_t f = 0; f < lifts.size(); ++f)
+    up += glm::conjugate(poses[f].turns[ankle]) * y_axis /
+          (1e-8F + lifts[f] * lifts[f] * lifts[f] * lifts[f]);
+  return up;
+}
+
 }  // namespace
 
 Quat aim(Quat frame, Vec3 axis, Vec3 way) {
@@ -167,26 +187,7 @@ void level_feet(Figure& figure, std::span<const BodyPose> poses) {
     const Slot ankle = side.leg[2];
     if (figure.flat_footed || !figure.is_real(ankle)) continue;
     const Slot toe = side.toe != absent ? side.toe : side.toe_tip;
-    const auto toe_place = [&](const BodyPose& pose) {
-      return side.toe != absent ? pose.places[side.toe]
-             : toe != absent
-                 ? pose.places[ankle] + pose.turns[ankle] * (figure.at(toe) - figure.at(ankle))
-                 : pose.places[ankle];
-    };
-    // The foot is flat when both the ankle and the toes are at their lowest.
-    std::vector<float> lifts(poses.size());
-    for (const bool of_toe : {false, true}) {
-      std::vector<float> heights;
-      for (const BodyPose& pose : poses)
-        heights.push_back((of_toe ? toe_place(pose) : pose.places[ankle]).y);
-      const float low = low_level(heights);
-      for (size_t f = 0; f < lifts.size(); ++f)
-        lifts[f] += std::abs(heights[f] - low) / figure.leg_length();
-    }
-    Vec3 up{0};
-    for (size_t f = 0; f < lifts.size(); ++f)
-      up += glm::conjugate(poses[f].turns[ankle]) * y_axis /
-            (1e-8F + lifts[f] * lifts[f] * lifts[f] * lifts[f]);
+    const Vec3 up = usual_up(figure, ankle, toe != absent ? toe : ankle, poses);
     // On tiptoe throughout, or lying down, it never is.
     if (glm::dot(normalize_or(up, y_axis), figure.frames[ankle] * y_axis) <= 0.7F) continue;
 

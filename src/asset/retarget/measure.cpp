@@ -50,6 +50,22 @@ std::vector<BonePair> pair_bones(const Figure& from, const Figure& to, const Dri
   return bones;
 }
 
+/// Marks the joints of a humanoid's limbs that nothing drives, and adds those limbs' names.
+std::vector<bool> find_idle_limbs(const Anatomy& body, const std::vector<bool>& driven,
+                                  std::vector<std::string>& names) {
+  std::vector<bool> idle(driven.size());
+  constexpr std::array limb_names{"left arm", "right arm", "left leg", "right leg"};
+  for (size_t l = 0; l < 4; ++l) {
+    const Limb& limb = body.limb(l);
+    if (limb[0] == absent || driven[limb[0]]) continue;
+    names.emplace_back(limb_names[l]);
+    for (const Slot joint : limb) {
+      if (joint != absent) idle[joint] = true;
+    }
+  }
+  return idle;
+}
+
 }  // namespace
 
 void measure_coverage(const Performer& from, const Performer& to, const Drives& drives,
@@ -68,16 +84,7 @@ void measure_coverage(const Performer& from, const Performer& to, const Drives& 
   }
 
   // Hair and ears need only come along. A limb that does no more than that is undriven.
-  std::vector<bool> idle(rig.size());
-  constexpr std::array limb_names{"left arm", "right arm", "left leg", "right leg"};
-  for (size_t l = 0; l < 4; ++l) {
-    const Limb& limb = body.limb(l);
-    if (limb[0] == absent || driven[limb[0]]) continue;
-    binding.undriven.emplace_back(limb_names[l]);
-    for (const Slot joint : limb) {
-      if (joint != absent) idle[joint] = true;
-    }
-  }
+  std::vector<bool> idle = find_idle_limbs(body, driven, binding.undriven);
   float share = 0;
   float total = 0;
   std::vector<bool> carried(rig.size());
@@ -113,7 +120,8 @@ void measure_take(const Figure& from, const Figure& to, const Drives& drives, bo
         to_model(from.rig.skeleton(), evaluate(from.rig.skeleton(), take, time));
     const ModelPose target = to_model(to.rig.skeleton(), evaluate(to.rig.skeleton(), moved, time));
     // On the floor, limbs give way to it by design.
-    const bool seated = by_anatomy && to.place_in(target, to.body.sides[0].leg[0]).y < 0.4F * to.leg_length();
+    const bool seated =
+        by_anatomy && to.place_in(target, to.body.sides[0].leg[0]).y < 0.4F * to.leg_length();
     for (const BonePair& bone : bones) {
       const Vec3 theirs = from.place_in(source, bone.from[1]) - from.place_in(source, bone.from[0]);
       const Vec3 ours = to.place_in(target, bone.to[1]) - to.place_in(target, bone.to[0]);

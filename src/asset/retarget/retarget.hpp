@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "asset/match.hpp"
 #include "asset/retarget/floor.hpp"
 #include "sinew/runtime/character.hpp"
@@ -46,18 +48,23 @@ Drives plan_creature(const Figure& from, const Figure& to, const Matches& pairs)
 std::vector<JointTracks> transfer_creature(const Take& take, const Figure& from, const Figure& to,
                                            const Drives& drives);
 
-/// A take, frame by frame.
+/// A take, frame by frame. Poses are made as they are asked for, so that a long one needs little
+/// memory.
 struct Frames {
+  size_t count = 0;
   float seconds = 0;
   /// Whether the last leads into the first.
   bool loops = false;
-  std::vector<BodyPose> source;
-  std::vector<BodyPose> target;
+  std::function<BodyPose(size_t)> source;
+  /// The character, with its joints turned as the source's are.
+  std::function<BodyPose(size_t)> target;
 };
 
 /// Puts the character's feet and body on the ground when the source's are, and has the feet go as
-/// the source's do there. `to_target` turns and scales from the source's space.
-void plant(const Performer& from, const Performer& to, const Affine& to_target, Frames& frames);
+/// the source's do there. `to_target` turns and scales from the source's space. `take` gets each
+/// frame in turn.
+void plant(const Performer& from, const Performer& to, const Affine& to_target,
+           const Frames& frames, const std::function<void(size_t, BodyPose)>& take);
 
 /// Fills in a binding's `skin_driven` and `undriven`.
 void measure_coverage(const Performer& from, const Performer& to, const Drives& drives,

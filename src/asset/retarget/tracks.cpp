@@ -8,9 +8,10 @@ namespace {
 
 /// Adds a value, but keeps only the first while all are alike, to within rounding.
 template <class T>
-void add_value(std::vector<T>& values, size_t count_before, T value) {
+void add_value(std::vector<T>& values, size_t count_before, size_t total, T value) {
   if (values.size() == 1 && glm::length(value - values[0]) <= 2e-5F * glm::length(values[0]))
     return;
+  if (values.size() == 1) values.reserve(total);
   if (count_before > 0) values.resize(count_before, values[0]);
   values.push_back(value);
 }
@@ -47,18 +48,19 @@ Quat local_rotation(const Rig& rig, Slot joint, const Affine& above, Quat turn, 
       .rotation;
 }
 
-TrackBuilder::TrackBuilder(const Skeleton& skeleton) : skeleton_(skeleton) {
+TrackBuilder::TrackBuilder(const Skeleton& skeleton, std::vector<float> times)
+    : skeleton_(skeleton), times_(std::move(times)) {
   for (size_t j = 0; j < skeleton.size(); ++j) tracks_.push_back({j});
 }
 
-void TrackBuilder::add(float time, const LocalPose& pose) {
+void TrackBuilder::add(const LocalPose& pose) {
   for (JointTracks& tracks : tracks_) {
     const Transform local = pose.joint(tracks.joint);
-    add_value(tracks.translation.values, times_.size(), local.translation);
-    add_value(tracks.rotation.values, times_.size(), local.rotation);
-    add_value(tracks.scale.values, times_.size(), local.scale);
+    add_value(tracks.translation.values, added_, times_.size(), local.translation);
+    add_value(tracks.rotation.values, added_, times_.size(), local.rotation);
+    add_value(tracks.scale.values, added_, times_.size(), local.scale);
   }
-  times_.push_back(time);
+  ++added_;
 }
 
 std::vector<JointTracks> TrackBuilder::finish() && {
@@ -99,13 +101,12 @@ BodyWriter::BodyWriter(const Figure& figure, std::span<const Follower> followers
   for (const Slot joint : extras) controls_[joint] = std::max(controls_[joint], Control::turned);
 }
 
-LocalPose BodyWriter::write(BodyPose pose) const {
+LocalPose BodyWriter::write(BodyPose pose, LocalPose local) const {
   const Rig& rig = figure_.rig;
   std::vector<Quat> own_turns;
   for (const Slot joint : extras_) own_turns.push_back(pose.turns[joint]);
   move_followers(figure_, followers_, pose);
   for (size_t i = 0; i < extras_.size(); ++i) pose.turns[extras_[i]] = own_turns[i];
-  LocalPose local = rig.local();
   std::vector<Affine> model(rig.size());
   for (Slot j = 0; j < rig.size(); ++j) {
     const Affine above = rig.parent(j) == absent ? Affine{} : model[rig.parent(j)];

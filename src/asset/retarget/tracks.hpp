@@ -14,15 +14,17 @@ Quat local_rotation(const Rig& rig, Slot joint, const Affine& above, Quat turn, 
 
 class TrackBuilder {
  public:
-  explicit TrackBuilder(const Skeleton& skeleton);
+  /// It is to get a pose for each of `times`, in order.
+  TrackBuilder(const Skeleton& skeleton, std::vector<float> times);
 
-  void add(float time, const LocalPose& pose);
+  void add(const LocalPose& pose);
   /// A track that holds still has one key, and none if it is at rest.
   std::vector<JointTracks> finish() &&;
 
  private:
   const Skeleton& skeleton_;
   std::vector<float> times_;
+  size_t added_ = 0;
   std::vector<JointTracks> tracks_;
 };
 
@@ -33,7 +35,8 @@ class BodyWriter {
   BodyWriter(const Figure& figure, std::span<const Follower> followers,
              std::span<const Slot> extras);
 
-  LocalPose write(BodyPose pose) const;
+  /// Joints that have no part in that stay as they are in `local`.
+  LocalPose write(BodyPose pose, LocalPose local) const;
 
  private:
   enum class Control { none, turned, placed };

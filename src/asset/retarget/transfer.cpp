@@ -18,24 +18,12 @@ bool has_twist_joint(const Performer& performer, Slot bone) {
 }
 
 /// A leg with no foot says nothing of how the character's should lie. So that one is flat on the
-/// ground, and keeps to the shin in the air.
-void flatten_missing_feet(const Figure& figure, std::vector<BodyPose>& poses) {
-  for (const Anatomy::Side& side : figure.body.sides) {
-    const Slot ankle = side.leg[2];
-    if (figure.is_real(ankle)) continue;
-    std::vector<float> heights;
-    heights.reserve(poses.size());
-    for (const BodyPose& pose : poses) heights.push_back(pose.places[ankle].y);
-    const float low = low_level(heights);
-    for (BodyPose& pose : poses) {
-      const Vec3 up = pose.turns[ankle] * figure.frames[ankle] * y_axis;
-      const float share =
-          smoothstep(0.2F, 0.6F, up.y) *
-          (1 - smoothstep(0.05F, 0.4F, (pose.places[ankle].y - low) / figure.leg_length()));
-      pose.turns[ankle] =
-          slerp(no_rotation, rotation_between(up, y_axis), share) * pose.turns[ankle];
-    }
-  }
+/// ground, where the leg's end is at the height `low`, and keeps to the shin in the air.
+void flatten_missing_foot(const Figure& figure, Slot ankle, float low, BodyPose& pose) {
+  const Vec3 up = pose.turns[ankle] * figure.frames[ankle] * y_axis;
+  const float lift = (pose.places[ankle].y - low) / figure.leg_length();
+  const float share = smoothstep(0.2F, 0.6F, up.y) * (1 - smoothstep(0.05F, 0.4F, lift));
+  pose.turns[ankle] = slerp(no_rotation, rotation_between(up, y_axis), share) * pose.turns[ankle];
 }
 
 class Transfer {
@@ -61,31 +49,54 @@ class Transfer {
 
   std::vector<JointTracks> run(const Take& take) && {
     const std::vector<float> times = frame_times(take);
-    Frames frames{.seconds = times.size() > 1 ? times[1] : 0};
-    for (const float time : times) {
-      const ModelPose model =
-          to_model(from_.rig.skeleton(), evaluate(from_.rig.skeleton(), take, time));
-      BodyPose& pose = frames.source.emplace_back(from_.read(model));
-      for (const Slot joint : source_extras_) pose.turns[joint] = from_.turn_in(model, joint);
+    // All of a short take is kept, and of a long one only so many frames all through it.
+    constexpr size_t max_kept = 8192;
+    const size_t spacing = times.size() / max_kept + 1;
+    std::vector<BodyPose> kept;
+    for (size_t f = 0; f < times.size(); f += spacing) kept.push_back(read(take, times[f]));
+    level_feet(source_.figure, kept);
+    std::array<float, 2> lows{};
+    for (size_t s = 0; s < 2; ++s) {
+      std::vector<float> heights(kept.size());
+      for (size_t k = 0; k < kept.size(); ++k)
+        heights[k] = kept[k].places[from_.body.sides[s].leg[2]].y;
+      lows[s] = low_level(heights);
     }
-    level_feet(source_.figure, frames.source);
-    flatten_missing_feet(from_, frames.source);
+
+    Frames frames{times.size(), times.size() > 1 ? times[1] : 0};
+    frames.source = [&](size_t f) {
+      BodyPose source = f % spacing == 0 ? kept[f / spacing] : read(take, times[f]);
+      for (size_t s = 0; s < 2; ++s) {
+        const Slot ankle = from_.body.sides[s].leg[2];
+        if (!from_.is_real(ankle)) flatten_missing_foot(from_, ankle, lows[s], source);
+      }
+      return source;
+    };
+    frames.target = [&](size_t f) { return pose(frames.source(f)); };
+    const BodyPose last = read(take, take.duration);
     frames.loops = std::all_of(drives_.begin(), drives_.end(), [&](const Drive& drive) {
-      return drive.from == absent || angle_between(frames.source.front().turns[drive.from],
-                                                   frames.source.back().turns[drive.from]) < 0.05F;
+      return drive.from == absent ||
+             angle_between(kept[0].turns[drive.from], last.turns[drive.from]) < 0.05F;
     });
-    for (const BodyPose& source : frames.source) frames.target.push_back(pose(source));
-    plant(source_, target_, to_affine({Vec3{0}, facing_, Vec3{ratio_}}), frames);
-    frames.source = {};
 
     const BodyWriter writer(to_, target_.followers, extras_);
-    TrackBuilder tracks(to_.rig.skeleton());
-    for (size_t f = 0; f < times.size(); ++f)
-      tracks.add(times[f], writer.write(std::move(frames.target[f])));
+    TrackBuilder tracks(to_.rig.skeleton(), times);
+    plant(source_, target_, to_affine({Vec3{0}, facing_, Vec3{ratio_}}), frames,
+          [&](size_t /*frame*/, BodyPose planted) {
+            tracks.add(writer.write(std::move(planted), to_.rig.local()));
+          });
     return std::move(tracks).finish();
   }
 
  private:
+  BodyPose read(const Take& take, float time) const {
+    const ModelPose model =
+        to_model(from_.rig.skeleton(), evaluate(from_.rig.skeleton(), take, time));
+    BodyPose source = from_.read(model);
+    for (const Slot joint : source_extras_) source.turns[joint] = from_.turn_in(model, joint);
+    return source;
+  }
+
   Quat driven_turn(const BodyPose& source, Slot joint) const {
     const auto& [from, next, share, curl] = drives_[joint];
     Quat frame = source.turns[from] * from_.frames[from];
@@ -129,7 +140,7 @@ class Transfer {
     const Anatomy::Side& own = to_.body.sides[side];
     const auto& [shoulder, elbow, wrist] = own.arm;
     const bool wristless = !to_.is_real(wrist);
-    const float share = wristless             ? (own.fingers[1][0] != absent ? 1 : 0)
+    const float share = wristless             ? (own.fingers[1][0] != absent ? 1.0F : 0)
                         : shares_twist_[side] ? 0.5F
                                               : 0;
     if (share == 0 || !to_.is_real(elbow)) return;

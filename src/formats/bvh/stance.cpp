@@ -124,7 +124,7 @@ LocalPose make_t_pose(const Asset& asset) {
   float low = 0;
   for (const retarget::Slot joint : figure.order) low = std::min(low, pose.places[joint].y);
   for (Vec3& place : pose.places) place.y -= low;
-  return retarget::BodyWriter(figure, {}, {}).write(pose);
+  return retarget::BodyWriter(figure, {}, {}).write(pose, figure.rig.local());
 }
 
 }  // namespace
