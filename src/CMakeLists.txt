@@ -45,7 +45,7 @@ sinew_library(physics
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp find_body.cpp fit_clip.cpp
+  SOURCES bind.cpp compile.cpp copy_takes.cpp edit_body.cpp edit_time.cpp find_body.cpp fit_clip.cpp
           joint_map.cpp match.cpp meshopt.cpp reach.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
           retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp

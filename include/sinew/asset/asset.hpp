@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,9 @@
 #include "sinew/runtime/model.hpp"
 
 namespace sinew {
+namespace detail {
+struct SourceFile;
+}
 
 /// What any file format is read into: already in metres, with Y up, but not yet compiled.
 struct Asset {
@@ -23,6 +27,9 @@ struct Asset {
   std::vector<std::string> warnings;
   /// The roles that the file itself gives its joints, as VRM does. `compile` finds the rest.
   Humanoid humanoid;
+  /// All that the file holds beyond what playback needs, for export. It is null unless that was
+  /// asked for with `ReadOptions::keep_source`.
+  std::shared_ptr<const detail::SourceFile> source;
 };
 
 }  // namespace sinew

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sinew/math/transform.hpp"
+#include "sinew/runtime/material.hpp"
+
+namespace sinew::detail {
+
+/// A glTF file as it was read, and where its parts went in the asset.
+struct GltfSource {
+  std::string json;
+  /// The bytes of each buffer, and of each image that a URI names and that was found.
+  std::vector<std::string> buffers;
+  std::map<size_t, std::string> images;
+  /// For each of the asset's takes, its animation.
+  std::vector<size_t> animations;
+  /// For each skin.
+  std::vector<std::vector<Affine>> inverse_binds;
+  /// Each node that has morphs, with the skeleton's morph for each of its targets.
+  std::vector<std::pair<size_t, std::vector<size_t>>> morphed;
+};
+
+/// What a texture of a material is for, beside its colour.
+enum class MapKind { normal, emissive, specular, gloss, roughness, metal, occlusion, opacity };
+
+struct MaterialMaps {
+  struct Map {
+    Texture texture;
+    /// The name of the UV set that it uses, or empty for the first.
+    std::string uv_set;
+  };
+  std::map<MapKind, Map> maps;
+  std::string color_uv_set;
+};
+
+struct MeshLayers {
+  /// Of all UV sets. The first is the mesh's own, and the rest are in `more_uvs`.
+  std::vector<std::string> uv_names;
+  std::vector<std::vector<Vec2>> more_uvs;
+  std::vector<Vec4> colors;
+};
+
+using Property = std::variant<bool, int64_t, double, std::string, std::vector<double>>;
+using Properties = std::vector<std::pair<std::string, Property>>;
+
+/// What a file holds that playback has no use for, and an export should keep.
+struct SourceFile {
+  struct Node {
+    /// In a glTF file's list; -1 for a joint that Sinew added.
+    int index = -1;
+    /// A user's own, from FBX.
+    Properties properties;
+  };
+  /// One for each joint, or none at all.
+  std::vector<Node> nodes;
+  /// With no JSON if the file is not glTF.
+  GltfSource gltf;
+  /// For other formats: one for each material and each mesh of the model, or fewer.
+  std::vector<MaterialMaps> materials;
+  std::vector<MeshLayers> meshes;
+  /// What the file has that not even this keeps, such as "2 cameras".
+  std::vector<std::string> unread;
+};
+
+}  // namespace sinew::detail
