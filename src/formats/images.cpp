@@ -47,6 +47,7 @@ Image decode_image(std::string_view bytes) {
   if (is_webp) {
     image.pixels.resize(size_t{4} * image.width * image.height);
     if (!webp::read_pixels(bytes, image)) throw Error("is a damaged image");
+    image.file = bytes;
     return image;
   }
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
@@ -74,6 +75,19 @@ std::string encode_png(const Image& image) {
                              (opaque ? rgb : image.pixels).data(), 0) == 0)
     throw std::bad_alloc();
   return bytes;
+}
+
+std::string_view mime_type(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return "image/png";
+  if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
+  if (bytes.starts_with("\xABKTX 20")) return "image/ktx2";
+  if (bytes.starts_with("DDS ")) return "image/vnd-ms.dds";
+  if (bytes.size() > 12 && bytes.substr(4, 8) == "ftypavif") return "image/avif";
+  return webp::is_webp(bytes) ? "image/webp" : "";
+}
+
+std::string png_or_jpeg(const Image& image) {
+  return image.file.empty() || webp::is_webp(image.file) ? encode_png(image) : image.file;
 }
 
 std::shared_ptr<const Image> ImageCache::get(const std::string& path, std::string_view embedded) {

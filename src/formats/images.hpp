@@ -17,6 +17,12 @@ Image decode_image(std::string_view bytes);
 /// With no alpha channel, if it is all opaque.
 std::string encode_png(const Image& image);
 
+/// Of an image file, such as "image/png". Empty for one that glTF cannot hold.
+std::string_view mime_type(std::string_view bytes);
+
+/// The file that it came from if that is one of these, and otherwise a new PNG.
+std::string png_or_jpeg(const Image& image);
+
 /// Finds and decodes the textures of one model file, each once.
 class ImageCache {
  public:

@@ -14,7 +14,7 @@ struct Image {
   int width = 0;
   int height = 0;
   std::vector<uint8_t> pixels;
-  /// The PNG or JPEG that it was decoded from, if any, so that saving it costs nothing.
+  /// The PNG, JPEG or WebP that it was decoded from, if any, so that saving it costs nothing.
   std::string file;
 };
 

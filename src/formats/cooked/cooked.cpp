@@ -328,7 +328,7 @@ std::string to_cooked(const Character& character, bool packed_images) {
   }
   for (Image& image : flat.images) {
     if (packed_images && image.file.empty()) image.file = encode_png(image);
-    if (packed_images) image.pixels.clear();
+    if (!image.file.empty()) image.pixels.clear();
   }
   for (size_t c = 0; c < character.clips.size(); ++c)
     flat.clips.push_back(cooked::pack(character.clips[c], character.clip_info.at(c).frame_rate));
