@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "asset/assemble.hpp"
 #include "asset/binder.hpp"
 #include "asset/find_body.hpp"
 #include "asset/fit_clip.hpp"
@@ -15,6 +18,7 @@
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "sinew/asset/bind.hpp"
+#include "sinew/motion/edit.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 
@@ -63,94 +67,151 @@ void compare_ends(const Character& character, const Clip& clip, const SkinGauge&
   info.loops = gauge.distance(first, last) < 0.02F * character.size;
 }
 
-/// From the closest keys of a take that was sampled frame by frame. Otherwise 30.
-float guess_frame_rate(const Take& take) {
-  size_t most_keys = 0;
-  for (const JointTracks& tracks : take.joints)
-    most_keys =
-        std::max({most_keys, tracks.rotation.times.size(), tracks.translation.times.size()});
-  const float rate = std::round((static_cast<float>(most_keys) - 1) / take.duration);
-  return rate >= 20 && rate <= 1000 ? rate : 30;
+/// Compiles clips and adds them. They are left without their takes.
+void add_compiled(Character& character, std::span<LibraryClip> clips, const Character* cooked,
+                  const CompileOptions& options) {
+  if (clips.empty()) return;
+  const SkinGauge gauge(character.skeleton, *character.model);
+  const float tolerance = options.tolerance * character.size;
+  std::vector<std::optional<Clip>> compiled(clips.size());
+  const auto where = [&](size_t c) {
+    return one_line(fmt::format("{}: clip \"{}\"", clips[c].info.file, clips[c].info.take));
+  };
+  const std::vector<std::string> faults =
+      run_jobs(options.parallel_for, clips.size(), where, [&](size_t c) {
+        auto& [info, take, own, resampled] = clips[c];
+        if (cooked != nullptr && own) {
+          compiled[c] = cooked->clips.at(*own);
+          return;
+        }
+        try {
+          const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
+          require(stays_in_range(character.skeleton, fitted.clip),
+                  "it moves a joint or a morph out of range");
+          info.error = fitted.error;
+          info.frame_rate = frame_rate_of(take);
+          info.travel = Vec3{0};
+          compare_ends(character,
+                       compiled[c].emplace(
+                           resampled ? resample(character.skeleton, fitted.clip, info.frame_rate)
+                                     : fitted.clip),
+                       gauge, info);
+          take = {};
+        } catch (const Error& error) {
+          throw Error(where(c) + " " + error.what());
+        } catch (const std::invalid_argument& error) {
+          throw Error(where(c) + ": " + error.what());
+        }
+      });
+  for (size_t c = 0; c < clips.size(); ++c) {
+    if (!faults[c].empty()) throw Error(faults[c]);
+    const ClipInfo& info = character.clip_info.emplace_back(clips[c].info);
+    character.clips.push_back(compiled[c].value());
+    if (info.error > tolerance && (cooked == nullptr || !clips[c].own)) {
+      character.warnings.push_back(fmt::format("{} strays {:.2g} mm, past the bound of {:.2g} mm",
+                                               where(c), info.error * 1000, tolerance * 1000));
+    }
+  }
 }
 
-void add_takes(Character& character, const std::string& file, std::span<const Take> takes,
-               const SkinGauge& gauge, float tolerance) {
-  for (const Take& take : takes) {
-    const std::string where = one_line(fmt::format("{}: clip \"{}\"", file, take.name));
-    ClipInfo info{
-        .name = takes.size() == 1 ? std::filesystem::path(file).stem().string() : take.name,
-        .take = take.name,
-        .file = file,
-        .frame_rate = take.frame_rate > 0 ? take.frame_rate : guess_frame_rate(take)};
-    try {
-      const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
-      require(stays_in_range(character.skeleton, fitted.clip),
-              "it moves a joint or a morph out of range");
-      info.error = fitted.error;
-      character.clips.push_back(fitted.clip);
-    } catch (const Error& error) {
-      throw Error(where + " " + error.what());
-    } catch (const std::invalid_argument& error) {
-      throw Error(where + ": " + error.what());
-    }
-    if (info.error > tolerance) {
-      character.warnings.push_back(fmt::format("{} strays {:.2g} mm, past the bound of {:.2g} mm",
-                                               where, info.error * 1000, tolerance * 1000));
-    }
-    compare_ends(character, character.clips.back(), gauge, info);
-    character.clip_info.push_back(std::move(info));
-  }
+void set_skinning(Character& character, const CompileOptions& options) {
+  require(options.tolerance > 0, "the tolerance must be positive");
+  if (!options.skinning) return;
+  Model model = *character.model;
+  for (Mesh& mesh : model.meshes) mesh.skinning = *options.skinning;
+  character.model = std::make_shared<Model>(std::move(model));
 }
 
 }  // namespace
 
-Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
-                          const CompileOptions& options) try {
-  require(options.tolerance > 0, "the tolerance must be positive");
-  constexpr size_t most_joints = 65535;
-  if (asset.skeleton.size() > most_joints)
-    throw Error(fmt::format("{}: is over the limit of {} joints", asset.name, most_joints));
-  const SkinGauge gauge(asset.skeleton, asset.model);
+Character without_clips(const Asset& asset, Model model) {
+  constexpr size_t max_joints = 65535;
+  if (asset.skeleton.size() > max_joints)
+    throw Error(fmt::format("{}: is over the limit of {} joints", asset.name, max_joints));
+  const SkinGauge gauge(asset.skeleton, model);
   if (!std::isfinite(gauge.size()) || !stays_in_range(asset.skeleton))
     throw Error(asset.name + ": its coordinates are out of range");
   Character character{.name = asset.name,
                       .skeleton = asset.skeleton,
-                      .model = std::make_shared<Model>(std::move(asset.model)),
+                      .model = std::make_shared<Model>(std::move(model)),
                       .size = gauge.size(),
                       .format = asset.format,
                       .file_unit = asset.file_unit,
                       .warnings = asset.warnings};
   find_body(character, asset.humanoid);
-  add_takes(character, asset.name, asset.takes, gauge, options.tolerance * character.size);
-  return add_clips(std::move(character), clip_files, options);
+  return character;
+}
+
+std::vector<LibraryClip> name_takes(const std::string& file, std::vector<Take> takes) {
+  std::vector<LibraryClip> clips;
+  for (Take& take : takes) {
+    ClipInfo info{takes.size() == 1 ? std::filesystem::path(file).stem().string() : take.name,
+                  take.name, file};
+    clips.push_back({std::move(info), std::move(take)});
+  }
+  return clips;
+}
+
+void name_apart(std::span<ClipInfo*> clips, std::vector<std::string>& warnings) {
+  std::set<std::string> names;
+  for (const ClipInfo* clip : clips) names.insert(clip->name);
+  std::map<std::string, int> uses;
+  for (ClipInfo* clip : clips) {
+    const std::string name = clip->name;
+    if (++uses[name] == 1) continue;
+    while (!names.insert(clip->name = fmt::format("{} {}", name, uses[name])).second) ++uses[name];
+    warnings.push_back(one_line(fmt::format(
+        R"({}: there is a clip "{}" already, so this one is "{}")", clip->file, name, clip->name)));
+  }
+}
+
+void add_warnings(std::span<const std::string> more, std::vector<std::string>& warnings) {
+  for (const std::string& warning : more) {
+    if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end())
+      warnings.push_back(warning);
+  }
+}
+
+Result<Character> compile(Library library, const CompileOptions& options) try {
+  Character character = std::move(library.character);
+  const Character cooked{.clips = std::exchange(character.clips, {})};
+  character.clip_info.clear();
+  set_skinning(character, options);
+  add_compiled(character, library.clips, cooked.clips.empty() ? nullptr : &cooked, options);
+  return character;
+} catch (const Error& error) {
+  return error;
+}
+
+Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
+                          const CompileOptions& options) try {
+  Library own{without_clips(asset, std::move(asset.model)),
+              name_takes(asset.name, std::move(asset.takes))};
+  return add_clips(compile(std::move(own), options).value(), clip_files, options);
 } catch (const Error& error) {
   return error;
 }
 
 Result<Character> add_clips(Character character, std::span<const Asset> clip_files,
                             const CompileOptions& options) try {
-  require(options.tolerance > 0, "the tolerance must be positive");
-  if (options.skinning) {
-    Model model = *character.model;
-    for (Mesh& mesh : model.meshes) mesh.skinning = *options.skinning;
-    character.model = std::make_shared<Model>(std::move(model));
-  }
+  set_skinning(character, options);
   check_map(options.map, clip_files);
-  if (clip_files.empty()) return character;
-  const SkinGauge gauge(character.skeleton, *character.model);
-  const Binder binder(character);
-  std::vector<std::string>& warnings = character.warnings;
-  for (const Asset& file : clip_files) {
-    BoundTakes bound = binder.bind(file, options.map);
-    warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
-    // What is doubtful about the character is said once.
-    for (const std::string& warning : bound.warnings) {
-      if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end())
-        warnings.push_back(warning);
+  if (!clip_files.empty()) {
+    const Binder binder(character);
+    std::vector<LibraryClip> clips;
+    for (const Asset& file : clip_files) {
+      BoundTakes bound = binder.bind(file, options.map);
+      add_warnings(file.warnings, character.warnings);
+      add_warnings(bound.warnings, character.warnings);
+      for (LibraryClip& clip : name_takes(file.name, std::move(bound.takes)))
+        clips.push_back(std::move(clip));
+      character.bindings.push_back(std::move(bound.binding));
     }
-    add_takes(character, file.name, bound.takes, gauge, options.tolerance * character.size);
-    character.bindings.push_back(std::move(bound.binding));
+    add_compiled(character, clips, nullptr, options);
   }
+  std::vector<ClipInfo*> infos;
+  for (ClipInfo& info : character.clip_info) infos.push_back(&info);
+  name_apart(infos, character.warnings);
   return character;
 } catch (const Error& error) {
   return Error(one_line(error.what()));

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "runtime/find_clip.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 
@@ -19,11 +20,12 @@ std::string_view without_prefix(std::string_view name) {
 
 }  // namespace
 
-Result<ClipId> Character::clip_id(std::string_view wanted) const {
+Result<ClipId> detail::find_clip(const std::string& name, size_t count,
+                                 std::span<const ClipInfo> clip_info, std::string_view wanted) {
   ClipId index = 0;
   const char* const end = wanted.data() + wanted.size();
   const auto [stop, fault] = std::from_chars(wanted.data(), end, index);
-  if (fault == std::errc{} && stop == end && index < clips.size()) return index;
+  if (fault == std::errc{} && stop == end && index < count) return index;
 
   for (const auto field : {&ClipInfo::name, &ClipInfo::take}) {
     for (ClipId id = 0; id < clip_info.size(); ++id) {
@@ -32,11 +34,15 @@ Result<ClipId> Character::clip_id(std::string_view wanted) const {
   }
 
   std::string message = name + ": no clip \"" + std::string(wanted) + "\"; there ";
-  message += clips.empty() ? "are none" : clips.size() == 1 ? "is" : "are";
+  message += count == 0 ? "are none" : count == 1 ? "is" : "are";
   for (ClipId id = 0; id < clip_info.size(); ++id) {
     message += (id == 0 ? " " : ", ") + std::to_string(id) + " \"" + clip_info[id].name + '"';
   }
   return Error(message);
+}
+
+Result<ClipId> Character::clip_id(std::string_view wanted) const {
+  return detail::find_clip(name, clips.size(), clip_info, wanted);
 }
 
 Result<size_t> Character::joint_id(std::string_view wanted) const {

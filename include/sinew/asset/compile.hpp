@@ -6,6 +6,7 @@
 #include "sinew/asset/bind.hpp"
 #include "sinew/result.hpp"
 #include "sinew/runtime/character.hpp"
+#include "sinew/runtime/parallel.hpp"
 
 namespace sinew {
 
@@ -17,10 +18,13 @@ struct CompileOptions {
   std::optional<Skinning> skinning;
   /// For `bind_takes`. Each must name a joint of some file of clips.
   std::vector<JointPair> map;
+  /// The threads that work on clips. The result is the same on any number of them.
+  ParallelFor parallel_for;
 };
 
 /// Makes a playable character out of an asset, with its own takes as the first clips. The takes of
-/// `clip_files` follow, bound to it as `bind_takes` describes.
+/// `clip_files` follow, bound to it as `bind_takes` describes. A clip whose name is taken gets a
+/// number after it, and a warning.
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files = {},
                           const CompileOptions& options = {});
 
