@@ -1,7 +1,7 @@
 # The dependencies of a build for another machine. Only headers can be had from this one, and its
 # include folder would hide the compiler's own, so a folder of links holds just those that are wanted.
-# meshoptimizer, libwebp and Draco are packaged only as native libraries, and are left out. The page
-# brings its own meshoptimizer, and the browser decodes WebP.
+# meshoptimizer, libwebp, libzip and Draco are packaged only as native libraries, and are left out.
+# The page brings its own meshoptimizer, and the browser decodes WebP.
 set(links ${PROJECT_BINARY_DIR}/links)
 file(MAKE_DIRECTORY ${links})
 foreach(name fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++)

@@ -62,7 +62,7 @@ sinew_library(mannequin
 
 sinew_library(formats
   SOURCES files.cpp images.cpp inflate.cpp joint_map.cpp load.cpp
-          rigging.cpp text_lines.cpp triangulate.cpp webp.cpp
+          rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp
           bvh/read.cpp bvh/stance.cpp
           cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "formats/limits.hpp"
+#include "formats/zip.hpp"
 #include "runtime/text.hpp"
 #include "sinew/result.hpp"
 
@@ -15,6 +17,15 @@ namespace sinew {
 namespace fs = std::filesystem;
 
 namespace {
+
+thread_local std::vector<fs::path>* read_log = nullptr;
+
+/// An archive that cannot be read has nothing in it, until `check_folder` says why.
+std::vector<std::string> names_in(const zip::Place& place) try {
+  return zip::list(place.archive);
+} catch (const Error&) {
+  return {};
+}
 
 std::string to_utf8(std::string bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
@@ -37,7 +48,41 @@ std::string to_utf8(std::string bytes) {
 
 }  // namespace
 
+ReadLog::ReadLog(std::vector<fs::path>* files) : outer_(std::exchange(read_log, files)) {}
+ReadLog::~ReadLog() { read_log = outer_; }
+
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
+
+bool is_file(const fs::path& path) {
+  const std::optional<zip::Place> place = zip::locate(path);
+  std::error_code fault;
+  if (!place) return fs::is_regular_file(path, fault);
+  const std::vector<std::string> names = names_in(*place);
+  return std::find(names.begin(), names.end(), place->inside) != names.end();
+}
+
+bool is_folder(const fs::path& path) {
+  const std::optional<zip::Place> place = zip::locate(path);
+  std::error_code fault;
+  return place ? place->inside.empty() || !list_folder(path).empty()
+               : fs::is_directory(path, fault);
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code fault;
+  return a.lexically_normal() == b.lexically_normal() || fs::equivalent(a, b, fault);
+}
+
+void check_folder(const fs::path& folder) try {
+  if (const std::optional<zip::Place> place = zip::locate(folder)) zip::list(place->archive);
+} catch (const Error& error) {
+  throw Error(folder.string() + ": " + error.what());
+}
+
 std::string read_file(const fs::path& file) {
+  const std::optional<zip::Place> packed = zip::locate(file);
+  if (read_log != nullptr) read_log->push_back(packed ? packed->archive : file);
+  if (packed && !packed->inside.empty()) return zip::read(*packed);
   std::error_code fault;
   const fs::file_status status = fs::status(file, fault);
   if (status.type() == fs::file_type::not_found) throw Error("no such file");
@@ -69,9 +114,8 @@ std::string to_text(std::string bytes) {
 std::optional<fs::path> find_beside(const fs::path& file, std::string relative) {
   std::replace(relative.begin(), relative.end(), '\\', '/');
   fs::path folder = file.parent_path();
-  std::error_code fault;
   for (const fs::path& part : fs::path(relative)) {
-    if (fs::exists(folder / part, fault)) {
+    if (is_file(folder / part) || is_folder(folder / part)) {
       folder /= part;
       continue;
     }
@@ -82,10 +126,14 @@ std::optional<fs::path> find_beside(const fs::path& file, std::string relative) 
     if (found == entries.end()) return std::nullopt;
     folder = *found;
   }
-  return fs::is_regular_file(folder, fault) ? std::optional(folder) : std::nullopt;
+  return is_file(folder) ? std::optional(folder) : std::nullopt;
 }
 
 bool is_within(const fs::path& file, const fs::path& folder) {
+  // An archive has no links, and leads nowhere outside itself.
+  const std::optional<zip::Place> place = zip::locate(file);
+  const std::optional<zip::Place> top = zip::locate(folder);
+  if (place && top) return place->archive == top->archive;
   std::error_code fault;
   const fs::path way = fs::relative(file, folder.empty() ? "." : folder, fault);
   return !way.empty() && *way.begin() != "..";
@@ -93,12 +141,21 @@ bool is_within(const fs::path& file, const fs::path& folder) {
 
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
+  if (const std::optional<zip::Place> place = zip::locate(folder)) {
+    const std::string start = place->inside.empty() ? "" : place->inside + '/';
+    for (const std::string& name : names_in(*place)) {
+      if (name.starts_with(start))
+        entries.push_back(folder /
+                          name.substr(start.size(), name.find('/', start.size()) - start.size()));
+    }
+  }
   std::error_code fault;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, fault), end;
        !fault && entry != end; entry.increment(fault)) {
     entries.push_back(folder / entry->path().filename());
   }
   std::sort(entries.begin(), entries.end());
+  entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
   return entries;
 }
 

@@ -5,7 +5,31 @@
 #include <string>
 #include <vector>
 
+/// The libraries' one way to the disk. A zip archive counts as a folder throughout.
 namespace sinew {
+
+/// While it lives, each file that this thread reads is added to a list, if that is not null.
+/// Readers follow references to textures, buffers and more, and none of those may be replaced by an
+/// output.
+class ReadLog {
+ public:
+  explicit ReadLog(std::vector<std::filesystem::path>* files);
+  ~ReadLog();
+  ReadLog(const ReadLog&) = delete;
+  ReadLog& operator=(const ReadLog&) = delete;
+
+ private:
+  std::vector<std::filesystem::path>* outer_;
+};
+
+/// In small letters, with its dot.
+std::string extension_of(const std::filesystem::path& file);
+
+bool is_file(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+/// Throws `Error`, with its name, for an archive that cannot be listed.
+void check_folder(const std::filesystem::path& folder);
 
 /// All of a file's bytes. Throws `Error` with the cause alone: the caller knows what to call it.
 std::string read_file(const std::filesystem::path& file);
