@@ -34,14 +34,15 @@ class Attribute {
   bool empty() const { return values_.empty(); }
 
   /// Zero where the file has none: exporters write -1 for a face without UVs.
-  Vec3 at(const Corner& corner) const {
+  Vec4 at(const Corner& corner) const {
     size_t index = key_ != nullptr ? corner.*key_ : 0;
     if (!indices_.empty()) {
       index = index < indices_.size() ? static_cast<size_t>(indices_[index]) : values_.size();
     }
-    if (index >= count_) return Vec3{0};
+    if (index >= count_) return Vec4{0};
     const double* const value = &values_[index * width_];
-    return {value[0], width_ > 1 ? value[1] : 0, width_ > 2 ? value[2] : 0};
+    return {value[0], width_ > 1 ? value[1] : 0, width_ > 2 ? value[2] : 0,
+            width_ > 3 ? value[3] : 0};
   }
 
  private:
@@ -52,14 +53,61 @@ class Attribute {
   size_t Corner::*key_ = nullptr;
 };
 
-/// The vertex that has this normal and UV: the file's own if it is the first, or else a copy.
-uint32_t vertex_for(Geometry& geometry, size_t original, Vec3 normal, Vec2 uv) {
+/// The UV sets after the first, and the colours.
+class MoreLayers {
+ public:
+  MoreLayers(const Object& object, bool wanted, detail::MeshLayers& layers) : layers_(layers) {
+    for (const Record& element : object.record->children) {
+      if (!wanted || element.name != "LayerElementUV") continue;
+      if (!layers.uv_names.empty()) attributes_.emplace_back(element, "UV", "UVIndex", 2);
+      layers.uv_names.emplace_back(element["Name"].text());
+    }
+    layers.more_uvs.resize(attributes_.size());
+    if (wanted && object["LayerElementColor"]["Colors"].length() > 0)
+      attributes_.emplace_back(object["LayerElementColor"], "Colors", "ColorIndex", 4);
+  }
+
+  /// Whether a vertex has a corner's values.
+  bool match(size_t vertex, const Corner& corner) const {
+    for (size_t a = 0; a < attributes_.size(); ++a) {
+      if (values_[vertex * attributes_.size() + a] != attributes_[a].at(corner)) return false;
+    }
+    return true;
+  }
+
+  void set(size_t vertex, const Corner& corner) {
+    values_.resize(std::max(values_.size(), (vertex + 1) * attributes_.size()), Vec4{1});
+    for (size_t a = 0; a < attributes_.size(); ++a)
+      values_[vertex * attributes_.size() + a] = attributes_[a].at(corner);
+  }
+
+  void finish(size_t vertices) {
+    values_.resize(vertices * attributes_.size(), Vec4{1});
+    for (size_t i = 0; i < values_.size(); ++i) {
+      const size_t a = i % attributes_.size();
+      a < layers_.more_uvs.size() ? layers_.more_uvs[a].push_back({values_[i].x, 1 - values_[i].y})
+                                  : layers_.colors.push_back(values_[i]);
+    }
+  }
+
+ private:
+  detail::MeshLayers& layers_;
+  std::vector<Attribute> attributes_;
+  /// Vertex by vertex.
+  std::vector<Vec4> values_;
+};
+
+/// The vertex that has a corner's values: the file's own if it is the first, or else a copy.
+uint32_t vertex_for(Geometry& geometry, const Corner& corner, Vec3 normal, Vec2 uv,
+                    MoreLayers& more) {
+  const size_t original = corner.vertex;
   Mesh& mesh = geometry.mesh;
   std::vector<uint32_t>& copies = geometry.copies[original];
   // Only the latest few are tried, or the hub of a fan would cost the square of its size.
   const size_t tried = std::min<size_t>(copies.size(), 16);
   for (const uint32_t copy : std::span(copies).last(tried)) {
-    if (mesh.normals[copy] == normal && mesh.uvs[copy] == uv) return copy;
+    if (mesh.normals[copy] == normal && mesh.uvs[copy] == uv && more.match(copy, corner))
+      return copy;
   }
   const size_t vertex = copies.empty() ? original : mesh.positions.size();
   if (!copies.empty()) {
@@ -69,6 +117,7 @@ uint32_t vertex_for(Geometry& geometry, size_t original, Vec3 normal, Vec2 uv) {
   }
   mesh.normals[vertex] = normal;
   mesh.uvs[vertex] = uv;
+  more.set(vertex, corner);
   return copies.emplace_back(static_cast<uint32_t>(vertex));
 }
 
@@ -101,7 +150,7 @@ std::vector<Vec3> read_vectors(const Record& record, float scale) {
   return vectors;
 }
 
-Geometry read_geometry(const Object& object, float unit) {
+Geometry read_geometry(const Object& object, float unit, bool all_layers) {
   Geometry geometry;
   Mesh& mesh = geometry.mesh;
   mesh.positions = read_vectors(object["Vertices"], unit);
@@ -113,6 +162,7 @@ Geometry read_geometry(const Object& object, float unit) {
   const Attribute normals(object["LayerElementNormal"], "Normals", "NormalsIndex", 3);
   const Attribute uvs(object["LayerElementUV"], "UV", "UVIndex", 2);
   const Attribute materials(object["LayerElementMaterial"], "Materials", "", 1);
+  MoreLayers more(object, all_layers, geometry.layers);
 
   std::map<uint32_t, std::vector<uint32_t>> by_material;
   std::vector<uint32_t> polygon;
@@ -124,9 +174,9 @@ Geometry read_geometry(const Object& object, float unit) {
     if (corner.vertex >= count) {
       polygons.fail(fmt::format("names vertex {}, but there are only {}", corner.vertex, count));
     }
-    const Vec3 uv = uvs.at(corner);
-    polygon.push_back(vertex_for(geometry, corner.vertex, normalize_or(normals.at(corner), Vec3{0}),
-                                 {uv.x, 1 - uv.y}));
+    const Vec4 uv = uvs.at(corner);
+    polygon.push_back(vertex_for(geometry, corner, normalize_or(Vec3{normals.at(corner)}, Vec3{0}),
+                                 {uv.x, 1 - uv.y}, more));
     if (coded < 0) {
       const auto material = static_cast<uint32_t>(std::clamp(materials.at(corner).x, 0.0F, 1e6F));
       triangulate(mesh.positions, polygon, by_material[material]);
@@ -145,6 +195,7 @@ Geometry read_geometry(const Object& object, float unit) {
     if (geometry.copies[v].empty()) geometry.copies[v].push_back(v);
   }
   fill_normals(geometry);
+  more.finish(mesh.positions.size());
   if (uvs.empty()) mesh.uvs.clear();
   return geometry;
 }

@@ -1,7 +1,10 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "formats/fbx/read.hpp"
 #include "formats/images.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::fbx {
 namespace {
@@ -35,6 +38,38 @@ std::string stated_path(const Object& object) {
   return {};
 }
 
+/// By the name of the material's property, in FBX's own materials and in Maya's and 3ds Max's.
+std::optional<detail::MapKind> kind_of_slot(std::string_view slot) {
+  using enum detail::MapKind;
+  const std::string name = lower_case(std::string(slot.substr(slot.find_last_of('|') + 1)));
+  for (const auto& [part, kind] : std::initializer_list<std::pair<const char*, detail::MapKind>>{
+           {"normalmap", normal},
+           {"normalcamera", normal},
+           {"tex_normal", normal},
+           {"norm_map", normal},
+           {"emissivecolor", emissive},
+           {"emissioncolor", emissive},
+           {"tex_emissive", emissive},
+           {"emit_color", emissive},
+           {"specularcolor", specular},
+           {"specularfactor", specular},
+           {"shininess", gloss},
+           {"glossiness", gloss},
+           {"specularroughness", roughness},
+           {"tex_roughness", roughness},
+           {"roughness_map", roughness},
+           {"metalness", metal},
+           {"tex_metallic", metal},
+           {"tex_ao", occlusion},
+           {"ao_map", occlusion},
+           {"transparen", opacity},
+           {"opacity", opacity},
+           {"cutout", opacity}}) {
+    if (name.starts_with(part)) return kind;
+  }
+  return std::nullopt;
+}
+
 class MaterialReader {
  public:
   MaterialReader(const std::vector<Object>& objects, const std::filesystem::path& file,
@@ -54,7 +89,7 @@ class MaterialReader {
       return properties.vector(name + "Color", fallback) *
              static_cast<float>(properties.number(name + "Factor", 1));
     };
-    Material material{.name = object.name, .texture = read_texture(object)};
+    Material material{.name = object.name, .texture = read_texture(color_texture(object))};
     // A texture takes the colour's place, where glTF's multiplies it.
     const Vec3 diffuse = material.texture.image ? Vec3{1} : color("Diffuse", Vec3{0.8F});
     material.color = {diffuse, opacity(properties)};
@@ -72,6 +107,35 @@ class MaterialReader {
     return material;
   }
 
+  /// Lists in `unread` the textures that it has no use for.
+  detail::MaterialMaps read_maps(const Object& material, std::vector<std::string>& unread) {
+    const auto uv_set = [](const Object* texture) {
+      const Record* const property =
+          texture != nullptr ? texture->properties.find("UVSet") : nullptr;
+      return std::string(property != nullptr ? property->text(4) : "");
+    };
+    const Object* const color = color_texture(material);
+    detail::MaterialMaps maps{.color_uv_set = uv_set(color)};
+    for (const auto& [texture, slot] : material.parts) {
+      if (texture->kind != "Texture" && texture->kind != "LayeredTexture") continue;
+      const Properties& properties = texture->properties;
+      if (properties.vector("Translation") != Vec3{0} || properties.vector("Rotation") != Vec3{0} ||
+          properties.vector("Scaling", Vec3{1}) != Vec3{1})
+        unread.push_back("the placement of texture \"" + texture->name + '"');
+      const std::optional<detail::MapKind> kind =
+          texture->kind == "Texture" ? kind_of_slot(slot) : std::nullopt;
+      if (kind && !maps.maps.contains(*kind)) {
+        if (Texture read = read_texture(texture); read.image)
+          maps.maps[*kind] = {std::move(read), uv_set(texture)};
+      } else if (texture != color) {
+        unread.push_back(fmt::format(
+            "{} for {} of material \"{}\"",
+            texture->kind == "Texture" ? "the texture" : "layered textures", slot, material.name));
+      }
+    }
+    return maps;
+  }
+
  private:
   /// Exporters disagree on what the transparency factor and colour mean; all write Opacity when
   /// they mean anything by them.
@@ -81,7 +145,7 @@ class MaterialReader {
     return stated > 0 ? static_cast<float>(std::min(stated, 1.0)) : 1;
   }
 
-  Texture read_texture(const Object& material) {
+  static const Object* color_texture(const Object& material) {
     const Object* object = nullptr;
     for (const std::string_view slot : {"DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map",
                                         "3dsMax|Parameters|base_color_map"}) {
@@ -90,8 +154,11 @@ class MaterialReader {
     if (const Object* layered = material.first("LayeredTexture", "DiffuseColor")) {
       object = layered->first("Texture");
     }
-    if (object == nullptr) return {};
+    return object;
+  }
 
+  Texture read_texture(const Object* object) {
+    if (object == nullptr) return {};
     const Object* const video = object->first("Video");
     std::string path = video != nullptr ? stated_path(*video) : "";
     if (!embedded_.contains(path) && !stated_path(*object).empty()) path = stated_path(*object);
@@ -117,11 +184,14 @@ class MaterialReader {
 
 std::vector<Material> read_materials(const std::vector<Object>& objects,
                                      const std::filesystem::path& file,
-                                     std::vector<std::string>& warnings) {
+                                     std::vector<std::string>& warnings,
+                                     detail::SourceFile* source) {
   MaterialReader reader(objects, file, warnings);
   std::vector<Material> materials;
   for (const Object& object : objects) {
-    if (object.kind == "Material") materials.push_back(reader.read(object));
+    if (object.kind != "Material") continue;
+    materials.push_back(reader.read(object));
+    if (source != nullptr) source->materials.push_back(reader.read_maps(object, source->unread));
   }
   materials.emplace_back();
   return materials;

@@ -97,7 +97,8 @@ void check_size(const std::vector<Object>& objects) {
 
 }  // namespace
 
-void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& model) {
+void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& model,
+                 detail::SourceFile* source) {
   std::map<const Object*, uint32_t> material_of;
   for (const Object& object : objects) {
     if (object.kind == "Material") material_of.emplace(&object, material_of.size());
@@ -108,13 +109,14 @@ void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& 
   SkinBuilder skin(model.skin);
   for (const Object& object : objects) {
     if (!is_mesh(object)) continue;
-    Geometry geometry = read_geometry(object, scene.unit);
+    Geometry geometry = read_geometry(object, scene.unit, source != nullptr);
     if (geometry.mesh.positions.empty()) continue;
     add_targets(object, scene, geometry);
     for (const auto& [node, property] : object.owners) {
       if (node->kind != "Model") continue;
       Mesh& mesh = model.meshes.emplace_back(geometry.mesh);
       mesh.name = node->name;
+      if (source != nullptr) source->meshes.push_back(geometry.layers);
       const std::vector<const Object*> materials = node->all("Material");
       for (MeshPart& part : mesh.parts) {
         part.material =

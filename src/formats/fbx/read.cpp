@@ -32,8 +32,11 @@ Asset read_fbx(const Source& source) {
   if (scene.add_scale_joints(asset.takes)) asset.takes = fbx::read_takes(document, objects, scene);
   asset.skeleton = scene.skeleton();
   if (!source.options.motion_only) {
-    asset.model.materials = fbx::read_materials(objects, source.file, asset.warnings);
-    fbx::read_meshes(objects, scene, asset.model);
+    const auto kept = source.options.keep_source ? std::make_shared<detail::SourceFile>() : nullptr;
+    asset.model.materials = fbx::read_materials(objects, source.file, asset.warnings, kept.get());
+    fbx::read_meshes(objects, scene, asset.model, kept.get());
+    if (kept) fbx::read_surplus(objects, scene, *kept);
+    asset.source = kept;
   }
   return asset;
 }

@@ -9,6 +9,7 @@
 #endif
 
 #include "asset/meshopt.hpp"
+#include "formats/gltf/placeholder.hpp"
 #include "formats/gltf/read.hpp"
 #include "formats/limits.hpp"
 
@@ -162,8 +163,7 @@ std::string stub_packed_data(std::string_view json) {
     }
   }
   for (nlohmann::json& buffer : root["buffers"]) {
-    if (buffer.contains(
-            nlohmann::json::json_pointer("/extensions/EXT_meshopt_compression/fallback")))
+    if (is_placeholder(buffer, &buffer == &root["buffers"][0]))
       buffer = {{"byteLength", 1}, {"uri", "data:application/octet-stream;base64,AA=="}};
   }
   return root.dump();

@@ -132,6 +132,25 @@ ColorTexture color_texture(const tinygltf::Material& material) {
           pair(member(transform, "offset"), 0)};
 }
 
+std::map<size_t, std::string> read_image_files(const tinygltf::Model& file,
+                                               const std::filesystem::path& path) {
+  std::vector<std::string> ignored;
+  ImageCache elsewhere(path, ignored);
+  std::map<size_t, std::string> files;
+  for (size_t i = 0; i < file.images.size(); ++i) {
+    const tinygltf::Image& image = file.images[i];
+    if (image.bufferView >= 0) continue;
+    std::string bytes(image.image.begin(), image.image.end());
+    // A file outside the model's folder must prove to be an image by decoding.
+    if (mime_type(bytes).empty()) {
+      const std::shared_ptr<const Image> found = elsewhere.get(decode_uri(image.uri), bytes);
+      bytes = !found ? "" : found->file.empty() ? encode_png(*found) : found->file;
+    }
+    if (!bytes.empty()) files[i] = std::move(bytes);
+  }
+  return files;
+}
+
 std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,
                                      std::vector<std::string>& warnings) {
   ImageCache images(path, warnings);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
+#include "asset/source_file.hpp"
 #include "formats/files.hpp"
 #include "formats/readers.hpp"
 #include "formats/rigging.hpp"
@@ -17,11 +19,7 @@ constexpr std::string_view glb_magic = "glTF";
 /// tinygltf's own callbacks expand a path as a shell would; a file's text must stay text.
 tinygltf::FsCallbacks plain_file_access(std::string& folder) {
   return {
-      .FileExists =
-          [](const std::string& path, void* /*user*/) {
-            std::error_code fault;
-            return std::filesystem::is_regular_file(path, fault);
-          },
+      .FileExists = [](const std::string& path, void* /*user*/) { return is_file(path); },
       .ExpandFilePath = [](const std::string& path, void* /*user*/) { return path; },
       .ReadWholeFile =
           [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
@@ -99,15 +97,39 @@ void check_nesting(std::string_view json) {
   }
 }
 
+/// The header of a binary file must have been checked.
+std::string_view json_of(std::string_view bytes) {
+  if (!bytes.starts_with(glb_magic)) return bytes;
+  uint32_t length = 0;
+  std::memcpy(&length, bytes.data() + 12, sizeof length);
+  return bytes.substr(20, length);
+}
+
+/// tinygltf reads a plus sign in a URI as a space.
+std::string escape_plus_signs(std::string json) {
+  constexpr std::string_view key = "\"uri\"";
+  for (size_t at = json.find(key); at != std::string::npos; at = json.find(key, at)) {
+    at = json.find_first_not_of(" \t\r\n:", at + key.size());
+    if (at == std::string::npos || json[at] != '"' || json.compare(at + 1, 5, "data:") == 0)
+      continue;
+    for (++at; at < json.size() && json[at] != '"'; ++at) {
+      if (json[at] == '+') json.replace(at, 1, "%2B");
+    }
+  }
+  return json;
+}
+
 /// The file, changed where tinygltf would refuse it. Empty if it needs no change.
 std::string make_parsable(std::string_view bytes) {
   const bool binary = bytes.starts_with(glb_magic);
   std::array<uint32_t, 5> header{};
   if (binary) std::memcpy(header.data(), bytes.data(), sizeof header);
-  const std::string_view json = binary ? bytes.substr(sizeof header, header[3]) : bytes;
+  const std::string_view json = json_of(bytes);
   check_nesting(json);
-  if (json.find("_compression\"") == std::string_view::npos) return {};
-  std::string changed = stub_packed_data(json);
+  std::string changed = escape_plus_signs(json.find("_compression\"") == std::string_view::npos
+                                              ? std::string(json)
+                                              : stub_packed_data(json));
+  if (changed == json) return {};
   if (!binary) return changed;
   changed.resize((changed.size() + 3) / 4 * 4, ' ');
   header[2] = static_cast<uint32_t>(header[2] + changed.size() - json.size());
@@ -242,6 +264,35 @@ Skeleton read_skeleton(const tinygltf::Model& file, std::vector<NodePlace>& plac
   return Skeleton(std::move(joints), std::move(morphs));
 }
 
+std::shared_ptr<const detail::SourceFile> keep_source(const Source& source,
+                                                      const tinygltf::Model& file,
+                                                      std::span<const NodePlace> places,
+                                                      std::vector<size_t> animations,
+                                                      size_t own_buffers) {
+  auto kept = std::make_shared<detail::SourceFile>();
+  kept->gltf = {.json = std::string(json_of(source.bytes)),
+                .images = read_image_files(file, source.file),
+                .animations = std::move(animations)};
+  for (const tinygltf::Buffer& buffer : std::span(file.buffers).first(own_buffers))
+    kept->gltf.buffers.emplace_back(buffer.data.begin(), buffer.data.end());
+  for (const tinygltf::Skin& skin : file.skins) {
+    std::vector<Affine>& binds = kept->gltf.inverse_binds.emplace_back(skin.joints.size());
+    const std::vector<float> numbers = skin.inverseBindMatrices >= 0
+                                           ? read_floats(file, skin.inverseBindMatrices, 16)
+                                           : std::vector<float>{};
+    for (size_t j = 0; j < std::min(binds.size(), numbers.size() / 16); ++j)
+      binds[j] = from_column_major(std::span(numbers).subspan(16 * j, 16));
+  }
+  kept->nodes.resize(places.size());
+  for (size_t n = 0; n < places.size(); ++n) {
+    kept->nodes[places[n].joint].index = static_cast<int>(n);
+    std::vector<size_t> morphs(places[n].morph_count);
+    std::iota(morphs.begin(), morphs.end(), places[n].first_morph);
+    if (!morphs.empty()) kept->gltf.morphed.emplace_back(n, std::move(morphs));
+  }
+  return kept;
+}
+
 }  // namespace
 }  // namespace gltf
 
@@ -253,6 +304,7 @@ bool is_gltf(std::string_view bytes) {
 
 Asset read_gltf(const Source& source) {
   tinygltf::Model file = gltf::parse(source);
+  const size_t own_buffers = file.buffers.size();
   gltf::unpack(file);
   if (file.nodes.empty()) throw Error("has no nodes");
   Asset asset{.format = source.bytes.starts_with(gltf::glb_magic) ? "glTF 2, binary" : "glTF 2"};
@@ -263,7 +315,10 @@ Asset read_gltf(const Source& source) {
     asset.model.materials = gltf::read_materials(file, source.file, asset.warnings);
     gltf::read_meshes(file, nodes, asset.model);
   }
-  asset.takes = gltf::read_takes(file, nodes);
+  std::vector<size_t> animations;
+  asset.takes = gltf::read_takes(file, nodes, animations);
+  if (source.options.keep_source)
+    asset.source = gltf::keep_source(source, file, nodes, std::move(animations), own_buffers);
   return asset;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "formats/gltf/accessors.hpp"
 #include "sinew/asset/asset.hpp"
@@ -31,7 +32,14 @@ std::vector<Material> read_materials(const tinygltf::Model& file, const std::fil
 /// Adds the meshes and their skin to a model that has its materials.
 void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, Model& model);
 
-std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes);
+/// The bytes of each image that a URI names, by its index. One that is missing or is no image is
+/// left out.
+std::map<size_t, std::string> read_image_files(const tinygltf::Model& file,
+                                               const std::filesystem::path& path);
+
+/// `animations` gets the index of each take's.
+std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                             std::vector<size_t>& animations);
 
 /// The roles that a VRM or a VRM animation gives its nodes. Empty for any other file.
 Humanoid read_humanoid(const tinygltf::Model& file, std::span<const NodePlace> nodes,

@@ -72,13 +72,16 @@ Take read_take(const tinygltf::Model& file, const tinygltf::Animation& animation
 
 }  // namespace
 
-std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes) {
+std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                             std::vector<size_t>& animations) {
   std::vector<Take> takes;
   for (size_t a = 0; a < file.animations.size(); ++a) {
     try {
       Take take = read_take(file, file.animations[a], nodes);
       if (take.name.empty()) take.name = fmt::format("animation {}", a);
-      if (!take.joints.empty() || !take.morphs.empty()) takes.push_back(std::move(take));
+      if (take.joints.empty() && take.morphs.empty()) continue;
+      takes.push_back(std::move(take));
+      animations.push_back(a);
     } catch (const Error& error) {
       throw Error(fmt::format("animation {}: {}", a, error.what()));
     }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <tiny_obj_loader.h>
 
+#include "asset/source_file.hpp"
 #include "formats/files.hpp"
 #include "formats/images.hpp"
 #include "formats/limits.hpp"
@@ -41,6 +42,7 @@ class Statements final : public tinyobj::MaterialReader {
     tinyobj::callback_t on;
     on.vertex_cb = [](void* self, float x, float y, float z, float /*w*/) {
       of(self).positions.push_back(of(self).checked({x, y, z}) * of(self).unit_);
+      of(self).add_color();
     };
     on.normal_cb = [](void* self, float x, float y, float z) {
       of(self).normals.push_back(of(self).checked({x, y, z}));
@@ -83,7 +85,16 @@ class Statements final : public tinyobj::MaterialReader {
     return name.erase(0, name.find_first_not_of(" \t"));
   }
 
+  /// Null if no library has that material.
+  const tinyobj::material_t* find(const std::string& name) const {
+    const auto found = std::find_if(library.begin(), library.end(),
+                                    [&](const auto& entry) { return trimmed(entry.name) == name; });
+    return found != library.end() ? &*found : nullptr;
+  }
+
   std::vector<Vec3> positions;
+  /// Of the vertices that have one after their position.
+  std::vector<Vec4> colors;
   std::vector<Vec3> normals;
   std::vector<Vec2> uvs;
   /// By the material's name.
@@ -91,6 +102,21 @@ class Statements final : public tinyobj::MaterialReader {
   std::vector<tinyobj::material_t> library;
 
  private:
+  /// tinyobjloader passes over the colour that may follow a position, on the line just read.
+  void add_color() {
+    const auto read = static_cast<std::streamoff>(stream_.tellg());
+    const size_t end = read < 0 ? text_.size() : static_cast<size_t>(read) - 1;
+    const size_t start = text_.rfind('\n', end - 1) + 1;
+    const std::string_view line = std::string_view(text_).substr(start, end - start);
+    if (std::count(line.begin(), line.end(), ' ') < 6) return;
+    std::istringstream words{std::string(line.substr(line.find('v') + 1))};
+    words.imbue(std::locale::classic());
+    std::array<float, 6> numbers{};
+    if (std::all_of(numbers.begin(), numbers.end(),
+                    [&](float& number) { return !(words >> number).fail(); }))
+      colors.emplace_back(numbers[3], numbers[4], numbers[5], 1);
+  }
+
   void check_size() const {
     double vertices = 0;
     double polygons = 0;
@@ -145,10 +171,8 @@ class Statements final : public tinyobj::MaterialReader {
 
 Material convert(const std::string& name, const Statements& file, ImageCache& images) {
   Material material{.name = name};
-  const auto source =
-      std::find_if(file.library.begin(), file.library.end(),
-                   [&](const auto& entry) { return Statements::trimmed(entry.name) == name; });
-  if (source == file.library.end()) return material;
+  const tinyobj::material_t* const source = file.find(name);
+  if (source == nullptr) return material;
   const auto color = [](const auto& rgb) {
     return glm::clamp(Vec3{rgb[0], rgb[1], rgb[2]}, 0.0F, 1.0F);
   };
@@ -161,6 +185,30 @@ Material convert(const std::string& name, const Statements& file, ImageCache& im
   material.emissive = color(source->emission);
   if (material.color.a < 1) material.alpha = AlphaMode::blend;
   return material;
+}
+
+detail::MaterialMaps read_maps(const tinyobj::material_t& source, ImageCache& images,
+                               std::vector<std::string>& unread) {
+  using enum detail::MapKind;
+  detail::MaterialMaps maps;
+  // Blender and most other exporters put a normal map in the place of the bump map.
+  for (const auto& [kind, name] :
+       std::initializer_list<std::pair<detail::MapKind, const std::string&>>{
+           {normal, source.normal_texname.empty() ? source.bump_texname : source.normal_texname},
+           {emissive, source.emissive_texname},
+           {specular, source.specular_texname},
+           {gloss, source.specular_highlight_texname},
+           {roughness, source.roughness_texname},
+           {metal, source.metallic_texname},
+           {opacity, source.alpha_texname}}) {
+    if (const auto image = name.empty() ? nullptr : images.get(Statements::trimmed(name)))
+      maps.maps[kind] = {{image}};
+  }
+  for (const std::string& name :
+       {source.displacement_texname, source.reflection_texname, source.sheen_texname}) {
+    if (!name.empty()) unread.push_back(fmt::format("texture \"{}\"", Statements::trimmed(name)));
+  }
+  return maps;
 }
 
 class Builder {
@@ -245,7 +293,8 @@ class Builder {
 
 }  // namespace
 
-Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asset) {
+Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asset,
+                     bool keep_source) {
   const Statements statements(file, unit, asset);
   ImageCache images(file, asset.warnings);
   Builder builder(statements, creased);
@@ -254,6 +303,19 @@ Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asse
     asset.model.materials.push_back(convert(name, statements, images));
   }
   Surface surface = std::move(builder).finish();
+  if (keep_source) {
+    const auto source = std::make_shared<detail::SourceFile>();
+    for (const Material& material : asset.model.materials) {
+      const tinyobj::material_t* const stated = statements.find(material.name);
+      source->materials.push_back(stated != nullptr ? read_maps(*stated, images, source->unread)
+                                                    : detail::MaterialMaps{});
+    }
+    source->meshes.resize(1);
+    for (size_t v = 0;
+         statements.colors.size() == statements.positions.size() && v < surface.origins.size(); ++v)
+      source->meshes[0].colors.push_back(statements.colors[surface.origins[v]]);
+    asset.source = source;
+  }
   surface.mesh.name = file.stem().string();
   return surface;
 }
@@ -271,7 +333,8 @@ Asset read_obj(const Source& source) {
   Asset asset{.format = "OBJ",
               .file_unit = source.options.unit.value_or(1),
               .skeleton = Skeleton({{.name = source.file.stem().string(), .bone = false}})};
-  Mesh mesh = obj::read_surface(source.file, asset.file_unit, true, asset).mesh;
+  Mesh mesh =
+      obj::read_surface(source.file, asset.file_unit, true, asset, source.options.keep_source).mesh;
   set_influences(mesh, {}, 0);
   asset.model.skin.emplace_back();
   asset.model.meshes.push_back(std::move(mesh));

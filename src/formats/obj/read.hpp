@@ -15,6 +15,7 @@ struct Surface {
 
 /// Adds the file's materials and warnings to `asset`. Where the file has no normals, `creased`
 /// keeps sharp edges sharp. Throws `LocatedError`.
-Surface read_surface(const std::filesystem::path& file, float unit, bool creased, Asset& asset);
+Surface read_surface(const std::filesystem::path& file, float unit, bool creased, Asset& asset,
+                     bool keep_source = false);
 
 }  // namespace sinew::obj
