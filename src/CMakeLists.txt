@@ -61,8 +61,8 @@ sinew_library(mannequin
   USES asset)
 
 sinew_library(formats
-  SOURCES files.cpp images.cpp inflate.cpp joint_map.cpp load.cpp
-          rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp
+  SOURCES files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp recipe.cpp
+          rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp toml/field.cpp
           bvh/read.cpp bvh/stance.cpp
           cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp

@@ -1,268 +1,387 @@
+// Carries out a recipe: reads each file, and retargets and edits its clips.
+
 #include "sinew/formats/load.hpp"
 
 #include <algorithm>
-#include <array>
-#include <fstream>
-#include <set>
+#include <map>
+#include <mutex>
 
-#include "asset/find_body.hpp"
-#include "formats/cooked/cooked.hpp"
-#include "formats/course/course.hpp"
+#include <fmt/format.h>
+
+#include "asset/assemble.hpp"
+#include "asset/binder.hpp"
+#include "asset/joint_map.hpp"
 #include "formats/files.hpp"
-#include "formats/readers.hpp"
-#include "formats/text_lines.hpp"
-#include "runtime/require.hpp"
+#include "formats/inputs.hpp"
+#include "runtime/find_clip.hpp"
 #include "runtime/text.hpp"
-#include "sinew/mannequin/mannequin.hpp"
+#include "sinew/formats/recipe.hpp"
 
 namespace sinew {
 namespace {
 
-namespace fs = std::filesystem;
+/// Runs `work`, and puts a place in a recipe, if there is one, in front of what it throws.
+template <class Work>
+auto at_place(const std::string& place, Work work) try {
+  return work();
+} catch (const Error& error) {
+  throw Error(place.empty() ? error.what() : place + ": " + error.what());
+}
 
-/// What a file that is no model seems to be instead.
-std::string describe_stranger(std::string_view bytes) {
-  const size_t first = bytes.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) return "is empty";
-  const std::string start = lower_case(std::string(bytes.substr(first, 64)));
-  if (start.starts_with("version https://git-lfs")) {
-    return "is a Git LFS pointer, not the file itself: run \"git lfs pull\"";
+Result<ClipId> find_among(const std::string& file, std::span<const LibraryClip> clips,
+                          std::string_view wanted) {
+  std::vector<ClipInfo> infos;
+  for (const LibraryClip& clip : clips) infos.push_back(clip.info);
+  return detail::find_clip(file, infos.size(), infos, wanted);
+}
+
+/// One file, or one take of the character's own, and all that is made of it.
+struct Job {
+  /// Empty for the character's own takes.
+  std::filesystem::path file;
+  /// The recipe's clips that come from it. With none, all its takes are wanted, or else only `own`.
+  std::vector<const ClipRecipe*> wanted;
+  std::optional<size_t> own;
+
+  std::vector<LibraryClip> clips;
+  std::vector<Binding> bindings;
+  std::vector<std::string> warnings;
+  std::vector<std::filesystem::path> files_read;
+  /// The file without its takes, to check a map against.
+  Asset rig;
+};
+
+class Loader {
+ public:
+  Loader(const Recipe& recipe, const LoadOptions& options, bool for_export)
+      : recipe_(recipe),
+        options_(options),
+        for_export_(for_export),
+        common_(options.edit),
+        reading_{.unit = options.unit, .fps = options.fps, .up = options.up} {
+    if (!common_.root_motion) common_.root_motion = recipe.root_motion;
   }
-  if (start.starts_with("pk\x03\x04")) return "is a zip archive: unpack it first";
-  if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
-    return "is a web page, not a model: download it again";
+
+  Library run() && {
+    const std::vector<std::filesystem::path> files = read_character();
+    plan_jobs(files);
+    if (jobs_.size() > own_.size()) binder_.emplace(library_.character);
+    const auto name = [&](size_t j) {
+      return jobs_[j].file.empty() ? library_.character.name : jobs_[j].file.string();
+    };
+    const std::vector<std::string> faults =
+        run_jobs(options_.compile.parallel_for, jobs_.size(), name, [&](size_t j) {
+          const ReadLog log(&jobs_[j].files_read);
+          run_job(jobs_[j]);
+        });
+    report(faults);
+    gather();
+    select();
+    return std::move(library_);
   }
-  return "is not in a known format: expected FBX, glTF, GLB, BVH, OBJ or a text skeleton";
-}
 
-/// Enough of the start of a text file to tell its format by.
-std::string opening(std::string_view bytes) {
-  return to_text(std::string(bytes.substr(0, 1 << 18)));
-}
+ private:
+  /// Returns the files of clips.
+  std::vector<std::filesystem::path> read_character() {
+    const ReadLog log(options_.files_read);
+    std::vector<std::string> warnings;
+    std::vector<std::filesystem::path> files;
+    ReadOptions reading = reading_;
+    reading.keep_source = for_export_;
+    CharacterFile read = at_place(recipe_.character_place, [&] {
+      files = expand(recipe_.character, options_.recursive, warnings);
+      return take_character(files, reading);
+    });
+    Asset& asset = read.asset;
+    for (const std::filesystem::path& input : recipe_.add) {
+      for (const std::filesystem::path& file : at_place(
+               recipe_.add_place, [&] { return expand(input, options_.recursive, warnings); })) {
+        // A character is often kept in the folder of its clips, and its own are in already.
+        if (file == input || !is_same_file(file, asset.name)) files.push_back(file);
+      }
+    }
+    take_companions(asset, files, reading);
 
-Asset to_asset(const Character& character) {
-  Asset asset{.format = character.format,
-              .file_unit = character.file_unit,
-              .skeleton = character.skeleton,
-              .model = *character.model,
-              .humanoid = character.humanoid};
-  for (ClipId clip = 0; clip < character.clips.size(); ++clip)
-    asset.takes.push_back(to_take(character, clip));
-  return asset;
-}
-
-Asset read_by_content(const fs::path& file, const ReadOptions& options) {
-  const std::string contents = read_file(file);
-  std::string_view bytes = contents;
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (cooked::is_cooked(bytes)) return to_asset(cooked::read(bytes));
-  if (is_gltf(bytes)) return read_gltf({file, bytes, options});
-  if (is_fbx(bytes)) return read_fbx({file, bytes, options});
-  const std::string text = opening(bytes);
-  if (is_bvh(text)) return read_bvh({file, bytes, options});
-  if (is_obj(text)) return read_obj({file, bytes, options});
-  switch (course::kind_of(file, text)) {
-    case course::Kind::list: return course::read_list(file, options);
-    case course::Kind::frames: return course::read_frames(file, options);
-    case course::Kind::weights:
-      throw Error("holds weights: name it after its OBJ, with a skeleton");
-    case course::Kind::companion:
-      throw Error("only describes a skeleton: name the file of its frames");
-    case course::Kind::other: break;
+    Character& character = library_.character;
+    character = read.cooked ? *read.cooked : without_clips(asset, asset.model);
+    if (wants_root() && !find_root_bone(character)) {
+      if (read.cooked) asset = to_asset(*read.cooked);
+      add_root_bone(asset);
+      character = without_clips(asset, asset.model);
+    }
+    own_ = name_takes(asset.name, std::move(asset.takes));
+    // A cooked file's clips are played as they are, and become takes only to be edited or written.
+    if (read.cooked) own_.resize(read.cooked->clips.size());
+    for (size_t c = 0; c < own_.size(); ++c) {
+      if (read.cooked) own_[c].info = read.cooked->clip_info[c];
+      own_[c].own = c;
+    }
+    library_.source = asset.source;
+    add_warnings(warnings, character.warnings);
+    return files;
   }
-  throw Error(describe_stranger(bytes));
-}
 
-/// Runs `read`, and puts the file's name in front of what it warns of or throws.
-template <class Read>
-auto read_named(const fs::path& file, Read read) -> Result<decltype(read())> {
-  const auto about_file = [&](const std::string& text) {
-    return one_line(file.string() + ": " + text);
-  };
-  try {
-    auto asset = read();
-    asset.name = file.string();
-    for (std::string& warning : asset.warnings) warning = about_file(warning);
-    return asset;
-  } catch (const LocatedError& error) {
-    return Error(one_line(error.what()));
-  } catch (const Error& error) {
-    return Error(about_file(error.what()));
-  } catch (const std::bad_alloc&) {
-    return Error(about_file("needs more memory than there is"));
+  bool wants_root() const {
+    return common_.root_motion == RootMotionMode::root ||
+           std::any_of(recipe_.clips.begin(), recipe_.clips.end(), [](const ClipRecipe& clip) {
+             return clip.edit.root_motion == RootMotionMode::root;
+           });
   }
-}
 
-std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
-
-/// A file that cannot be read is `other`, and is reported when it is read in earnest.
-course::Kind text_kind(const fs::path& file) try {
-  return extension_of(file) == ".txt" ? course::kind_of(file, opening(read_file(file)))
-                                      : course::Kind::other;
-} catch (const Error&) {
-  return course::Kind::other;
-}
-
-/// The model files in a folder or, for anything else, the path itself.
-std::vector<fs::path> expand(const fs::path& input) {
-  std::error_code fault;
-  if (!fs::is_directory(input, fault)) return {input};
-  std::vector<fs::path> files = list_folder(input);
-  std::erase_if(files, [](const fs::path& file) { return !is_model_file(file); });
-  for (const fs::path& file : files) {
-    if (text_kind(file) == course::Kind::list) return {file};
+  void plan_jobs(std::span<const std::filesystem::path> files) {
+    for (size_t c = 0; c < own_.size(); ++c) jobs_.push_back({.own = c});
+    for (const std::filesystem::path& file : files) jobs_.push_back({file});
+    // Several clips may come from one long take, which is read only once.
+    for (const ClipRecipe& clip : recipe_.clips) {
+      const auto shares_file = [&](const Job& job) {
+        return !job.wanted.empty() && job.file == clip.file && job.wanted[0]->unit == clip.unit &&
+               job.wanted[0]->fps == clip.fps && job.wanted[0]->up == clip.up;
+      };
+      const auto job = std::find_if(jobs_.begin(), jobs_.end(), shares_file);
+      (job != jobs_.end() ? *job : jobs_.emplace_back(Job{clip.file})).wanted.push_back(&clip);
+    }
   }
-  if (!files.empty()) return files;
-  if (input == mannequin_name) return {input};
-  throw Error(input.string() +
-              ": the folder has no model or clip: no FBX, glTF, GLB, VRM, BVH or OBJ file");
-}
 
-bool starts_as_cooked(const fs::path& file) {
-  std::array<char, 8> start{};
-  std::error_code fault;
-  // A pipe can be read only once.
-  return fs::is_regular_file(file, fault) &&
-         std::ifstream(file, std::ios::binary).read(start.data(), start.size()) &&
-         cooked::is_cooked({start.data(), start.size()});
-}
-
-Character load_cooked(const fs::path& file) {
-  Character character = read_named(file, [&] { return cooked::read(read_file(file)); }).value();
-  for (ClipInfo& info : character.clip_info) info.file = character.name;
-  return character;
-}
-
-/// Reads the first file that has a mesh, or else the first, and takes it off the list.
-Asset take_character(std::vector<fs::path>& files, const ReadOptions& options) {
-  const auto may_have_mesh = [](const fs::path& file) {
-    return text_kind(file) == course::Kind::other && extension_of(file) != ".bvh" &&
-           extension_of(file) != ".vrma";
-  };
-  auto chosen = std::find_if(files.begin(), files.end(), may_have_mesh);
-  if (chosen == files.end()) chosen = files.begin();
-  Asset character = read_asset(*chosen, options).value();
-  for (auto file = chosen + 1; character.model.meshes.empty() && file != files.end(); ++file) {
-    if (!may_have_mesh(*file)) continue;
-    Asset candidate = read_asset(*file, options).value();
-    if (candidate.model.meshes.empty()) continue;
-    character = std::move(candidate);
-    chosen = file;
+  void step() {
+    const std::lock_guard lock(progress_);
+    if (options_.progress) options_.progress(++steps_, 2 * jobs_.size());
   }
-  files.erase(chosen);
-  return character;
-}
 
-/// Reads a file for its takes, and for its meshes too if retargeting would gain by them.
-Asset read_clips(const fs::path& file, ReadOptions options) {
-  options.motion_only = true;
-  Asset clips = read_asset(file, options).value();
-  std::error_code fault;
-  if (clips.takes.empty() || !clips.model.meshes.empty() || !fs::is_regular_file(file, fault) ||
-      !needs_skin(clips))
-    return clips;
-  options.motion_only = false;
-  // What is wrong with its looks is no concern of its clips.
-  if (Result<Asset> whole = read_asset(file, options)) {
-    clips.model = std::move(whole).value().model;
-    clips.model.materials.clear();
+  LibraryClip own_clip(size_t index, bool needs_take) const {
+    LibraryClip clip = own_[index];
+    if (needs_take && !library_.character.clips.empty())
+      clip.take = to_take(library_.character, static_cast<ClipId>(index));
+    return clip;
   }
-  return clips;
-}
 
-/// Skins an OBJ, if `files` has what that takes, and takes its weights off the list.
-void skin_obj(Asset& character, std::vector<fs::path>& files, const ReadOptions& options) {
-  const fs::path obj = character.name;
-  std::optional<fs::path> weights;
-  std::optional<fs::path> frames;
-  std::erase_if(files, [&](const fs::path& file) {
-    const course::Kind kind = text_kind(file);
-    if (kind == course::Kind::frames && !frames) frames = file;
-    if (kind != course::Kind::weights || weights) return false;
-    weights = file;
-    return true;
-  });
-  if (!weights && !frames) return;
-  for (const char* suffix : {"_attachment.txt", "_skin.txt"}) {
-    if (!weights) weights = find_beside(obj, obj.stem().string() + suffix);
+  void run_job(Job& job) {
+    ReadOptions reading = reading_;
+    if (!job.wanted.empty()) {
+      const ClipRecipe& first = *job.wanted[0];
+      reading = {.unit = first.unit ? first.unit : reading.unit,
+                 .fps = first.fps ? first.fps : reading.fps,
+                 .up = first.up ? first.up : reading.up};
+    }
+    const std::string& place = job.wanted.empty() ? recipe_.add_place : job.wanted[0]->place;
+    if (!job.file.empty()) job.rig = at_place(place, [&] { return read_clips(job.file, reading); });
+    job.warnings = job.rig.warnings;
+    step();
+    std::vector<LibraryClip> takes = name_takes(job.rig.name, std::exchange(job.rig.takes, {}));
+    if (job.own) takes = {own_clip(*job.own, for_export_ || common_.changes_anything())};
+    if (job.wanted.empty()) make(job, std::move(takes), common_, nullptr);
+    for (size_t w = 0; w < job.wanted.size(); ++w) make_wanted(job, takes, *job.wanted[w]);
+    job.rig.model = {};
+    step();
   }
-  if (!frames || !weights) {
-    throw Error(character.name + (frames ? ": a skeleton cannot move it without a file of weights"
-                                         : ": its weights need a skeleton file too"));
+
+  void make_wanted(Job& job, std::span<const LibraryClip> takes, const ClipRecipe& wanted) const {
+    if (job.file.empty()) takes = own_;
+    const std::string& file = job.file.empty() ? library_.character.name : job.rig.name;
+    const std::string take = !wanted.take.empty() ? wanted.take
+                             : takes.size() == 1  ? "0"
+                                                  : wanted.name;
+    const ClipId index =
+        at_place(wanted.take_place, [&] { return find_among(file, takes, take).value(); });
+    ClipEdit edit = wanted.edit;
+    if (!edit.trim) edit.trim = common_.trim;
+    if (edit.loop == Looping::none) edit.loop = common_.loop;
+    if (!edit.root_motion) edit.root_motion = common_.root_motion;
+    edit.frame_rate = common_.frame_rate;
+
+    const LibraryClip own = job.file.empty() ? own_clip(index, true) : LibraryClip{};
+    const auto& [info, whole, number, resampled] = job.file.empty() ? own : takes[index];
+    const std::optional<Window> trim = wanted.edit.trim;
+    if (trim &&
+        (trim->from >= whole.duration || trim->to > whole.duration + 1 / frame_rate_of(whole))) {
+      throw Error(fmt::format(
+          "{}: the trim from {:g} to {:g} s is outside take \"{}\" of {}, which is {:.3f} s long",
+          wanted.trim_place, trim->from, trim->to, info.take, file, whole.duration));
+    }
+    std::vector<LibraryClip> part(1, {info});
+    part[0].take = trim ? trim_take(whole, *trim) : whole;
+    if (trim) edit.trim = Window{0, part[0].take.duration};
+    at_place(wanted.place, [&] { make(job, std::move(part), edit, &wanted); });
+    job.clips.back().info.name = job.clips.back().take.name = wanted.name;
   }
-  // The frames are read again as a clip, with their warnings.
-  Asset skinned = read_asset(*frames, options).value();
-  skinned.takes.clear();
-  skinned.warnings.clear();
-  character = read_named(obj, [&] {
-                course::add_skin(skinned, obj, *weights);
-                return std::move(skinned);
-              }).value();
+
+  /// What can be done before retargeting is, so that what is cut away costs nothing.
+  static void cut(LibraryClip& clip, const Skeleton& skeleton, const ClipEdit& edit,
+                  std::vector<std::string>& warnings) {
+    Take& take = clip.take;
+    // A clip that is trimmed to nothing is refused only if it is kept.
+    if (edit.trim) take = trim_take(take, *edit.trim);
+    if (edit.loop != Looping::cycle && (edit.loop != Looping::automatic || edit.trim)) return;
+    const std::optional<Cycle> cycle = find_cycle(skeleton, take);
+    const std::string where = fmt::format("{}: take \"{}\"", clip.info.file, clip.info.take);
+    if (edit.loop == Looping::cycle && !cycle)
+      throw Error(where + " has no cycle: it is too short, or holds still");
+    if (!cycle || (edit.loop == Looping::automatic &&
+                   (cycle->mismatch > 0.25F ||
+                    take.duration < 1.9F * (cycle->window.to - cycle->window.from))))
+      return;
+    const float start = edit.trim ? edit.trim->from : 0;
+    if (edit.loop == Looping::automatic || cycle->mismatch > 0.25F) {
+      warnings.push_back(one_line(fmt::format(
+          "{}: looped from {:.2f} to {:.2f} s, its best cycle{}", where, start + cycle->window.from,
+          start + cycle->window.to, cycle->mismatch > 0.25F ? ", whose ends are unlike" : "")));
+    }
+    take = trim_take(take, cycle->window);
+  }
+
+  void finish(Take& take, const ClipEdit& edit) const {
+    const Character& character = library_.character;
+    if (edit.loop != Looping::none) take = loop_take(character, take);
+    if (edit.mirror) take = mirror_take(character, take);
+    if (edit.reverse || edit.speed != 1)
+      take = retime_take(std::move(take), edit.reverse ? -edit.speed : edit.speed);
+    if (edit.root_motion) take = move_root_motion(character, take, *edit.root_motion);
+    if (edit.frame_rate) take = resample_take(take, *edit.frame_rate);
+  }
+
+  void make(Job& job, std::vector<LibraryClip> clips, const ClipEdit& edit,
+            const ClipRecipe* wanted) const try {
+    for (LibraryClip& clip : clips)
+      cut(clip, job.file.empty() ? library_.character.skeleton : job.rig.skeleton, edit,
+          job.warnings);
+    if (!job.file.empty()) {
+      std::vector<JointPair> map = options_.compile.map;
+      if (wanted != nullptr) {
+        check_map(wanted->map, {&job.rig, 1});
+        map.insert(map.end(), wanted->map.begin(), wanted->map.end());
+      }
+      for (LibraryClip& clip : clips) job.rig.takes.push_back(std::move(clip.take));
+      BoundTakes bound = binder_.value().bind(job.rig, map);
+      job.rig.takes.clear();
+      clips = name_takes(job.rig.name, std::move(bound.takes));
+      job.bindings.push_back(std::move(bound.binding));
+      add_warnings(bound.warnings, job.warnings);
+    }
+    for (LibraryClip& clip : clips) {
+      finish(clip.take, edit);
+      if (edit.changes_anything()) clip.own.reset();
+      clip.resampled = edit.frame_rate.has_value();
+      job.clips.push_back(std::move(clip));
+    }
+  } catch (const std::invalid_argument& error) {
+    throw Error(fmt::format("{}: {}", job.file.empty() ? library_.character.name : job.rig.name,
+                            error.what()));
+  }
+
+  void report(std::span<const std::string> faults) {
+    std::vector<std::string> fatal;
+    std::vector<Asset> rigs;
+    for (size_t j = 0; j < jobs_.size(); ++j) {
+      Job& job = jobs_[j];
+      if (options_.files_read != nullptr)
+        options_.files_read->insert(options_.files_read->end(), job.files_read.begin(),
+                                    job.files_read.end());
+      if (job.rig.skeleton.size() > 0) rigs.push_back(std::move(job.rig));
+      if (faults[j].empty()) continue;
+      // What a recipe asks for by name is not skipped.
+      const bool skipped = options_.skip_bad && !job.own && job.wanted.empty();
+      if (!skipped) fatal.push_back(faults[j]);
+      job = {.warnings = {one_line(faults[j] + "; skipped")}};
+    }
+    // A slip in the map may be why a file does not fit.
+    if (fatal.empty() || rigs.size() + own_.size() == jobs_.size())
+      check_map(options_.compile.map, rigs);
+    if (fatal.size() == 1) throw Error(fatal[0]);
+    if (!fatal.empty())
+      throw Error(fmt::format("{} files cannot be used. {}", fatal.size(), fmt::join(fatal, ". ")));
+  }
+
+  void gather() {
+    Character& character = library_.character;
+    std::vector<LibraryClip>& clips = library_.clips;
+    std::map<const ClipRecipe*, LibraryClip> named;
+    for (Job& job : jobs_) {
+      add_warnings(job.warnings, character.warnings);
+      std::move(job.bindings.begin(), job.bindings.end(), std::back_inserter(character.bindings));
+      for (size_t c = 0; c < job.clips.size(); ++c)
+        (job.wanted.empty() ? clips.emplace_back() : named[job.wanted[c]]) =
+            std::move(job.clips[c]);
+    }
+    for (auto& [wanted, clip] : named) {
+      const auto same = find_own(wanted->name);
+      (same ? clips[*same] : clips.emplace_back()) = std::move(clip);
+    }
+    std::vector<ClipInfo*> infos;
+    infos.reserve(clips.size());
+    for (LibraryClip& clip : clips) infos.push_back(&clip.info);
+    name_apart(infos, character.warnings);
+  }
+
+  std::optional<size_t> find_own(const std::string& name) const {
+    for (size_t c = 0; c < own_.size(); ++c) {
+      if (own_[c].info.name == name) return c;
+    }
+    return std::nullopt;
+  }
+
+  void select() {
+    std::vector<LibraryClip> kept;
+    for (const std::string& name : options_.only)
+      kept.push_back(
+          library_.clips[find_among(library_.character.name, library_.clips, name).value()]);
+    if (!kept.empty()) library_.clips = std::move(kept);
+    for (const LibraryClip& clip : library_.clips) {
+      if (common_.trim && common_.trim->from > 0 && clip.take.duration == 0)
+        throw Error(fmt::format("{}: clip \"{}\" ends by {:g} s, so the trim leaves nothing of it",
+                                clip.info.file, clip.info.name, common_.trim->from));
+    }
+  }
+
+  const Recipe& recipe_;
+  const LoadOptions& options_;
+  bool for_export_;
+  /// For the clips that have no table in the recipe.
+  ClipEdit common_;
+  ReadOptions reading_;
+  Library library_;
+  /// The character's own clips, as they were read.
+  std::vector<LibraryClip> own_;
+  std::optional<Binder> binder_;
+  std::vector<Job> jobs_;
+  std::mutex progress_;
+  size_t steps_ = 0;
+};
+
+Recipe recipe_of(const std::filesystem::path& character,
+                 const std::vector<std::filesystem::path>& clips, const LoadOptions& options) {
+  Recipe recipe =
+      is_recipe(character) ? read_recipe(character, options.files_read).value() : Recipe{character};
+  for (const std::filesystem::path& input : clips) {
+    if (is_recipe(input))
+      throw Error(input.string() + ": is a recipe, which goes first, in the character's place");
+  }
+  if (!clips.empty()) recipe.add_place.clear();
+  recipe.add.insert(recipe.add.end(), clips.begin(), clips.end());
+  return recipe;
 }
 
 }  // namespace
 
-std::string_view first_word(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  while (true) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    if (!text.starts_with('#')) return text.substr(0, text.find_first_of(blanks));
-    text.remove_prefix(std::min(text.find('\n'), text.size()));
-  }
+Result<Library> load_library(const Recipe& recipe, const LoadOptions& options) try {
+  return Loader(recipe, options, true).run();
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
 }
 
-bool is_model_file(const fs::path& file) {
-  static const std::set<std::string> extensions{".fbx",  ".gltf", ".glb", ".vrm",
-                                                ".vrma", ".bvh",  ".obj", ".sinew"};
-  std::error_code fault;
-  // macOS leaves a hidden "._" twin beside each file on a foreign disk.
-  if (file.filename().string().starts_with('.') || fs::is_directory(file, fault)) return false;
-  // Frames of angles are a second copy of the frames beside them.
-  const std::string stem = file.stem().string();
-  if (lower_case(stem).ends_with("_skel_local") &&
-      find_beside(file, stem.substr(0, stem.size() - 6) + ".txt"))
-    return false;
-  return extensions.contains(extension_of(file)) || text_kind(file) != course::Kind::other;
-}
-
-Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {
-  require(options.unit.value_or(1) > 0 && options.fps.value_or(1) > 0,
-          "a unit and a frame rate must be positive");
-  std::error_code fault;
-  if (file == mannequin_name && !fs::is_regular_file(file, fault)) return make_mannequin();
-  return read_named(file, [&] { return read_by_content(file, options); });
-}
-
-Result<Character> load_character(const fs::path& character, const std::vector<fs::path>& clips,
-                                 const LoadOptions& options) try {
-  ReadOptions reading{.unit = options.unit, .fps = options.fps, .up = options.up};
-  std::vector<fs::path> files = expand(character);
-  const std::optional<Character> cooked =
-      starts_as_cooked(files[0]) ? std::optional(load_cooked(files[0])) : std::nullopt;
-  if (cooked) files.erase(files.begin());
-  Asset asset = cooked ? Asset{.name = cooked->name} : take_character(files, reading);
-  for (const fs::path& input : clips) {
-    for (const fs::path& file : expand(input)) {
-      // A character is often kept in the folder of its clips, and its own are in already.
-      std::error_code fault;
-      if (file == input || !fs::equivalent(file, asset.name, fault)) files.push_back(file);
-    }
-  }
-  if (options.files_read != nullptr) {
-    options.files_read->emplace_back(asset.name);
-    options.files_read->insert(options.files_read->end(), files.begin(), files.end());
-  }
-  std::erase_if(files,
-                [](const fs::path& file) { return text_kind(file) == course::Kind::companion; });
-  if (asset.format == "OBJ") skin_obj(asset, files, reading);
-
-  std::vector<Asset> clip_files;
-  clip_files.reserve(files.size());
-  for (const fs::path& file : files) clip_files.push_back(read_clips(file, reading));
-  return cooked ? add_clips(*cooked, clip_files, options.compile)
-                : compile(std::move(asset), clip_files, options.compile);
+Result<Library> load_library(const std::filesystem::path& character,
+                             const std::vector<std::filesystem::path>& clips,
+                             const LoadOptions& options) try {
+  return load_library(recipe_of(character, clips, options), options);
 } catch (const Error& error) {
   return error;
+}
+
+Result<Character> load_character(const std::filesystem::path& character,
+                                 const std::vector<std::filesystem::path>& clips,
+                                 const LoadOptions& options) try {
+  return compile(Loader(recipe_of(character, clips, options), options, false).run(),
+                 options.compile);
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
 }
 
 }  // namespace sinew

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include "sinew/asset/compile.hpp"
+#include "sinew/asset/edit.hpp"
+#include "sinew/asset/library.hpp"
 
 namespace sinew {
 
@@ -19,6 +21,8 @@ struct ReadOptions {
   std::optional<float> fps;
   /// The axis that is up in a BVH file. Without it that is guessed, and a warning says if it is Z.
   std::optional<UpAxis> up;
+  /// Fills in `Asset::source`, so that an export can keep what playback has no use for.
+  bool keep_source = false;
 };
 
 /// Reads FBX, glTF, GLB, VRM, VRMA, BVH, OBJ, a cooked file, or a text skeleton or `input.txt`,
@@ -34,10 +38,21 @@ struct LoadOptions {
   /// As in `ReadOptions`.
   std::optional<float> unit;
   std::optional<float> fps;
-  /// If given, the model and clip files that were read are added to it.
+  /// If given, every file that was read is added to it: models, clips, textures and the rest.
   std::vector<std::filesystem::path>* files_read = nullptr;
   /// As in `ReadOptions`.
   std::optional<UpAxis> up;
+  /// Reads the sub-folders of a folder too. Otherwise that is done only for a folder that has no
+  /// files of its own, and a warning names those that were passed over.
+  bool recursive = false;
+  /// Makes a file of clips that cannot be used a warning. Otherwise the error names all such files.
+  bool skip_bad = false;
+  /// Keeps only these clips, in this order. Each is as `Character::clip_id` takes it.
+  std::vector<std::string> only;
+  /// What to do with every clip that a recipe does not say otherwise of.
+  ClipEdit edit;
+  /// Called as the work goes on, from any of the threads, but from one at a time.
+  std::function<void(size_t done, size_t total)> progress;
 };
 
 /// Reads lines of `CLIP_JOINT = CHARACTER_JOINT`, for `CompileOptions::map`. With nothing on the
@@ -47,11 +62,18 @@ Result<std::vector<JointPair>> read_joint_map(const std::filesystem::path& file)
 
 /// Reads and compiles a character with its own clips, and then those of `clips`, in order.
 ///
-/// A folder stands for its model files, by name. If `character` is a folder, the first of them that
-/// has a mesh is the character, and the others are its clips. An OBJ is skinned by the text weights
-/// that are among the clips, or else beside it, to the first text skeleton among them.
+/// `character` may be a recipe. A folder or a zip archive stands for its model files, by name. If
+/// `character` is a folder, the first of them that has a mesh is the character, and the others are
+/// its clips. An OBJ is skinned by the text weights that are among the clips, or else beside it, to
+/// the first text skeleton among them.
 Result<Character> load_character(const std::filesystem::path& character,
                                  const std::vector<std::filesystem::path>& clips = {},
                                  const LoadOptions& options = {});
+
+/// The same, but not compiled: the character as its file has it, with all the clips on it at full
+/// precision. This is what `export_library` writes.
+Result<Library> load_library(const std::filesystem::path& character,
+                             const std::vector<std::filesystem::path>& clips = {},
+                             const LoadOptions& options = {});
 
 }  // namespace sinew

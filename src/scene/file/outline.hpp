@@ -6,8 +6,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "formats/toml/field.hpp"
 #include "scene/data.hpp"
-#include "scene/file/field.hpp"
 
 namespace sinew::detail {
 

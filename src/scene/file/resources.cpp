@@ -7,6 +7,7 @@
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 #include "scene/built_in.hpp"
+#include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew {
@@ -33,7 +34,7 @@ bool is_built_in(const fs::path& input) {
 }  // namespace
 
 bool is_scene(const fs::path& input) {
-  return lower_case(input.extension().string()) == ".toml" || holds_scene(input) ||
+  return (extension_of(input) == ".toml" && !is_recipe(input)) || holds_scene(input) ||
          is_built_in(input);
 }
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <map>
 
+#include "formats/toml/field.hpp"
 #include "scene/data.hpp"
-#include "scene/file/field.hpp"
 #include "sinew/formats/load.hpp"
 
 namespace sinew::detail {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-/// A scene file's TOML, for readers that must say where and why something is wrong.
+/// The TOML of a scene or a recipe, for readers that must say where and why something is wrong.
 namespace sinew::detail {
 
 using Names = std::vector<std::string_view>;
@@ -46,6 +46,8 @@ class Field {
   /// Which of `names` the text is.
   size_t choice(const Names& names) const;
 
+  /// "file:line". For an absent field it is that of its table.
+  std::string place() const;
   /// Throws "file:line: cause".
   [[noreturn]] void fail(const std::string& cause) const;
   /// Throws "file:line: KEY must be WHAT, not …".
@@ -61,6 +63,9 @@ class Field {
   std::string_view key_;
   bool present_ = false;
 };
+
+/// The text as a TOML string, in quotes.
+std::string toml_string(const std::string& text);
 
 class Document {
  public:

@@ -1,7 +1,8 @@
-#include "scene/file/field.hpp"
+#include "formats/toml/field.hpp"
 
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -214,9 +215,15 @@ size_t Field::choice(const Names& names) const {
   return static_cast<size_t>(found - names.begin());
 }
 
-void Field::fail(const std::string& cause) const {
-  throw Error(place_of(node_of(node_).source()) + ": " + cause);
+std::string toml_string(const std::string& text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
 }
+
+std::string Field::place() const { return place_of(node_of(node_).source()); }
+
+void Field::fail(const std::string& cause) const { throw Error(place() + ": " + cause); }
 
 void Field::expected(std::string_view what) const {
   fail(fmt::format("{} must be {}, not {}", key_, what,

@@ -1,0 +1,169 @@
+// The TOML form of a recipe.
+
+#include "sinew/formats/recipe.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/files.hpp"
+#include "formats/text_lines.hpp"
+#include "formats/toml/field.hpp"
+#include "runtime/text.hpp"
+#include "sinew/mannequin/mannequin.hpp"
+
+namespace sinew {
+namespace {
+
+using detail::Field;
+
+class RecipeReader {
+ public:
+  RecipeReader(const std::filesystem::path& file, std::vector<std::filesystem::path>* files_read)
+      : folder_(file.parent_path()), files_read_(files_read) {}
+
+  Recipe read(const Field& root) const {
+    root.only({"character", "add", "clips", "root_motion"});
+    Recipe recipe{.character = model(root.required("character")),
+                  .root_motion = root_motion(root["root_motion"]),
+                  .character_place = root["character"].place(),
+                  .add_place = root["add"].place()};
+    for (const Field& item : root["add"].items()) recipe.add.push_back(model(item));
+    for (const Field& table : root["clips"].entries()) recipe.clips.push_back(read_clip(table));
+    return recipe;
+  }
+
+ private:
+  std::filesystem::path locate(const Field& field) const {
+    std::string text = field.text();
+    std::replace(text.begin(), text.end(), '\\', '/');
+    return folder_ / text;
+  }
+
+  std::filesystem::path model(const Field& field) const {
+    return field.text() == mannequin_name ? mannequin_name : locate(field);
+  }
+
+  static std::optional<RootMotionMode> root_motion(const Field& field) {
+    if (!field) return std::nullopt;
+    return static_cast<RootMotionMode>(field.choice({"hips", "root", "none"}));
+  }
+
+  static std::optional<float> number(const Field& field, double low, double high) {
+    return field ? std::optional(static_cast<float>(field.number(low, high))) : std::nullopt;
+  }
+
+  static ClipEdit read_edit(const Field& table) {
+    ClipEdit edit{.mirror = table["mirror"].flag(false),
+                  .reverse = table["reverse"].flag(false),
+                  .speed = number(table["speed"], 1e-3, 1e3).value_or(1),
+                  .root_motion = root_motion(table["root_motion"])};
+    if (const Field loop = table["loop"]; loop.is_text()) {
+      edit.loop = loop.choice({"whole", "cycle"}) == 0 ? Looping::whole : Looping::cycle;
+    } else if (loop.flag(false)) {
+      edit.loop = Looping::automatic;
+    }
+    if (const Field trim = table["trim"]) {
+      const std::vector<Field> ends = trim.items();
+      if (ends.size() != 2) trim.expected("[from, to], in seconds of the take");
+      edit.trim = Window{static_cast<float>(ends[0].number(0, 1e6)),
+                         static_cast<float>(ends[1].number(0, 1e6))};
+      if (edit.trim->from >= edit.trim->to) trim.fail("a trim must end after it starts");
+    }
+    return edit;
+  }
+
+  ClipRecipe read_clip(const Field& table) const {
+    table.only({"file", "take", "trim", "loop", "mirror", "reverse", "speed", "root_motion", "map",
+                "unit", "fps", "up"});
+    ClipRecipe clip{.name = std::string(table.key()),
+                    .edit = read_edit(table),
+                    .unit = number(table["unit"], 1e-9, 1e9),
+                    .fps = number(table["fps"], 1e-3, 1e5),
+                    .place = table["file"].place(),
+                    .take_place = table["take"].place(),
+                    .trim_place = table["trim"].place()};
+    if (table["file"]) clip.file = model(table["file"]);
+    if (const Field take = table["take"])
+      clip.take = take.is_number() ? fmt::format("{}", take.number()) : take.text();
+    if (table["up"]) clip.up = static_cast<UpAxis>(table["up"].choice({"y", "z"}));
+    for (const char* key : {"map", "unit", "fps", "up"}) {
+      if (table[key] && !table["file"])
+        table[key].fail(fmt::format("{} is for a clip that has a file", key));
+    }
+    if (const Field map = table["map"]) {
+      if (files_read_ != nullptr) files_read_->push_back(locate(map));
+      Result<std::vector<JointPair>> pairs = read_joint_map(locate(map));
+      if (!pairs) map.fail(pairs.error().what());
+      clip.map = std::move(pairs).value();
+    }
+    return clip;
+  }
+
+  std::filesystem::path folder_;
+  std::vector<std::filesystem::path>* files_read_;
+};
+
+}  // namespace
+
+bool is_recipe(const std::filesystem::path& file) try {
+  if (lower_case(file.extension().string()) != ".toml") return false;
+  // Line by line, so that a recipe with a slip in it is still known for one.
+  bool at_top = true;
+  for (TextLines lines(file); lines.next();) {
+    std::string key(lines.rest(0).substr(0, lines.rest(0).find('=')));
+    std::erase_if(key, [](char c) { return c == ' ' || c == '\t' || c == '"' || c == '\''; });
+    if (key.starts_with("[clips") || (at_top && (key == "character" || key == "add"))) return true;
+    at_top = at_top && !key.starts_with('[');
+  }
+  return false;
+} catch (const Error&) {
+  return false;
+}
+
+Result<Recipe> read_recipe(const std::filesystem::path& file,
+                           std::vector<std::filesystem::path>* files_read) try {
+  if (files_read != nullptr) files_read->push_back(file);
+  std::string text;
+  try {
+    text = read_text(file);
+  } catch (const Error& error) {
+    throw Error(file.string() + ": " + error.what());
+  }
+  return RecipeReader(file, files_read).read(detail::Document(text, file.string(), {}).root());
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
+}
+
+std::string to_recipe(const Library& library, const std::filesystem::path& file) {
+  const auto path = [&](const std::string& name) {
+    const auto whole = [](const std::filesystem::path& p) {
+      return std::filesystem::absolute(p).lexically_normal();
+    };
+    return detail::toml_string(
+        name == mannequin_name
+            ? name
+            : whole(name).lexically_proximate(whole(file).parent_path()).generic_string());
+  };
+  std::string text = fmt::format(
+      "character = {}\n\n"
+      "# A clip may also have:\n"
+      "#   trim = [0.5, 2.0]       seconds of the take\n"
+      "#   loop = true             finds a cycle in a longer take, and closes it\n"
+      "#   mirror = true\n"
+      "#   reverse = true\n"
+      "#   speed = 1.5\n"
+      "#   root_motion = \"root\"    or \"hips\", or \"none\" to play in place\n",
+      path(library.character.name));
+  for (const LibraryClip& clip : library.clips) {
+    if (clip.own) continue;
+    text +=
+        fmt::format("\n[clips.{}]  # {:.2f} s\nfile = {}\n", detail::toml_string(clip.info.name),
+                    clip.take.duration, path(clip.info.file));
+    if (std::filesystem::path(clip.info.file).stem() != clip.info.name)
+      text += fmt::format("take = {}\n", detail::toml_string(clip.info.take));
+  }
+  return text;
+}
+
+}  // namespace sinew
