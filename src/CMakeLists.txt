@@ -63,7 +63,7 @@ sinew_library(mannequin
 sinew_library(formats
   SOURCES files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp recipe.cpp
           rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp toml/field.cpp
-          bind_pose.cpp bvh/read.cpp bvh/stance.cpp
+          bind_pose.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
           cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
