@@ -69,7 +69,7 @@ sinew_library(formats
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
           fbx/scene.cpp fbx/surplus.cpp fbx/takes.cpp fbx/upgrade.cpp
-         
+          fbx/output.cpp fbx/write.cpp fbx/write_materials.cpp fbx/write_meshes.cpp
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
           gltf/read.cpp gltf/takes.cpp gltf/vrm.cpp
           gltf/output.cpp gltf/write.cpp
