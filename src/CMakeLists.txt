@@ -63,7 +63,7 @@ sinew_library(mannequin
 sinew_library(formats
   SOURCES files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp recipe.cpp
           rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp toml/field.cpp
-          bind_pose.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
+          bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
           cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
@@ -72,8 +72,8 @@ sinew_library(formats
           fbx/output.cpp fbx/write.cpp fbx/write_materials.cpp fbx/write_meshes.cpp
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
           gltf/read.cpp gltf/takes.cpp gltf/vrm.cpp
-          gltf/output.cpp gltf/write.cpp
-          gltf/write_meshes.cpp
+          gltf/document.cpp gltf/output.cpp gltf/write.cpp gltf/write_library.cpp
+          gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp
   USES asset mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

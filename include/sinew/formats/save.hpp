@@ -1,18 +1,50 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
-#include "sinew/runtime/character.hpp"
+#include "sinew/asset/library.hpp"
 
-/// A character as the bytes of a file. These throw `Error` for one that the format cannot hold.
+/// Characters and their clips as the bytes of files. Nothing here touches the disk.
 namespace sinew {
 
-/// Binary glTF, with its skin, morphs, textures and all its clips.
+struct ExportOptions {
+  /// False writes an animation library: the skeleton, its skin's joints and the clips, with no
+  /// mesh.
+  bool mesh = true;
+  /// Writes only this one of the library's clips.
+  std::optional<size_t> clip;
+  /// For a cooked file.
+  CompileOptions compile;
+};
+
+struct Exported {
+  struct File {
+    std::filesystem::path path;
+    std::string bytes;
+  };
+  /// The file that was asked for, and then any that belong beside it.
+  std::vector<File> files;
+  /// What the format could not hold, a line each.
+  std::vector<std::string> warnings;
+};
+
+/// Whether a file's extension is .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
+bool can_export(const std::filesystem::path& file);
+
+/// A library in the format that the extension of `file` names. A glTF or VRM character that goes to
+/// one of those formats is its own document, with animations added and nothing else changed.
+Result<Exported> export_library(const Library& library, const std::filesystem::path& file,
+                                const ExportOptions& options = {});
+
+/// A compiled character as binary glTF, with its skin, morphs, colour textures and all its clips.
+/// It has only what playback keeps: to lose nothing, use `export_library`. Throws `Error` for one
+/// that the format cannot hold.
 std::string to_glb(const Character& character);
 
 /// The cooked form, a `.sinew` file, which `load_character` takes as it is, with nothing to
-/// compile. With `packed_images`, textures stay PNG or JPEG: quicker to download, and slower to
-/// load.
+/// compile. A texture that came as PNG, JPEG or WebP keeps those bytes. With `packed_images` any
+/// other becomes a PNG. Throws `Error` for a character that is out of range.
 std::string to_cooked(const Character& character, bool packed_images = false);
 
 /// The pairs of joints in these bindings, as text that `read_joint_map` reads. Unless all have the

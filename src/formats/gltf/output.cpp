@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/images.hpp"
+#include <fmt/core.h>
+
 #include "sinew/math/bounds.hpp"
 #include "sinew/result.hpp"
 
@@ -12,14 +13,16 @@ namespace {
 
 enum Component { unsigned_short = 5123, unsigned_int = 5125, floating = 5126 };
 
-template <class T>
-std::string_view bytes_of(std::span<const T> values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
-}
-
 void pad(std::string& bytes, char with) { bytes.resize((bytes.size() + 3) / 4 * 4, with); }
 
-int to_gl(Wrap wrap) { return wrap == Wrap::repeat ? 10497 : wrap == Wrap::clamp ? 33071 : 33648; }
+std::string encode_uri(const std::string& name) {
+  std::string uri;
+  for (const unsigned char c : name)
+    uri += std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_'
+               ? std::string(1, static_cast<char>(c))
+               : fmt::format("%{:02X}", c);
+  return uri;
+}
 
 }  // namespace
 
@@ -34,12 +37,20 @@ size_t Output::add_once(const char* list, Json item) {
   return known_[key];
 }
 
-void Output::use_extension(const char* name) { add_once("extensionsUsed", name); }
+void Output::use_extension(const char* name) {
+  Json& used = root["extensionsUsed"];
+  if (std::find(used.begin(), used.end(), name) == used.end()) used.push_back(name);
+}
+
+size_t Output::append(std::string_view bytes) {
+  const size_t offset = buffer_.size();
+  pad(buffer_.append(bytes), 0);
+  return offset;
+}
 
 size_t Output::add_view(std::string_view bytes, Target target) {
-  Json view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
+  Json view{{"buffer", 0}, {"byteOffset", append(bytes)}, {"byteLength", bytes.size()}};
   if (target != Target::none) view["target"] = static_cast<int>(target);
-  pad(buffer_.append(bytes), 0);
   return add("bufferViews", std::move(view));
 }
 
@@ -100,49 +111,32 @@ size_t Output::add_sparse(std::span<const uint32_t> indices, std::span<const Vec
   return add("accessors", std::move(accessor));
 }
 
-size_t Output::add_texture(const Texture& texture) {
-  const Image& image = *texture.image;
-  if (!images_.contains(&image)) {
-    const std::string file = image.file.empty() ? encode_png(image) : image.file;
-    images_[&image] = add("images", {{"bufferView", add_view(file)},
-                                     {"mimeType", file[0] == '\xFF' ? "image/jpeg" : "image/png"}});
+size_t Output::add_matrices(std::span<const Affine> matrices) {
+  std::vector<Vec4> columns;
+  for (const Affine& matrix : matrices) {
+    for (int c = 0; c < 4; ++c) columns.emplace_back(matrix.column(c), c == 3 ? 1 : 0);
   }
-  const size_t sampler = add_once("samplers", {{"magFilter", texture.smooth ? 9729 : 9728},
-                                               {"minFilter", 9987},
-                                               {"wrapS", to_gl(texture.wrap_u)},
-                                               {"wrapT", to_gl(texture.wrap_v)}});
-  return add_once("textures", {{"source", images_[&image]}, {"sampler", sampler}});
+  return add_floats(flatten(columns), 16);
 }
 
-size_t Output::add_material(const Material& material) {
-  // The roughness whose lobe is about as wide as the Blinn-Phong one. With no highlight it is matt.
-  const bool matt =
-      std::max({material.specular.r, material.specular.g, material.specular.b}) <= 0.031F;
-  const float roughness =
-      matt ? 1 : std::sqrt(std::sqrt(2 / (std::max(material.shininess, 0.0F) + 2)));
-  Json json{{"name", material.name},
-            {"doubleSided", true},
-            {"emissiveFactor", flatten<Vec3>({glm::clamp(material.emissive, 0.0F, 1.0F)})},
-            {"pbrMetallicRoughness",
-             {{"baseColorFactor", flatten<Vec4>({glm::clamp(material.color, 0.0F, 1.0F)})},
-              {"metallicFactor", 0},
-              {"roughnessFactor", roughness}}}};
-  if (material.texture.image)
-    json["pbrMetallicRoughness"]["baseColorTexture"]["index"] = add_texture(material.texture);
-  if (material.alpha != AlphaMode::opaque)
-    json["alphaMode"] = material.alpha == AlphaMode::mask ? "MASK" : "BLEND";
-  if (material.alpha == AlphaMode::mask) json["alphaCutoff"] = material.alpha_cutoff;
-  if (material.unlit) {
-    json["extensions"]["KHR_materials_unlit"] = Json::object();
-    use_extension("KHR_materials_unlit");
+std::vector<Exported::File> Output::to_files(const std::filesystem::path& file, bool binary) && {
+  const std::filesystem::path data = std::filesystem::path(file).replace_extension(".bin");
+  if (!buffer_.empty()) root["buffers"][0]["byteLength"] = buffer_.size();
+  if (!buffer_.empty() && !binary) root["buffers"][0]["uri"] = encode_uri(data.filename().string());
+  if (buffer_.empty()) root.erase("buffers");
+  // The format forbids an empty list.
+  for (const char* list :
+       {"accessors", "bufferViews", "scenes", "extensionsUsed", "extensionsRequired"}) {
+    if (root[list].empty()) root.erase(list);
   }
-  return add_once("materials", std::move(json));
-}
-
-std::string Output::to_glb() {
-  if (!buffer_.empty()) root["buffers"] = Json::array({{{"byteLength", buffer_.size()}}});
   // Names from old files are not always UTF-8.
-  std::string json = root.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string json = root.dump(binary ? -1 : 1, ' ', false, Json::error_handler_t::replace);
+  std::vector<Exported::File> files(1, {file});
+  if (!binary) {
+    files[0].bytes = json + '\n';
+    if (!buffer_.empty()) files.push_back({data, std::move(buffer_)});
+    return files;
+  }
   pad(json, ' ');
   const size_t size = 20 + json.size() + (buffer_.empty() ? 0 : 8 + buffer_.size());
   if (size > UINT32_MAX) throw Error("it is over the 4 GB that a GLB file can hold");
@@ -150,9 +144,10 @@ std::string Output::to_glb() {
     const std::array number{static_cast<uint32_t>(value)};
     return std::string(bytes_of<uint32_t>(number));
   };
-  std::string file = "glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json;
-  if (!buffer_.empty()) file.append(word(buffer_.size())).append("BIN\0", 4).append(buffer_);
-  return file;
+  std::string head = "glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json;
+  if (!buffer_.empty()) head.append(word(buffer_.size())).append("BIN\0", 4);
+  files[0].bytes = std::move(buffer_.insert(0, head));
+  return files;
 }
 
 }  // namespace sinew::gltf

@@ -16,6 +16,15 @@ class Output {
  public:
   Json root{{"asset", {{"version", "2.0"}, {"generator", "Sinew"}}}};
 
+  Output() = default;
+  /// Starts from a file that was read. Its buffers and the images that it names become the one
+  /// buffer.
+  Output(const detail::GltfSource& source, std::vector<std::string>& warnings);
+  /// With their materials and images. Skins stay.
+  void remove_meshes();
+  /// Removes the accessors and views that nothing refers to, unless an unknown extension might.
+  void remove_unused_data();
+
   /// Appends to one of the top lists, and gives the index.
   size_t add(const char* list, Json item);
   /// The same, unless an equal one was added in this way.
@@ -32,15 +41,18 @@ class Output {
   /// Vectors that are zero but for some, whose indices rise.
   size_t add_sparse(std::span<const uint32_t> indices, std::span<const Vec3> values, size_t count);
 
-  size_t add_material(const Material& material);
-
-  std::string to_glb();
-
- private:
+  size_t add_matrices(std::span<const Affine> matrices);
   size_t add_texture(const Texture& texture);
 
+  /// One binary file, or else the JSON and a .bin file beside it.
+  std::vector<Exported::File> to_files(const std::filesystem::path& file, bool binary) &&;
+
+ private:
+  /// Returns where in the buffer they start.
+  size_t append(std::string_view bytes);
+
   std::string buffer_;
-  std::map<const Image*, size_t> images_;
+  std::map<std::shared_ptr<const Image>, size_t> images_;
   std::map<std::string, size_t> known_;
 };
 
@@ -64,5 +76,23 @@ using MorphedNodes = std::vector<std::pair<size_t, std::vector<size_t>>>;
 
 /// The skeleton's nodes must be in `out` already.
 MorphedNodes write_meshes(const Contents& contents, Output& out);
+
+/// `uv_sets` has the names of the mesh's, for the maps to choose from.
+size_t write_material(const Material& material, const detail::MaterialMaps& maps,
+                      std::span<const std::string> uv_sets, Output& out);
+
+void write_transform(const Transform& transform, Json& node);
+
+/// What animations move.
+struct Targets {
+  Skeleton skeleton;
+  /// The node of each joint.
+  std::vector<size_t> nodes;
+  MorphedNodes morphed;
+};
+
+/// Writes everything but the takes.
+Targets write_scene(const Contents& contents, Output& out);
+void write_take(const Take& take, const std::string& name, const Targets& targets, Output& out);
 
 }  // namespace sinew::gltf

@@ -1,9 +1,10 @@
-// Nodes, cameras, lights and animations.
+// Nodes, cameras and lights.
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "formats/bind_pose.hpp"
 #include "formats/gltf/output.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/formats/save.hpp"
@@ -18,6 +19,13 @@ bool needs_root(const Contents& contents) {
   std::vector<size_t> tops(skeleton.size());
   for (size_t j = 0; j < tops.size(); ++j)
     tops[j] = skeleton.parents()[j] == no_parent ? j : tops[skeleton.parents()[j]];
+  if (contents.source != nullptr) {
+    const std::vector<size_t> joints =
+        find_bind_pose(skeleton, *contents.instances[0].model).joints;
+    if (std::any_of(joints.begin(), joints.end(),
+                    [&](size_t j) { return tops[j] != tops[joints[0]]; }))
+      return true;
+  }
   for (const Contents::Instance& instance : contents.instances) {
     const auto top = [&](uint16_t entry) {
       return tops[instance.first_joint + instance.model->skin[entry].joint];
@@ -38,11 +46,12 @@ void write_nodes(const Contents& contents, Output& out) {
   std::vector<size_t> tops;
   for (const Joint& joint : contents.skeleton.joints()) {
     Json node{{"name", joint.name}};
-    if (joint.rest.translation != Vec3{0})
-      node["translation"] = flatten<Vec3>({joint.rest.translation});
-    if (joint.rest.rotation != no_rotation)
-      node["rotation"] = flatten<Quat>({glm::normalize(joint.rest.rotation)});
-    if (joint.rest.scale != Vec3{1}) node["scale"] = flatten<Vec3>({joint.rest.scale});
+    write_transform(joint.rest, node);
+    if (const size_t j = out.root["nodes"].size();
+        contents.source != nullptr && j < contents.source->nodes.size()) {
+      for (const auto& [key, value] : contents.source->nodes[j].properties)
+        node["extras"][key] = std::visit([](const auto& held) { return Json(held); }, value);
+    }
     const size_t index = out.add("nodes", std::move(node));
     joint.parent == no_parent ? tops.push_back(index)
                               : out.root["nodes"][joint.parent]["children"].push_back(index);
@@ -70,96 +79,38 @@ void write_nodes(const Contents& contents, Output& out) {
   }
 }
 
-class AnimationWriter {
- public:
-  AnimationWriter(Output& out, const Take& take)
-      : out_(out), take_(take), json_({{"name", take.name}}) {}
-
-  void write(const Skeleton& skeleton, const MorphedNodes& morphed) && {
-    for (const JointTracks& tracks : take_.joints) {
-      add(tracks.joint, "translation", tracks.translation.times,
-          flatten(tracks.translation.values));
-      add(tracks.joint, "rotation", tracks.rotation.times, flatten(tracks.rotation.values));
-      add(tracks.joint, "scale", tracks.scale.times, flatten(tracks.scale.values));
-    }
-    std::map<size_t, const Track<float>*> tracks;
-    for (const MorphTrack& track : take_.morphs) tracks[track.morph] = &track.weight;
-    for (const auto& [node, morphs] : morphed) add_weights(node, morphs, tracks, skeleton);
-    // An animation needs a channel.
-    if (!json_.contains("channels"))
-      add(0, "translation", {0}, flatten<Vec3>({skeleton.joints()[0].rest.translation}));
-    out_.add("animations", std::move(json_));
-  }
-
- private:
-  void add_weights(size_t node, const std::vector<size_t>& morphs,
-                   const std::map<size_t, const Track<float>*>& tracks, const Skeleton& skeleton) {
-    std::vector<float> times;
-    for (const size_t morph : morphs) {
-      if (!tracks.contains(morph)) continue;
-      std::vector<float> merged;
-      const std::vector<float>& own = tracks.at(morph)->times;
-      std::set_union(times.begin(), times.end(), own.begin(), own.end(),
-                     std::back_inserter(merged));
-      times = std::move(merged);
-    }
-    std::vector<float> weights;
-    for (size_t k = 0; k < times.size(); ++k) {
-      const Side side =
-          k + 1 < times.size() && times[k + 1] == times[k] ? Side::before : Side::after;
-      for (const size_t morph : morphs)
-        weights.push_back(tracks.contains(morph) ? tracks.at(morph)->at(times[k], side)
-                                                 : skeleton.morphs()[morph].rest_weight);
-    }
-    add(node, "weights", times, weights);
-  }
-
-  void add(size_t node, const std::string& path, std::vector<float> times,
-           std::vector<float> values) {
-    if (times.empty()) return;
-    const size_t width = values.size() / times.size();
-    // Only its keys say how long an animation is.
-    if (!json_.contains("channels") && times.back() < take_.duration) {
-      times.push_back(take_.duration);
-      for (size_t c = 0; c < width; ++c) values.push_back(values[values.size() - width]);
-    }
-    // Times must rise, so a jump becomes a very short slope.
-    for (size_t k = times.size() - 1; k-- > 0;)
-      times[k] = std::max(std::min(times[k], times[k + 1] * (1 - 1e-6F) - 1e-6F), 0.0F);
-    for (size_t k = 1; k < times.size(); ++k)
-      times[k] = std::max(times[k], times[k - 1] * (1 + 1e-6F) + 1e-9F);
-
-    if (!inputs_.contains(times))
-      inputs_[times] = out_.add_floats(times, 1, Output::Target::none, true);
-    json_["channels"].push_back(
-        {{"sampler", json_["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
-    json_["samplers"].push_back(
-        {{"input", inputs_[times]},
-         {"output", out_.add_floats(values, path == "weights" ? 1 : width)}});
-  }
-
-  Output& out_;
-  const Take& take_;
-  Json json_;
-  std::map<std::vector<float>, size_t> inputs_;
-};
-
 }  // namespace
+
+void write_transform(const Transform& transform, Json& node) {
+  if (transform.translation != Vec3{0})
+    node["translation"] = flatten<Vec3>({transform.translation});
+  if (transform.rotation != no_rotation)
+    node["rotation"] = flatten<Quat>({glm::normalize(transform.rotation)});
+  if (transform.scale != Vec3{1}) node["scale"] = flatten<Vec3>({transform.scale});
+}
+
+Targets write_scene(const Contents& contents, Output& out) {
+  write_nodes(contents, out);
+  Targets targets{contents.skeleton, std::vector<size_t>(contents.skeleton.size()),
+                  write_meshes(contents, out)};
+  std::iota(targets.nodes.begin(), targets.nodes.end(), 0);
+  return targets;
+}
 
 std::string write_glb(const Contents& contents) {
   Output out;
-  write_nodes(contents, out);
-  const MorphedNodes morphed = write_meshes(contents, out);
-  for (const Take& take : contents.takes) {
-    if (contents.skeleton.size() > 0) AnimationWriter(out, take).write(contents.skeleton, morphed);
-  }
-  return out.to_glb();
+  const Targets targets = write_scene(contents, out);
+  for (const Take& take : contents.takes) write_take(take, take.name, targets, out);
+  return std::move(std::move(out).to_files({}, true)[0].bytes);
 }
 
 }  // namespace gltf
 
 std::string to_glb(const Character& character) {
-  gltf::Contents contents{character.skeleton, {{character.model.get()}}};
+  const detail::SourceFile nothing_more;
+  gltf::Contents contents{.skeleton = character.skeleton,
+                          .instances = {{character.model.get()}},
+                          .source = &nothing_more};
   for (ClipId clip = 0; clip < character.clips.size(); ++clip)
     contents.takes.push_back(to_take(character, clip));
   return gltf::write_glb(contents);

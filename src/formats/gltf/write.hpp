@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "sinew/asset/asset.hpp"
+#include "formats/writers.hpp"
+#include "sinew/formats/save.hpp"
 
 namespace sinew::gltf {
 
@@ -36,8 +37,20 @@ struct Contents {
     float range;
   };
   std::vector<Light> lights;
+
+  /// Given for a lone character, which then gets one skin for all its meshes.
+  const detail::SourceFile* source = nullptr;
+  /// False writes that skin, and no mesh.
+  bool meshes = true;
 };
 
 std::string write_glb(const Contents& contents);
+
+/// As .glb, .vrm or .gltf, by the extension of `file`.
+std::vector<Exported::File> write_library(const Shipment& shipment,
+                                          const std::filesystem::path& file);
+
+/// Adds to `left_out` what a document has that a `Character` does not.
+void list_beyond_playback(const detail::GltfSource& source, std::vector<std::string>& left_out);
 
 }  // namespace sinew::gltf

@@ -1,9 +1,10 @@
-// Sinew binds every mesh to one palette. glTF has a skin for each, and puts a rigid one on its
-// node.
+// Sinew binds every mesh to one palette. In glTF a lone character's meshes share a skin, a
+// scene's have one each, and a rigid mesh is on its node.
 
 #include <algorithm>
 #include <numeric>
 
+#include "formats/bind_pose.hpp"
 #include "formats/gltf/output.hpp"
 #include "runtime/dual_quaternion.hpp"
 
@@ -16,6 +17,8 @@ using Target = Output::Target;
 struct Geometry {  // NOLINT(bugprone-exception-escape): a null Json throws nothing
   /// The palette entries that it uses. With only one it is rigid, and in that joint's space.
   std::vector<uint16_t> entries;
+  /// Whether it has the character's one skin instead.
+  bool shares_skin = false;
   Json attributes;
   Json targets;
   /// For each part that has triangles: its indices and its material.
@@ -52,15 +55,46 @@ class MeshWriter {
       : contents_(contents), skeleton_(contents.skeleton), out_(out) {}
 
   MorphedNodes write() && {
+    if (contents_.source != nullptr) add_shared_skin(*contents_.instances[0].model);
     for (const Contents::Instance& instance : contents_.instances) {
       for (const Mesh& mesh : instance.model->meshes) {
-        if (!mesh.indices.empty()) add(instance, mesh);
+        if (contents_.meshes && !mesh.indices.empty()) add(instance, mesh);
       }
     }
     return std::move(morphed_);
   }
 
  private:
+  void add_shared_skin(const Model& model) {
+    bind_ = find_bind_pose(skeleton_, model);
+    // In a file of clips alone, it says which nodes are bones.
+    if (bind_.joints.empty() || (bind_.spaces.empty() && contents_.meshes && !model.meshes.empty()))
+      return;
+    std::vector<Affine> binds;
+    for (const size_t joint : bind_.joints) binds.push_back(bind_.inverse_binds[joint]);
+    out_.add("skins",
+             {{"joints", bind_.joints}, {"inverseBindMatrices", out_.add_matrices(binds)}});
+  }
+
+  const detail::MeshLayers& layers_of(const Model& model, const Mesh& mesh) const {
+    static const detail::MeshLayers none;
+    const auto index = static_cast<size_t>(&mesh - model.meshes.data());
+    return contents_.source != nullptr && index < contents_.source->meshes.size()
+               ? contents_.source->meshes[index]
+               : none;
+  }
+
+  /// Renumbers influences from places in `entries` to places in the shared skin.
+  void share_skin(const Model& model, std::span<const uint16_t> entries,
+                  std::vector<std::vector<std::pair<float, uint16_t>>>& vertices) const {
+    for (auto& vertex : vertices) {
+      for (auto& [weight, place] : vertex)
+        place = static_cast<uint16_t>(std::lower_bound(bind_.joints.begin(), bind_.joints.end(),
+                                                       model.skin[entries[place]].joint) -
+                                      bind_.joints.begin());
+    }
+  }
+
   void add_influences(const std::vector<std::vector<std::pair<float, uint16_t>>>& vertices,
                       Json& attributes) {
     size_t most = 0;
@@ -99,20 +133,28 @@ class MeshWriter {
 
   Geometry add_geometry(const Model& model, const Mesh& mesh) {
     Geometry geometry;
-    const auto influences = gather_influences(mesh, geometry.entries);
-    const Affine space =
-        geometry.entries.size() == 1 ? model.skin[geometry.entries[0]].inverse_bind : Affine{};
+    auto influences = gather_influences(mesh, geometry.entries);
+    geometry.shares_skin = bind_.spaces.contains(&mesh);
+    if (geometry.shares_skin) share_skin(model, geometry.entries, influences);
+    const detail::MeshLayers& more = layers_of(model, mesh);
+    const Affine space = geometry.shares_skin ? bind_.spaces[&mesh]
+                         : geometry.entries.size() == 1
+                             ? model.skin[geometry.entries[0]].inverse_bind
+                             : Affine{};
     std::vector<Vec3> positions = mesh.positions;
     std::vector<Vec3> normals = mesh.normals;
     for (Vec3& position : positions) position = space.point(position);
     for (Vec3& normal : normals) normal = normalize_or(detail::turn_normal(space, normal), y_axis);
-    std::vector<Vec4> colors = mesh.colors;
+    std::vector<Vec4> colors = mesh.colors.empty() ? more.colors : mesh.colors;
     for (Vec4& color : colors) color = glm::clamp(color, 0.0F, 1.0F);
     geometry.attributes = {
         {"POSITION", out_.add_floats(flatten(positions), 3, Target::vertices, true)},
         {"NORMAL", out_.add_floats(flatten(normals), 3, Target::vertices)}};
     if (!mesh.uvs.empty())
       geometry.attributes["TEXCOORD_0"] = out_.add_floats(flatten(mesh.uvs), 2, Target::vertices);
+    for (size_t set = 0; set < more.more_uvs.size(); ++set)
+      geometry.attributes["TEXCOORD_" + std::to_string(set + 1)] =
+          out_.add_floats(flatten(more.more_uvs[set]), 2, Target::vertices);
     if (!colors.empty())
       geometry.attributes["COLOR_0"] = out_.add_floats(flatten(colors), 4, Target::vertices);
     for (const MorphTarget& target : mesh.targets)
@@ -127,28 +169,37 @@ class MeshWriter {
             out_.add_indices(std::span(indices).subspan(part.first_index, part.index_count)),
             part.material);
     }
-    if (geometry.entries.size() == 1) return geometry;
+    if (geometry.entries.size() == 1 && !geometry.shares_skin) return geometry;
 
     add_influences(influences, geometry.attributes);
-    std::vector<Vec4> columns;
-    for (const uint16_t entry : geometry.entries) {
-      for (int c = 0; c < 4; ++c)
-        columns.emplace_back(model.skin[entry].inverse_bind.column(c), c == 3 ? 1 : 0);
-    }
-    geometry.binds = out_.add_floats(flatten(columns), 16);
+    std::vector<Affine> binds;
+    for (const uint16_t entry : geometry.entries) binds.push_back(model.skin[entry].inverse_bind);
+    if (!geometry.shares_skin) geometry.binds = out_.add_matrices(binds);
     return geometry;
+  }
+
+  size_t add_material(const Contents::Instance& instance, const Mesh& mesh, uint32_t index) {
+    Material material = instance.material.value_or(instance.model->materials[index]);
+    material.color *= instance.tint;
+    if (instance.tint.a < 1) material.alpha = AlphaMode::blend;
+    if (mesh.uvs.empty()) material.texture = {};
+    const detail::SourceFile* const source = contents_.source;
+    if (source == nullptr || index >= source->materials.size() || mesh.uvs.empty())
+      return write_material(material, {}, {}, out_);
+    // Packing maps is slow, so it is done once.
+    const std::vector<std::string>& uv_sets = layers_of(*instance.model, mesh).uv_names;
+    const auto [known, fresh] =
+        materials_.try_emplace({index, uv_sets.size() > 1 ? uv_sets : std::vector<std::string>{}});
+    if (fresh) known->second = write_material(material, source->materials[index], uv_sets, out_);
+    return known->second;
   }
 
   size_t add_mesh(const Contents::Instance& instance, const Mesh& mesh, const Geometry& geometry) {
     Json json{{"name", mesh.name}};
     for (const auto& [indices, index] : geometry.parts) {
-      Material material = instance.material.value_or(instance.model->materials[index]);
-      material.color *= instance.tint;
-      if (instance.tint.a < 1) material.alpha = AlphaMode::blend;
-      if (mesh.uvs.empty()) material.texture = {};
       Json primitive{{"attributes", geometry.attributes},
                      {"indices", indices},
-                     {"material", out_.add_material(material)}};
+                     {"material", add_material(instance, mesh, index)}};
       if (!mesh.targets.empty()) primitive["targets"] = geometry.targets;
       json["primitives"].push_back(std::move(primitive));
     }
@@ -202,8 +253,8 @@ class MeshWriter {
     if (!geometries_.contains(&mesh)) geometries_[&mesh] = add_geometry(*instance.model, mesh);
     const Geometry& geometry = geometries_[&mesh];
     size_t holder = instance.first_joint + instance.model->skin[geometry.entries[0]].joint;
-    if (geometry.entries.size() > 1) {
-      const size_t skin = add_skin(instance, geometry);
+    if (geometry.shares_skin || geometry.entries.size() > 1) {
+      const size_t skin = geometry.shares_skin ? 0 : add_skin(instance, geometry);
       holder = holder_of(instance, mesh);
       node(holder)["skin"] = skin;
     } else if (node(holder).contains("mesh") || skeleton_.joints()[holder].bone) {
@@ -220,6 +271,8 @@ class MeshWriter {
   const Contents& contents_;
   const Skeleton& skeleton_;
   Output& out_;
+  BindPose bind_;
+  std::map<std::pair<uint32_t, std::vector<std::string>>, size_t> materials_;
   std::map<const Mesh*, Geometry> geometries_;
   MorphedNodes morphed_;
 };
