@@ -1,6 +1,7 @@
 # What the command line, the window and the web page share.
 add_library(sinew_show STATIC
-  inputs.cpp threads.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp show/show.cpp)
+  inputs.cpp progress.cpp threads.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp
+  show/show.cpp)
 sinew_configure(sinew_show)
 target_link_libraries(sinew_show PUBLIC sinew::render fmt::fmt nlohmann_json::nlohmann_json)
 
@@ -26,7 +27,7 @@ if(SINEW_BUILD_TESTS)
 endif()
 
 add_executable(sinew
-  export.cpp info.cpp interrupt.cpp main.cpp new.cpp output_file.cpp pose.cpp progress.cpp render.cpp
+  export.cpp info.cpp interrupt.cpp main.cpp new.cpp output_file.cpp pose.cpp render.cpp
   simulate.cpp site.cpp video.cpp
   viewer/overlays.cpp viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp viewer/tree.cpp
   viewer/viewer.cpp viewer/window.cpp)

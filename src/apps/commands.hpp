@@ -29,6 +29,9 @@ struct Inputs {
   std::string map;
   /// "y", "z", or empty for a guess.
   std::string up;
+  /// As in `LoadOptions`.
+  bool recursive = false;
+  bool skip_bad = false;
 };
 
 /// How a scene is run.
@@ -51,6 +54,8 @@ struct ShowOptions {
   std::string camera;
   float zoom = 1;
   bool skeleton = false;
+  /// If given, a character's files are added to it. A scene's are in `Show::files`.
+  std::vector<std::filesystem::path>* files_read = nullptr;
 };
 
 struct RenderOptions {
@@ -88,6 +93,10 @@ struct ConvertOptions {
   bool loop = false;
   /// "FROM:TO", or empty.
   std::string trim;
+  /// "hips", "root", "none", or empty.
+  std::string root_motion;
+  bool no_mesh = false;
+  bool split = false;
 };
 
 struct BakeOptions {
@@ -109,5 +118,6 @@ void bake(const BakeOptions& options);
 /// With no inputs, the gallery.
 void write_site(const ShowOptions& options, const std::string& folder);
 void make_new(const std::string& folder, const std::string& scene);
+void make_recipe(const std::string& file, const Inputs& inputs);
 
 }  // namespace sinew::app

@@ -1,16 +1,17 @@
 // The commands that write model files: convert and bake.
 
 #include <algorithm>
+#include <deque>
 
 #include <fmt/core.h>
 
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "apps/output_file.hpp"
+#include "formats/files.hpp"
+#include "formats/writers.hpp"
 #include "runtime/text.hpp"
 #include "sinew/formats/save.hpp"
-#include "sinew/motion/edit.hpp"
-#include "sinew/motion/root_motion.hpp"
 #include "sinew/scene/bake.hpp"
 
 namespace sinew::app {
@@ -18,18 +19,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string extension_of(const std::string& output) {
-  return lower_case(fs::path(output).extension().string());
-}
+/// Files that appear together, and none of which replaces one that was read.
+class Outputs {
+ public:
+  explicit Outputs(std::span<const fs::path> read) : read_(read) {}
 
-void save(const std::string& output, const std::string& bytes) {
-  defer_interrupts();
-  OutputFile file(output);
-  file.write(bytes);
-  check_interrupt();
-  file.commit();
-  fmt::print("{}\n", file.path().string());
-}
+  void add(const fs::path& path, std::string_view bytes) {
+    protect(read_, path);
+    defer_interrupts();
+    files_.emplace_back(path).write(bytes);
+    check_interrupt();
+  }
+
+  void commit() {
+    for (OutputFile& file : files_) {
+      file.commit();
+      fmt::print("{}\n", file.path().string());
+    }
+  }
+
+ private:
+  std::span<const fs::path> read_;
+  std::deque<OutputFile> files_;
+};
 
 /// "1.5:3", with either end left out.
 Window parse_trim(const std::string& text) {
@@ -48,74 +60,90 @@ Window parse_trim(const std::string& text) {
   return window;
 }
 
-void edit(Character& character, ClipId id, const ConvertOptions& options, const Window* window) {
-  const Skeleton& skeleton = character.skeleton;
-  Clip& clip = character.clips[id];
-  ClipInfo& info = character.clip_info[id];
-  if (window != nullptr && window->from > clip.duration()) {
-    throw Error(fmt::format("{}: clip \"{}\" is only {:.3f} s long, so --trim leaves nothing of it",
-                            info.file, info.name, clip.duration()));
-  }
-  if (window != nullptr) clip = trim(skeleton, clip, window->from, window->to);
-  SplitClip split = split_root_motion(character, clip);
-  if (options.loop) split.in_place = close_loop(skeleton, split.in_place);
-  if (options.loop || options.in_place)
-    clip = options.in_place ? split.in_place : join_root_motion(skeleton, split);
-  if (options.inputs.fps) {
-    clip = resample(skeleton, clip, *options.inputs.fps);
-    info.frame_rate = *options.inputs.fps;
-  }
-  info.travel =
-      options.in_place ? Vec3{0} : split.path.between(0, clip.duration(), false).translation;
-  info.loops = options.loop || (info.loops && window == nullptr);
+ClipEdit edit_of(const ConvertOptions& options) {
+  ClipEdit edit{.loop = options.loop ? Looping::whole : Looping::none,
+                .frame_rate = options.inputs.fps};
+  if (!options.trim.empty()) edit.trim = parse_trim(options.trim);
+  if (options.in_place || options.root_motion == "none") edit.root_motion = RootMotionMode::none;
+  if (options.root_motion == "hips") edit.root_motion = RootMotionMode::hips;
+  if (options.root_motion == "root") edit.root_motion = RootMotionMode::root;
+  return edit;
 }
 
-/// Files of one name in several folders, and takes of one name in several files, get a number.
-void name_apart(std::vector<ClipInfo>& clips) {
-  for (auto clip = clips.begin(); clip != clips.end(); ++clip) {
-    const std::string name = clip->name;
-    const auto taken = [&](const ClipInfo& earlier) { return earlier.name == clip->name; };
-    for (int number = 2; std::any_of(clips.begin(), clip, taken); ++number)
-      clip->name = fmt::format("{} {}", name, number);
+/// With `--split`, the output's name is a folder's, which has a file for each clip.
+fs::path split_folder(const fs::path& output) { return output.parent_path() / output.stem(); }
+
+/// The names are valid on Windows too, and differ in more than letter case.
+std::vector<fs::path> split_files(const fs::path& output, const Library& library) {
+  if (library.clips.empty())
+    throw Error(library.character.name + ": has no clips for --split to write");
+  std::vector<fs::path> files;
+  std::vector<std::string> taken;
+  for (const LibraryClip& clip : library.clips) {
+    std::string name = one_line(clip.info.name);
+    std::replace_if(
+        name.begin(), name.end(),
+        [](char c) { return std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos; },
+        '_');
+    if (name.empty() || name[0] == '.') name.insert(0, "_");
+    taken.push_back(free_name(lower_case(name), taken));
+    files.push_back(split_folder(output) /
+                    (name + taken.back().substr(name.size()) + output.extension().string()));
   }
+  return files;
+}
+
+/// Throws at once what writing would throw after all the work, and leaves nothing behind.
+void check_writable(const ConvertOptions& options) {
+  NewFolders folders;
+  if (options.split) folders.make(split_folder(options.output));
+  const OutputFile trial(options.split
+                             ? split_folder(options.output) / fs::path(options.output).filename()
+                             : fs::path(options.output));
 }
 
 }  // namespace
 
 void convert(const ConvertOptions& options) {
-  const std::string extension = extension_of(options.output);
-  if (extension != ".glb" && extension != ".sinew")
-    throw UsageError("-o " + options.output + ": expected a .glb or a .sinew file");
-  const Window kept = parse_trim(options.trim.empty() ? ":" : options.trim);
-  const Window* const window = options.trim.empty() ? nullptr : &kept;
+  if (!can_export(options.output))
+    throw UsageError("-o " + options.output +
+                     ": expected a .glb, .gltf, .vrm, .fbx, .bvh or .sinew file");
+  const ClipEdit edit = edit_of(options);
+  check_writable(options);
   std::vector<fs::path> read;
-  Character character = load(options.inputs, &read);
-  protect(read, options.output);
-  if (!options.clips.empty()) {
-    const Character all = character;
-    character.clips.clear();
-    character.clip_info.clear();
-    for (const std::string& name : options.clips) {
-      character.clips.push_back(all.clips[all.clip_id(name).value()]);
-      character.clip_info.push_back(all.clip_info[all.clip_id(name).value()]);
-    }
+  LoadOptions loading = load_options(options.inputs, &read);
+  loading.only = options.clips;
+  loading.edit = edit;
+  const Library library = load_for_export(options.inputs, loading);
+
+  const std::vector<fs::path> files =
+      options.split ? split_files(options.output, library) : std::vector<fs::path>{options.output};
+  NewFolders folders;
+  Outputs outputs(read);
+  for (size_t f = 0; f < files.size(); ++f) {
+    protect(read, files[f]);
+    const Exported exported =
+        export_library(
+            library, files[f],
+            {!options.no_mesh, options.split ? std::optional(f) : std::nullopt, loading.compile})
+            .value();
+    print_warnings(exported.warnings);
+    if (options.split) folders.make(files[f].parent_path());
+    for (const auto& [path, bytes] : exported.files) outputs.add(path, bytes);
   }
-  const bool edited = window != nullptr || options.loop || options.in_place || options.inputs.fps;
-  for (ClipId id = 0; edited && id < character.clips.size(); ++id)
-    edit(character, id, options, window);
-  name_apart(character.clip_info);
-  const std::string bytes = extension == ".glb" ? to_glb(character) : to_cooked(character);
-  save(options.output, bytes);
+  outputs.commit();
 }
 
 void bake(const BakeOptions& options) {
   if (extension_of(options.output) != ".glb")
     throw UsageError("-o " + options.output + ": expected a .glb file");
-  std::vector<fs::path> read{options.run.input};
+  std::vector<fs::path> read;
   const auto [world, recording] = start_run(options.scene, options.run, &read);
   protect(read, options.output);
-  save(options.output,
-       sinew::bake(world, recording, options.seconds.value_or(duration_of(world.scene()))));
+  Outputs outputs(read);
+  outputs.add(options.output,
+              sinew::bake(world, recording, options.seconds.value_or(duration_of(world.scene()))));
+  outputs.commit();
 }
 
 }  // namespace sinew::app

@@ -2,19 +2,33 @@
 
 #include <fmt/core.h>
 
-#include "sinew/formats/load.hpp"
+#include "apps/progress.hpp"
+#include "apps/threads.hpp"
 
 namespace sinew::app {
-
 namespace {
+
+/// Calls `load_character` or `load_library`, with a progress bar if that takes a while.
+template <class Load>
+auto load_with_progress(const Inputs& inputs, LoadOptions options, Load load) {
+  std::optional<Progress> bar;
+  options.progress = [&](size_t /*done*/, size_t total) {
+    if (!bar) bar.emplace(inputs.files.front(), static_cast<int>(total), std::chrono::seconds(2));
+    bar->step();
+  };
+  return load(inputs.files.front(),
+              std::vector<std::filesystem::path>(inputs.files.begin() + 1, inputs.files.end()),
+              options)
+      .value();
+}
+
+}  // namespace
 
 void print_warnings(std::span<const std::string> warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "sinew: warning: {}\n", warning);
 }
 
-}  // namespace
-
-Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
+LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
   for (const std::string& file : inputs.files) {
     if (is_scene(file))
       throw Error(file + ": is a scene, which goes alone to view, render, simulate or bake");
@@ -26,9 +40,23 @@ Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_r
   if (!inputs.skinning.empty())
     options.compile.skinning =
         inputs.skinning == "linear" ? Skinning::linear : Skinning::dual_quaternion;
+  options.compile.parallel_for = threads();
+  options.recursive = inputs.recursive;
+  options.skip_bad = inputs.skip_bad;
+  return options;
+}
+
+Library load_for_export(const Inputs& inputs, LoadOptions options) {
+  Library library = load_with_progress(inputs, std::move(options), [](const auto&... arguments) {
+    return load_library(arguments...);
+  });
+  print_warnings(library.character.warnings);
+  return library;
+}
+
+Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
   Character character =
-      load_character(inputs.files.front(), {inputs.files.begin() + 1, inputs.files.end()}, options)
-          .value();
+      load_with_progress(inputs, load_options(inputs, files_read), load_character);
   print_warnings(character.warnings);
   return character;
 }
@@ -38,6 +66,7 @@ Run start_run(const std::string& scene, const SceneRun& options,
   const Scene loaded = load_scene(scene, {options.overrides, files_read, options.models}).value();
   Recording recording =
       options.input.empty() ? Recording{} : Recording::load(options.input, loaded).value();
+  if (!options.input.empty() && files_read != nullptr) files_read->emplace_back(options.input);
   print_warnings(loaded.warnings());
   print_warnings(recording.warnings());
   return {World(loaded, options.seed.value_or(0)), std::move(recording)};

@@ -1,10 +1,18 @@
 #pragma once
 
 #include "apps/commands.hpp"
-#include "sinew/runtime/character.hpp"
+#include "sinew/formats/load.hpp"
 #include "sinew/scene/world.hpp"
 
 namespace sinew::app {
+
+void print_warnings(std::span<const std::string> warnings);
+
+/// Returns what the flags say about loading. `files_read` is as in `LoadOptions`.
+LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path>* files_read);
+
+/// Loads the inputs for export, and prints their warnings.
+Library load_for_export(const Inputs& inputs, LoadOptions options);
 
 /// Loads the inputs, and prints their warnings. `files_read` is as in `LoadOptions`.
 Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read = nullptr);

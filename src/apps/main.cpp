@@ -33,14 +33,27 @@ CLI::Validator between(double low, double high) {
 
 constexpr double a_day = 86400;
 
+void add_folder_flags(CLI::App& command, Inputs& inputs) {
+  command.add_flag("--recursive", inputs.recursive, "Read the sub-folders of folders too");
+  command.add_flag("--skip-bad", inputs.skip_bad,
+                   "Go on without the files of clips that cannot be used");
+}
+
+void add_threads_flag(CLI::App& command) {
+  command
+      .add_option_function<size_t>("--threads", limit_threads,
+                                   "The most that loading and crowds use (all cores)")
+      ->check(between(1, 4096));
+}
+
 CLI::App& add_command(CLI::App& app, const char* name, const char* does, const std::string& example,
                       Inputs& inputs) {
   CLI::App& command = *app.add_subcommand(name, does);
   command.footer("Example:\n  " + example);
   command
-      .add_option(
-          "INPUT", inputs.files,
-          "The character, then its clips: FBX, glTF, BVH or OBJ files, folders, or \"mannequin\"")
+      .add_option("INPUT", inputs.files,
+                  "A recipe or the character, then its clips: FBX, glTF, BVH or OBJ files, "
+                  "folders, zips, or \"mannequin\"")
       ->required();
   command
       .add_option(
@@ -59,6 +72,7 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
                      "A file of lines CLIP_JOINT = CHARACTER_JOINT, where the guess is wrong");
   command.add_option("--skinning", inputs.skinning, "In place of what the file says")
       ->check(CLI::IsMember({"linear", "dual_quaternion"}));
+  add_folder_flags(command, inputs);
   return command;
 }
 
@@ -68,10 +82,7 @@ void add_scene_flags(CLI::App& command, SceneRun& run) {
       ->allow_extra_args(false);
   command.add_option("--input", run.input,
                      "A scene's key presses, in lines of TIME KEY down|up|press");
-  command
-      .add_option_function<size_t>("--threads", limit_threads,
-                                   "The most that a crowd uses (all cores)")
-      ->check(between(1, 4096));
+  add_threads_flag(command);
   command.add_option("--seed", run.seed, "For a scene's random numbers (0)")
       ->check(between(0, UINT32_MAX));
 }
@@ -206,13 +217,26 @@ void add_convert(CLI::App& app) {
   CLI::App& command =
       add_command(app, "convert", "Write one file with the character and all its clips",
                   "sinew convert hero.fbx clips/ -o hero.glb", options->inputs);
-  command.add_option("-o,--output", options->output, "A .glb, or a .sinew: the cooked form")
+  command
+      .add_option("-o,--output", options->output,
+                  "A .glb, .gltf, .vrm, .fbx, .bvh, or .sinew: the cooked form")
       ->required();
   command
       .add_option("--clip", options->clips,
                   "Keep only this clip, by index or name; may be repeated")
       ->allow_extra_args(false);
-  command.add_flag("--in-place", options->in_place, "Take the travel out of each clip");
+  CLI::Option* const in_place =
+      command.add_flag("--in-place", options->in_place, "Take the travel out of each clip");
+  command
+      .add_option("--root-motion", options->root_motion,
+                  "Keep travel and turning in the hips, on a root bone on the ground, or nowhere")
+      ->check(CLI::IsMember({"hips", "root", "none"}))
+      ->excludes(in_place);
+  command.add_flag("--no-mesh", options->no_mesh,
+                   "Write an animation library: the skeleton and the clips");
+  command.add_flag("--split", options->split,
+                   "Write a file for each clip: -o hero.glb gives hero/CLIP.glb");
+  add_threads_flag(command);
   command.add_flag("--loop", options->loop, "Make each clip's end meet its start");
   command.add_option("--trim", options->trim, "Keep only these seconds of each clip, as FROM:TO");
   command.get_option("--fps")->description(
@@ -234,11 +258,21 @@ void add_bake(CLI::App& app) {
 void add_new(CLI::App& app) {
   const auto folder = std::make_shared<std::string>();
   const auto scene = std::make_shared<std::string>("starter");
-  CLI::App& command = *app.add_subcommand("new", "Make an editable copy of a built-in scene");
-  command.footer("Example:\n  sinew new my --from film && sinew view my");
-  command.add_option("DIR", *folder, "The folder to make")->required();
-  command.add_option("--from", *scene, "film, fishing, arena, crowd, or starter (the default)");
-  command.callback([folder, scene] { make_new(*folder, *scene); });
+  CLI::App& command =
+      *app.add_subcommand("new", "Make an editable copy of a built-in scene, or a recipe");
+  command.footer(
+      "Example:\n  sinew new my --from film && sinew view my\n  sinew new hero.toml hero.fbx "
+      "clips/");
+  command.add_option("DIR", *folder, "The folder to make, or the recipe's .toml file")->required();
+  const auto inputs = std::make_shared<Inputs>();
+  CLI::Option* const files =
+      command.add_option("INPUT", inputs->files, "For a recipe: the character, then its clips");
+  add_folder_flags(command, *inputs);
+  command.add_option("--from", *scene, "film, fishing, arena, crowd, or starter (the default)")
+      ->excludes(files);
+  command.callback([folder, scene, inputs] {
+    inputs->files.empty() ? make_new(*folder, *scene) : make_recipe(*folder, *inputs);
+  });
 }
 
 Status fail(Status status, const std::string& message) {

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "apps/commands.hpp"
+#include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "apps/output_file.hpp"
 #include "runtime/suggest.hpp"
+#include "runtime/text.hpp"
 #include "scene/built_in.hpp"
-#include "sinew/scene/scene.hpp"
+#include "sinew/formats/recipe.hpp"
 
 namespace sinew::app {
 
@@ -28,16 +29,32 @@ void make_new(const std::string& folder, const std::string& scene) {
     throw Error(fmt::format("no built-in scene \"{}\"{}", scene, detail::suggest(scene, scenes)));
 
   defer_interrupts();
+  NewFolders folders;
   std::deque<OutputFile> outputs;
   for (const BuiltInFile& file : wanted) {
     const fs::path path = fs::path(folder) / file.path;
-    // If this fails, so does the file, with the cause.
-    fs::create_directories(path.parent_path(), ignored);
+    folders.make(path.parent_path());
     outputs.emplace_back(path).write(file.bytes);
   }
   check_interrupt();
   for (OutputFile& output : outputs) output.commit();
   fmt::print("{}\n", (fs::path(folder) / "scene.toml").string());
+}
+
+void make_recipe(const std::string& file, const Inputs& inputs) {
+  if (!lower_case(file).ends_with(".toml"))
+    throw UsageError(file + ": a recipe's name must end in .toml");
+  if (is_recipe(inputs.files[0])) throw Error(inputs.files[0] + ": is a recipe already");
+  std::error_code ignored;
+  if (std::filesystem::exists(file, ignored))
+    throw Error(file + ": is already there, and was left as it is");
+  const std::string text = to_recipe(load_for_export(inputs, load_options(inputs, nullptr)), file);
+  defer_interrupts();
+  OutputFile output(file);
+  output.write(text);
+  check_interrupt();
+  output.commit();
+  fmt::print("{}\n", file);
 }
 
 }  // namespace sinew::app

@@ -42,6 +42,19 @@ void OutputFile::fail(std::error_code cause) const {
   throw Error(fmt::format("{}: cannot be written: {}", path_.string(), cause.message()));
 }
 
+NewFolders::~NewFolders() {
+  std::error_code not_empty;
+  for (; !made_.empty(); made_.pop_back()) fs::remove(made_.back(), not_empty);
+}
+
+void NewFolders::make(const fs::path& folder) {
+  fs::path path;
+  std::error_code ignored;
+  for (const fs::path& part : folder) {
+    if (fs::create_directory(path /= part, ignored)) made_.push_back(path);
+  }
+}
+
 void protect(std::span<const fs::path> inputs, const fs::path& output) {
   for (const fs::path& input : inputs) {
     std::error_code missing;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace sinew::app {
 
@@ -27,6 +28,21 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::filesystem::path temporary_;
+};
+
+/// Makes folders for outputs, and when it ends removes those of them that are still empty.
+class NewFolders {
+ public:
+  NewFolders() = default;
+  ~NewFolders();
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+
+  /// Makes those above it too. If that fails, so will a file in it, with the cause.
+  void make(const std::filesystem::path& folder);
+
+ private:
+  std::vector<std::filesystem::path> made_;
 };
 
 /// Throws `Error` if `output` is one of `inputs`.

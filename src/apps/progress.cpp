@@ -9,11 +9,14 @@
 
 namespace sinew::app {
 
-Progress::Progress(std::string what, int total)
-    : what_(one_line(std::move(what))), total_(total), terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::string what, int total, std::chrono::seconds patience)
+    : what_(one_line(std::move(what))),
+      total_(total),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      patience_(patience) {}
 
 Progress::~Progress() {
-  if (terminal_ && done_ > 0) std::fputc('\n', stderr);
+  if (terminal_ && shown_) std::fputc('\n', stderr);
 }
 
 void Progress::step() {
@@ -21,6 +24,8 @@ void Progress::step() {
   if (!terminal_ && 10 * done_ / total_ == 10 * (done_ - 1) / total_) return;
   constexpr int width = 30;
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+  if (spent < patience_) return;
+  shown_ = true;
   const std::string bar(static_cast<size_t>(width * done_ / total_), '#');
   const std::string line = fmt::format("{} [{:.<{}}] {}/{}, {:.0f} s left", what_, bar, width,
                                        done_, total_, spent.count() / done_ * (total_ - done_));

@@ -83,9 +83,10 @@ class Shoot {
       : options_(options),
         size_(parse_size(options.show.size,
                          options.sheet > 0 ? PictureSize{1920, 1080} : PictureSize{1280, 720})),
-        show_(open_show(options.show, moving ? Purpose::video : Purpose::stills)),
+        show_(open(moving ? Purpose::video : Purpose::stills)),
         context_(HeadlessContext::create().value()),
         seconds_(options.seconds.value_or(std::max(show_->duration() - options.time, 0.0))) {
+    protect(read_, options.output);
     show_->prepare(renderer_);
     defer_interrupts();
   }
@@ -128,6 +129,7 @@ class Shoot {
   void pictures(const Numbering& numbering) {
     std::deque<OutputFile> files;
     each_frame([&](int frame, const Image& picture) {
+      protect(read_, numbering.name(frame));
       write_png(picture, files.emplace_back(numbering.name(frame)));
     });
     for (OutputFile& file : files) file.commit();
@@ -140,6 +142,14 @@ class Shoot {
   }
 
  private:
+  std::unique_ptr<Show> open(Purpose purpose) {
+    ShowOptions options = options_.show;
+    options.files_read = &read_;
+    std::unique_ptr<Show> show = open_show(options, purpose);
+    read_.insert(read_.end(), show->files().begin(), show->files().end());
+    return show;
+  }
+
   template <class Take>
   void each_frame(Take take) {
     const int frames = std::max(1, static_cast<int>(std::lround(seconds_ * options_.frame_rate)));
@@ -175,6 +185,7 @@ class Shoot {
 
   const RenderOptions& options_;
   PictureSize size_;
+  std::vector<std::filesystem::path> read_;
   std::unique_ptr<Show> show_;
   HeadlessContext context_;
   Renderer renderer_;

@@ -50,11 +50,10 @@ class Site {
   void write(const fs::path& folder) const {
     for (const auto& entry : contents_) protect(read_, folder / entry.first);
     defer_interrupts();
+    NewFolders folders;
     std::deque<OutputFile> outputs;
     for (const auto& [name, bytes] : contents_) {
-      // If this fails, so does the file, with the cause.
-      std::error_code ignored;
-      fs::create_directories((folder / name).parent_path(), ignored);
+      folders.make((folder / name).parent_path());
       outputs.emplace_back(folder / name).write(bytes);
     }
     check_interrupt();
@@ -100,8 +99,7 @@ class Site {
         {"files", {(own.empty() ? "/built-in" / file : "/site" / file.filename()).string()}},
         {"overrides", run.overrides},
         {"seed", run.seed.value_or(0)}};
-    if (!run.input.empty())
-      index_["open"]["input"] = add_file("/input.txt", read_file(read_.emplace_back(run.input)));
+    if (!run.input.empty()) index_["open"]["input"] = add_file("/input.txt", read_file(run.input));
   }
 
   Json index_{{"files", Json::array()}, {"models", Json::array()}};

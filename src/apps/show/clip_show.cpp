@@ -47,7 +47,7 @@ class ClipShow final : public Show {
  public:
   ClipShow(const ShowOptions& options, bool repeat_cycles)
       : view_{.orbit = parse_orbit(options), .skeleton = options.skeleton},
-        character_(load(options.inputs)),
+        character_(load(options.inputs, options.files_read)),
         clips_(choose_clips(character_, options.clips)),
         playlist_(character_, clips_,
                   {.least_seconds = repeat_cycles || clips_.size() > 1 ? 2.5F : 0}),

@@ -8,14 +8,14 @@
 #include "apps/show/clip_show.hpp"
 #include "apps/show/scene_show.hpp"
 #include "formats/files.hpp"
-#include "sinew/formats/load.hpp"
+#include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew::app {
 namespace {
 
 bool has_mesh(const std::string& input) {
-  if (std::filesystem::is_directory(input)) {
+  if (is_folder(input)) {
     const std::vector<std::filesystem::path> files = list_folder(input);
     return std::any_of(files.begin(), files.end(), [](const std::filesystem::path& file) {
       return is_model_file(file) && has_mesh(file.string());
@@ -50,12 +50,13 @@ std::vector<std::string> after_drop(std::vector<std::string> open,
   const auto scene = std::find_if(dropped.begin(), dropped.end(),
                                   [](const std::string& file) { return is_scene(file); });
   if (scene != dropped.end()) return {*scene};
+  const auto recipe = std::find_if(dropped.begin(), dropped.end(),
+                                   [](const std::string& file) { return is_recipe(file); });
+  if (recipe != dropped.end()) return {*recipe};
   // Textures and the like come along with a model, which finds them by itself.
   std::vector<std::string> models;
   std::copy_if(dropped.begin(), dropped.end(), std::back_inserter(models),
-               [](const std::string& file) {
-                 return std::filesystem::is_directory(file) || is_model_file(file);
-               });
+               [](const std::string& file) { return is_folder(file) || is_model_file(file); });
   if (models.empty()) models = dropped;
   const auto character = std::find_if(models.begin(), models.end(), has_mesh);
   if (character != models.end()) {
