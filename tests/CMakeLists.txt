@@ -33,7 +33,8 @@ sinew_tests(motion
 sinew_tests(constraints SOURCES constraints_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(asset
-  SOURCES bind_test.cpp compile_test.cpp creature_test.cpp retarget_test.cpp rigs_test.cpp
+  SOURCES bind_test.cpp compile_test.cpp creature_test.cpp edit_test.cpp retarget_test.cpp
+          rigs_test.cpp
   LINK sinew_test_remodel)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
@@ -50,16 +51,18 @@ sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
-  SOURCES commands_test.cpp export_test.cpp limits_test.cpp program.cpp rigs_test.cpp scenes_test.cpp
+  SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp program.cpp rigs_test.cpp
+          scenes_test.cpp
   LINK sinew_samples sinew_test_remodel nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 
-foreach(name export web)
-  add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.test.js)
+foreach(path export/export export/documents web/web)
+  cmake_path(GET path FILENAME name)
+  add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${path}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
-foreach(name manual package tools)
+foreach(name manual package programs tools)
   add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/outside/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
@@ -68,6 +71,7 @@ set_tests_properties(released PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 # For the linter. The test builds them against the installed package.
 file(GLOB released_sources released/*/api/*.c*)
 add_library(released_sources OBJECT EXCLUDE_FROM_ALL ${released_sources})
+set_target_properties(released_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(released_sources PRIVATE sinew::render)
 # These need the browser build. The longest start first.
 set_tests_properties(web manual package released PROPERTIES LABELS outside COST 100)

@@ -11,7 +11,8 @@ TEST_F(Export, ConvertNamesClipsAfterTheirFiles) {
   output("sinew convert clips/Stroll.glb clips/ -o hero.GLB");
   const auto clips = json("sinew info hero.GLB --json")["clips"];
   ASSERT_EQ(clips.size(), 2U);
-  EXPECT_EQ(clips[0]["name"], "Stroll");
+  // The character's own animation stays as its document has it.
+  EXPECT_EQ(clips[0]["name"], "walk");
   EXPECT_EQ(clips[1]["name"], "Dash off");
 }
 

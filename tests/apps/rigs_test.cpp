@@ -1,5 +1,7 @@
 // Other people's rigs, on the command line.
 
+#include <fmt/core.h>
+
 #include "apps/program.hpp"
 #include "formats/images.hpp"
 #include "sinew/asset/compile.hpp"
@@ -76,7 +78,7 @@ TEST_F(OwnRig, OneThatFacesBackwardIsSeenFromItsFrontAndTravelsForward) {
   EXPECT_GT(json("sinew simulate turned.toml --seconds 2 --json | tail -1")["values"]["gone"], 2);
   for (const std::string kind : {".glb", ".toml"}) {
     const auto draw = [&](const std::string& name) {
-      output("sinew render " + name + kind + " --size 200x200 -o a.png");
+      output(fmt::format("sinew render {}{} --size 200x200 -o a.png", name, kind));
       return decode_image(folder.read("a.png")).pixels;
     };
     const std::vector<uint8_t> plain = draw("plain");

@@ -8,21 +8,15 @@ import { test } from "node:test";
 import { NodeIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS, KHRDracoMeshCompression } from "@gltf-transform/extensions";
 import draco from "draco3dgltf";
-import validator from "gltf-validator";
 import { AnimationMixer, Box3, LoopOnce, Texture, Vector3 } from "three";
 import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 
 import { folder, json, run, simulate, sinew, source } from "../support/program.js";
+import { assertNoNewErrors, errorsOf } from "../support/validator.js";
 
 const read = (file) => new Uint8Array(readFileSync(join(folder, file)));
 
-async function assertValid(file) {
-  const { issues } = await validator.validateBytes(read(file));
-  assert.deepEqual(
-    issues.messages.filter((message) => message.severity === 0),
-    [],
-  );
-}
+const assertValid = async (file) => assert.deepEqual([...(await errorsOf(file))], []);
 
 function assertNear(actual, expected, tolerance, what) {
   const off = Math.hypot(...actual.map((value, i) => value - expected[i]));
@@ -65,12 +59,16 @@ async function openInThree(file) {
 async function assertConverts(inputs, { boxes = true } = {}) {
   sinew("convert", ...inputs, "-o", "out.glb");
   sinew("convert", ...inputs, "-o", "out.sinew");
-  await assertValid("out.glb");
+  // A glTF character is kept as it is, faults and all.
+  const isGltf = /\.(glb|gltf)$/.test(inputs[0]);
+  await (isGltf ? assertNoNewErrors(inputs[0], "out.glb") : assertValid("out.glb"));
   const inThree = await openInThree("out.glb");
   const { clips, size } = json("info", "out.sinew");
+  // A glTF character's own animations keep their names.
+  const keepsName = (clip) => isGltf && clip.file === inputs[0];
   assert.deepEqual(
     json("info", "out.glb").clips.map((clip) => clip.take),
-    clips.map((clip) => clip.name),
+    json("info", ...inputs).clips.map((clip) => (keepsName(clip) ? clip.take : clip.name)),
   );
   for (const { index, duration } of clips.filter(
     (clip) => clip.index % Math.ceil(clips.length / 3) === 0,

@@ -95,10 +95,10 @@ TEST_F(Gltf, EachVersionOfVrmStatesRolesAndIsFoundInAFolder) {
   for (const auto& [file, extension, bones] : {std::array<std::string, 3>{"old/a.vrm", "VRM", list},
                                                {"new/a.VRM", "VRMC_vrm", table},
                                                {"motion/a.vrma", "VRMC_vrm_animation", table}}) {
-    const std::string json =
-        replaced(sample_gltf(), R"("scenes")",
-                 R"("extensions": {")" + extension + R"(": {"humanoid": {"humanBones": )" + bones +
-                     R"(}}}, "scenes")");
+    const std::string json = replaced(
+        sample_gltf(), R"("scenes")",
+        fmt::format(R"("extensions": {{"{}": {{"humanoid": {{"humanBones": {}}}}}}}, "scenes")",
+                    extension, bones));
     const std::filesystem::path path = folder.write(file, to_glb(json, sample_gltf_buffer()));
     const Character character = load_character(path.parent_path()).value();
     EXPECT_EQ(character.joint_id("hips").value(), character.joint_id("root").value()) << file;

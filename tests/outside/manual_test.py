@@ -6,7 +6,6 @@ commands for contributors by tools_test.py.
 
 import os
 import re
-import shutil
 import subprocess
 import unittest
 from urllib.request import ProxyHandler, build_opener
@@ -62,7 +61,7 @@ class Manual(InFolder):
         for page in PAGES:
             for line in commands(page):
                 if line.startswith("sinew new"):
-                    shutil.rmtree(self.folder / line.split()[2], ignore_errors=True)
+                    shell(f"rm -rf {line.split()[2]}", self.folder)
                 elif line in done:
                     continue
                 done.add(line)
