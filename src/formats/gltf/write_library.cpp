@@ -177,6 +177,10 @@ std::vector<Exported::File> write_library(const Shipment& shipment,
                                                       .source = &shipment.source,
                                                       .meshes = shipment.mesh},
                                                      out);
+  for (const Mesh& mesh : character.model->meshes) {
+    if (shipment.mesh && mesh.skinning == Skinning::dual_quaternion)
+      shipment.left_out.emplace_back("dual-quaternion skinning, which becomes linear");
+  }
   const bool removed = write_clips(shipment, targets, out);
   if (has_document && (removed || !shipment.mesh)) out.remove_unused_data();
 
