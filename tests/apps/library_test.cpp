@@ -121,6 +121,16 @@ TEST_F(ClipLibrary, NoFileThatWasReadIsReplaced) {
   EXPECT_EQ(folder.read("skin0.png"), picture);
 }
 
+TEST_F(ClipLibrary, CookingKeepsAnImageCompressed) {
+  folder.write("big.png", encode_png({1024, 1024, std::vector<uint8_t>(size_t{4} << 20, 255)}));
+  folder.write("a.mtl", "newmtl m\nmap_Kd big.png\n");
+  folder.write("a.obj",
+               "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  output("sinew convert a.obj -o a.sinew");
+  EXPECT_LT(folder.read("a.sinew").size(), folder.read("big.png").size() + 2000);
+  EXPECT_EQ(json("sinew info a.sinew --json")["materials"][0]["texture"][0], 1024);
+}
+
 TEST_F(ClipLibrary, MapsAndColoursOfAnObjSurviveFbxAndReachGltf) {
   for (const auto& [name, shade] : {std::pair("c.png", uint8_t{10}), {"n.png", 20}, {"d.png", 30}})
     folder.write(name, encode_png({1, 1, {shade, shade, shade, 255}}));
