@@ -140,7 +140,7 @@ void add_root_bone(Asset& asset) {
     if (!joints[j].bone && joints[j].parent == holder && bones[0] > 0 && bones[j + 1] == bones[0])
       holder = static_cast<int>(j);
   }
-  const auto place = static_cast<size_t>(holder + 1);
+  const auto place = static_cast<size_t>(holder) + 1;
   const auto renumber = [&](auto& joint) { joint += joint >= place ? 1 : 0; };
   for (size_t j = 0; j < joints.size(); ++j) {
     int& parent = joints[j].parent;

@@ -168,8 +168,8 @@ class Loader {
     step();
     std::vector<LibraryClip> takes = name_takes(job.rig.name, std::exchange(job.rig.takes, {}));
     if (job.own) takes = {own_clip(*job.own, for_export_ || common_.changes_anything())};
+    for (const ClipRecipe* wanted : job.wanted) make_wanted(job, takes, *wanted);
     if (job.wanted.empty()) make(job, std::move(takes), common_, nullptr);
-    for (size_t w = 0; w < job.wanted.size(); ++w) make_wanted(job, takes, *job.wanted[w]);
     job.rig.model = {};
     step();
   }
