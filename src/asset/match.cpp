@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <numeric>
 
 #include "runtime/text.hpp"
 
@@ -104,6 +105,15 @@ Matches match_equal(const Names& from, const Names& to, Matches matches) {
 }  // namespace
 
 Matches match_joints(const Skeleton& from, const Skeleton& to) {
+  // In the very same tree, even joints with no names have their pairs.
+  if (std::equal(from.joints().begin(), from.joints().end(), to.joints().begin(), to.joints().end(),
+                 [](const Joint& a, const Joint& b) {
+                   return a.name == b.name && a.parent == b.parent;
+                 })) {
+    Matches same(from.size());
+    std::iota(same.begin(), same.end(), size_t{0});
+    return same;
+  }
   const auto unmatched = [](const Matches& m) {
     return std::count(m.begin(), m.end(), std::nullopt);
   };

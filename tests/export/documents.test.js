@@ -108,8 +108,9 @@ test("real documents stay whole", { skip: !existsSync(corpus) }, async () => {
     const { humanoid, clips } = json("info", file);
     // A rig that takes no humanoid clip gets one of its own again.
     const fits = humanoid?.leftUpperLeg && humanoid?.leftUpperArm;
-    if (!fits && clips.length > 0) sinew("convert", file, "--clip", 0, "-o", "again.sinew");
-    const added = fits ? ["kick.glb"] : clips.length > 0 ? ["again.sinew"] : [];
+    const moves = clips[0]?.duration > 0;
+    if (!fits && moves) sinew("convert", file, "--clip", 0, "-o", "again.sinew");
+    const added = fits ? ["kick.glb"] : moves ? ["again.sinew"] : [];
     const output = file.endsWith(".vrm") ? "out.vrm" : "out.glb";
     sinew("convert", file, ...added, "-o", output);
     await assertKept(file, output, added.length);
