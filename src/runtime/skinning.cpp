@@ -89,8 +89,15 @@ std::vector<SkinnedMesh> skin(const Model& model, const ModelPose& pose) {
 
 Bounds skinned_bounds(const Model& model, const ModelPose& pose) {
   Bounds bounds;
-  for (const SkinnedMesh& mesh : skin(model, pose)) {
-    for (const Vec3 position : mesh.positions) bounds.add(position);
+  const std::vector<SkinnedMesh> posed = skin(model, pose);
+  for (size_t m = 0; m < posed.size(); ++m) {
+    const Mesh& mesh = model.meshes[m];
+    if (mesh.hidden) continue;
+    std::vector<uint8_t> used(mesh.positions.size(), mesh.indices.empty() ? 1 : 0);
+    for (const uint32_t vertex : mesh.indices) used.at(vertex) = 1;
+    for (size_t v = 0; v < used.size(); ++v) {
+      if (used[v] != 0) bounds.add(posed[m].positions[v]);
+    }
   }
   return bounds;
 }

@@ -71,6 +71,16 @@ struct Mesh {
   std::vector<uint32_t> indices;
   std::vector<MeshPart> parts;
   std::vector<MorphTarget> targets;
+
+  /// The UV sets after the first, which is `uvs`. Each has a value for every vertex.
+  std::vector<std::vector<Vec2>> more_uvs;
+  /// The names of all UV sets, if the file has names for them.
+  std::vector<std::string> uv_names;
+  /// For normal maps, as in glTF: w is 1 or -1, and the bitangent is w * cross(normal, tangent).
+  /// Where the list is empty or a value is zero, the renderer makes tangents from the UVs.
+  std::vector<Vec4> tangents;
+  /// Its file hides it. It is not drawn and not in the bounds, but it is exported.
+  bool hidden = false;
 };
 
 /// How a character looks. All its meshes share one palette.

@@ -35,7 +35,8 @@ struct SkinnedMesh {
 /// Every mesh of a model, in model space. This one allocates.
 std::vector<SkinnedMesh> skin(const Model& model, const ModelPose& pose);
 
-/// The tight box of all those vertices.
+/// The tight box of those vertices that a face uses, in the meshes that are not hidden. A mesh with
+/// no face counts whole.
 Bounds skinned_bounds(const Model& model, const ModelPose& pose);
 
 }  // namespace sinew
