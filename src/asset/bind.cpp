@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "asset/bind_face.hpp"
 #include "asset/binder.hpp"
 #include "asset/copy_takes.hpp"
 #include "asset/joint_map.hpp"
@@ -186,12 +187,17 @@ void warn_of_guesses(const Figure& figure, const std::string& file,
 
 int percent(float share) { return static_cast<int>(std::lround(100 * std::min(share, 1e6F))); }
 
-void warn_if_poor(const Binding& binding, const std::string& character,
+bool drives_too_little(const Binding& binding) {
+  return !binding.undriven.empty() || binding.skin_driven < 0.8F;
+}
+
+/// `partial` says that the user has left parts out, and so needs no word of them.
+void warn_if_poor(const Binding& binding, const std::string& character, bool partial,
                   std::vector<std::string>& warnings) {
   const auto warn = [&](const std::string& text) {
     warnings.push_back(one_line(binding.file + ": " + text));
   };
-  if (!binding.undriven.empty() || binding.skin_driven < 0.8F) {
+  if (!partial && drives_too_little(binding)) {
     warn(fmt::format("drives only {}% of {}{}{}; a map can pair more joints",
                      percent(binding.skin_driven), character,
                      binding.undriven.empty() ? "" : ", and not its ",
@@ -205,8 +211,8 @@ void warn_if_poor(const Binding& binding, const std::string& character,
                      binding.stray / radians(1)));
 }
 
-BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& character,
-                   bool corrected) {
+BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& character, bool corrected,
+                   bool partial = false) {
   BoundTakes bound{.binding = plan.describe(clips.name)};
   Binding& binding = bound.binding;
   bool moves_joints = false;
@@ -217,6 +223,7 @@ BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& charac
     moves_joints = moves_joints || !moved.joints.empty();
     moves_morphs = moves_morphs || !moved.morphs.empty();
     if (!moved.joints.empty()) plan.measure(take, moved, binding);
+    bind_face(clips, take, character, moved, bound.warnings);
     if (!moved.joints.empty() || !moved.morphs.empty()) {
       bound.takes.push_back(std::move(moved));
     } else {
@@ -243,7 +250,7 @@ BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& charac
         clips.name, character.name, binding.pairs.size(),
         binding.pairs.size() + binding.left_out.size(), percent(binding.skin_driven)));
   }
-  warn_if_poor(binding, character.name, bound.warnings);
+  warn_if_poor(binding, character.name, partial, bound.warnings);
   return bound;
 }
 
@@ -278,7 +285,10 @@ BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) cons
                 source_roles, target_roles);
   const Performer new_source(Figure(clips.skeleton, clips.model, source_roles, clips.takes));
   const Performer new_target(Figure(character_.skeleton, *character_.model, target_roles));
-  return bind_by(Plan(clips, new_source, new_target, corrections), clips, character_, true);
+  const bool leaves_out = std::any_of(corrections.begin(), corrections.end(),
+                                      [](Correction c) { return c.to == absent; });
+  return bind_by(Plan(clips, new_source, new_target, corrections), clips, character_, true,
+                 leaves_out && !drives_too_little(guess.describe({})));
 }
 
 Result<BoundTakes> bind_takes(const Asset& clips, const Character& character,

@@ -137,7 +137,8 @@ Character without_clips(const Asset& asset, Model model) {
                       .size = gauge.size(),
                       .format = asset.format,
                       .file_unit = asset.file_unit,
-                      .warnings = asset.warnings};
+                      .warnings = asset.warnings,
+                      .avatar = asset.avatar};
   find_body(character, asset.humanoid);
   return character;
 }

@@ -155,6 +155,12 @@ void add_root_bone(Asset& asset) {
   for (Take& take : asset.takes) {
     for (JointTracks& tracks : take.joints) renumber(tracks.joint);
   }
+  for (BoneCollider& collider : asset.avatar.colliders) renumber(collider.joint);
+  for (SpringJoint& spring : asset.avatar.springs) {
+    renumber(spring.joint);
+    if (spring.centre) renumber(*spring.centre);
+  }
+  if (asset.gaze_joint) renumber(*asset.gaze_joint);
   for (size_t r = 0; r < role_count; ++r) {
     std::optional<size_t> joint = asset.humanoid.joint(static_cast<Role>(r));
     if (joint) renumber(*joint);

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "sinew/math/transform.hpp"
-#include "sinew/runtime/material.hpp"
 
 namespace sinew::detail {
 
@@ -24,26 +23,6 @@ struct GltfSource {
   std::vector<std::pair<size_t, std::vector<size_t>>> morphed;
 };
 
-/// What a texture of a material is for, beside its colour.
-enum class MapKind { normal, emissive, specular, gloss, roughness, metal, occlusion, opacity };
-
-struct MaterialMaps {
-  struct Map {
-    Texture texture;
-    /// The name of the UV set that it uses, or empty for the first.
-    std::string uv_set;
-  };
-  std::map<MapKind, Map> maps;
-  std::string color_uv_set;
-};
-
-struct MeshLayers {
-  /// Of all UV sets. The first is the mesh's own, and the rest are in `more_uvs`.
-  std::vector<std::string> uv_names;
-  std::vector<std::vector<Vec2>> more_uvs;
-  std::vector<Vec4> colors;
-};
-
 using Property = std::variant<bool, int64_t, double, std::string, std::vector<double>>;
 using Properties = std::vector<std::pair<std::string, Property>>;
 
@@ -59,9 +38,6 @@ struct SourceFile {
   std::vector<Node> nodes;
   /// With no JSON if the file is not glTF.
   GltfSource gltf;
-  /// For other formats: one for each material and each mesh of the model, or fewer.
-  std::vector<MaterialMaps> materials;
-  std::vector<MeshLayers> meshes;
   /// What the file has that not even this keeps, such as "2 cameras".
   std::vector<std::string> unread;
 };

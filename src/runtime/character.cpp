@@ -45,6 +45,14 @@ Result<ClipId> Character::clip_id(std::string_view wanted) const {
   return detail::find_clip(name, clips.size(), clip_info, wanted);
 }
 
+Result<size_t> Character::expression_id(std::string_view wanted) const {
+  if (const std::optional<size_t> found = avatar.find_expression(wanted)) return *found;
+  std::vector<std::string_view> names;
+  for (const Expression& expression : avatar.expressions) names.push_back(expression.name);
+  return Error("no expression \"" + std::string(wanted) + "\" in " + name +
+               (names.empty() ? ", which has none" : detail::suggest(wanted, names)));
+}
+
 Result<size_t> Character::joint_id(std::string_view wanted) const {
   if (const std::optional<size_t> exact = skeleton.find(wanted)) return *exact;
   std::vector<std::string_view> names;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sinew/asset/take.hpp"
+#include "sinew/runtime/avatar.hpp"
 #include "sinew/runtime/humanoid.hpp"
 #include "sinew/runtime/model.hpp"
 
@@ -30,6 +31,10 @@ struct Asset {
   /// All that the file holds beyond what playback needs, for export. It is null unless that was
   /// asked for with `ReadOptions::keep_source`.
   std::shared_ptr<const detail::SourceFile> source;
+  /// In a VRM animation, each expression is bound to one morph, whose tracks are its weights.
+  Avatar avatar;
+  /// In a VRM animation, the joint whose rotation says where the eyes look, seen from the head.
+  std::optional<size_t> gaze_joint;
 };
 
 }  // namespace sinew

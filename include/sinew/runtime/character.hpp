@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sinew/result.hpp"
+#include "sinew/runtime/avatar.hpp"
 #include "sinew/runtime/clip.hpp"
 #include "sinew/runtime/humanoid.hpp"
 #include "sinew/runtime/model.hpp"
@@ -72,12 +73,16 @@ struct Character {
   Humanoid humanoid;
   /// The horizontal axis that it faces along in model space: +Z for most files, and -Z for VRM 0.x.
   Vec3 forward = z_axis;
+  /// The spring bones, expressions and eyes of a VRM.
+  Avatar avatar;
 
   /// A clip by its name, its take's name or its index in digits. The error lists the names.
   Result<ClipId> clip_id(std::string_view wanted) const;
   /// A joint by its name, in which a namespace such as "mixamorig:" may be left out. If no
   /// joint has that name, it may be a role's, such as "leftHand".
   Result<size_t> joint_id(std::string_view wanted) const;
+  /// An expression of its avatar, by name. The error suggests the nearest.
+  Result<size_t> expression_id(std::string_view wanted) const;
 };
 
 }  // namespace sinew
