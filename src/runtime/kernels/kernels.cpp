@@ -7,11 +7,11 @@
 // Only on x86 is there a choice to make as it runs.
 #if !defined(__x86_64__) && !defined(__i386__)
 #define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #else
 #define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR))
 #endif
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 #include "runtime/kernels/kernels.hpp"
 
@@ -51,6 +51,15 @@ size_t batch_scratch_size(const Skeleton& skeleton) {
 }
 
 std::vector<InstructionSet> runnable_instruction_sets() {
+#ifdef HWY_COMPILE_ONLY_STATIC
+  // Whatever Highway compiled: the name of its baseline for a CPU differs between its versions.
+  constexpr bool plain = HWY_STATIC_TARGET == HWY_EMU128;
+  return {{plain           ? "scalar"
+           : HWY_ARCH_ARM  ? "neon"
+           : HWY_ARCH_WASM ? "wasm"
+                           : "simd",
+           HWY_STATIC_DISPATCH(flavours)()}};
+#else
   struct Target {
     std::string_view name;
     int64_t bit;
@@ -59,14 +68,8 @@ std::vector<InstructionSet> runnable_instruction_sets() {
   const std::array targets{Target{"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(flavours)},
                            Target{"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(flavours)},
                            Target{"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(flavours)},
-                           Target{"neon", HWY_NEON, HWY_CHOOSE_NEON(flavours)},
-                           Target{"wasm", HWY_WASM, HWY_CHOOSE_WASM(flavours)},
                            Target{"scalar", HWY_EMU128, HWY_CHOOSE_FALLBACK(flavours)}};
-#ifdef HWY_COMPILE_ONLY_STATIC
-  const int64_t supported = HWY_STATIC_TARGET;
-#else
   const int64_t supported = hwy::SupportedTargets() | HWY_EMU128;
-#endif
   std::vector<InstructionSet> sets;
   for (const Target& target : targets) {
     if (target.flavours != nullptr && (supported & target.bit) != 0) {
@@ -74,6 +77,7 @@ std::vector<InstructionSet> runnable_instruction_sets() {
     }
   }
   return sets;
+#endif
 }
 
 }  // namespace sinew::detail
