@@ -3,7 +3,9 @@
 /// All that it takes to load a character, play it and skin it. Scenes are in sinew/scene, and
 /// drawing in sinew/render.
 
+#include "sinew/constraints/gaze.hpp"
 #include "sinew/constraints/ik.hpp"
+#include "sinew/constraints/spring_bones.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/motion/animator.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "constraints/local_turn.hpp"
 #include "runtime/require.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -41,16 +42,12 @@ void Poser::turn(std::span<const size_t> joints, Quat turn) {
     const auto carries = [&](size_t above) { return skeleton_.carries(above, joints[i]); };
     if (std::any_of(joints.begin(), joints.begin() + static_cast<ptrdiff_t>(i), carries)) continue;
     const Affine parent = parent_matrix(joints[i]);
-    const Transform above = to_transform(parent);
-    Quat own = glm::conjugate(above.rotation) * turn * above.rotation;
-    // Under a mirror, a turn goes the other way.
-    if (above.scale.x < 0) own = {own.w, own.x, -own.y, -own.z};
     Transform local = local_.joint(joints[i]);
-    local.rotation = glm::normalize(own * local.rotation);
+    local.rotation = turn_locally(parent, turn, local.rotation);
     if (i > 0) local.translation += inverse(parent).vector(turn * arm - arm);
     local_.set_joint(joints[i], local);
   }
-  to_model(skeleton_, local_, model_);
+  update();
 }
 
 void Poser::shift(size_t joint, Vec3 offset) {
@@ -61,7 +58,9 @@ void Poser::shift(size_t joint, Vec3 offset) {
 
 void Poser::set_local(size_t joint, const Transform& transform) {
   local_.set_joint(joint, transform);
-  to_model(skeleton_, local_, model_);
+  update();
 }
+
+void Poser::update() { to_model(skeleton_, local_, model_); }
 
 }  // namespace sinew

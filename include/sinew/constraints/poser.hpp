@@ -24,11 +24,23 @@ class Poser {
   void turn(std::span<const size_t> joints, Quat turn);
   void shift(size_t joint, Vec3 offset);
 
+  /// From the joint's space to model space.
+  const Affine& matrix(size_t joint) const { return model_.joints.at(joint); }
+
+  /// Lets `change` write to the local pose, and then brings the model pose up to date, once. It may
+  /// use the model pose as scratch space.
+  template <class Change>
+  void edit(Change change) {
+    change(local_, model_);
+    update();
+  }
+
   Transform local(size_t joint) const { return local_.joint(joint); }
   void set_local(size_t joint, const Transform& transform);
 
  private:
   Affine parent_matrix(size_t joint) const;
+  void update();
 
   const Skeleton& skeleton_;
   LocalPose& local_;

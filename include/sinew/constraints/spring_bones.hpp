@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sinew/constraints/poser.hpp"
+#include "sinew/runtime/avatar.hpp"
 
 namespace sinew {
 
@@ -28,9 +29,23 @@ struct SpringBones {
   /// From model space to the world.
   Affine placement;
   float weight = 1;
+  /// The tips stay out of these, by `radius` metres of model space. A bone whose own joint is
+  /// inside one goes no deeper than that joint.
+  std::span<const BoneCollider> colliders;
+  float radius = 0;
+};
+
+/// All the spring bones of a VRM avatar, with its own settings and colliders.
+struct AvatarSprings {
+  const Avatar& avatar;
+  /// From model space to the world.
+  Affine placement;
 };
 
 /// `tips` has one for each joint but the first, and `seconds` have passed since the last call.
 void solve(Poser& poser, const SpringBones& bones, std::span<BoneTip> tips, float seconds);
+
+/// `tips` has one for each of the avatar's springs. It allocates nothing.
+void solve(Poser& poser, const AvatarSprings& springs, std::span<BoneTip> tips, float seconds);
 
 }  // namespace sinew
