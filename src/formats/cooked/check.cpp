@@ -44,6 +44,14 @@ void check_mesh(const Mesh& mesh, const Model& model, size_t morphs) {
   demand(usable<Vec3>(mesh.positions) && usable<Vec3>(mesh.normals) && usable<Vec2>(mesh.uvs) &&
              usable<Vec4>(mesh.colors),
          "a vertex is not finite");
+  demand(mesh.more_uvs.size() < (mesh.uvs.empty() ? 1 : max_uv_sets) &&
+             (mesh.tangents.empty() || mesh.tangents.size() == count) &&
+             usable<Vec4>(mesh.tangents) &&
+             std::all_of(mesh.more_uvs.begin(), mesh.more_uvs.end(),
+                         [&](const std::vector<Vec2>& set) {
+                           return set.size() == count && usable<Vec2>(set);
+                         }),
+         "a mesh's UV sets or tangents are out of range");
   demand(mesh.first_group[0] == 0 && mesh.first_group.back() == mesh.groups.size() &&
              std::adjacent_find(mesh.first_group.begin(), mesh.first_group.end(),
                                 std::greater_equal{}) == mesh.first_group.end(),
@@ -72,17 +80,59 @@ void check_mesh(const Mesh& mesh, const Model& model, size_t morphs) {
   }
 }
 
-void check_material(const Material& material) {
-  const Texture& texture = material.texture;
-  demand(usable_each(material.color, material.specular, material.shininess, material.emissive,
-                     material.alpha_cutoff) &&
-             static_cast<unsigned>(material.alpha) < 3 &&
-             static_cast<unsigned>(texture.wrap_u) < 3 && static_cast<unsigned>(texture.wrap_v) < 3,
+template <class Enum>
+bool at_most(Enum value, Enum last) {
+  return static_cast<unsigned>(value) <= static_cast<unsigned>(last);
+}
+
+void check_texture(const Texture& texture) {
+  demand(at_most(texture.wrap_u, Wrap::mirror) && at_most(texture.wrap_v, Wrap::mirror) &&
+             at_most(texture.mipmaps, Mipmaps::linear) && texture.uv_set < max_uv_sets &&
+             texture.channel < 4 && usable_each(texture.transform),
          "a material is out of range");
   const Image* const image = texture.image.get();
   demand(image == nullptr || (image->width > 0 && image->height > 0 &&
                               image->pixels.size() == uint64_t{4} * image->width * image->height),
          "an image is not of its size");
+}
+
+void check_material(const Material& m) {
+  const Toon& t = m.toon;
+  demand(usable_each(m.color, m.specular, m.shininess, m.emissive, m.alpha_cutoff, m.metallic,
+                     m.roughness, m.reflectance, m.grazing_reflectance, m.normal_scale,
+                     m.occlusion_strength) &&
+             usable_each(t.shade, t.shift, t.shift_map_scale, t.sharpness, t.ambient_evenness,
+                         t.matcap, t.rim, t.rim_power, t.rim_lift, t.rim_lit, t.outline_width,
+                         t.outline_color, t.outline_lit) &&
+             at_most(m.alpha, AlphaMode::blend) && at_most(m.shading, Shading::toon),
+         "a material is out of range");
+  check_texture(m.texture);
+  for (const Texture& map : m.maps) check_texture(map);
+}
+
+void check_avatar(const Avatar& avatar, const Skeleton& skeleton) {
+  for (const BoneCollider& collider : avatar.colliders)
+    demand(collider.joint < skeleton.size() &&
+               usable_each(collider.from, collider.to, collider.radius),
+           "a collider is out of range");
+  size_t first_free = 0;
+  for (const SpringJoint& spring : avatar.springs) {
+    demand(
+        spring.joint >= first_free && spring.joint < skeleton.size() &&
+            spring.centre.value_or(0) < skeleton.size() &&
+            all_below(spring.colliders, avatar.colliders.size()) &&
+            usable_each(spring.tip, spring.stiffness, spring.drag, spring.gravity, spring.radius),
+        "a spring bone is out of range");
+    first_free = spring.joint + 1;
+  }
+  for (const Expression& expression : avatar.expressions) {
+    for (const auto [morph, weight] : expression.binds)
+      demand(morph < skeleton.morphs().size() && usable_each(weight),
+             "an expression is out of range");
+  }
+  const Eyes& eyes = avatar.eyes;
+  demand(usable_each(eyes.offset, eyes.inward, eyes.outward, eyes.down, eyes.up),
+         "the eyes are out of range");
 }
 
 }  // namespace
@@ -102,6 +152,7 @@ void check(const Character& character) {
            "a role's joint is out of range");
   demand(character.forward.y == 0 && std::abs(glm::length(character.forward) - 1) < 1e-3F,
          "it faces no horizontal way");
+  check_avatar(character.avatar, skeleton);
   const Model& model = *character.model;
   for (const SkinEntry& entry : model.skin)
     demand(entry.joint < skeleton.size() && usable_each(entry.inverse_bind),

@@ -1,16 +1,17 @@
-// One description of the layout, `fields`, serves both writing and reading.
+// The header, and the lists that every version has.
 
 #include "formats/cooked/cooked.hpp"
 
 #include <bit>
 #include <cstring>
-#include <map>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "asset/find_body.hpp"
+#include "formats/cooked/io.hpp"
 #include "formats/cooked/keys.hpp"
+#include "formats/cooked/sections.hpp"
 #include "formats/images.hpp"
 #include "sinew/formats/save.hpp"
 
@@ -33,6 +34,8 @@ struct Header {
 };
 static_assert(sizeof(Header) == 32);
 
+}  // namespace
+
 /// A character, with its shared parts laid out as lists.
 struct Flat {
   struct Paint {
@@ -49,35 +52,9 @@ struct Flat {
   std::vector<PackedClip> clips;
 };
 
-/// What follows those lists, from version 2 on. A reader skips a section whose name it does not
-/// know.
-struct Section {
-  std::string name;
-  std::string bytes;
-};
-
-/// The section "body": the way that the character faces, and the roles of its joints.
-struct BodySection {
-  static constexpr std::string_view name = "body";
-  struct Entry {
-    std::string role;
-    uint32_t joint = 0;
-  };
-  Vec3 forward{0};
-  std::vector<Entry> entries;
-};
-
 template <class Io>
 void fields(Io& io, Section& s) {
   io(s.name, s.bytes);
-}
-template <class Io>
-void fields(Io& io, BodySection::Entry& e) {
-  io(e.role, e.joint);
-}
-template <class Io>
-void fields(Io& io, BodySection& b) {
-  io(b.forward, b.entries);
 }
 template <class Io>
 void fields(Io& io, Flat& f) {
@@ -124,113 +101,12 @@ void fields(Io& io, PackedClip& m) {
   io(c.middle, c.step, c.turning_before, c.moving_channels, c.held, m.key_count, m.series);
 }
 
-template <class T>
-concept List = requires(T list) {
-  list.resize(0);
-};
-/// Numbers and records of numbers, which are stored as they lie in memory.
-template <class T>
-concept Plain = std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>;
+namespace {
 
-class Writer {
- public:
-  template <class... Ts>
-  void operator()(Ts&... values) {
-    (put(values), ...);
-  }
-  void count(size_t number) {
-    if (number > UINT32_MAX) throw Error("a list is too long for a cooked file");
-    auto narrow = static_cast<uint32_t>(number);
-    put(narrow);
-  }
-  std::string bytes;
-
- private:
-  template <class T>
-  void put(T& value) {
-    if constexpr (std::is_same_v<T, bool>) {
-      bytes += value ? '\1' : '\0';
-    } else if constexpr (Plain<T>) {
-      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-    } else if constexpr (List<T>) {
-      count(value.size());
-      for (auto& item : value) put(item);
-    } else {
-      fields(*this, value);
-    }
-  }
-};
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-  template <class... Ts>
-  void operator()(Ts&... values) {
-    (get(values), ...);
-  }
-  void count(size_t& number) {
-    uint32_t narrow = 0;
-    get(narrow);
-    number = narrow;
-  }
-
- private:
-  const char* take(uint64_t size) {
-    if (size > rest_.size()) throw Error("is damaged: a list runs past its end");
-    return std::exchange(rest_, rest_.substr(size)).data();
-  }
-
-  template <class T>
-  void get(T& value) {
-    if constexpr (std::is_same_v<T, bool>) {
-      value = *take(1) != 0;
-    } else if constexpr (Plain<T>) {
-      std::memcpy(&value, take(sizeof value), sizeof value);
-    } else if constexpr (List<T>) {
-      using Item = typename T::value_type;
-      size_t size = 0;
-      count(size);
-      if constexpr (Plain<Item>) {
-        const char* const items = take(uint64_t{size} * sizeof(Item));
-        value.resize(size);
-        if (size > 0) std::memcpy(value.data(), items, size * sizeof(Item));
-      } else {
-        for (; size > 0; --size) get(value.emplace_back());
-      }
-    } else {
-      fields(*this, value);
-    }
-  }
-
-  std::string_view rest_;
-};
-
-Section write_body(const Character& character) {
-  BodySection body{character.forward};
-  for (size_t r = 0; r < role_count; ++r) {
-    if (const std::optional<size_t> joint = character.humanoid.joint(static_cast<Role>(r)))
-      body.entries.push_back(
-          {std::string(role_name(static_cast<Role>(r))), static_cast<uint32_t>(*joint)});
-  }
-  Writer writer;
-  writer(body);
-  return {std::string(BodySection::name), writer.bytes};
-}
-
-void read_body(std::string_view bytes, Character& character) {
-  BodySection body;
-  Reader reader(bytes);
-  reader(body);
-  character.forward = body.forward;
-  for (const auto& [name, joint] : body.entries) {
-    if (const std::optional<Role> role = find_role(name)) character.humanoid.set(*role, joint);
-  }
-}
-
-Character assemble(Flat flat) try {
+Character assemble(Flat flat, std::span<const Section> sections) try {
   Character character = std::move(flat.character);
   character.skeleton = Skeleton(std::move(flat.joints), std::move(flat.morphs));
-  std::vector<std::shared_ptr<const Image>> images(1);
+  Images images(1);
   for (Image& image : flat.images)
     images.push_back(std::make_shared<Image>(image.pixels.empty() ? decode_image(image.file)
                                                                   : std::move(image)));
@@ -238,6 +114,7 @@ Character assemble(Flat flat) try {
     material.texture.image = images.at(image);
     flat.model.materials.push_back(std::move(material));
   }
+  read_sections(sections, images, character, flat.model);
   character.model = std::make_shared<Model>(std::move(flat.model));
   for (PackedClip& motion : flat.clips)
     character.clips.push_back(unpack(character.skeleton, std::move(motion)));
@@ -287,11 +164,8 @@ Character read(std::string_view bytes) {
   reader(flat);
   std::vector<Section> sections;
   if (header.version > 1) reader(sections);
-  for (const Section& section : sections) {
-    if (section.name == BodySection::name) read_body(section.bytes, flat.character);
-  }
   flat.character.format = fmt::format("Sinew, cooked, version {}", header.version);
-  Character character = assemble(std::move(flat));
+  Character character = assemble(std::move(flat), sections);
   if (header.version == 1) find_body(character, {});
   return character;
 }
@@ -319,13 +193,13 @@ std::string to_cooked(const Character& character, bool packed_images) {
                     {},
                     {},
                     *character.model};
-  std::map<const Image*, uint32_t> numbers{{nullptr, 0}};
+  cooked::Images images(1);
+  for (const Material& material : character.model->materials)
+    flat.paints.push_back({material, cooked::number_of(material.texture.image, images)});
   for (const Material& material : character.model->materials) {
-    const Image* const image = material.texture.image.get();
-    if (image != nullptr && numbers.emplace(image, numbers.size()).second)
-      flat.images.push_back(*image);
-    flat.paints.push_back({material, numbers[image]});
+    for (const Texture& map : material.maps) cooked::number_of(map.image, images);
   }
+  for (size_t i = 1; i < images.size(); ++i) flat.images.push_back(*images[i]);
   for (Image& image : flat.images) {
     if (packed_images && image.file.empty()) image.file = encode_png(image);
     if (!image.file.empty()) image.pixels.clear();
@@ -334,7 +208,8 @@ std::string to_cooked(const Character& character, bool packed_images) {
     flat.clips.push_back(cooked::pack(character.clips[c], character.clip_info.at(c).frame_rate));
 
   cooked::Writer body;
-  std::vector sections{cooked::write_body(character)};
+  std::vector<cooked::Section> sections =
+      cooked::write_sections(images, flat.character, flat.model);
   body(flat, sections);
   cooked::Header header{{}, cooked::version, 0, body.bytes.size(), cooked::checksum(body.bytes)};
   cooked::magic.copy(header.magic.data(), header.magic.size());
