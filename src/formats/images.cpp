@@ -90,6 +90,28 @@ std::string png_or_jpeg(const Image& image) {
   return image.file.empty() || webp::is_webp(image.file) ? encode_png(image) : image.file;
 }
 
+std::shared_ptr<const Image> pack_channels(const Channels& channels) {
+  Image packed;
+  for (const ChannelSource& channel : channels) {
+    if (channel.image == nullptr) continue;
+    packed.width = std::max(packed.width, channel.image->width);
+    packed.height = std::max(packed.height, channel.image->height);
+  }
+  const auto width = static_cast<size_t>(packed.width);
+  const auto height = static_cast<size_t>(packed.height);
+  packed.pixels.assign(4 * width * height, 255);
+  for (size_t c = 0; c < 4; ++c) {
+    const auto [image, index, factor] = channels[c];
+    for (size_t p = 0; image != nullptr && p < width * height; ++p) {
+      const size_t from =
+          p / width * image->height / height * image->width + p % width * image->width / width;
+      const float value = factor * static_cast<float>(image->pixels[4 * from + index % 4]);
+      packed.pixels[4 * p + c] = static_cast<uint8_t>((factor > 0 ? 0.5F : 255.5F) + value);
+    }
+  }
+  return std::make_shared<Image>(std::move(packed));
+}
+
 std::shared_ptr<const Image> ImageCache::get(const std::string& path, std::string_view embedded) {
   const auto [entry, is_new] = images_.try_emplace(path);
   if (!is_new) return entry->second;

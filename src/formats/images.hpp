@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "sinew/runtime/material.hpp"
@@ -22,6 +24,23 @@ std::string_view mime_type(std::string_view bytes);
 
 /// The file that it came from if that is one of these, and otherwise a new PNG.
 std::string png_or_jpeg(const Image& image);
+
+/// Where one channel of a new image comes from. With no image it is 255.
+struct ChannelSource {
+  const Image* image = nullptr;
+  size_t index = 0;
+  /// Multiplies it. A negative one counts down from 255.
+  float factor = 1;
+
+  bool operator<(const ChannelSource& other) const {
+    return std::tie(image, index, factor) < std::tie(other.image, other.index, other.factor);
+  }
+  bool operator==(const ChannelSource&) const = default;
+};
+using Channels = std::array<ChannelSource, 4>;
+
+/// Makes an image that is as large as the largest of its sources.
+std::shared_ptr<const Image> pack_channels(const Channels& channels);
 
 /// Finds and decodes the textures of one model file, each once.
 class ImageCache {

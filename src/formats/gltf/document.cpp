@@ -178,18 +178,22 @@ void list_beyond_playback(const detail::GltfSource& source, std::vector<std::str
   note({"cameras", "*"}, "cameras");
   for (const char* list : {"nodes", "materials", "scenes", "animations"})
     note({list, "*", "extras", "*"}, "extras");
-  note({"meshes", "*", "primitives", "*", "attributes", "TANGENT"}, "tangents");
-  note({"meshes", "*", "primitives", "*", "attributes", "TEXCOORD_1"}, "all UV sets but one");
-  note({"materials", "*", "normalTexture"}, "normal maps");
-  note({"materials", "*", "occlusionTexture"}, "occlusion maps");
-  note({"materials", "*", "emissiveTexture"}, "emissive maps");
-  note({"materials", "*", "pbrMetallicRoughness", "metallicRoughnessTexture"},
-       "roughness and metal maps");
   each(root, {"extensionsUsed", "*"}, [&](const Json& name) {
     const std::string text = name.is_string() ? name.get<std::string>() : "";
-    // These say only how the data is stored.
+    // These say only how the data is stored, or else are in the character.
+    constexpr std::array played{"KHR_materials_unlit",
+                                "KHR_materials_specular",
+                                "KHR_materials_ior",
+                                "KHR_materials_emissive_strength",
+                                "KHR_materials_pbrSpecularGlossiness",
+                                "KHR_node_visibility",
+                                "VRMC_materials_mtoon",
+                                "VRMC_springBone"};
+    if (text == "VRM" || text == "VRMC_vrm")
+      return void(left_out.emplace_back("the VRM's author and terms of use"));
     if (!text.ends_with("_compression") && !text.ends_with("_quantization") &&
-        text.find("_texture_") == std::string::npos)
+        text.find("_texture_") == std::string::npos &&
+        std::find(played.begin(), played.end(), text) == played.end())
       left_out.push_back("the extension " + text);
   });
 }

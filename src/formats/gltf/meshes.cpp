@@ -4,7 +4,6 @@
 #include "formats/gltf/read.hpp"
 #include "formats/limits.hpp"
 #include "formats/rigging.hpp"
-#include "sinew/math/rotation.hpp"
 
 namespace sinew::gltf {
 namespace {
@@ -74,11 +73,12 @@ void place(std::vector<T>& list, size_t first, const std::vector<T>& values, T a
 class MeshReader {
  public:
   MeshReader(const tinygltf::Model& file, std::span<const NodePlace> nodes, size_t node,
-             SkinBuilder& skin)
-      : file_(file), place_(nodes[node]), skin_(skin) {
+             std::span<const ColorPlacement> placements, SkinBuilder& skin)
+      : file_(file), place_(nodes[node]), placements_(placements), skin_(skin) {
     const int skin_index = file.nodes[node].skin;
     if (skin_index >= 0) read_skin(element(file.skins, skin_index, "skin"), nodes);
     mesh_.name = file.nodes[node].name;
+    mesh_.hidden = place_.hidden;
     for (size_t m = 0; m < place_.morph_count; ++m) {
       mesh_.targets.push_back({.morph = static_cast<uint32_t>(place_.first_morph + m)});
     }
@@ -100,7 +100,9 @@ class MeshReader {
       previous = &primitive;
     }
     const size_t count = mesh_.file_vertex_count = mesh_.positions.size();
-    if (!mesh_.uvs.empty()) mesh_.uvs.resize(count, Vec2{0});
+    if (!mesh_.uvs.empty() || !mesh_.more_uvs.empty()) mesh_.uvs.resize(count, Vec2{0});
+    for (std::vector<Vec2>& set : mesh_.more_uvs) set.resize(count, Vec2{0});
+    if (!mesh_.tangents.empty()) mesh_.tangents.resize(count, Vec4{0});
     if (!mesh_.colors.empty()) mesh_.colors.resize(count, Vec4{1});
     finish_normals();
     set_influences(mesh_, influences_, entries_.empty() ? own_entry() : entries_[0]);
@@ -124,23 +126,28 @@ class MeshReader {
     }
   }
 
-  /// Which texture it is does not matter to the vertices.
-  ColorTexture mapping(const tinygltf::Primitive& primitive) const {
-    ColorTexture texture;
-    if (primitive.material >= 0)
-      texture = color_texture(element(file_.materials, primitive.material, "material"));
-    texture.index = 0;
-    return texture;
+  ColorPlacement mapping(const tinygltf::Primitive& primitive) const {
+    if (primitive.material < 0) return {};
+    element(file_.materials, primitive.material, "material");
+    return placements_[static_cast<size_t>(primitive.material)];
   }
 
-  std::vector<Vec2> read_uvs(const tinygltf::Primitive& primitive, size_t count) const {
-    const ColorTexture texture = mapping(primitive);
-    std::vector<Vec2> uvs = read_attribute<Vec2>(file_, primitive.attributes,
-                                                 fmt::format("TEXCOORD_{}", texture.uv_set), count);
-    // V points down, so counter-clockwise in the picture is clockwise in the numbers.
-    const Quat turn = axis_angle(z_axis, -texture.rotation);
-    for (Vec2& uv : uvs) uv = texture.offset + Vec2{turn * Vec3{uv * texture.scale, 0}};
-    return uvs;
+  void add_uvs(const tinygltf::Primitive& primitive, size_t first, size_t count) {
+    const auto read_set = [&](uint32_t set) {
+      return read_attribute<Vec2>(file_, primitive.attributes, fmt::format("TEXCOORD_{}", set),
+                                  count);
+    };
+    const ColorPlacement placement = mapping(primitive);
+    std::vector<Vec2> uvs = read_set(placement.uv_set);
+    const auto [u, v] = placement.transform.rows();
+    for (Vec2& uv : uvs) uv = {glm::dot(u, Vec3{uv, 1}), glm::dot(v, Vec3{uv, 1})};
+    place(mesh_.uvs, first, uvs, Vec2{0});
+    for (uint32_t more = 0; more + 1 < max_uv_sets; ++more) {
+      uvs = read_set(placement == ColorPlacement{} ? more + 1 : more);
+      if (uvs.empty()) break;
+      if (more == mesh_.more_uvs.size()) mesh_.more_uvs.emplace_back();
+      place(mesh_.more_uvs[more], first, uvs, Vec2{0});
+    }
   }
 
   void add_vertices(const tinygltf::Primitive& primitive) {
@@ -150,7 +157,9 @@ class MeshReader {
     const size_t count = positions.size();
     place(mesh_.positions, first, positions, Vec3{0});
     place(mesh_.normals, first, read_attribute<Vec3>(file_, attributes, "NORMAL", count), Vec3{0});
-    place(mesh_.uvs, first, read_uvs(primitive, count), Vec2{0});
+    place(mesh_.tangents, first, read_attribute<Vec4>(file_, attributes, "TANGENT", count),
+          Vec4{0});
+    add_uvs(primitive, first, count);
     place(mesh_.colors, first, read_colors(file_, attributes, count), Vec4{1});
     add_influences(attributes, static_cast<uint32_t>(first), static_cast<uint32_t>(count));
 
@@ -212,6 +221,7 @@ class MeshReader {
 
   const tinygltf::Model& file_;
   const NodePlace& place_;
+  std::span<const ColorPlacement> placements_;
   SkinBuilder& skin_;
   /// For each joint of the node's skin.
   std::vector<uint16_t> entries_;
@@ -238,7 +248,8 @@ glm::dvec2 size_of(const tinygltf::Model& file, const tinygltf::Mesh& mesh) {
 
 }  // namespace
 
-void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, Model& model) {
+void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                 std::span<const ColorPlacement> placements, Model& model) {
   std::multimap<int, size_t> nodes_by_mesh;
   for (size_t n = 0; n < nodes.size(); ++n) {
     if (nodes[n].shown && file.nodes[n].mesh >= 0) nodes_by_mesh.emplace(file.nodes[n].mesh, n);
@@ -253,7 +264,8 @@ void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, 
   SkinBuilder skin(model.skin);
   for (const auto& [index, node] : nodes_by_mesh) {
     try {
-      Mesh mesh = MeshReader(file, nodes, node, skin).read(file.meshes[static_cast<size_t>(index)]);
+      Mesh mesh = MeshReader(file, nodes, node, placements, skin)
+                      .read(file.meshes[static_cast<size_t>(index)]);
       if (!mesh.positions.empty()) model.meshes.push_back(std::move(mesh));
     } catch (const Error& error) {
       throw Error(fmt::format("mesh {}: {}", index, error.what()));

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/gltf/write.hpp"
+#include "formats/images.hpp"
 
 namespace sinew::gltf {
 
@@ -43,6 +44,8 @@ class Output {
 
   size_t add_matrices(std::span<const Affine> matrices);
   size_t add_texture(const Texture& texture);
+  /// Makes each image only once, since that is slow.
+  std::shared_ptr<const Image> pack(const Channels& channels);
 
   /// One binary file, or else the JSON and a .bin file beside it.
   std::vector<Exported::File> to_files(const std::filesystem::path& file, bool binary) &&;
@@ -53,6 +56,7 @@ class Output {
 
   std::string buffer_;
   std::map<std::shared_ptr<const Image>, size_t> images_;
+  std::map<Channels, std::shared_ptr<const Image>> packed_;
   std::map<std::string, size_t> known_;
 };
 
@@ -77,9 +81,7 @@ using MorphedNodes = std::vector<std::pair<size_t, std::vector<size_t>>>;
 /// The skeleton's nodes must be in `out` already.
 MorphedNodes write_meshes(const Contents& contents, Output& out);
 
-/// `uv_sets` has the names of the mesh's, for the maps to choose from.
-size_t write_material(const Material& material, const detail::MaterialMaps& maps,
-                      std::span<const std::string> uv_sets, Output& out);
+size_t write_material(const Material& material, Output& out);
 
 void write_transform(const Transform& transform, Json& node);
 

@@ -4,9 +4,13 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <set>
+
+#include <fmt/format.h>
 
 #include "asset/source_file.hpp"
 #include "formats/files.hpp"
+#include "formats/gltf/member.hpp"
 #include "formats/readers.hpp"
 #include "formats/rigging.hpp"
 
@@ -16,29 +20,45 @@ namespace {
 
 constexpr std::string_view glb_magic = "glTF";
 
-/// tinygltf's own callbacks expand a path as a shell would; a file's text must stay text.
-tinygltf::FsCallbacks plain_file_access(std::string& folder) {
-  return {
-      .FileExists = [](const std::string& path, void* /*user*/) { return is_file(path); },
-      .ExpandFilePath = [](const std::string& path, void* /*user*/) { return path; },
-      .ReadWholeFile =
-          [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
-             void* user) {
-            try {
-              const std::string bytes = read_file(path);
-              // A buffer ends up in what is exported, so it may not be just any file. A picture
-              // that is refused here is looked for again, and must decode.
-              if (!is_within(path, *static_cast<std::string*>(user)))
-                throw Error("is outside the model's folder");
-              out->assign(bytes.begin(), bytes.end());
-              return true;
-            } catch (const Error& error) {
-              *cause = error.what();
-              return false;
-            }
-          },
-      .user_data = &folder,
-  };
+bool read_buffer(std::vector<unsigned char>* out, std::string* cause, const std::string& path,
+                 void* folder) try {
+  const std::string bytes = read_file(path);
+  // A buffer ends up in what is exported, so it may not be just any file. A picture that is refused
+  // here is looked for again, and must decode.
+  if (!is_within(path, *static_cast<std::string*>(folder)))
+    throw Error("is outside the model's folder");
+  out->assign(bytes.begin(), bytes.end());
+  return true;
+} catch (const Error& error) {
+  *cause = error.what();
+  return false;
+}
+
+/// tinygltf's own callbacks read any file, and expand a path as a shell would. From version 2.8.23
+/// it keeps them unless every one is replaced, so this is a template over what its version has.
+template <class Parser, class Callbacks = tinygltf::FsCallbacks>
+void restrict_file_access(Parser& parser, std::string& folder) {
+  Callbacks callbacks{};
+  callbacks.FileExists = [](const std::string& path, void* /*folder*/) { return is_file(path); };
+  callbacks.ExpandFilePath = [](const std::string& path, void* /*folder*/) { return path; };
+  callbacks.ReadWholeFile = read_buffer;
+  callbacks.WriteWholeFile = [](std::string* /*cause*/, const std::string& /*path*/,
+                                const std::vector<unsigned char>& /*bytes*/,
+                                void* /*folder*/) { return false; };
+  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+    // It is asked only to hold a file to a limit, which `read_file` does.
+    callbacks.GetFileSizeInBytes = [](size_t* size, std::string* /*cause*/,
+                                      const std::string& /*path*/, void* /*folder*/) {
+      *size = 1;
+      return true;
+    };
+  }
+  callbacks.user_data = &folder;
+  if constexpr (std::is_void_v<decltype(parser.SetFsCallbacks(callbacks))>) {
+    parser.SetFsCallbacks(callbacks);
+  } else if (!parser.SetFsCallbacks(callbacks)) {
+    throw Error("cannot be read safely with this version of tinygltf");
+  }
 }
 
 /// Leaves an image encoded, so that only those in use are decoded and a bad one is only a warning.
@@ -72,11 +92,20 @@ bool is_texture_extension(const std::string& name) {
          name == "MSFT_texture_dds";
 }
 
-void check_extensions(const tinygltf::Model& file) {
+void check_requirements(const tinygltf::Model& file) {
+  // A later minor version stays readable, unless it says otherwise.
+  const std::string& version = file.asset.version;
+  const std::string& needed = file.asset.minVersion;
+  if (!version.empty() && version != "2" && !version.starts_with("2."))
+    throw Error(fmt::format("is glTF {:.20}; only version 2 is read",
+                            version.substr(0, version.find('.'))));
+  if (!needed.empty() && needed != "2.0")
+    throw Error(fmt::format("needs a reader of glTF {:.20}, and Sinew reads 2.0", needed));
   for (const std::string& name : file.extensionsRequired) {
     if (name != "KHR_mesh_quantization" && name != "KHR_lights_punctual" &&
-        name != "KHR_texture_transform" && !name.starts_with("VRM") &&
-        !is_texture_extension(name) && !can_unpack(name) && !name.starts_with("KHR_materials_")) {
+        name != "KHR_texture_transform" && name != "KHR_animation_pointer" &&
+        name != "KHR_node_visibility" && !name.starts_with("VRM") && !is_texture_extension(name) &&
+        !can_unpack(name) && !name.starts_with("KHR_materials_")) {
       throw Error(fmt::format("needs the extension {}, which Sinew does not read", name));
     }
   }
@@ -129,6 +158,12 @@ std::string make_parsable(std::string_view bytes) {
   std::string changed = escape_plus_signs(json.find("_compression\"") == std::string_view::npos
                                               ? std::string(json)
                                               : stub_packed_data(json));
+  if (json.find("KHR_animation_pointer") != std::string_view::npos)
+    changed = resolve_pointers(changed);
+  // tinygltf takes a data URI of a type that it does not know for a path.
+  constexpr std::string_view webp = R"("data:image/webp;base64,)";
+  for (size_t at = changed.find(webp); at != std::string::npos; at = changed.find(webp, at))
+    changed.replace(at, webp.size(), R"("data:application/octet-stream;base64,)");
   if (changed == json) return {};
   if (!binary) return changed;
   changed.resize((changed.size() + 3) / 4 * 4, ' ');
@@ -141,7 +176,7 @@ std::string make_parsable(std::string_view bytes) {
 tinygltf::Model parse(const Source& source) {
   tinygltf::TinyGLTF parser;
   std::string folder = source.file.parent_path().string();
-  parser.SetFsCallbacks(plain_file_access(folder));
+  restrict_file_access(parser, folder);
   parser.SetImageLoader(keep_encoded, nullptr);
   tinygltf::Model file;
   std::string error;
@@ -161,9 +196,8 @@ tinygltf::Model parse(const Source& source) {
   } catch (const std::exception& thrown) {
     error = thrown.what();
   }
-  check_extensions(file);
+  check_requirements(file);
   if (parsed) return file;
-  if (file.asset.version.starts_with('1')) throw Error("is glTF 1; only version 2 is read");
   if (const size_t cause = error.find("is outside the model"); cause != std::string::npos)
     throw Error("a buffer " + error.substr(cause, error.find('\n', cause) - cause));
   if (error.starts_with("[json.")) error.erase(0, error.find("] ") + 2);
@@ -256,7 +290,9 @@ Skeleton read_skeleton(const tinygltf::Model& file, std::vector<NodePlace>& plac
     if (parents[n] != no_parent) {
       joints.back().parent = static_cast<int>(places[parents[n]].joint);
       place.shown = place.shown || places[parents[n]].shown;
+      place.hidden = places[parents[n]].hidden;
     }
+    if (!Member(node.extensions, "KHR_node_visibility")["visible"].flag(true)) place.hidden = true;
     place.first_morph = morphs.size();
     if (node.mesh >= 0) add_morphs(node, element(file.meshes, node.mesh, "mesh"), morphs);
     place.morph_count = morphs.size() - place.first_morph;
@@ -293,6 +329,19 @@ std::shared_ptr<const detail::SourceFile> keep_source(const Source& source,
   return kept;
 }
 
+void read_looks(const Source& source, const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                Asset& asset) {
+  Remarks remarks{asset.warnings};
+  std::vector<ColorPlacement> placements;
+  asset.model.materials = read_materials(file, source.file, placements, remarks);
+  read_meshes(file, nodes, placements, asset.model);
+  asset.avatar = read_avatar(file, nodes, asset.skeleton, remarks);
+  // An export says for itself what it leaves out.
+  if (remarks.unplayed.empty() || source.options.keep_source) return;
+  const std::set<std::string> unplayed(remarks.unplayed.begin(), remarks.unplayed.end());
+  asset.warnings.push_back(fmt::format("is shown without {}", fmt::join(unplayed, "; ")));
+}
+
 }  // namespace
 }  // namespace gltf
 
@@ -311,12 +360,10 @@ Asset read_gltf(const Source& source) {
   std::vector<gltf::NodePlace> nodes;
   asset.skeleton = gltf::read_skeleton(file, nodes);
   asset.humanoid = gltf::read_humanoid(file, nodes, asset.warnings);
-  if (!source.options.motion_only) {
-    asset.model.materials = gltf::read_materials(file, source.file, asset.warnings);
-    gltf::read_meshes(file, nodes, asset.model);
-  }
+  if (!source.options.motion_only) gltf::read_looks(source, file, nodes, asset);
   std::vector<size_t> animations;
-  asset.takes = gltf::read_takes(file, nodes, animations);
+  asset.takes = gltf::read_takes(file, nodes, animations, asset.warnings);
+  gltf::read_face_tracks(file, nodes, asset);
   if (source.options.keep_source)
     asset.source = gltf::keep_source(source, file, nodes, std::move(animations), own_buffers);
   return asset;

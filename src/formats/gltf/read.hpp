@@ -16,6 +16,21 @@ struct NodePlace {
   size_t morph_count = 0;
   /// Whether it is in the scene that the file shows.
   bool shown = true;
+  /// Whether KHR_node_visibility hides it, or a node above it.
+  bool hidden = false;
+};
+
+/// Returns the place of a node that an extension names, or null if there is no such node.
+inline const NodePlace* find_place(std::span<const NodePlace> nodes, int index) {
+  return index >= 0 && static_cast<size_t>(index) < nodes.size()
+             ? &nodes[static_cast<size_t>(index)]
+             : nullptr;
+}
+
+struct Remarks {
+  std::vector<std::string>& warnings;
+  /// What the file has that playback leaves out, such as "sheen". Any may be there twice.
+  std::vector<std::string> unplayed;
 };
 
 /// Whether `unpack` reads that extension.
@@ -25,12 +40,26 @@ std::string stub_packed_data(std::string_view json);
 /// Turns compressed buffer views and primitives into plain ones.
 void unpack(tinygltf::Model& file);
 
-/// The file's materials, and then a plain one for primitives that have none.
+/// tinygltf drops a channel that has no node. This gives one to each that points at a node through
+/// KHR_animation_pointer, and -1 to the rest, with the pointer as their path.
+std::string resolve_pointers(std::string_view json);
+
+/// Which UV set a material's colour texture reads, and how.
+struct ColorPlacement {
+  uint32_t uv_set = 0;
+  UvTransform transform;
+
+  bool operator==(const ColorPlacement&) const = default;
+};
+
+/// The file's materials, and then a plain one for primitives that have none. Each gets a placement.
+/// If that is not the default, its primitives need a first UV set made with it, before the file's.
 std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,
-                                     std::vector<std::string>& warnings);
+                                     std::vector<ColorPlacement>& placements, Remarks& remarks);
 
 /// Adds the meshes and their skin to a model that has its materials.
-void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes, Model& model);
+void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                 std::span<const ColorPlacement> placements, Model& model);
 
 /// The bytes of each image that a URI names, by its index. One that is missing or is no image is
 /// left out.
@@ -39,24 +68,21 @@ std::map<size_t, std::string> read_image_files(const tinygltf::Model& file,
 
 /// `animations` gets the index of each take's.
 std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
-                             std::vector<size_t>& animations);
+                             std::vector<size_t>& animations, std::vector<std::string>& warnings);
 
 /// The roles that a VRM or a VRM animation gives its nodes. Empty for any other file.
 Humanoid read_humanoid(const tinygltf::Model& file, std::span<const NodePlace> nodes,
                        std::vector<std::string>& warnings);
 
-/// The texture that gives a material its colour.
-struct ColorTexture {
-  /// -1 for none.
-  int index = -1;
-  int uv_set = 0;
-  /// For its UVs: scale, then radians counter-clockwise, then offset.
-  Vec2 scale{1};
-  float rotation = 0;
-  Vec2 offset{0};
+/// The spring bones, expressions and eyes of a VRM.
+Avatar read_avatar(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                   const Skeleton& skeleton, Remarks& remarks);
+/// The spring bones alone, with their colliders.
+void read_springs(const tinygltf::Model& file, std::span<const NodePlace> nodes,
+                  const Skeleton& skeleton, Avatar& avatar, Remarks& remarks);
 
-  bool operator==(const ColorTexture&) const = default;
-};
-ColorTexture color_texture(const tinygltf::Material& material);
+/// A VRM animation keeps each expression's weight in the X of a node. This makes a morph of each,
+/// and finds the node of the gaze. The asset must have its skeleton and takes.
+void read_face_tracks(const tinygltf::Model& file, std::span<const NodePlace> nodes, Asset& asset);
 
 }  // namespace sinew::gltf

@@ -1,11 +1,24 @@
 #include <algorithm>
+#include <charconv>
 #include <map>
+
+#include <nlohmann/json.hpp>
 
 #include "asset/key_limit.hpp"
 #include "formats/gltf/read.hpp"
 
 namespace sinew::gltf {
 namespace {
+
+/// Returns the whole number that follows `start` in a path, up to the path's end or a slash.
+std::optional<int> number_after(std::string_view start, std::string_view path) {
+  if (!path.starts_with(start)) return std::nullopt;
+  path = path.substr(start.size(), path.find('/', start.size()) - start.size());
+  int number = -1;
+  const char* const end = path.data() + path.size();
+  return std::from_chars(path.data(), end, number).ptr == end && number >= 0 ? std::optional(number)
+                                                                             : std::nullopt;
+}
 
 /// Track number `lane` of the `lanes` that a sampler's `output` interleaves.
 template <class T>
@@ -32,11 +45,14 @@ Track<T> make_track(const tinygltf::AnimationSampler& sampler, const std::vector
 }
 
 Take read_take(const tinygltf::Model& file, const tinygltf::Animation& animation,
-               std::span<const NodePlace> nodes) {
+               std::span<const NodePlace> nodes, std::vector<std::string>& unplayed) {
   Take take{.name = animation.name};
   std::map<size_t, JointTracks> joints;
   for (const tinygltf::AnimationChannel& channel : animation.channels) {
-    if (channel.target_node < 0) continue;
+    if (channel.target_node < 0) {
+      unplayed.push_back(channel.target_path);
+      continue;
+    }
     element(file.nodes, channel.target_node, "node");
     const NodePlace& place = nodes[static_cast<size_t>(channel.target_node)];
     const tinygltf::AnimationSampler& sampler =
@@ -54,6 +70,10 @@ Take read_take(const tinygltf::Model& file, const tinygltf::Animation& animation
         take.morphs.push_back(
             {place.first_morph + m, make_track(sampler, times, weights, m, place.morph_count)});
       }
+    } else if (const std::optional<int> morph = number_after("weights/", path);
+               morph && static_cast<size_t>(*morph) < place.morph_count) {
+      take.morphs.push_back({place.first_morph + *morph,
+                             make_track(sampler, times, read_floats(file, sampler.output, 1))});
     } else if (path == "rotation") {
       joints[place.joint].rotation =
           make_track(sampler, times, read_values<Quat>(file, sampler.output));
@@ -61,6 +81,8 @@ Take read_take(const tinygltf::Model& file, const tinygltf::Animation& animation
       JointTracks& tracks = joints[place.joint];
       (path == "scale" ? tracks.scale : tracks.translation) =
           make_track(sampler, times, read_values<Vec3>(file, sampler.output));
+    } else {
+      unplayed.push_back(fmt::format("/nodes/{}/{}", channel.target_node, path));
     }
   }
   for (auto& [joint, tracks] : joints) {
@@ -72,14 +94,39 @@ Take read_take(const tinygltf::Model& file, const tinygltf::Animation& animation
 
 }  // namespace
 
+std::string resolve_pointers(std::string_view json) {
+  nlohmann::json root = nlohmann::json::parse(json);
+  if (!root.contains("animations")) return std::string(json);
+  for (nlohmann::json& animation : root["animations"]) {
+    for (nlohmann::json& channel : animation["channels"]) {
+      nlohmann::json& target = channel["target"];
+      if (target.contains("node")) continue;
+      const std::string pointer = target.value(
+          nlohmann::json::json_pointer("/extensions/KHR_animation_pointer/pointer"), "");
+      constexpr std::string_view nodes = "/nodes/";
+      const std::optional<int> node = number_after(nodes, pointer);
+      target["node"] = node.value_or(-1);
+      target["path"] = node ? pointer.substr(pointer.find('/', nodes.size()) + 1) : pointer;
+    }
+  }
+  return root.dump();
+}
+
 std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
-                             std::vector<size_t>& animations) {
+                             std::vector<size_t>& animations, std::vector<std::string>& warnings) {
   std::vector<Take> takes;
   for (size_t a = 0; a < file.animations.size(); ++a) {
     try {
-      Take take = read_take(file, file.animations[a], nodes);
+      std::vector<std::string> unplayed;
+      Take take = read_take(file, file.animations[a], nodes, unplayed);
       if (take.name.empty()) take.name = fmt::format("animation {}", a);
-      if (take.joints.empty() && take.morphs.empty()) continue;
+      const bool empty = take.joints.empty() && take.morphs.empty();
+      if (empty || !unplayed.empty())
+        warnings.push_back(
+            fmt::format("clip \"{}\" {} what Sinew cannot play{}{}", take.name,
+                        empty ? "is left out, since it animates only" : "also animates",
+                        unplayed.empty() ? "" : ", such as ", unplayed.empty() ? "" : unplayed[0]));
+      if (empty) continue;
       takes.push_back(std::move(take));
       animations.push_back(a);
     } catch (const Error& error) {

@@ -181,6 +181,13 @@ std::vector<Exported::File> write_library(const Shipment& shipment,
     if (shipment.mesh && mesh.skinning == Skinning::dual_quaternion)
       shipment.left_out.emplace_back("dual-quaternion skinning, which becomes linear");
   }
+  if (!has_document) list_avatar_parts(shipment);
+  for (const Mesh& mesh : character.model->meshes) {
+    if (shipment.mesh && mesh.hidden && !has_document)
+      shipment.warnings.push_back(fmt::format(
+          "mesh \"{}\" is hidden with KHR_node_visibility, which not every program reads",
+          mesh.name));
+  }
   const bool removed = write_clips(shipment, targets, out);
   if (has_document && (removed || !shipment.mesh)) out.remove_unused_data();
 

@@ -49,6 +49,17 @@ std::vector<std::vector<std::pair<float, uint16_t>>> gather_influences(
   return vertices;
 }
 
+/// Empty unless every vertex has one.
+std::vector<Vec4> place_tangents(const Mesh& mesh, const Affine& space) {
+  std::vector<Vec4> tangents;
+  for (const Vec4 tangent : mesh.tangents) {
+    const Vec3 way = normalize_or(space.vector(Vec3{tangent}), Vec3{0});
+    if (way == Vec3{0}) return {};
+    tangents.emplace_back(way, tangent.w * space.determinant() < 0 ? -1 : 1);
+  }
+  return tangents;
+}
+
 class MeshWriter {
  public:
   MeshWriter(const Contents& contents, Output& out)
@@ -74,14 +85,6 @@ class MeshWriter {
     for (const size_t joint : bind_.joints) binds.push_back(bind_.inverse_binds[joint]);
     out_.add("skins",
              {{"joints", bind_.joints}, {"inverseBindMatrices", out_.add_matrices(binds)}});
-  }
-
-  const detail::MeshLayers& layers_of(const Model& model, const Mesh& mesh) const {
-    static const detail::MeshLayers none;
-    const auto index = static_cast<size_t>(&mesh - model.meshes.data());
-    return contents_.source != nullptr && index < contents_.source->meshes.size()
-               ? contents_.source->meshes[index]
-               : none;
   }
 
   /// Renumbers influences from places in `entries` to places in the shared skin.
@@ -136,7 +139,6 @@ class MeshWriter {
     auto influences = gather_influences(mesh, geometry.entries);
     geometry.shares_skin = bind_.spaces.contains(&mesh);
     if (geometry.shares_skin) share_skin(model, geometry.entries, influences);
-    const detail::MeshLayers& more = layers_of(model, mesh);
     const Affine space = geometry.shares_skin ? bind_.spaces[&mesh]
                          : geometry.entries.size() == 1
                              ? model.skin[geometry.entries[0]].inverse_bind
@@ -145,16 +147,18 @@ class MeshWriter {
     std::vector<Vec3> normals = mesh.normals;
     for (Vec3& position : positions) position = space.point(position);
     for (Vec3& normal : normals) normal = normalize_or(detail::turn_normal(space, normal), y_axis);
-    std::vector<Vec4> colors = mesh.colors.empty() ? more.colors : mesh.colors;
+    std::vector<Vec4> colors = mesh.colors;
     for (Vec4& color : colors) color = glm::clamp(color, 0.0F, 1.0F);
     geometry.attributes = {
         {"POSITION", out_.add_floats(flatten(positions), 3, Target::vertices, true)},
         {"NORMAL", out_.add_floats(flatten(normals), 3, Target::vertices)}};
     if (!mesh.uvs.empty())
       geometry.attributes["TEXCOORD_0"] = out_.add_floats(flatten(mesh.uvs), 2, Target::vertices);
-    for (size_t set = 0; set < more.more_uvs.size(); ++set)
+    for (size_t set = 0; set < mesh.more_uvs.size(); ++set)
       geometry.attributes["TEXCOORD_" + std::to_string(set + 1)] =
-          out_.add_floats(flatten(more.more_uvs[set]), 2, Target::vertices);
+          out_.add_floats(flatten(mesh.more_uvs[set]), 2, Target::vertices);
+    if (const std::vector<Vec4> tangents = place_tangents(mesh, space); !tangents.empty())
+      geometry.attributes["TANGENT"] = out_.add_floats(flatten(tangents), 4, Target::vertices);
     if (!colors.empty())
       geometry.attributes["COLOR_0"] = out_.add_floats(flatten(colors), 4, Target::vertices);
     for (const MorphTarget& target : mesh.targets)
@@ -182,16 +186,13 @@ class MeshWriter {
     Material material = instance.material.value_or(instance.model->materials[index]);
     material.color *= instance.tint;
     if (instance.tint.a < 1) material.alpha = AlphaMode::blend;
-    if (mesh.uvs.empty()) material.texture = {};
-    const detail::SourceFile* const source = contents_.source;
-    if (source == nullptr || index >= source->materials.size() || mesh.uvs.empty())
-      return write_material(material, {}, {}, out_);
-    // Packing maps is slow, so it is done once.
-    const std::vector<std::string>& uv_sets = layers_of(*instance.model, mesh).uv_names;
-    const auto [known, fresh] =
-        materials_.try_emplace({index, uv_sets.size() > 1 ? uv_sets : std::vector<std::string>{}});
-    if (fresh) known->second = write_material(material, source->materials[index], uv_sets, out_);
-    return known->second;
+    const auto fit = [&](Texture& texture) {
+      if (mesh.uvs.empty()) texture = {};
+      if (texture.uv_set > mesh.more_uvs.size()) texture.uv_set = 0;
+    };
+    fit(material.texture);
+    for (Texture& map : material.maps) fit(map);
+    return write_material(material, out_);
   }
 
   size_t add_mesh(const Contents::Instance& instance, const Mesh& mesh, const Geometry& geometry) {
@@ -260,6 +261,13 @@ class MeshWriter {
     } else if (node(holder).contains("mesh") || skeleton_.joints()[holder].bone) {
       holder = add_child(holder, mesh.name + " (mesh)");
     }
+    if (mesh.hidden) {
+      // The extension hides a node's children too.
+      if (node(holder).contains("children") && !node(holder).contains("skin"))
+        holder = add_child(holder, mesh.name + " (mesh)");
+      out_.use_extension("KHR_node_visibility");
+      node(holder)["extensions"]["KHR_node_visibility"]["visible"] = false;
+    }
     const size_t index = add_mesh(instance, mesh, geometry);
     node(holder)["mesh"] = index;
     if (mesh.targets.empty()) return;
@@ -272,7 +280,6 @@ class MeshWriter {
   const Skeleton& skeleton_;
   Output& out_;
   BindPose bind_;
-  std::map<std::pair<uint32_t, std::vector<std::string>>, size_t> materials_;
   std::map<const Mesh*, Geometry> geometries_;
   MorphedNodes morphed_;
 };
