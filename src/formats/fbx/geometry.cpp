@@ -21,17 +21,29 @@ struct Corner {
 /// directly or through indices.
 class Attribute {
  public:
-  Attribute(const Record& element, std::string_view values, std::string_view indices, size_t width)
+  Attribute(const Record& element, std::string_view values, std::string_view indices, size_t width,
+            size_t corners)
       : values_(element[values].numbers()), width_(width), count_(values_.size() / width) {
     if (element["ReferenceInformationType"].text() != "Direct")
       indices_ = element[indices].integers();
     const std::string_view mapping = element["MappingInformationType"].text();
     if (mapping == "ByPolygonVertex") key_ = &Corner::index;
-    if (mapping == "ByPolygon") key_ = &Corner::polygon;
+    // Old exporters also say "ByPolygon" of values that are one for each corner.
+    if (mapping == "ByPolygon")
+      key_ = (indices_.empty() ? count_ : indices_.size()) == corners ? &Corner::index
+                                                                      : &Corner::polygon;
     if (mapping.starts_with("ByVert") || mapping == "ByControlPoint") key_ = &Corner::vertex;
   }
 
   bool empty() const { return values_.empty(); }
+
+  /// Whether any of its first three components is ever other than 0.
+  bool has_color() const {
+    for (size_t i = 0; i < values_.size(); ++i) {
+      if (i % width_ < 3 && values_[i] != 0) return true;
+    }
+    return false;
+  }
 
   /// Zero where the file has none: exporters write -1 for a face without UVs.
   Vec4 at(const Corner& corner) const {
@@ -53,18 +65,32 @@ class Attribute {
   size_t Corner::*key_ = nullptr;
 };
 
+/// A geometry's UV sets, in the order of the numbers that the file gives them.
+std::vector<const Record*> find_uv_sets(const Object& object) {
+  std::vector<const Record*> sets;
+  for (const Record& element : object.record->children) {
+    if (element.name == "LayerElementUV" && element["UV"].length() > 0) sets.push_back(&element);
+  }
+  std::stable_sort(sets.begin(), sets.end(),
+                   [](const Record* a, const Record* b) { return a->integer() < b->integer(); });
+  sets.resize(std::min<size_t>(sets.size(), max_uv_sets));
+  return sets;
+}
+
 /// The UV sets after the first, and the colours.
 class MoreLayers {
  public:
-  MoreLayers(const Object& object, bool wanted, detail::MeshLayers& layers) : layers_(layers) {
-    for (const Record& element : object.record->children) {
-      if (!wanted || element.name != "LayerElementUV") continue;
-      if (!layers.uv_names.empty()) attributes_.emplace_back(element, "UV", "UVIndex", 2);
-      layers.uv_names.emplace_back(element["Name"].text());
+  MoreLayers(const Object& object, std::span<const Record* const> uv_sets, size_t corners,
+             Mesh& mesh)
+      : mesh_(mesh) {
+    for (const Record* element : uv_sets) {
+      if (!mesh.uv_names.empty()) attributes_.emplace_back(*element, "UV", "UVIndex", 2, corners);
+      mesh.uv_names.emplace_back((*element)["Name"].text());
     }
-    layers.more_uvs.resize(attributes_.size());
-    if (wanted && object["LayerElementColor"]["Colors"].length() > 0)
-      attributes_.emplace_back(object["LayerElementColor"], "Colors", "ColorIndex", 4);
+    mesh.more_uvs.resize(attributes_.size());
+    // Modellers fill a new set with black, and do not show it.
+    Attribute colors(object["LayerElementColor"], "Colors", "ColorIndex", 4, corners);
+    if (colors.has_color()) attributes_.push_back(std::move(colors));
   }
 
   /// Whether a vertex has a corner's values.
@@ -85,13 +111,14 @@ class MoreLayers {
     values_.resize(vertices * attributes_.size(), Vec4{1});
     for (size_t i = 0; i < values_.size(); ++i) {
       const size_t a = i % attributes_.size();
-      a < layers_.more_uvs.size() ? layers_.more_uvs[a].push_back({values_[i].x, 1 - values_[i].y})
-                                  : layers_.colors.push_back(values_[i]);
+      a < mesh_.more_uvs.size()
+          ? mesh_.more_uvs[a].push_back({values_[i].x, 1 - values_[i].y})
+          : mesh_.colors.push_back({from_srgb(glm::max(Vec3{values_[i]}, 0.0F)), values_[i].a});
     }
   }
 
  private:
-  detail::MeshLayers& layers_;
+  Mesh& mesh_;
   std::vector<Attribute> attributes_;
   /// Vertex by vertex.
   std::vector<Vec4> values_;
@@ -150,7 +177,7 @@ std::vector<Vec3> read_vectors(const Record& record, float scale) {
   return vectors;
 }
 
-Geometry read_geometry(const Object& object, float unit, bool all_layers) {
+Geometry read_geometry(const Object& object, float unit) {
   Geometry geometry;
   Mesh& mesh = geometry.mesh;
   mesh.positions = read_vectors(object["Vertices"], unit);
@@ -159,16 +186,20 @@ Geometry read_geometry(const Object& object, float unit, bool all_layers) {
   mesh.uvs.resize(count, Vec2{0});
   geometry.copies.resize(count);
 
-  const Attribute normals(object["LayerElementNormal"], "Normals", "NormalsIndex", 3);
-  const Attribute uvs(object["LayerElementUV"], "UV", "UVIndex", 2);
-  const Attribute materials(object["LayerElementMaterial"], "Materials", "", 1);
-  MoreLayers more(object, all_layers, geometry.layers);
+  const Record& polygons = object["PolygonVertexIndex"];
+  const std::vector<int64_t> corners = polygons.integers();
+  const std::vector<const Record*> uv_sets = find_uv_sets(object);
+  const Attribute normals(object["LayerElementNormal"], "Normals", "NormalsIndex", 3,
+                          corners.size());
+  const Attribute uvs(uv_sets.empty() ? object["LayerElementUV"] : *uv_sets[0], "UV", "UVIndex", 2,
+                      corners.size());
+  const Attribute materials(object["LayerElementMaterial"], "Materials", "", 1, SIZE_MAX);
+  MoreLayers more(object, uv_sets, corners.size(), mesh);
 
   std::map<uint32_t, std::vector<uint32_t>> by_material;
   std::vector<uint32_t> polygon;
   Corner corner{};
-  const Record& polygons = object["PolygonVertexIndex"];
-  for (const int64_t coded : polygons.integers()) {
+  for (const int64_t coded : corners) {
     // A polygon's last vertex is stored as its complement.
     corner.vertex = static_cast<size_t>(coded < 0 ? ~coded : coded);
     if (corner.vertex >= count) {

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "asset/source_file.hpp"
 #include "formats/fbx/objects.hpp"
 #include "sinew/runtime/model.hpp"
 
@@ -14,12 +13,10 @@ struct Geometry {
   Mesh mesh;
   /// For each of the file's vertices, the mesh's vertices that stand for it: itself and its copies.
   std::vector<std::vector<uint32_t>> copies;
-  detail::MeshLayers layers;
 };
 
-/// `unit` is the metres in one of the file's units. Without `all_layers`, it has only the first UV
-/// set, and no colours.
-Geometry read_geometry(const Object& object, float unit, bool all_layers);
+/// `unit` is the metres in one of the file's units.
+Geometry read_geometry(const Object& object, float unit);
 
 /// A record's numbers, three at a time.
 std::vector<Vec3> read_vectors(const Record& record, float scale = 1);

@@ -1,200 +1,266 @@
-#include <algorithm>
+// FBX's own Lambert and Phong materials, and the physical ones that Maya and 3ds Max store as
+// properties with names such as "Maya|baseColor".
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
 
 #include "formats/fbx/read.hpp"
-#include "formats/images.hpp"
+#include "formats/fbx/textures.hpp"
+#include "formats/shading.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew::fbx {
 namespace {
 
-/// ASCII files hold embedded content as pieces of base64.
-std::string decode_base64(const Record& content) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  uint32_t bits = 0;
-  int held = 0;
-  for (size_t piece = 0; piece < content.values.size(); ++piece) {
-    for (const char c : content.text(piece)) {
-      if (c == '=') held = 0;
-      const size_t digit = digits.find(c);
-      if (digit == std::string_view::npos) continue;
-      bits = bits << 6 | static_cast<uint32_t>(digit);
-      held += 6;
-      if (held < 8) continue;
-      held -= 8;
-      bytes.push_back(static_cast<char>(bits >> held));
-    }
-  }
-  return bytes;
+/// The names that one input has in the various materials, in lower case and without their groups.
+using Aliases = std::initializer_list<std::string_view>;
+
+std::string short_name(std::string_view name) {
+  return lower_case(std::string(name.substr(name.find_last_of('|') + 1)));
 }
 
-std::string stated_path(const Object& object) {
-  for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
-    if (!object[field].text().empty()) return std::string(object[field].text());
-  }
-  return {};
+bool is_among(std::string_view name, Aliases aliases) {
+  return std::find(aliases.begin(), aliases.end(), name) != aliases.end();
 }
 
-/// By the name of the material's property, in FBX's own materials and in Maya's and 3ds Max's.
-std::optional<detail::MapKind> kind_of_slot(std::string_view slot) {
-  using enum detail::MapKind;
-  const std::string name = lower_case(std::string(slot.substr(slot.find_last_of('|') + 1)));
-  for (const auto& [part, kind] : std::initializer_list<std::pair<const char*, detail::MapKind>>{
-           {"normalmap", normal},
-           {"normalcamera", normal},
-           {"tex_normal", normal},
-           {"norm_map", normal},
-           {"emissivecolor", emissive},
-           {"emissioncolor", emissive},
-           {"tex_emissive", emissive},
-           {"emit_color", emissive},
-           {"specularcolor", specular},
-           {"specularfactor", specular},
-           {"shininess", gloss},
-           {"glossiness", gloss},
-           {"specularroughness", roughness},
-           {"tex_roughness", roughness},
-           {"roughness_map", roughness},
-           {"metalness", metal},
-           {"tex_metallic", metal},
-           {"tex_ao", occlusion},
-           {"ao_map", occlusion},
-           {"transparen", opacity},
-           {"opacity", opacity},
-           {"cutout", opacity}}) {
-    if (name.starts_with(part)) return kind;
-  }
-  return std::nullopt;
-}
-
-class MaterialReader {
+/// The inputs of one material. It keeps count of the textures that nothing has asked for.
+class Inputs {
  public:
-  MaterialReader(const std::vector<Object>& objects, const std::filesystem::path& file,
-                 std::vector<std::string>& warnings)
-      : images_(file, warnings) {
-    // A picture that is used twice is embedded once, in the first Video that names it.
-    for (const Object& video : objects) {
-      if (video.kind == "Video" && !video["Content"].text().empty()) {
-        embedded_.emplace(stated_path(video), &video["Content"]);
-      }
+  Inputs(const Object& material, TextureReader& textures)
+      : material_(material), textures_(textures) {
+    for (const Record& property : material["Properties70"].children) {
+      if (property.text().find('|') != std::string_view::npos && property.values.size() > 4)
+        own_.emplace(short_name(property.text()), property.text());
+    }
+    for (const auto& [object, slot] : material.parts) {
+      const std::string name = short_name(slot);
+      // Stingray's are switched by "use_color_map" and the like, and Max's by "base_color_map_on".
+      const bool off = name.starts_with("tex_") ? number({"use_" + name.substr(4)}, 0) == 0
+                                                : number({name + "_on"}, 1) == 0;
+      if (is_texture(*object) && !off) unused.emplace(name, object);
     }
   }
 
-  Material read(const Object& object) {
-    const Properties& properties = object.properties;
-    const auto color = [&](const std::string& name, Vec3 fallback) {
-      return properties.vector(name + "Color", fallback) *
-             static_cast<float>(properties.number(name + "Factor", 1));
-    };
-    Material material{.name = object.name, .texture = read_texture(color_texture(object))};
-    // A texture takes the colour's place, where glTF's multiplies it.
-    const Vec3 diffuse = material.texture.image ? Vec3{1} : color("Diffuse", Vec3{0.8F});
-    material.color = {diffuse, opacity(properties)};
-    material.emissive = color("Emissive", Vec3{0});
-    if (object["ShadingModel"].text().ends_with("hong")) {
-      // Phong's white highlight is meant for a renderer that does not work in linear light.
-      material.specular = 0.25F * glm::clamp(color("Specular", Vec3{0.2F}), 0.0F, 1.0F);
-      material.shininess =
-          static_cast<float>(std::clamp(properties.number("ShininessExponent", 30), 8.0, 500.0));
-    }
-    const bool cut_out = object.first("Texture", "TransparentColor") != nullptr ||
-                         object.first("Texture", "TransparencyFactor") != nullptr;
-    if (material.color.a < 1 || (cut_out && material.texture.image))
-      material.alpha = AlphaMode::blend;
-    return material;
+  bool has(Aliases aliases) const { return !find(aliases).empty(); }
+
+  float number(Aliases aliases, float fallback) const {
+    return has(aliases) ? static_cast<float>(material_.properties.number(find(aliases), fallback))
+                        : fallback;
   }
 
-  /// Lists in `unread` the textures that it has no use for.
-  detail::MaterialMaps read_maps(const Object& material, std::vector<std::string>& unread) {
-    const auto uv_set = [](const Object* texture) {
-      const Record* const property =
-          texture != nullptr ? texture->properties.find("UVSet") : nullptr;
-      return std::string(property != nullptr ? property->text(4) : "");
-    };
-    const Object* const color = color_texture(material);
-    detail::MaterialMaps maps{.color_uv_set = uv_set(color)};
-    for (const auto& [texture, slot] : material.parts) {
-      if (texture->kind != "Texture" && texture->kind != "LayeredTexture") continue;
-      const Properties& properties = texture->properties;
-      if (properties.vector("Translation") != Vec3{0} || properties.vector("Rotation") != Vec3{0} ||
-          properties.vector("Scaling", Vec3{1}) != Vec3{1})
-        unread.push_back("the placement of texture \"" + texture->name + '"');
-      const std::optional<detail::MapKind> kind =
-          texture->kind == "Texture" ? kind_of_slot(slot) : std::nullopt;
-      if (kind && !maps.maps.contains(*kind)) {
-        if (Texture read = read_texture(texture); read.image)
-          maps.maps[*kind] = {std::move(read), uv_set(texture)};
-      } else if (texture != color) {
-        unread.push_back(fmt::format(
-            "{} for {} of material \"{}\"",
-            texture->kind == "Texture" ? "the texture" : "layered textures", slot, material.name));
-      }
-    }
-    return maps;
+  float share(Aliases aliases, float fallback) const {
+    return std::clamp(number(aliases, fallback), 0.0F, 1.0F);
   }
+
+  /// A single number is a grey.
+  Vec3 color(Aliases aliases, float grey) const {
+    if (!has(aliases)) return Vec3{grey};
+    return glm::max(material_.properties.vector(find(aliases), Vec3{number(aliases, grey)}), 0.0F);
+  }
+
+  /// Exporters connect one texture under several names, so it uses up all of them.
+  Texture texture(Aliases aliases) {
+    const Object* first = nullptr;
+    for (const std::string_view alias : aliases) {
+      const auto found = unused.find(alias);
+      if (found == unused.end()) continue;
+      if (first == nullptr) first = found->second;
+      unused.erase(found);
+    }
+    return first != nullptr ? textures_.read(*first) : Texture{};
+  }
+
+  std::map<std::string, const Object*, std::less<>> unused;
 
  private:
-  /// Exporters disagree on what the transparency factor and colour mean; all write Opacity when
-  /// they mean anything by them.
-  static float opacity(const Properties& properties) {
-    const Properties own{properties.own};
-    const double stated = own.number("Opacity", 1);
-    return stated > 0 ? static_cast<float>(std::min(stated, 1.0)) : 1;
+  std::string_view find(Aliases aliases) const {
+    for (const std::string_view alias : aliases) {
+      if (const auto found = own_.find(alias); found != own_.end()) return found->second;
+    }
+    return {};
   }
 
-  static const Object* color_texture(const Object& material) {
-    const Object* object = nullptr;
-    for (const std::string_view slot : {"DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map",
-                                        "3dsMax|Parameters|base_color_map"}) {
-      if (object == nullptr) object = material.first("Texture", slot);
-    }
-    if (const Object* layered = material.first("LayeredTexture", "DiffuseColor")) {
-      object = layered->first("Texture");
-    }
-    return object;
-  }
-
-  Texture read_texture(const Object* object) {
-    if (object == nullptr) return {};
-    const Object* const video = object->first("Video");
-    std::string path = video != nullptr ? stated_path(*video) : "";
-    if (!embedded_.contains(path) && !stated_path(*object).empty()) path = stated_path(*object);
-    const auto wrap = [&](std::string_view name) {
-      return object->properties.integer(name) == 1 ? Wrap::clamp : Wrap::repeat;
-    };
-    Texture texture{.wrap_u = wrap("WrapModeU"), .wrap_v = wrap("WrapModeV")};
-    if (const auto found = embedded_.find(path); found != embedded_.end()) {
-      const Record& content = *found->second;
-      texture.image = content.ascii ? images_.get(path, decode_base64(content))
-                                    : images_.get(path, content.text());
-    } else if (!path.empty()) {
-      texture.image = images_.get(path);
-    }
-    return texture;
-  }
-
-  ImageCache images_;
-  std::map<std::string, const Record*> embedded_;
+  const Object& material_;
+  TextureReader& textures_;
+  /// The full names of the properties that are not FBX's own, by their short ones.
+  std::map<std::string, std::string_view, std::less<>> own_;
 };
+
+/// In FBX a texture takes the place of its input's value, where in Sinew it multiplies it.
+template <class T>
+T unless_mapped(const Texture& map, T value) {
+  return map.image ? T{1} : value;
+}
+
+/// `map` holds gloss, and `value` is one too, if `glossy` says so.
+void set_roughness(Material& material, const Texture& map, float value, bool glossy) {
+  material.map(glossy ? MapKind::gloss : MapKind::roughness) = map;
+  material.roughness = glossy ? 1 - unless_mapped(map, value) : unless_mapped(map, value);
+}
+
+void read_reflectance(Inputs& inputs, Material& material) {
+  const Texture& map = material.map(MapKind::specular) =
+      inputs.texture({"specular_map", "specularcolormap", "specular_color_map", "refl_color_map",
+                      "specularcolor"});
+  // The specular-glossiness material of Max states the reflectance itself.
+  if (!inputs.has({"metalness", "base_metalness", "metallic"})) {
+    material.reflectance = unless_mapped(map, glm::min(inputs.color({"specular"}, 0.04F), 1.0F));
+    return;
+  }
+  const float ior =
+      std::max(inputs.number({"specularior", "specular_ior", "trans_ior"}, 1.5F), 0.0F);
+  const float head_on = (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1));
+  if (inputs.number({"enablespecular"}, 1) == 0) return;
+  material.grazing_reflectance = inputs.share({"specular", "specular_weight", "reflectivity"}, 1);
+  const Vec3 tint = inputs.color({"specularcolor", "specular_color", "refl_color"}, 1);
+  material.reflectance =
+      glm::min(head_on * unless_mapped(map, tint), 1.0F) * material.grazing_reflectance;
+}
+
+void read_emission(Inputs& inputs, Material& material) {
+  const Texture& map = material.map(MapKind::emissive) =
+      inputs.texture({"emissioncolor", "tex_emissive_map", "emit_color_map", "emission_color_map",
+                      "emissionmap", "emissivecolor"});
+  material.emissive =
+      unless_mapped(
+          map, inputs.color({"emissioncolor", "emissive", "emit_color", "emission_color"}, 0)) *
+      std::max(inputs.number({"emission", "emissive_intensity", "emission_weight"}, 1), 0.0F);
+}
+
+void read_physical(Inputs& inputs, Material& material) {
+  material.shading = Shading::metallic_roughness;
+  material.texture = inputs.texture(
+      {"basecolor", "tex_color_map", "base_color_map", "basecolormap", "diffusecolor"});
+  const Vec3 opacity = glm::min(inputs.color({"opacity", "geometry_opacity"}, 1), 1.0F);
+  material.color = {
+      unless_mapped(material.texture, inputs.color({"basecolor", "base_color"}, 0.8F)) *
+          inputs.share({"base", "base_weight"}, 1),
+      (opacity.r + opacity.g + opacity.b) / 3};
+  const Texture& metal = material.map(MapKind::metallic) = inputs.texture(
+      {"metalness", "tex_metallic_map", "metalness_map", "base_metalness_map", "metalnessmap"});
+  material.metallic =
+      unless_mapped(metal, inputs.share({"metalness", "metallic", "base_metalness"}, 0));
+  set_roughness(
+      material,
+      inputs.texture({"specularroughness", "tex_roughness_map", "roughness_map", "glossiness_map",
+                      "specular_roughness_map", "roughnessmap"}),
+      inputs.share({"specularroughness", "specular_roughness", "roughness", "glossiness"}, 0.5F),
+      inputs.number({"useglossiness", "roughness_inv"}, 0) == 1);
+  material.map(MapKind::occlusion) =
+      inputs.texture({"tex_ao_map", "ao_map", "ambientocclusionmap"});
+  material.unlit = inputs.number({"unlit"}, 0) != 0;
+  read_reflectance(inputs, material);
+  read_emission(inputs, material);
+  approximate_highlight(material);
+}
+
+void read_phong(const Object& object, bool from_blender, Inputs& inputs, Material& material) {
+  const Properties& properties = object.properties;
+  const auto color = [&](const std::string& name, const Texture& map, Vec3 fallback) {
+    return unless_mapped(map, properties.vector(name + "Color", fallback)) *
+           static_cast<float>(properties.number(name + "Factor", 1));
+  };
+  material.texture = inputs.texture({"diffusecolor"});
+  // Exporters disagree on what the transparency factor and colour mean; all write Opacity when
+  // they mean anything by them.
+  const double opacity = Properties{properties.own}.number("Opacity", 1);
+  material.color = {unless_mapped(material.texture, color("Diffuse", {}, Vec3{0.8F})),
+                    opacity > 0 ? std::min(opacity, 1.0) : 1};
+  const Texture& glow = material.map(MapKind::emissive) = inputs.texture({"emissivecolor"});
+  material.emissive = color("Emissive", glow, Vec3{0});
+  if (!object["ShadingModel"].text().ends_with("hong")) return;
+
+  const Texture& specular = material.map(MapKind::specular) =
+      inputs.texture({"specularcolor", "specularfactor"});
+  // Phong's white highlight is meant for a renderer that does not work in linear light.
+  material.specular = 0.25F * glm::clamp(color("Specular", specular, Vec3{0.2F}), 0.0F, 1.0F);
+  const double exponent = properties.number("ShininessExponent", 30);
+  material.shininess = static_cast<float>(std::clamp(exponent, 8.0, 500.0));
+
+  // Mixamo puts a gloss map in the exponent's slot. Blender puts roughness there, and metal in that
+  // of reflection.
+  const Texture gloss = inputs.texture({"shininessexponent", "shininess"});
+  const Texture& metal = material.map(MapKind::metallic) =
+      from_blender ? inputs.texture({"reflectionfactor"}) : Texture{};
+  if (!gloss.image && !metal.image) return;
+  material.shading = Shading::metallic_roughness;
+  material.metallic = metal.image ? 1 : 0;
+  set_roughness(material, gloss,
+                1 - static_cast<float>(std::sqrt(std::clamp(exponent, 0.0, 100.0))) / 10,
+                !from_blender);
+  if (specular.image) material.reflectance = Vec3{from_blender ? 0.08F : 1};
+}
+
+void read_opacity(Inputs& inputs, Material& material) {
+  if (material.color.a < 1) material.alpha = AlphaMode::blend;
+  const Aliases slots{"opacity",  "opacity_map",      "cutout_map",        "geometry_opacity_map",
+                      "alphamap", "transparentcolor", "transparencyfactor"};
+  const bool cut_out = inputs.number({"use_opacity_map"}, 0) != 0 ||
+                       std::any_of(inputs.unused.begin(), inputs.unused.end(),
+                                   [&](const auto& slot) { return is_among(slot.first, slots); });
+  if (cut_out && material.texture.image) material.alpha = AlphaMode::blend;
+  set_opacity_map(material, inputs.texture(slots));
+  // The glTF material of Max counts glTF's modes from 1.
+  if (!inputs.has({"alphamode"})) return;
+  material.alpha = static_cast<AlphaMode>(
+      static_cast<int>(std::clamp(inputs.number({"alphamode"}, 1), 1.0F, 3.0F)) - 1);
+  material.alpha_cutoff = inputs.share({"alphacutoff"}, 0.5F);
+  material.double_sided = inputs.number({"doublesided"}, 1) != 0;
+}
+
+/// Stingray's one transform is for all of a material's textures.
+void place_textures(const Object& object, Material& material) {
+  if (object.properties.find("Maya|uv_scale") == nullptr) return;
+  const UvTransform transform = flip_v({Vec2{object.properties.vector("Maya|uv_scale", Vec3{1})}, 0,
+                                        Vec2{object.properties.vector("Maya|uv_offset")}},
+                                       true);
+  material.texture.transform = transform;
+  for (Texture& map : material.maps) map.transform = transform;
+}
+
+Material read_material(const Object& object, bool from_blender, TextureReader& textures,
+                       std::set<std::string>& unshown) {
+  Inputs inputs(object, textures);
+  Material material{.name = object.name};
+  inputs.has({"basecolor", "base_color"}) ? read_physical(inputs, material)
+                                          : read_phong(object, from_blender, inputs, material);
+  read_opacity(inputs, material);
+  const Texture normal = inputs.texture({"normalmap", "normalcamera", "tex_normal_map", "norm_map",
+                                         "geometry_normal_map", "bump_map", "bump"});
+  if (normal.image && is_height_map(*normal.image)) {
+    unshown.insert("height maps");
+  } else {
+    material.map(MapKind::normal) = normal;
+  }
+  place_textures(object, material);
+  if (inputs.number({"coat", "coating", "coat_weight"}, 0) > 0) unshown.insert("coats");
+  if (inputs.number({"transmission", "transparency", "transmission_weight"}, 0) > 0)
+    unshown.insert("transmission");
+  for (const auto& slot : inputs.unused) unshown.insert("the texture " + slot.first);
+  return material;
+}
 
 }  // namespace
 
-std::vector<Material> read_materials(const std::vector<Object>& objects,
-                                     const std::filesystem::path& file,
-                                     std::vector<std::string>& warnings,
-                                     detail::SourceFile* source) {
-  MaterialReader reader(objects, file, warnings);
+Materials read_materials(const Document& document, const std::vector<Object>& objects,
+                         const std::filesystem::path& file, std::vector<std::string>& warnings) {
+  const bool from_blender =
+      document.root["FBXHeaderExtension"]["Creator"].text().starts_with("Blender");
+  TextureReader textures(objects, file, warnings);
+  std::set<std::string> unshown;
   std::vector<Material> materials;
   for (const Object& object : objects) {
-    if (object.kind != "Material") continue;
-    materials.push_back(reader.read(object));
-    if (source != nullptr) source->materials.push_back(reader.read_maps(object, source->unread));
+    if (object.kind == "Material")
+      materials.push_back(read_material(object, from_blender, textures, unshown));
   }
   materials.emplace_back();
-  return materials;
+  if (textures.dropped_layers)
+    unshown.insert("textures that are computed or mixed, beyond their first image");
+  if (!unshown.empty())
+    warnings.push_back(fmt::format("its materials are read without {}", fmt::join(unshown, ", ")));
+  return {std::move(materials), std::move(textures.uv_names)};
 }
 
 }  // namespace sinew::fbx

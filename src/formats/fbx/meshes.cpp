@@ -95,10 +95,73 @@ void check_size(const std::vector<Object>& objects) {
   check_mesh_limits(coordinates / 3, corners / 3);
 }
 
+/// Maya's Visibility passes down the tree, and the Show of 3ds Max does not.
+bool is_hidden(const Object& model, const Scene& scene) {
+  if (model.properties.integer("Show", 1) == 0) return true;
+  const auto own = std::partition_point(
+      scene.nodes.begin(), scene.nodes.end(),
+      [&](const Node& node) { return node.joint < scene.joint_of.at(&model); });
+  for (const Node* node = &*own;; node = &scene.nodes[static_cast<size_t>(node->parent)]) {
+    const Properties& properties = node->object->properties;
+    if (properties.number("Visibility", 1) == 0) return true;
+    if (node->parent == no_parent || properties.integer("Visibility Inheritance", 1) == 0)
+      return false;
+  }
+}
+
+/// Gives a material the numbers of a mesh's UV sets. One that meshes number differently is copied.
+class Painter {
+ public:
+  Painter(const Materials& materials, Model& model) : materials_(materials), model_(model) {
+    for (uint32_t m = 0; m < materials.list.size(); ++m)
+      model.materials.push_back(with_sets(m, sets_of(m, {})));
+  }
+
+  uint32_t material_on(const Mesh& mesh, uint32_t material) {
+    const Sets sets = sets_of(material, mesh.uv_names);
+    std::map<Sets, uint32_t>& copies = copies_[material];
+    if (!copies.contains(sets)) {
+      const uint32_t index =
+          copies.empty() ? material : static_cast<uint32_t>(model_.materials.size());
+      model_.materials.resize(std::max<size_t>(model_.materials.size(), index + 1));
+      model_.materials[index] = with_sets(material, sets);
+      copies[sets] = index;
+    }
+    return copies[sets];
+  }
+
+ private:
+  /// For each map, and then for the colour.
+  using Sets = std::array<uint32_t, map_kind_count + 1>;
+
+  Sets sets_of(uint32_t index, const std::vector<std::string>& names) const {
+    const Material& material = materials_.list[index];
+    Sets sets{};
+    for (size_t t = 0; t < sets.size(); ++t) {
+      const Texture& texture = t < map_kind_count ? material.maps[t] : material.texture;
+      const auto found = std::find(names.begin(), names.end(), materials_.uv_names[texture.uv_set]);
+      if (texture.uv_set > 0 && found != names.end())
+        sets[t] = static_cast<uint32_t>(found - names.begin());
+    }
+    return sets;
+  }
+
+  Material with_sets(uint32_t index, const Sets& sets) const {
+    Material material = materials_.list[index];
+    for (size_t t = 0; t < map_kind_count; ++t) material.maps[t].uv_set = sets[t];
+    material.texture.uv_set = sets.back();
+    return material;
+  }
+
+  const Materials& materials_;
+  Model& model_;
+  std::map<uint32_t, std::map<Sets, uint32_t>> copies_;
+};
+
 }  // namespace
 
-void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& model,
-                 detail::SourceFile* source) {
+Model read_model(const std::vector<Object>& objects, const Scene& scene,
+                 const Materials& materials) {
   std::map<const Object*, uint32_t> material_of;
   for (const Object& object : objects) {
     if (object.kind == "Material") material_of.emplace(&object, material_of.size());
@@ -106,25 +169,27 @@ void read_meshes(const std::vector<Object>& objects, const Scene& scene, Model& 
   const auto plain = static_cast<uint32_t>(material_of.size());
 
   check_size(objects);
+  Model model;
+  Painter painter(materials, model);
   SkinBuilder skin(model.skin);
   for (const Object& object : objects) {
     if (!is_mesh(object)) continue;
-    Geometry geometry = read_geometry(object, scene.unit, source != nullptr);
+    Geometry geometry = read_geometry(object, scene.unit);
     if (geometry.mesh.positions.empty()) continue;
     add_targets(object, scene, geometry);
     for (const auto& [node, property] : object.owners) {
       if (node->kind != "Model") continue;
       Mesh& mesh = model.meshes.emplace_back(geometry.mesh);
       mesh.name = node->name;
-      if (source != nullptr) source->meshes.push_back(geometry.layers);
-      const std::vector<const Object*> materials = node->all("Material");
-      for (MeshPart& part : mesh.parts) {
-        part.material =
-            part.material < materials.size() ? material_of.at(materials[part.material]) : plain;
-      }
+      const std::vector<const Object*> own = node->all("Material");
+      for (MeshPart& part : mesh.parts)
+        part.material = painter.material_on(
+            mesh, part.material < own.size() ? material_of.at(own[part.material]) : plain);
       bind_mesh(object, geometry, *node, scene, skin, mesh);
+      mesh.hidden = is_hidden(*node, scene);
     }
   }
+  return model;
 }
 
 }  // namespace sinew::fbx

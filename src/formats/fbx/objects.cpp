@@ -26,6 +26,26 @@ std::string object_name(const Record& record) {
   return name;
 }
 
+/// A word would give the fallback, and a decimal comma would shift the numbers that follow it.
+void check_numbers(const Record& property) {
+  const std::string_view type = property.text(1);
+  const size_t expected =
+      type.starts_with("Lcl ") || type == "Vector3D" || type == "Color" || type == "ColorRGB" ? 3
+      : type == "double" || type == "Number"                                                  ? 1
+                                                                                              : 0;
+  // A user's own property has its limits after its value.
+  if (expected == 0 || property.text(3).find('U') != std::string_view::npos) return;
+  if (property.values.size() > first_value + expected) {
+    property.fail(
+        fmt::format("\"{}\" has {} numbers in place of {}: is one written with a decimal comma?",
+                    property.text(), property.values.size() - first_value, expected));
+  }
+  for (size_t v = first_value; v < property.values.size(); ++v) {
+    if (!property.text(v).empty())
+      property.fail(fmt::format("\"{:.20}\" is not a number", property.text(v)));
+  }
+}
+
 }  // namespace
 
 const Record* Properties::find(std::string_view name) const {
@@ -41,7 +61,9 @@ const Record* Properties::find(std::string_view name) const {
 
 double Properties::number(std::string_view name, double fallback, size_t component) const {
   const Record* property = find(name);
-  return property != nullptr ? property->number(first_value + component, fallback) : fallback;
+  if (property == nullptr) return fallback;
+  if (property->ascii) check_numbers(*property);
+  return property->number(first_value + component, fallback);
 }
 
 int64_t Properties::integer(std::string_view name, int64_t fallback) const {

@@ -125,12 +125,15 @@ struct Written {
 };
 
 Output::Made add_model(Output& out, const std::string& name, const char* subkind,
-                       const Transform& rest, const detail::Properties& properties = {});
+                       const Transform& rest, const detail::Properties& properties = {},
+                       bool hidden = false);
 
 /// For each mesh, the joint that is its node, if one can be.
 std::vector<std::optional<size_t>> find_holders(const Shipment& shipment);
 void write_meshes(const Shipment& shipment, std::span<const std::optional<size_t>> holders,
                   Output& out, Written& written);
+/// FBX needs a name for each UV set.
+std::vector<std::string> uv_names_of(const Mesh& mesh);
 /// Returns the ID of each of the model's materials that a mesh uses.
 std::map<uint32_t, int64_t> write_materials(const Shipment& shipment, Output& out);
 

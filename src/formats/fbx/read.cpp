@@ -1,5 +1,7 @@
 #include "formats/fbx/read.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "formats/readers.hpp"
@@ -28,14 +30,22 @@ Asset read_fbx(const Source& source) {
   fbx::Scene scene(document, objects);
   if (scene.nodes.empty()) throw Error("has no nodes");
   asset.file_unit = scene.unit;
-  asset.takes = fbx::read_takes(document, objects, scene);
-  if (scene.add_scale_joints(asset.takes)) asset.takes = fbx::read_takes(document, objects, scene);
+  std::vector<std::string> said_again;
+  asset.takes = fbx::read_takes(document, objects, scene, asset.warnings);
+  if (scene.add_scale_joints(asset.takes))
+    asset.takes = fbx::read_takes(document, objects, scene, said_again);
   asset.skeleton = scene.skeleton();
-  if (!source.options.motion_only) {
-    const auto kept = source.options.keep_source ? std::make_shared<detail::SourceFile>() : nullptr;
-    asset.model.materials = fbx::read_materials(objects, source.file, asset.warnings, kept.get());
-    fbx::read_meshes(objects, scene, asset.model, kept.get());
-    if (kept) fbx::read_surplus(objects, scene, *kept);
+  if (source.options.motion_only) return asset;
+
+  asset.model = fbx::read_model(
+      objects, scene, fbx::read_materials(document, objects, source.file, asset.warnings));
+  const std::vector<Mesh>& meshes = asset.model.meshes;
+  if (!meshes.empty() &&
+      std::all_of(meshes.begin(), meshes.end(), [](const Mesh& mesh) { return mesh.hidden; }))
+    asset.warnings.emplace_back("hides all its meshes");
+  if (source.options.keep_source) {
+    const auto kept = std::make_shared<detail::SourceFile>();
+    fbx::read_surplus(objects, scene, *kept);
     asset.source = kept;
   }
   return asset;

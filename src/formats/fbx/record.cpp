@@ -45,7 +45,8 @@ void visit_text(const Record& record, const Array& array, Visit visit) {
     start = array.bytes.find_first_not_of(separators, end);
   }
   if (count != array.count) {
-    record.fail(fmt::format("has {} numbers, but says that it has {}", count, array.count));
+    record.fail(fmt::format("has {} numbers, but says that it has {}{}", count, array.count,
+                            count > array.count ? ": is one written with a decimal comma?" : ""));
   }
 }
 
@@ -84,6 +85,8 @@ std::vector<T> decode(const Record& record, Convert convert) {
     for (const Value& value : record.values) {
       if (const auto* whole = std::get_if<int64_t>(&value)) add(*whole);
       if (const auto* number = std::get_if<double>(&value)) add(*number);
+      if (const auto* word = std::get_if<std::string_view>(&value); word != nullptr && record.ascii)
+        record.fail(fmt::format("\"{:.20}\" is not a number", *word));
     }
     return out;
   }

@@ -37,16 +37,17 @@ detail::Properties user_properties(const Object& model) {
 void list_unread(const Object& object, std::set<std::string>& unread) {
   if (object.kind == "Model" && (object.subkind == "Camera" || object.subkind == "Light"))
     unread.insert(object.subkind == "Camera" ? "cameras" : "lights");
-  if (object.kind == "Model" && object.properties.number("Visibility", 1) == 0)
-    unread.insert("the hiding of nodes");
   if (object.kind == "Constraint") unread.insert("constraints");
   if (object.kind == "Geometry" &&
       (object.subkind.starts_with("Nurbs") || object.subkind == "Line"))
     unread.insert("NURBS and lines");
   if (object.kind != "Geometry") return;
   size_t colors = 0;
+  size_t uv_sets = 0;
   for (const Record& element : object.record->children) {
     if (element.name == "LayerElementTangent") unread.insert("tangents");
+    if (element.name == "LayerElementUV" && ++uv_sets > max_uv_sets)
+      unread.insert("UV sets after the eighth");
     if (element.name == "LayerElementColor" && ++colors > 1)
       unread.insert("colour sets after the first");
   }

@@ -176,6 +176,15 @@ class Baker {
   int64_t stop_ = 0;
 };
 
+bool switches_meshes(const Scene& scene, const Stack& animated) {
+  std::vector<const Curve*> curves;
+  for (const Node& node : scene.nodes) {
+    const Animated* const visibility = animated.find(node.object, "Visibility");
+    if (visibility != nullptr && node.object->subkind == "Mesh") visibility->find_curves(curves);
+  }
+  return !curves.empty();
+}
+
 const Record& find_listed(const Record& takes, std::string_view name) {
   for (const Record& take : takes.children) {
     if (take.name == "Take" && take.text() == name) return take;
@@ -186,14 +195,22 @@ const Record& find_listed(const Record& takes, std::string_view name) {
 }  // namespace
 
 std::vector<Take> read_takes(const Document& document, const std::vector<Object>& objects,
-                             const Scene& scene) {
+                             const Scene& scene, std::vector<std::string>& unplayed) {
   std::vector<Take> takes;
   for (const Object& stack : objects) {
     if (stack.kind != "AnimationStack") continue;
     const Stack animated(stack, scene.ticks_per_second);
-    if (animated.has_keys())
-      takes.push_back(
-          Baker(scene, stack, animated).bake(find_listed(document.root["Takes"], stack.name)));
+    if (!animated.has_keys()) continue;
+    const Take& take = takes.emplace_back(
+        Baker(scene, stack, animated).bake(find_listed(document.root["Takes"], stack.name)));
+    if (take.joints.empty() && take.morphs.empty()) {
+      unplayed.push_back(fmt::format(
+          "take \"{}\" animates only what Sinew cannot play: no node moves, and no blend shape",
+          take.name));
+    } else if (switches_meshes(scene, animated)) {
+      unplayed.push_back(
+          fmt::format("take \"{}\" shows and hides meshes, which Sinew cannot play", take.name));
+    }
   }
   return takes;
 }

@@ -156,7 +156,7 @@ std::optional<size_t> root_under_hips(const Character& character) {
 }
 
 Output::Made add_model(Output& out, const std::string& name, const char* subkind,
-                       const Transform& rest, const detail::Properties& properties) {
+                       const Transform& rest, const detail::Properties& properties, bool hidden) {
   const Output::Made model = out.add("Model", name, "Model", subkind);
   model.entry.add("Version", 232);
   Entry& list = model.entry.add("Properties70");
@@ -166,6 +166,7 @@ Output::Made add_model(Output& out, const std::string& name, const char* subkind
   list.vector_property("Lcl Translation", "Lcl Translation", centimetres * rest.translation);
   list.vector_property("Lcl Rotation", "Lcl Rotation", to_euler_degrees(rest.rotation, Vec3{0}));
   list.vector_property("Lcl Scaling", "Lcl Scaling", rest.scale);
+  if (hidden) list.property("Visibility", "Visibility", "", "A", 0.0);
   for (const auto& [key, value] : properties) add_user_property(key, value, list);
   model.entry.add("Shading", true);
   model.entry.add("Culling", "CullingOff");

@@ -3,19 +3,19 @@
 #include <fmt/core.h>
 
 #include "formats/fbx/output.hpp"
-#include "formats/images.hpp"
+#include "formats/fbx/textures.hpp"
 
 namespace sinew::fbx {
 namespace {
 
 /// Null for a map that a Phong material has no place for.
-const char* slot_of(detail::MapKind kind) {
+const char* slot_of(MapKind kind) {
   switch (kind) {
-    case detail::MapKind::normal: return "NormalMap";
-    case detail::MapKind::emissive: return "EmissiveColor";
-    case detail::MapKind::specular: return "SpecularColor";
-    case detail::MapKind::gloss: return "ShininessExponent";
-    case detail::MapKind::opacity: return "TransparentColor";
+    case MapKind::normal: return "NormalMap";
+    case MapKind::emissive: return "EmissiveColor";
+    case MapKind::specular: return "SpecularColor";
+    case MapKind::gloss: return "ShininessExponent";
+    case MapKind::opacity: return "TransparentColor";
     default: return nullptr;
   }
 }
@@ -24,7 +24,7 @@ class MaterialWriter {
  public:
   MaterialWriter(const Shipment& shipment, Output& out) : shipment_(shipment), out_(out) {}
 
-  int64_t add(size_t index) {
+  int64_t add(size_t index, std::span<const std::string> uv_names) {
     const Material& material = shipment_.character.model->materials[index];
     const Output::Made made =
         out_.add("Material", material.name.empty() ? "Material" : material.name, "Material");
@@ -45,22 +45,7 @@ class MaterialWriter {
     list.property("Opacity", "Number", "", "A", opacity);
     list.property("ReflectionFactor", "Number", "", "A", 0.0);
 
-    detail::MaterialMaps more = index < shipment_.source.materials.size()
-                                    ? shipment_.source.materials[index]
-                                    : detail::MaterialMaps{};
-    if (material.texture.image) {
-      add_texture({material.texture, more.color_uv_set}, made.id, "DiffuseColor");
-      if (material.alpha != AlphaMode::opaque)
-        more.maps.insert({detail::MapKind::opacity, {material.texture, more.color_uv_set}});
-      if (Vec3(material.color) != Vec3{1})
-        shipment_.left_out.emplace_back("the tint of colour textures");
-    }
-    for (const auto& [kind, map] : more.maps) {
-      const char* const slot = slot_of(kind);
-      slot != nullptr
-          ? add_texture(map, made.id, slot)
-          : void(shipment_.left_out.emplace_back("roughness, metal and occlusion maps"));
-    }
+    add_textures(material, uv_names, made.id);
     return made.id;
   }
 
@@ -69,6 +54,27 @@ class MaterialWriter {
     int64_t id = 0;
     std::string name;
   };
+
+  void add_textures(const Material& material, std::span<const std::string> uv_names, int64_t id) {
+    if (material.texture.image) {
+      add_texture(material.texture, uv_names, id, "DiffuseColor");
+      if (material.alpha != AlphaMode::opaque && !material.map(MapKind::opacity).image)
+        add_texture(material.texture, uv_names, id, "TransparentColor");
+      if (Vec3(material.color) != Vec3{1})
+        shipment_.left_out.emplace_back("the tint of colour textures");
+    }
+    if (material.shading == Shading::metallic_roughness && material.metallic > 0)
+      shipment_.left_out.emplace_back("the metal of materials");
+    for (size_t k = 0; k < map_kind_count; ++k) {
+      const auto kind = static_cast<MapKind>(k);
+      if (!material.map(kind).image) continue;
+      if (const char* const slot = slot_of(kind)) {
+        add_texture(material.map(kind), uv_names, id, slot);
+      } else if (material.shading != Shading::toon) {
+        shipment_.left_out.emplace_back("roughness, metal and occlusion maps");
+      }
+    }
+  }
 
   const Video& video_of(const Image& image) {
     if (videos_.contains(&image)) return videos_[&image];
@@ -85,17 +91,25 @@ class MaterialWriter {
     return videos_[&image] = {video.id, name};
   }
 
-  void add_texture(const detail::MaterialMaps::Map& map, int64_t material, const char* slot) {
-    const Video& video = video_of(*map.texture.image);
+  void add_texture(const Texture& map, std::span<const std::string> uv_names, int64_t material,
+                   const char* slot) {
+    const Video& video = video_of(*map.image);
     const Output::Made texture = out_.add("Texture", video.name, "Texture");
     texture.entry.add("Type", "TextureVideoClip");
     texture.entry.add("Version", 202);
     Entry& list = texture.entry.add("Properties70");
-    if (!map.uv_set.empty()) list.property("UVSet", "KString", "", "", map.uv_set);
-    list.property("WrapModeU", "enum", "", "", map.texture.wrap_u == Wrap::clamp ? 1 : 0);
-    list.property("WrapModeV", "enum", "", "", map.texture.wrap_v == Wrap::clamp ? 1 : 0);
+    if (map.uv_set < uv_names.size())
+      list.property("UVSet", "KString", "", "", uv_names[map.uv_set]);
+    if (map.transform != UvTransform{}) {
+      const auto [scale, rotation, offset] = flip_v(map.transform, false);
+      list.vector_property("Translation", "Vector", Vec3{offset, 0});
+      list.vector_property("Rotation", "Vector", Vec3{0, 0, rotation / radians(1)});
+      list.vector_property("Scaling", "Vector", Vec3{scale, 1});
+    }
+    list.property("WrapModeU", "enum", "", "", map.wrap_u == Wrap::clamp ? 1 : 0);
+    list.property("WrapModeV", "enum", "", "", map.wrap_v == Wrap::clamp ? 1 : 0);
     list.property("UseMaterial", "bool", "", "", 1);
-    if (map.texture.wrap_u == Wrap::mirror || map.texture.wrap_v == Wrap::mirror)
+    if (map.wrap_u == Wrap::mirror || map.wrap_v == Wrap::mirror)
       shipment_.left_out.emplace_back("the mirrored repeat of textures");
     texture.entry.add("FileName", video.name);
     texture.entry.add("RelativeFilename", video.name);
@@ -110,12 +124,23 @@ class MaterialWriter {
 
 }  // namespace
 
+std::vector<std::string> uv_names_of(const Mesh& mesh) {
+  std::vector<std::string> names;
+  for (size_t set = 0; !mesh.uvs.empty() && set <= mesh.more_uvs.size(); ++set) {
+    const bool named = set < mesh.uv_names.size() && !mesh.uv_names[set].empty();
+    names.push_back(free_name(named ? mesh.uv_names[set] : "UVMap", names, '_'));
+  }
+  return names;
+}
+
 std::map<uint32_t, int64_t> write_materials(const Shipment& shipment, Output& out) {
+  list_avatar_parts(shipment);
   MaterialWriter writer(shipment, out);
   std::map<uint32_t, int64_t> ids;
   for (const Mesh& mesh : shipment.character.model->meshes) {
     for (const MeshPart& part : mesh.parts) {
-      if (!ids.contains(part.material)) ids[part.material] = writer.add(part.material);
+      if (!ids.contains(part.material))
+        ids[part.material] = writer.add(part.material, uv_names_of(mesh));
     }
   }
   return ids;

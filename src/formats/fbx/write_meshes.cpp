@@ -103,7 +103,8 @@ class MeshWriter {
     const bool rigid = is_rigid(skeleton_, model_, entries);
     const SkinEntry& first = model_.skin[entries[0]];
     const int64_t node =
-        holder ? written_.models[*holder] : add_model(out_, mesh.name + " (mesh)", "Mesh", {}).id;
+        holder ? written_.models[*holder]
+               : add_model(out_, mesh.name + " (mesh)", "Mesh", {}, {}, mesh.hidden).id;
     if (!holder) out_.connect(node, rigid ? written_.models[first.joint] : 0);
     const Affine place = holder ? rest_.joints[*holder] : Affine{};
     const auto shared = bind_.spaces.find(&mesh);
@@ -113,19 +114,14 @@ class MeshWriter {
                                       ? shared->second
                                       : rest_.joints[first.joint] * first.inverse_bind);
 
-    const int64_t geometry =
-        add_geometry(mesh,
-                     index < shipment_.source.meshes.size() ? shipment_.source.meshes[index]
-                                                            : detail::MeshLayers{},
-                     space, node);
+    const int64_t geometry = add_geometry(mesh, space, node);
     if (!mesh.targets.empty()) add_shapes(mesh, space, geometry);
     if (rigid) return;
     add_skin(mesh, space, place, geometry);
     bound_.emplace(node, place);
   }
 
-  int64_t add_geometry(const Mesh& mesh, const detail::MeshLayers& more, const Affine& space,
-                       int64_t node) {
+  int64_t add_geometry(const Mesh& mesh, const Affine& space, int64_t node) {
     std::vector<int32_t> corners;
     std::vector<int32_t> slots;
     std::map<uint32_t, int32_t> slot_of;
@@ -152,17 +148,18 @@ class MeshWriter {
     layers.add("LayerElementNormal", "", "ByVertice", "Direct")
         .add("Normals",
              to_numbers(mesh.normals, [&](Vec3 n) { return detail::turn_normal(space, n); }));
-    if (const std::vector<Vec4>& colors = mesh.colors.empty() ? more.colors : mesh.colors;
-        !colors.empty()) {
+    if (!mesh.colors.empty()) {
       Entry& element = layers.add("LayerElementColor", "Color", "ByPolygonVertex", "IndexToDirect");
-      element.add("Colors", to_numbers(colors, [](Vec4 color) { return color; }));
+      element.add("Colors", to_numbers(mesh.colors, [](Vec4 color) {
+                    return Vec4{to_srgb(color), color.a};
+                  }));
       element.add("ColorIndex", corners);
     }
-    for (size_t set = 0; !mesh.uvs.empty() && set <= more.more_uvs.size(); ++set) {
+    const std::vector<std::string> uv_names = uv_names_of(mesh);
+    for (size_t set = 0; set < uv_names.size(); ++set) {
       Entry& element =
-          layers.add("LayerElementUV", set < more.uv_names.size() ? more.uv_names[set] : "UVMap",
-                     "ByPolygonVertex", "IndexToDirect");
-      element.add("UV", to_numbers(set == 0 ? mesh.uvs : more.more_uvs[set - 1], [](Vec2 uv) {
+          layers.add("LayerElementUV", uv_names[set], "ByPolygonVertex", "IndexToDirect");
+      element.add("UV", to_numbers(set == 0 ? mesh.uvs : mesh.more_uvs[set - 1], [](Vec2 uv) {
                     return Vec2{uv.x, 1 - uv.y};
                   }));
       element.add("UVIndex", corners);
@@ -275,8 +272,10 @@ std::vector<std::optional<size_t>> find_holders(const Shipment& shipment) {
     const Mesh& mesh = model.meshes[m];
     const std::vector<uint16_t> entries = entries_of(mesh);
     const bool rigid = is_rigid(skeleton, model, entries);
+    // A hidden mesh gets a node of its own, since hiding a joint would hide all that is under it.
     std::optional<size_t> holder;
-    for (size_t j = 0; j < skeleton.size() && !holder && !mesh.indices.empty(); ++j) {
+    for (size_t j = 0; j < skeleton.size() && !holder && !mesh.indices.empty() && !mesh.hidden;
+         ++j) {
       const Joint& joint = skeleton.joints()[j];
       const bool follows = std::any_of(entries.begin(), entries.end(), [&](uint16_t entry) {
         return model.skin[entry].joint == j;
