@@ -40,6 +40,10 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
   if (is_gltf(bytes)) return read_gltf({file, bytes, options});
   if (is_fbx(bytes)) return read_fbx({file, bytes, options});
   const std::string text = opening(bytes);
+  if (is_gltf(text) || is_fbx(text)) {
+    contents = to_text(std::move(contents));
+    return (is_gltf(text) ? read_gltf : read_fbx)({file, contents, options});
+  }
   if (is_bvh(text) || is_obj(text)) {
     // Their readers take the file as text, and it may be long.
     std::string().swap(contents);
@@ -69,7 +73,8 @@ Asset to_asset(const Character& character) {
               .file_unit = character.file_unit,
               .skeleton = character.skeleton,
               .model = *character.model,
-              .humanoid = character.humanoid};
+              .humanoid = character.humanoid,
+              .avatar = character.avatar};
   for (ClipId clip = 0; clip < character.clips.size(); ++clip)
     asset.takes.push_back(to_take(character, clip));
   return asset;

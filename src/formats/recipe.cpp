@@ -34,11 +34,7 @@ class RecipeReader {
   }
 
  private:
-  std::filesystem::path locate(const Field& field) const {
-    std::string text = field.text();
-    std::replace(text.begin(), text.end(), '\\', '/');
-    return folder_ / text;
-  }
+  std::filesystem::path locate(const Field& field) const { return folder_ / field.path(); }
 
   std::filesystem::path model(const Field& field) const {
     return field.text() == mannequin_name ? mannequin_name : locate(field);

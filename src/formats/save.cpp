@@ -28,21 +28,8 @@ std::string write_cooked(const Library& library, const Shipment& shipment,
     if (std::find(said.begin(), said.end(), warning) == said.end())
       shipment.warnings.push_back(warning);
   }
-  const detail::SourceFile& source = shipment.source;
-  const auto note = [&](const auto& list, auto has, const char* what) {
-    if (std::any_of(list.begin(), list.end(), has)) shipment.left_out.emplace_back(what);
-  };
-  note(
-      source.nodes, [](const auto& node) { return !node.properties.empty(); }, "user properties");
-  if (shipment.mesh) {
-    note(
-        source.materials, [](const auto& material) { return !material.maps.empty(); },
-        "textures other than the colour's");
-    note(
-        source.meshes, [](const auto& layers) { return !layers.more_uvs.empty(); },
-        "UV sets after the first");
-    note(
-        source.meshes, [](const auto& layers) { return !layers.colors.empty(); }, "vertex colours");
+  for (const detail::SourceFile::Node& node : shipment.source.nodes) {
+    if (!node.properties.empty()) shipment.left_out.emplace_back("user properties");
   }
   return to_cooked(character);
 }

@@ -66,12 +66,19 @@ std::string_view TextLines::rest(size_t word) const {
 
 double TextLines::number(size_t word) const {
   if (word >= words_.size()) fail("the line ends where a number should be");
-  std::string_view text = words_[word];
+  return number_in(words_[word]);
+}
+
+double TextLines::number_in(std::string_view word) const {
+  std::string_view text = word;
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
   const auto [end, fault] = parse_number(text.data(), text.data() + text.size(), value);
   if (fault != std::errc{} || end != text.data() + text.size() || !(std::abs(value) < 1e18))
-    fail(fmt::format("expected a number, not \"{:.40}\"", words_[word]));
+    fail(fmt::format("expected a number, not \"{:.40}\"{}", word,
+                     std::count(word.begin(), word.end(), ',') == 1 && word.back() != ','
+                         ? "; write a point in place of the decimal comma"
+                         : ""));
   return value;
 }
 

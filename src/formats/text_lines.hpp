@@ -36,6 +36,8 @@ class TextLines {
   std::string_view rest(size_t word) const;
   /// Finite, and in the range of a float.
   double number(size_t word) const;
+  /// The same for any piece of the line.
+  double number_in(std::string_view word) const;
   int64_t integer(size_t word, int64_t low, int64_t high, std::string_view what) const;
 
   size_t line() const { return line_; }

@@ -10,6 +10,16 @@
 
 namespace sinew {
 
+void list_avatar_parts(const Shipment& shipment) {
+  if (!shipment.mesh) return;
+  const Character& character = shipment.character;
+  if (!character.avatar.springs.empty()) shipment.left_out.emplace_back("spring bones");
+  if (!character.avatar.expressions.empty()) shipment.left_out.emplace_back("expressions");
+  for (const Material& material : character.model->materials) {
+    if (material.shading == Shading::toon) shipment.left_out.emplace_back("toon shading");
+  }
+}
+
 std::string free_name(const std::string& name, std::span<const std::string> taken, char separator) {
   std::string free = name;
   for (int number = 2; std::find(taken.begin(), taken.end(), free) != taken.end(); ++number)

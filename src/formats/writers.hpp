@@ -27,6 +27,9 @@ std::string write_fbx(const Shipment& shipment);
 /// Takes at most one clip.
 std::string write_bvh(const Shipment& shipment);
 
+/// For a format that has no place for what a VRM adds: names those parts as left out.
+void list_avatar_parts(const Shipment& shipment);
+
 /// Returns `name` or, if that is taken, the same with the first number that is free.
 std::string free_name(const std::string& name, std::span<const std::string> taken,
                       char separator = ' ');

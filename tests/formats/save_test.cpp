@@ -80,9 +80,9 @@ TEST_F(Save, ACookedFileKeepsRolesAndFacingAndVersion1FindsThem) {
   EXPECT_EQ(reread(file).forward, -x_axis);
 
   const std::string body = file.substr(32);
-  const size_t sections = body.rfind(std::string("\1\0\0\0\4\0\0\0body", 12));
+  const size_t sections = body.rfind(std::string("\4\0\0\0\4\0\0\0body", 12));
   EXPECT_EQ(reread(with_body(file, 1, body.substr(0, sections))).humanoid, found);
-  const std::string unknown("\2\0\0\0\3\0\0\0new\1\0\0\0?", 16);
+  const std::string unknown("\5\0\0\0\3\0\0\0new\1\0\0\0?", 16);
   EXPECT_EQ(
       reread(with_body(file, 2, body.substr(0, sections) + unknown + body.substr(sections + 4)))
           .humanoid,

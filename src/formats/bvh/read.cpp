@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -122,13 +121,9 @@ class Reader {
 
   /// The number after the colon of "Frames: 10" or "Frame Time:0.03".
   double header_number() const {
-    const std::string line(lines_.rest(0));
-    std::istringstream value(
-        line.substr(std::min(line.find_first_of("0123456789.-"), line.size())));
-    value.imbue(std::locale::classic());
-    double number = 0;
-    if (!(value >> number)) lines_.fail("expected a number");
-    return number;
+    std::string_view line = lines_.rest(0);
+    line.remove_prefix(std::min(line.find_first_of("0123456789.,-"), line.size()));
+    return lines_.number_in(line.substr(0, line.find_first_of(" \t")));
   }
 
   void read_motion() {

@@ -11,6 +11,8 @@
 #include "formats/files.hpp"
 #include "formats/images.hpp"
 #include "formats/limits.hpp"
+#include "formats/obj/materials.hpp"
+#include "formats/obj/numbers.hpp"
 #include "formats/readers.hpp"
 #include "formats/text_lines.hpp"
 #include "formats/triangulate.hpp"
@@ -38,6 +40,7 @@ class Statements final : public tinyobj::MaterialReader {
       throw LocatedError(file.string() + ": " + error.what());
     }
     check_size();
+    check_numbers(file);
     stream_.str(text_);
     tinyobj::callback_t on;
     on.vertex_cb = [](void* self, float x, float y, float z, float /*w*/) {
@@ -71,6 +74,7 @@ class Statements final : public tinyobj::MaterialReader {
       const std::optional<fs::path> found = find_beside(file_, stated.string());
       if (!found) continue;
       std::istringstream text(read_text(*found));
+      check_numbers(*found);
       std::map<std::string, int> indices;
       std::string ignored;
       tinyobj::LoadMtl(&indices, &library, &text, &ignored, &ignored);
@@ -78,11 +82,6 @@ class Statements final : public tinyobj::MaterialReader {
     }
     asset_.warnings.push_back(fmt::format("material library \"{}\" is missing", name));
     return false;
-  }
-
-  static std::string trimmed(std::string name) {
-    name.erase(name.find_last_not_of(" \t\r") + 1);
-    return name.erase(0, name.find_first_not_of(" \t"));
   }
 
   /// Null if no library has that material.
@@ -168,48 +167,6 @@ class Statements final : public tinyobj::MaterialReader {
   std::istringstream stream_;
   std::string material_;
 };
-
-Material convert(const std::string& name, const Statements& file, ImageCache& images) {
-  Material material{.name = name};
-  const tinyobj::material_t* const source = file.find(name);
-  if (source == nullptr) return material;
-  const auto color = [](const auto& rgb) {
-    return glm::clamp(Vec3{rgb[0], rgb[1], rgb[2]}, 0.0F, 1.0F);
-  };
-  if (!source->diffuse_texname.empty())
-    material.texture.image = images.get(Statements::trimmed(source->diffuse_texname));
-  material.color = {material.texture.image ? Vec3{1} : color(source->diffuse),
-                    std::clamp(source->dissolve, 0.0F, 1.0F)};
-  material.specular = color(source->specular) * 0.3F;
-  material.shininess = std::clamp(source->shininess, 4.0F, 1000.0F);
-  material.emissive = color(source->emission);
-  if (material.color.a < 1) material.alpha = AlphaMode::blend;
-  return material;
-}
-
-detail::MaterialMaps read_maps(const tinyobj::material_t& source, ImageCache& images,
-                               std::vector<std::string>& unread) {
-  using enum detail::MapKind;
-  detail::MaterialMaps maps;
-  // Blender and most other exporters put a normal map in the place of the bump map.
-  for (const auto& [kind, name] :
-       std::initializer_list<std::pair<detail::MapKind, const std::string&>>{
-           {normal, source.normal_texname.empty() ? source.bump_texname : source.normal_texname},
-           {emissive, source.emissive_texname},
-           {specular, source.specular_texname},
-           {gloss, source.specular_highlight_texname},
-           {roughness, source.roughness_texname},
-           {metal, source.metallic_texname},
-           {opacity, source.alpha_texname}}) {
-    if (const auto image = name.empty() ? nullptr : images.get(Statements::trimmed(name)))
-      maps.maps[kind] = {{image}};
-  }
-  for (const std::string& name :
-       {source.displacement_texname, source.reflection_texname, source.sheen_texname}) {
-    if (!name.empty()) unread.push_back(fmt::format("texture \"{}\"", Statements::trimmed(name)));
-  }
-  return maps;
-}
 
 class Builder {
  public:
@@ -298,24 +255,20 @@ Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asse
   const Statements statements(file, unit, asset);
   ImageCache images(file, asset.warnings);
   Builder builder(statements, creased);
+  std::vector<std::string> unread;
   for (const auto& [name, faces] : statements.faces) {
     builder.add_part(faces, asset.model.materials.size());
-    asset.model.materials.push_back(convert(name, statements, images));
+    const tinyobj::material_t* const stated = statements.find(name);
+    asset.model.materials.push_back(stated != nullptr ? to_material(*stated, images, unread)
+                                                      : Material{});
+    asset.model.materials.back().name = name;
   }
   Surface surface = std::move(builder).finish();
-  if (keep_source) {
-    const auto source = std::make_shared<detail::SourceFile>();
-    for (const Material& material : asset.model.materials) {
-      const tinyobj::material_t* const stated = statements.find(material.name);
-      source->materials.push_back(stated != nullptr ? read_maps(*stated, images, source->unread)
-                                                    : detail::MaterialMaps{});
-    }
-    source->meshes.resize(1);
-    for (size_t v = 0;
-         statements.colors.size() == statements.positions.size() && v < surface.origins.size(); ++v)
-      source->meshes[0].colors.push_back(statements.colors[surface.origins[v]]);
-    asset.source = source;
-  }
+  for (size_t v = 0;
+       statements.colors.size() == statements.positions.size() && v < surface.origins.size(); ++v)
+    surface.mesh.colors.push_back(statements.colors[surface.origins[v]]);
+  if (keep_source)
+    asset.source = std::make_shared<detail::SourceFile>(detail::SourceFile{.unread = unread});
   surface.mesh.name = file.stem().string();
   return surface;
 }

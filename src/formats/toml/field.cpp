@@ -17,6 +17,10 @@ const toml::node& node_of(const void* node) { return *static_cast<const toml::no
 
 constexpr std::string_view override_flag = "--set ";
 
+constexpr std::string_view backslash_advice =
+    "; in double quotes a backslash starts an escape, so write a Windows path in single quotes, or "
+    "with /";
+
 std::string place_of(const toml::source_region& source) {
   const std::string path = source.path ? *source.path : "--set";
   return path.starts_with("--set") ? path : fmt::format("{}:{}", path, source.begin.line);
@@ -131,7 +135,11 @@ Document::Document(std::string_view text, const std::string& name,
     for (const std::string& change : overrides) Override(change).apply(*table);
     table_ = std::static_pointer_cast<toml::node>(table);
   } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
+    const std::string_view cause = error.description();
+    const bool escape = cause.find("escape sequence") != std::string_view::npos ||
+                        cause.find("unicode") != std::string_view::npos;
+    throw Error(fmt::format("{}:{}: {}{}", name, error.source().begin.line, cause,
+                            escape ? backslash_advice : ""));
   }
 }
 
@@ -191,6 +199,14 @@ std::vector<Field> Field::items() const {
 std::string Field::text() const {
   if (!is_text()) expected("text in quotes");
   return node_of(node_).as_string()->get();
+}
+
+std::string Field::path() const {
+  std::string path = text();
+  if (path.find_first_of("\b\t\n\f\r") != std::string::npos)
+    fail(fmt::format("the path in {} has a control character{}", key_, backslash_advice));
+  std::replace(path.begin(), path.end(), '\\', '/');
+  return path;
 }
 
 double Field::number(double low, double high) const {

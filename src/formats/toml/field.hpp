@@ -40,6 +40,8 @@ class Field {
   std::vector<Field> items() const;
 
   std::string text() const;
+  /// Text that names a file, with slashes for its backslashes.
+  std::string path() const;
   /// A plain number, whole or not, from `low` to `high`.
   double number(double low = -1e15, double high = 1e15) const;
   bool flag(bool fallback) const;
