@@ -29,15 +29,16 @@ class Object {
 using Buffer = Object<glGenBuffers, glDeleteBuffers>;
 using Framebuffer = Object<glGenFramebuffers, glDeleteFramebuffers>;
 using Renderbuffer = Object<glGenRenderbuffers, glDeleteRenderbuffers>;
+using Sampler = Object<glGenSamplers, glDeleteSamplers>;
 using Texture = Object<glGenTextures, glDeleteTextures>;
 using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
 
 /// The texture units, which the shaders' samplers are set to once.
-enum Unit : GLint { color_unit, shadow_unit, frame_table_unit, mesh_table_unit };
+enum Unit : GLint { color_unit, shadow_unit, frame_table_unit, mesh_table_unit, first_map_unit };
 
-inline void bind(Unit unit, GLuint texture) {
+inline void bind(GLint unit, GLuint texture, GLenum target = GL_TEXTURE_2D) {
   glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
-  glBindTexture(GL_TEXTURE_2D, texture);
+  glBindTexture(target, texture);
 }
 
 /// Of the texture that was bound last.

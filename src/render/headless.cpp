@@ -1,10 +1,14 @@
 #include "sinew/render/headless.hpp"
 
 #include <array>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <GLES3/gl3.h>
 
 namespace sinew {
 namespace {
@@ -30,14 +34,45 @@ std::shared_ptr<void> make_current(EGLDisplay display) {
                                                                                       : nullptr;
 }
 
+/// The devices that EGL lists, without those that draw on the CPU.
+std::vector<EGLDeviceEXT> list_gpus() {
+  const auto list =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  const auto describe = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(
+      eglGetProcAddress("eglQueryDeviceStringEXT"));
+  std::vector<EGLDeviceEXT> devices(16);
+  EGLint count = 0;
+  if (list != nullptr && describe != nullptr)
+    list(static_cast<EGLint>(devices.size()), devices.data(), &count);
+  devices.resize(static_cast<size_t>(count));
+  std::erase_if(devices, [&](EGLDeviceEXT device) {
+    const char* const extensions = describe(device, EGL_EXTENSIONS);
+    return extensions != nullptr && std::strstr(extensions, "EGL_MESA_device_software") != nullptr;
+  });
+  return devices;
+}
+
 }  // namespace
 
 Result<HeadlessContext> HeadlessContext::create() {
+  // Devices go first, since Mesa's surfaceless platform draws on the CPU beside another maker's
+  // GPU.
+  std::vector<std::pair<EGLenum, void*>> platforms;
+  if (std::getenv("LIBGL_ALWAYS_SOFTWARE") == nullptr) {
+    for (EGLDeviceEXT device : list_gpus()) platforms.emplace_back(EGL_PLATFORM_DEVICE_EXT, device);
+  }
+  platforms.emplace_back(EGL_PLATFORM_SURFACELESS_MESA, nullptr);
   HeadlessContext headless;
-  headless.context_ =
-      make_current(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
+  for (const auto& [platform, device] : platforms) {
+    if (!headless.context_)
+      headless.context_ = make_current(eglGetPlatformDisplay(platform, device, nullptr));
+  }
   if (!headless.context_) headless.context_ = make_current(eglGetDisplay(EGL_DEFAULT_DISPLAY));
-  if (headless.context_) return headless;
+  if (headless.context_) {
+    const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
+    headless.driver_ = std::string(text(GL_RENDERER)) + ", " + text(GL_VERSION);
+    return headless;
+  }
   return Error(
       "no OpenGL ES 3 driver was found: install Mesa's, which needs no GPU "
       "(sudo apt install libegl-mesa0 libgl1-mesa-dri)");

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <numeric>
 #include <string>
 
 #include <fmt/core.h>
@@ -80,6 +81,9 @@ Program::Program(std::string_view vertex, std::string_view fragment, std::string
   set("u_shadow_map", shadow_unit);
   set("u_frame_table", frame_table_unit);
   set("u_mesh_table", mesh_table_unit);
+  std::array<GLint, max_textures> units{};
+  std::iota(units.begin(), units.end(), GLint{first_map_unit});
+  glUniform1iv(place("u_maps"), units.size(), units.data());
 }
 
 }  // namespace sinew::gl

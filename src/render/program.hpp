@@ -9,6 +9,9 @@
 
 namespace sinew::gl {
 
+/// Of one material: its colour's, and its maps.
+inline constexpr size_t max_textures = 1 + map_kind_count;
+
 /// A linked pair of shaders.
 class Program {
  public:

@@ -15,13 +15,26 @@ class Queue {
     const Frame::Drawing* drawing;
     size_t first;
     size_t count;
+    /// Whether a mirror turns the winding of some of its triangles around.
+    bool mirrored;
+  };
+  /// One part of a mesh, for the instances of a run.
+  struct Call {
+    Run run;
+    const UploadedMesh* mesh;
+    const MeshPart* part;
+    const Material* material;
+    /// From the camera. It is known only for what blends.
+    float distance = 0;
   };
 
-  /// Sorts and uploads. The frame must outlive the use of `runs`.
+  /// Sorts and uploads. The frame must outlive the use of the calls.
   void fill(const Frame& frame);
 
-  /// The solid ones first; then those that may be seen through, from far to near.
-  std::span<const Run> runs() const { return runs_; }
+  /// All of them, with the solid drawings first.
+  std::span<const Call> calls() const { return calls_; }
+  /// Those that blend, from far to near.
+  std::span<const Call> blended() const { return blended_; }
   GLuint instances() const { return instance_buffer_; }
 
  private:
@@ -33,8 +46,16 @@ class Queue {
     const Frame::Drawing* leader;
     const Frame::Drawing* drawing;
   };
+
+  void sort_drawings(const Frame& frame);
+  void add_calls(const Frame& frame, const Run& run);
+  void add_blended(const Frame& frame, const Call& call, size_t part);
+
+  Cache<Model, UploadedModel> models_;
   std::vector<Entry> entries_;
   std::vector<Run> runs_;
+  std::vector<Call> calls_;
+  std::vector<Call> blended_;
   std::vector<Instance> instances_;
   std::vector<Vec4> table_values_;
   Buffer instance_buffer_;
@@ -43,12 +64,6 @@ class Queue {
 
 inline bool blends(const Material& material, const Look& look) {
   return material.alpha == AlphaMode::blend || look.tint.a < 1;
-}
-
-/// The material that a part is drawn with.
-inline const Material& material_of(const Frame::Drawing& drawing, const MeshPart& part) {
-  return drawing.look.material != nullptr ? *drawing.look.material
-                                          : drawing.model->materials[part.material];
 }
 
 }  // namespace sinew::gl

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include <glm/ext/matrix_clip_space.hpp>
 
 #include "render/labels.hpp"
+#include "render/materials.hpp"
 #include "render/queue.hpp"
 #include "render/shaders.hpp"
 #include "render/targets.hpp"
@@ -25,22 +25,22 @@ glm::mat4 view_matrix(Vec3 eye, Quat rotation) {
           Vec4{view.column(3), 1}};
 }
 
-/// The alphas that a pass draws of a material; none if it has nothing to draw.
-std::optional<Vec2> alpha_range(Pass pass, const Material& material, const Look& look) {
+/// The alphas that a pass draws of a material.
+Vec2 alpha_range(Pass pass, const Material& material, const Look& look) {
   constexpr float any = 1e30F;
   constexpr float solid = 0.98F;
   if (gl::blends(material, look)) {
     if (pass == Pass::fringe) return Vec2{0.004F, solid};
     return Vec2{pass == Pass::shadow ? 0.5F : solid, any};
   }
-  if (pass == Pass::fringe) return std::nullopt;
   return Vec2{material.alpha == AlphaMode::mask ? material.alpha_cutoff : -any, any};
 }
 
-GLint to_gl(Wrap wrap) {
-  return wrap == Wrap::repeat  ? GL_REPEAT
-         : wrap == Wrap::clamp ? GL_CLAMP_TO_EDGE
-                               : GL_MIRRORED_REPEAT;
+/// Returns ambient light of the same brightness, in the hue of a part of the sky.
+Vec3 in_hue_of(Vec3 sky, Vec3 ambient) {
+  // What else surrounds a thing makes it paler, and a black sky has no hue.
+  const Vec3 pale = sky + 0.1F + 0.5F * (sky.r + sky.g + sky.b) / 3;
+  return ambient * pale / glm::dot(pale, Vec3{0.2126F, 0.7152F, 0.0722F});
 }
 
 }  // namespace
@@ -48,8 +48,7 @@ GLint to_gl(Wrap wrap) {
 class Renderer::State {
  public:
   void draw(const Frame& frame, PictureSize size) {
-    models_.drop_unused();
-    images_.drop_unused();
+    materials.drop_unused();
     variants.drop_unused();
     frame_ = &frame;
     draw_calls = 0;
@@ -69,10 +68,10 @@ class Renderer::State {
         glm::perspective(camera.field_of_view, aspect, camera.near_plane, camera.far_plane) *
         view_matrix(camera.position, camera.rotation);
     for (const bool on_top : {false, true}) {
-      const auto wanted = [&](const gl::Queue::Run& run) {
-        return run.drawing->look.on_top == on_top;
+      const auto wanted = [&](const gl::Queue::Call& call) {
+        return call.run.drawing->look.on_top == on_top;
       };
-      if (on_top && std::none_of(queue_.runs().begin(), queue_.runs().end(), wanted)) break;
+      if (on_top && std::none_of(queue_.calls().begin(), queue_.calls().end(), wanted)) break;
       glClear(GL_DEPTH_BUFFER_BIT);
       draw_models(Pass::solid, on_top);
       glDepthMask(GL_FALSE);
@@ -83,6 +82,7 @@ class Renderer::State {
       glDepthMask(GL_TRUE);
     }
 
+    gl::Materials::release_units();
     canvas.resolve();
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
@@ -91,6 +91,7 @@ class Renderer::State {
   }
 
   gl::Variants variants;
+  gl::Materials materials;
   gl::Canvas canvas;
   size_t draw_calls = 0;
 
@@ -132,10 +133,10 @@ class Renderer::State {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 
-  void use(const gl::Program& program, Pass pass) const {
+  void use(const gl::Program& program, const gl::Variant& variant) const {
     program.use();
-    program.set("u_view_projection", pass == Pass::shadow ? to_shadow_ : view_projection_);
-    if (pass == Pass::shadow) return;
+    program.set("u_view_projection", variant.depth_only ? to_shadow_ : view_projection_);
+    if (variant.depth_only) return;
 
     std::array<Vec4, Frame::most_lights> vectors{};
     std::array<Vec4, Frame::most_lights> colors{};
@@ -145,75 +146,80 @@ class Renderer::State {
       vectors[i] = {light.vector, point ? 1 : 0};
       colors[i] = {light.color, point ? light.range : 0};
     }
-    const Atmosphere& atmosphere = frame_->atmosphere;
+    Atmosphere atmosphere = frame_->atmosphere;
+    if (atmosphere.ambient_hue_from_sky && variant.shading != Shading::blinn_phong) {
+      atmosphere.ambient_above =
+          in_hue_of((atmosphere.horizon + atmosphere.zenith) / 2.0F, atmosphere.ambient_above);
+      atmosphere.ambient_below = in_hue_of(atmosphere.horizon, atmosphere.ambient_below);
+    }
     program.set("iTime", frame_->time);
     program.set("u_eye", frame_->camera.position);
     program.set("u_ambient_above", atmosphere.ambient_above);
     program.set("u_ambient_below", atmosphere.ambient_below);
     program.set("u_horizon", atmosphere.horizon);
-    program.set("u_fog", Vec2{atmosphere.fog_start, atmosphere.fog_end});
+    program.set("u_zenith", atmosphere.zenith);
+    program.set("u_camera_up", frame_->camera.rotation * y_axis);
+    // GLSL leaves a fade undefined unless it starts before it ends.
+    program.set("u_fog", Vec2{std::min(atmosphere.fog_start, 0.9999F * atmosphere.fog_end),
+                              atmosphere.fog_end});
     program.set("u_light_vectors", vectors);
     program.set("u_light_colors", colors);
     program.set("u_to_shadow", to_shadow_);
     program.set("u_shadow_texel", Vec2{1.0F / gl::ShadowMap::side, shadow_texel()});
   }
 
-  const gl::Program& program_for(Pass pass, const gl::UploadedMesh& mesh, const Material& material,
-                                 const Look& look) {
-    gl::Variant variant{.influences = mesh.influences(),
-                        .morphed = mesh.morphed(),
-                        .dual = mesh.dual(),
+  /// An outline is the inside of a copy of the part that is a little larger.
+  void draw_call(const gl::Queue::Call& call, Pass pass, Vec2 alphas, bool outline) {
+    const Material& material = *call.material;
+    const Look& look = call.run.drawing->look;
+    const int side = outline ? -1 : material.double_sided ? 0 : 1;
+    gl::Variant variant{.influences = call.mesh->influences(),
+                        .morphed = call.mesh->morphed(),
+                        .dual = call.mesh->dual(),
                         .depth_only = pass == Pass::shadow,
-                        .cut_out = gl::blends(material, look) || material.alpha == AlphaMode::mask};
-    variant.textured = material.texture.image && (variant.cut_out || !variant.depth_only);
-    if (variant.depth_only) return variants.get(variant, nullptr);
-    variant.unlit = material.unlit;
-    if (!variant.unlit) {
+                        .cut_out = gl::blends(material, look) || material.alpha == AlphaMode::mask,
+                        .only_side = call.run.mirrored ? side : 0,
+                        .outline = outline};
+    gl::describe_material(material, *call.mesh, variant);
+    if (!variant.depth_only && !variant.unlit) {
       variant.lights = static_cast<int>(lights().size());
       variant.shadow_light = look.on_top ? -1 : shadow_light_;
     }
-    return variants.get(variant, material.shader);
-  }
-
-  void set_material(const gl::Program& program, const Material& material) {
-    const Texture& texture = material.texture;
-    if (texture.image) {
-      gl::bind(gl::color_unit, images_.get(texture.image, *texture.image).texture);
-      gl::set_sampling(GL_LINEAR_MIPMAP_LINEAR, texture.smooth ? GL_LINEAR : GL_NEAREST,
-                       to_gl(texture.wrap_u), to_gl(texture.wrap_v));
+    const gl::Program& program =
+        variants.get(variant, variant.depth_only ? nullptr : material.shader);
+    if (std::exchange(in_use_, &program) != &program) use(program, variant);
+    materials.apply(material, variant, program);
+    program.set("u_alpha_range", alphas);
+    if (outline) {
+      const float slope = std::tan(frame_->camera.field_of_view / 2);
+      program.set("u_outline_width",
+                  material.toon.outline_width *
+                      (material.toon.outline_on_screen ? Vec2{0, slope} : Vec2{1, 0}));
     }
-    program.set("u_color", material.color);
-    program.set("u_specular", Vec4{material.specular, material.shininess});
-    program.set("u_emissive", material.emissive);
+    (side != 0 ? !call.run.mirrored : look.one_sided) ? glEnable(GL_CULL_FACE)
+                                                      : glDisable(GL_CULL_FACE);
+    glCullFace(outline ? GL_FRONT : GL_BACK);
+    call.mesh->draw(*call.part, queue_.instances(), call.run.first, call.run.count);
+    if (pass != Pass::shadow) ++draw_calls;
   }
 
   void draw_models(Pass pass, bool on_top) {
-    const gl::Program* in_use = nullptr;
-    for (const auto& [drawing, first, count] : queue_.runs()) {
-      const Look& look = drawing->look;
+    in_use_ = nullptr;
+    for (const gl::Queue::Call& call : pass == Pass::fringe ? queue_.blended() : queue_.calls()) {
+      const Look& look = call.run.drawing->look;
+      const Material& material = *call.material;
       if (look.on_top != on_top || (pass == Pass::shadow && !look.casts_shadow)) continue;
-      look.one_sided ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
-      const gl::UploadedModel& uploaded = models_.get(drawing->model, *drawing->model);
-      for (size_t m = 0; m < uploaded.meshes.size(); ++m) {
-        for (const MeshPart& part : drawing->model->meshes[m].parts) {
-          const Material& material = gl::material_of(*drawing, part);
-          const std::optional<Vec2> alphas = alpha_range(pass, material, look);
-          if (!alphas) continue;
-          const gl::Program& program = program_for(pass, uploaded.meshes[m], material, look);
-          if (std::exchange(in_use, &program) != &program) use(program, pass);
-          set_material(program, material);
-          program.set("u_alpha_range", *alphas);
-          uploaded.meshes[m].draw(part, queue_.instances(), first, count);
-          if (pass != Pass::shadow) ++draw_calls;
-        }
-      }
+      const Vec2 alphas = alpha_range(pass, material, look);
+      // A faded character would show its outline's whole inside.
+      if (pass != Pass::shadow && material.shading == Shading::toon && !material.unlit &&
+          material.toon.outline_width > 0 && (pass == Pass::solid || look.tint.a >= 1))
+        draw_call(call, pass, alphas, true);
+      draw_call(call, pass, alphas, false);
     }
     glDisable(GL_CULL_FACE);
   }
 
   gl::Program sky_{shaders::rectangle_vertex, shaders::sky_fragment};
-  gl::Cache<Model, gl::UploadedModel> models_;
-  gl::Cache<Image, gl::UploadedImage> images_;
   gl::VertexArray no_vertices_;
   gl::ShadowMap shadow_map_;
   gl::LabelPainter labels_;
@@ -224,6 +230,7 @@ class Renderer::State {
   glm::mat4 view_projection_{1};
   glm::mat4 to_shadow_{1};
   int shadow_light_ = -1;
+  const gl::Program* in_use_ = nullptr;
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {}
@@ -240,6 +247,8 @@ void Renderer::prepare(const std::shared_ptr<const Shader>& shader) {
 Image Renderer::read() const { return state_->canvas.read(); }
 
 void Renderer::present(int lift) const { state_->canvas.present(lift); }
+
+std::span<const std::string> Renderer::warnings() const { return state_->materials.warnings; }
 
 size_t Renderer::draw_calls() const { return state_->draw_calls; }
 

@@ -4,26 +4,34 @@
 
 #include <fmt/core.h>
 
+#include "render/shaders.hpp"
+
 namespace sinew::gl {
 
 void Canvas::begin(PictureSize size) {
   if (size.width != size_.width || size.height != size_.height || size.width == 0) {
-    const GLint most = limit(GL_MAX_RENDERBUFFER_SIZE);
+    const GLint most = std::min(limit(GL_MAX_RENDERBUFFER_SIZE), limit(GL_MAX_TEXTURE_SIZE));
     if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > most) {
       throw Error(fmt::format("cannot draw {}x{} pixels: a side must be 1 to {}", size.width,
                               size.height, most));
     }
-    const auto attach = [&](GLuint framebuffer, GLuint buffer, GLenum slot, GLenum format,
-                            GLint samples) {
-      glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    bind(color_unit, plain_color_);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 nullptr);
+    set_sampling(GL_NEAREST, GL_NEAREST);
+    bind(color_unit, 0);
+    glBindFramebuffer(GL_FRAMEBUFFER, plain_);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, plain_color_, 0);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, sampled_);
+    const auto attach = [&](GLuint buffer, GLenum slot, GLenum format) {
       glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-      glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width, size.height);
+      glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(4, limit(GL_MAX_SAMPLES)), format,
+                                       size.width, size.height);
       glFramebufferRenderbuffer(GL_FRAMEBUFFER, slot, GL_RENDERBUFFER, buffer);
     };
-    const GLint samples = std::min(4, limit(GL_MAX_SAMPLES));
-    attach(plain_, plain_color_, GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
-    attach(sampled_, sampled_color_, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
-    attach(sampled_, sampled_depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
+    attach(sampled_color_, GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    attach(sampled_depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
       throw Error(fmt::format("the GPU has no room for {}x{} pixels", size.width, size.height));
     }
@@ -42,7 +50,21 @@ void Canvas::blit(GLuint from, GLuint to, int lift) const {
 
 void Canvas::resolve() const { blit(sampled_, plain_); }
 
-void Canvas::present(int lift) const { blit(plain_, 0, lift); }
+void Canvas::present(int lift) {
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  if (!multisampled_window_) multisampled_window_ = limit(GL_SAMPLES) > 0;
+  if (!*multisampled_window_) return blit(plain_, 0, lift);
+  // Nothing can be blitted into a multisampled picture.
+  if (!copy_) copy_.emplace(shaders::rectangle_vertex, shaders::copy_fragment);
+  copy_->use();
+  copy_->set("u_rectangle", Vec4{-1, -1, 1, 1});
+  glViewport(0, lift, size_.width, size_.height);
+  glDisable(GL_BLEND);
+  bind(color_unit, plain_color_);
+  glBindVertexArray(no_vertices_);
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  bind(color_unit, 0);
+}
 
 Image Canvas::read() const {
   const auto row = static_cast<std::ptrdiff_t>(size_.width) * 4;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "render/gl.hpp"
+#include <optional>
+
+#include "render/program.hpp"
 #include "sinew/render/renderer.hpp"
 
 /// What is drawn into.
@@ -15,7 +17,7 @@ class Canvas {
   void resolve() const;
 
   Image read() const;
-  void present(int lift) const;
+  void present(int lift);
 
  private:
   void blit(GLuint from, GLuint to, int lift = 0) const;
@@ -25,7 +27,10 @@ class Canvas {
   Renderbuffer sampled_color_;
   Renderbuffer sampled_depth_;
   Framebuffer plain_;
-  Renderbuffer plain_color_;
+  Texture plain_color_;
+  std::optional<bool> multisampled_window_;
+  std::optional<Program> copy_;
+  VertexArray no_vertices_;
 };
 
 class ShadowMap {

@@ -1,5 +1,6 @@
 #include "render/uploads.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 #include <fmt/core.h>
@@ -9,8 +10,9 @@
 namespace sinew::gl {
 namespace {
 
-/// As model.vert has it.
+/// As model.vert has them.
 constexpr size_t table_width = 2048;
+constexpr size_t table_height = 512;
 
 struct Vertex {
   Vec3 position;
@@ -20,6 +22,11 @@ struct Vertex {
   Vec4 entries;
   Vec4 weights;
   std::array<int32_t, 3> extras;
+};
+
+struct Mapping {
+  Vec4 tangent{0};
+  std::array<Vec2, max_uv_sets> more_uvs{};
 };
 
 Vec4 to_vector(const auto& four) { return Vec4(four[0], four[1], four[2], four[3]); }
@@ -36,28 +43,63 @@ std::vector<std::vector<Vec4>> morphs_by_vertex(const Mesh& mesh) {
   return morphs;
 }
 
-void check_side(size_t pixels, std::string_view what) {
-  const auto most = static_cast<size_t>(limit(GL_MAX_TEXTURE_SIZE));
-  if (pixels > most) {
-    throw Error(fmt::format("{} needs a texture {} pixels long, and the GPU's limit is {}", what,
-                            pixels, most));
+std::vector<std::pair<size_t, Vec4>> weigh_corners(const Mesh& mesh, const MeshPart& part) {
+  std::vector<glm::dvec4> sums;
+  for (const uint32_t v : std::span(mesh.indices).subspan(part.first_index, part.index_count)) {
+    for (uint32_t i = 4 * mesh.first_group[v]; i < 4 * mesh.first_group[v + 1]; ++i) {
+      const auto& [entries, weights] = mesh.groups[i / 4];
+      if (entries[i % 4] >= sums.size()) sums.resize(entries[i % 4] + 1, glm::dvec4{0});
+      sums[entries[i % 4]] += weights[i % 4] * Vec4{mesh.positions[v], 1};
+    }
   }
+  std::vector<std::pair<size_t, Vec4>> means;
+  for (size_t entry = 0; entry < sums.size(); ++entry) {
+    if (sums[entry].w > 0)
+      means.emplace_back(entry, sums[entry] / static_cast<double>(part.index_count));
+  }
+  return means;
+}
+
+Image halve(const Image& image) {
+  Image half{(image.width + 1) / 2, (image.height + 1) / 2};
+  half.pixels.reserve(size_t{4} * half.width * half.height);
+  const auto at = [&](int x, int y, size_t channel) {
+    return image.pixels[4 * (static_cast<size_t>(std::min(y, image.height - 1)) * image.width +
+                             std::min(x, image.width - 1)) +
+                        channel];
+  };
+  for (int y = 0; y < image.height; y += 2) {
+    for (int x = 0; x < image.width; x += 2) {
+      for (size_t c = 0; c < 4; ++c)
+        half.pixels.push_back(static_cast<uint8_t>(
+            (at(x, y, c) + at(x + 1, y, c) + at(x, y + 1, c) + at(x + 1, y + 1, c) + 2) / 4));
+    }
+  }
+  return half;
 }
 
 }  // namespace
 
 void Table::upload(Unit unit, std::vector<Vec4>& values) const {
-  const size_t rows = values.size() / table_width + 1;
-  check_side(rows, "the scene");
-  values.resize(rows * table_width);
-  bind(unit, texture_);
-  set_sampling(GL_NEAREST, GL_NEAREST);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, table_width, static_cast<GLsizei>(rows), 0, GL_RGBA,
-               GL_FLOAT, values.data());
+  const size_t rows = std::min(values.size() / table_width + 1, table_height);
+  const size_t layers = values.size() / (table_width * table_height) + 1;
+  // Every GPU has this many layers, which hold 4 GB.
+  if (layers > 256)
+    throw Error("the scene's palettes or morphs take over 4 GB, which is too much to draw");
+  values.resize(layers * rows * table_width);
+  bind(unit, texture_, GL_TEXTURE_2D_ARRAY);
+  glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA32F, table_width, static_cast<GLsizei>(rows),
+               static_cast<GLsizei>(layers), 0, GL_RGBA, GL_FLOAT, values.data());
 }
 
 UploadedMesh::UploadedMesh(const Mesh& mesh)
-    : morphed_(!mesh.targets.empty()), dual_(mesh.skinning == Skinning::dual_quaternion) {
+    : morphed_(!mesh.targets.empty()),
+      dual_(mesh.skinning == Skinning::dual_quaternion),
+      has_tangents_(!mesh.tangents.empty()),
+      uv_sets_(static_cast<uint32_t>(std::min<size_t>(1 + mesh.more_uvs.size(), max_uv_sets))) {
+  for (const MeshPart& part : mesh.parts) centres_.push_back(weigh_corners(mesh, part));
   const std::vector<std::vector<Vec4>> morphs = morphs_by_vertex(mesh);
   std::vector<Vertex> vertices;
   std::vector<Vec4> extras;
@@ -95,10 +137,33 @@ UploadedMesh::UploadedMesh(const Mesh& mesh)
   glVertexAttribDivisor(7, 1);
   glVertexAttribDivisor(8, 1);
   for (location = 0; location <= 8; ++location) glEnableVertexAttribArray(location);
+  if (has_tangents_ || uv_sets_ > 1) upload_mapping(mesh);
+}
+
+void UploadedMesh::upload_mapping(const Mesh& mesh) const {
+  std::vector<Mapping> vertices(mesh.positions.size());
+  for (size_t v = 0; v < vertices.size(); ++v) {
+    if (has_tangents_) vertices[v].tangent = mesh.tangents.at(v);
+    for (size_t set = 1; set < uv_sets_; ++set)
+      vertices[v].more_uvs[set - 1] = mesh.more_uvs[set - 1].at(v);
+  }
+  upload<Mapping>(GL_ARRAY_BUFFER, mapping_, vertices, GL_STATIC_DRAW);
+  for (GLuint column = 0; column < sizeof(Mapping) / sizeof(Vec4); ++column) {
+    glVertexAttribPointer(9 + column, 4, GL_FLOAT, GL_FALSE, sizeof(Mapping),
+                          offset(column * sizeof(Vec4)));
+    glEnableVertexAttribArray(9 + column);
+  }
+}
+
+Vec3 UploadedMesh::centre(size_t part, std::span<const Affine> palette) const {
+  Vec3 sum{0};
+  for (const auto& [entry, mean] : centres_[part])
+    sum += palette[entry].vector(Vec3{mean}) + mean.w * palette[entry].translation();
+  return sum;
 }
 
 void UploadedMesh::draw(const MeshPart& part, GLuint instances, size_t first, size_t count) const {
-  bind(mesh_table_unit, extras_.texture());
+  bind(mesh_table_unit, extras_.texture(), GL_TEXTURE_2D_ARRAY);
   glBindVertexArray(array_);
   glBindBuffer(GL_ARRAY_BUFFER, instances);
   const size_t start = first * sizeof(Instance);
@@ -109,11 +174,19 @@ void UploadedMesh::draw(const MeshPart& part, GLuint instances, size_t first, si
                           offset(part.first_index * sizeof(uint32_t)), static_cast<GLsizei>(count));
 }
 
-UploadedImage::UploadedImage(const Image& image) {
-  check_side(static_cast<size_t>(std::max(image.width, image.height)), "an image");
+UploadedImage::UploadedImage(const Image& image, bool srgb) {
+  Image smaller;
+  const Image* fitting = &image;
+  for (const GLint side = limit(GL_MAX_TEXTURE_SIZE);
+       side > 0 && std::max(fitting->width, fitting->height) > side; fitting = &smaller) {
+    smaller = halve(*fitting);
+    warning =
+        fmt::format("a texture of {}x{} pixels is drawn at {}x{}, since the GPU's limit is {}",
+                    image.width, image.height, smaller.width, smaller.height, side);
+  }
   bind(color_unit, texture);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, image.width, image.height, 0, GL_RGBA,
-               GL_UNSIGNED_BYTE, image.pixels.data());
+  glTexImage2D(GL_TEXTURE_2D, 0, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, fitting->width, fitting->height,
+               0, GL_RGBA, GL_UNSIGNED_BYTE, fitting->pixels.data());
   glGenerateMipmap(GL_TEXTURE_2D);
 }
 

@@ -10,10 +10,11 @@
 /// What the GPU keeps of models and images.
 namespace sinew::gl {
 
-/// An array of vectors that a vertex shader can index: OpenGL ES 3.0 has no buffer for that.
+/// An array of vectors that a vertex shader can index. OpenGL ES 3.0 has no buffer for that, so it
+/// is a stack of textures, each within the smallest limits that the standard allows.
 class Table {
  public:
-  /// Pads `values` to whole rows.
+  /// Pads `values` to whole rows and layers.
   void upload(Unit unit, std::vector<Vec4>& values) const;
   GLuint texture() const { return texture_; }
 
@@ -37,18 +38,31 @@ class UploadedMesh {
   int influences() const { return influences_; }
   bool morphed() const { return morphed_; }
   bool dual() const { return dual_; }
+  bool has_tangents() const { return has_tangents_; }
+  uint32_t uv_sets() const { return uv_sets_; }
+
+  /// Returns the mean of a part's corners, as a palette poses them.
+  Vec3 centre(size_t part, std::span<const Affine> palette) const;
 
   /// Draws a part for `count` instances, from number `first` of those in `instances`.
   void draw(const MeshPart& part, GLuint instances, size_t first, size_t count) const;
 
  private:
+  void upload_mapping(const Mesh& mesh) const;
+
   VertexArray array_;
   Buffer vertices_;
+  /// Tangents and further UV sets, which most meshes lack.
+  Buffer mapping_;
   Buffer indices_;
   Table extras_;
   int influences_ = 1;
   bool morphed_ = false;
   bool dual_;
+  bool has_tangents_;
+  uint32_t uv_sets_;
+  /// For each part: palette entries, and the weighted mean of (position, 1) that each moves.
+  std::vector<std::vector<std::pair<size_t, Vec4>>> centres_;
 };
 
 struct UploadedModel {
@@ -56,9 +70,12 @@ struct UploadedModel {
   std::vector<UploadedMesh> meshes;
 };
 
+/// An image that is larger than the GPU allows is halved until it fits.
 struct UploadedImage {
-  explicit UploadedImage(const Image& image);
+  UploadedImage(const Image& image, bool srgb);
   Texture texture;
+  /// Empty unless it was halved.
+  std::string warning;
 };
 
 /// Keeps a `Copy` of each shared `Source` for as long as the source lives.

@@ -1,30 +1,52 @@
 #include "render/variants.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+
+#include <fmt/format.h>
 
 #include "render/shaders.hpp"
 
 namespace sinew::gl {
 
-int Variant::key() const {
-  int key = (influences * 16 + lights) * 16 + shadow_light + 1;
-  for (const bool flag : {morphed, dual, depth_only, cut_out, textured, unlit})
-    key = 2 * key + (flag ? 1 : 0);
-  return key;
+namespace {
+
+/// Gives each texture that is read a slot, in order.
+std::string define_maps(const Variant& variant) {
+  std::string defines;
+  std::vector<int> sets;
+  for (size_t t = 0; t < max_textures; ++t) {
+    if (variant.textures[t] == 0) continue;
+    std::string name(t == 0 ? "color" : map_name(static_cast<MapKind>(t - 1)));
+    for (char& c : name) c = c == '_' ? c : static_cast<char>(c - 'a' + 'A');
+    defines += fmt::format("#define {}_MAP {}\n", name, sets.size());
+    sets.push_back(variant.textures[t] - 1);
+  }
+  return fmt::format("{}#define MAPS {}\n#define MAP_UV_SETS {}\n#define UV_SETS {}\n", defines,
+                     sets.size(), fmt::join(sets, ", "),
+                     sets.empty() ? 1 : 1 + *std::max_element(sets.begin(), sets.end()));
 }
+
+std::string fragment_source(const Variant& variant) {
+  if (variant.depth_only) return fmt::format("{}{}", shaders::coverage, shaders::shadow_fragment);
+  constexpr std::array shadings{shaders::blinn_phong, shaders::metallic_roughness, shaders::toon};
+  return fmt::format("{}{}{}{}", shaders::coverage, shaders::lights,
+                     shadings.at(static_cast<size_t>(variant.shading)), shaders::model_fragment);
+}
+
+}  // namespace
 
 const Program& Variants::get(const Variant& variant, const std::shared_ptr<const Shader>& hook) {
   Programs& programs = hook ? hooked_.get(hook) : plain_;
-  if (const auto found = programs.find(variant.key()); found != programs.end())
-    return found->second;
-  const std::string defines = fmt::format(
-      "#define INFLUENCES {}\n#define MORPHED {}\n#define CUT_OUT {}\n#define TEXTURED {}\n"
-      "#define UNLIT {}\n#define LIGHTS {}\n#define SHADOW_LIGHT {}\n#define DUAL {}\n",
-      variant.influences, variant.morphed, variant.cut_out, variant.textured, variant.unlit,
-      variant.lights, variant.shadow_light, variant.dual);
-  const std::string_view fragment =
-      variant.depth_only ? shaders::shadow_fragment : shaders::model_fragment;
-  return programs.try_emplace(variant.key(), shaders::model_vertex, fragment, defines, hook.get())
+  if (const auto found = programs.find(variant); found != programs.end()) return found->second;
+  const std::string start = fmt::format(
+      "#define INFLUENCES {}\n#define MORPHED {}\n#define DUAL {}\n#define TANGENTS {}\n"
+      "#define CUT_OUT {}\n#define ONLY_SIDE {}\n#define OUTLINE {}\n#define UNLIT {}\n"
+      "#define PLACED {}\n#define LIGHTS {}\n#define SHADOW_LIGHT {}\n{}{}",
+      variant.influences, variant.morphed, variant.dual, variant.tangents, variant.cut_out,
+      variant.only_side, variant.outline, variant.unlit, variant.placed, variant.lights,
+      variant.shadow_light, define_maps(variant), shaders::maps);
+  return programs
+      .try_emplace(variant, shaders::model_vertex, fragment_source(variant), start, hook.get())
       .first->second;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "sinew/result.hpp"
 
@@ -10,12 +11,16 @@ namespace sinew {
 /// that made it until it is destroyed.
 class HeadlessContext {
  public:
-  /// The error says what to install.
+  /// Takes a GPU if there is one. The error says what to install.
   static Result<HeadlessContext> create();
+
+  /// The name and the version of the driver that draws.
+  const std::string& driver() const { return driver_; }
 
  private:
   HeadlessContext() = default;
   std::shared_ptr<void> context_;
+  std::string driver_;
 };
 
 }  // namespace sinew

@@ -36,6 +36,10 @@ class Renderer {
   /// Copies the last picture to the window, so many pixels up from its bottom left corner.
   void present(int lift = 0) const;
 
+  /// What it has had to draw less well than it was asked, such as a texture over the GPU's limit.
+  /// Lines are only ever added.
+  std::span<const std::string> warnings() const;
+
   /// How many calls drew models in the last picture, shadows aside.
   size_t draw_calls() const;
 

@@ -37,6 +37,8 @@ struct Atmosphere {
   /// With an end of 0 there is no fog.
   float fog_start = 0;
   float fog_end = 0;
+  /// Whether the ambient light on all but Blinn-Phong materials takes the hue of the background.
+  bool ambient_hue_from_sky = false;
 };
 
 /// How a model is drawn.

@@ -11,18 +11,28 @@ layout(location = 6) in ivec3 a_extras;
 // For each instance: where its palette and its morph weights start in the frame's table.
 layout(location = 7) in ivec2 a_instance;
 layout(location = 8) in vec4 a_tint;
+layout(location = 9) in vec4 a_tangent;
+#if UV_SETS > 1
+// Two sets in each column, from the second on.
+layout(location = 10) in mat4 a_more_uvs;
+#endif
 
-uniform sampler2D u_frame_table;
-uniform sampler2D u_mesh_table;
+uniform sampler2DArray u_frame_table;
+uniform sampler2DArray u_mesh_table;
 uniform mat4 u_view_projection;
+// In metres, and in metres for each metre of depth.
+uniform vec2 u_outline_width;
 
 out vec3 v_position;
 out vec3 v_normal;
-out vec2 v_uv;
+out vec4 v_tangent;
+out vec2 v_uvs[UV_SETS];
 out vec4 v_color;
+// -1 under a mirror, and otherwise 1.
+out float v_mirror;
 
-vec4 fetch(sampler2D table, int index) {
-  return texelFetch(table, ivec2(index & 2047, index >> 11), 0);
+vec4 fetch(sampler2DArray table, int index) {
+  return texelFetch(table, ivec3(index & 2047, (index >> 11) & 511, index >> 20), 0);
 }
 
 // Matrices here have the rows of an affine matrix as their columns.
@@ -95,7 +105,21 @@ void main() {
   // The cofactors turn a mirrored normal inward, just as a mirror turns the winding around.
   vec3 a = rows[0].xyz, b = rows[1].xyz, c = rows[2].xyz;
   v_normal = normalize(normal * mat3(cross(b, c), cross(c, a), cross(a, b)));
-  v_uv = a_uv;
+  v_mirror = dot(a, cross(b, c)) < 0.0 ? -1.0 : 1.0;
+  v_tangent = TANGENTS ? vec4(vec4(a_tangent.xyz, 0.0) * rows, a_tangent.w * v_mirror) : vec4(0.0);
+  v_uvs[0] = a_uv;
+#if UV_SETS > 1
+  for (int i = 0; i < UV_SETS - 1; ++i) v_uvs[i + 1] = (i & 1) == 0 ? a_more_uvs[i >> 1].xy : a_more_uvs[i >> 1].zw;
+#endif
   v_color = a_color * a_tint;
+  if (OUTLINE) {
+    float width = u_outline_width.x + u_outline_width.y * (u_view_projection * vec4(v_position, 1.0)).w;
+#ifdef TOON_OUTLINE_WIDTH_MAP
+    width *= MAP_NUMBER(TOON_OUTLINE_WIDTH_MAP);
+#endif
+    v_position += width * v_mirror * v_normal;
+  }
   gl_Position = u_view_projection * vec4(v_position, 1.0);
+  // Where an outline has no width, the surface stays in front of it.
+  if (OUTLINE) gl_Position.z += 2e-6 * gl_Position.w;
 }
