@@ -13,9 +13,9 @@ sinew_library(math
   PUBLIC glm::glm)
 
 sinew_library(runtime
-  SOURCES archive.cpp character.cpp clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp material.cpp
-          mix.cpp model.cpp order.cpp pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp
-          version.cpp
+  SOURCES archive.cpp avatar.cpp character.cpp clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp
+          material.cpp mix.cpp model.cpp order.cpp pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp
+          suggest.cpp version.cpp
   USES math
   PRIVATE hwy::hwy)
 
@@ -35,7 +35,7 @@ sinew_library(motion
   USES runtime)
 
 sinew_library(constraints
-  SOURCES feet.cpp ik.cpp order.cpp poser.cpp rod.cpp spring_bones.cpp surface.cpp
+  SOURCES feet.cpp gaze.cpp ik.cpp order.cpp poser.cpp rod.cpp spring_bones.cpp surface.cpp
   USES runtime)
 
 sinew_library(physics
@@ -45,7 +45,8 @@ sinew_library(physics
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp compile.cpp copy_takes.cpp edit_body.cpp edit_time.cpp find_body.cpp fit_clip.cpp
+  SOURCES bind.cpp bind_face.cpp
+          compile.cpp copy_takes.cpp edit_body.cpp edit_time.cpp find_body.cpp fit_clip.cpp
           joint_map.cpp match.cpp meshopt.cpp reach.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
           retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp
@@ -64,14 +65,14 @@ sinew_library(formats
   SOURCES files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp recipe.cpp
           rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp toml/field.cpp
           bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
-          cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/series.cpp
-          course/frames.cpp course/skin.cpp obj/read.cpp
+          cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/sections.cpp cooked/series.cpp
+          course/frames.cpp course/skin.cpp obj/materials.cpp obj/numbers.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
-          fbx/scene.cpp fbx/surplus.cpp fbx/takes.cpp fbx/upgrade.cpp
+          fbx/scene.cpp fbx/surplus.cpp fbx/takes.cpp fbx/textures.cpp fbx/upgrade.cpp
           fbx/output.cpp fbx/write.cpp fbx/write_materials.cpp fbx/write_meshes.cpp
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
-          gltf/read.cpp gltf/takes.cpp gltf/vrm.cpp
+          gltf/read.cpp gltf/takes.cpp gltf/textures.cpp gltf/toon.cpp gltf/vrm.cpp gltf/vrm_springs.cpp
           gltf/document.cpp gltf/output.cpp gltf/write.cpp gltf/write_library.cpp
           gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp
   USES asset mannequin
@@ -102,7 +103,7 @@ sinew_library(scene
   SOURCES bake.cpp built_in.cpp camera.cpp crowd_view.cpp formulas.cpp frame.cpp input.cpp
           primitives.cpp scene.cpp snapshot.cpp stage.cpp strip.cpp world.cpp world_view.cpp
           file/actions.cpp file/attachments.cpp file/constraints.cpp file/crowds.cpp
-          file/expression.cpp file/game.cpp file/load.cpp file/models.cpp file/nodes.cpp
+          file/expression.cpp file/game.cpp file/load.cpp file/materials.cpp file/models.cpp file/nodes.cpp
           file/numbers.cpp file/outline.cpp file/resources.cpp
           step/actions.cpp step/constraints.cpp step/contacts.cpp step/crowds.cpp step/nodes.cpp
           step/tick.cpp
@@ -121,8 +122,8 @@ endif()
 sinew_part(render)
 
 sinew_library(render
-  SOURCES font.cpp labels.cpp program.cpp queue.cpp renderer.cpp targets.cpp uploads.cpp
-          variants.cpp
+  SOURCES font.cpp labels.cpp materials.cpp program.cpp queue.cpp renderer.cpp targets.cpp
+          uploads.cpp variants.cpp
   USES scene
   PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
 if(NOT EMSCRIPTEN)
@@ -131,7 +132,9 @@ endif()
 sinew_embed_text(sinew_render
   render/shaders/label.frag render/shaders/model.frag render/shaders/model.vert
   render/shaders/prelude.glsl render/shaders/rectangle.vert render/shaders/shadow.frag
-  render/shaders/sky.frag)
+  render/shaders/sky.frag render/shaders/copy.frag render/shaders/maps.glsl
+  render/shaders/coverage.glsl render/shaders/lights.glsl render/shaders/blinn_phong.glsl
+  render/shaders/metallic_roughness.glsl render/shaders/toon.glsl)
 find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
   NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")
 sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)

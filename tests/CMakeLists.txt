@@ -30,7 +30,7 @@ sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
 sinew_tests(motion
   SOURCES animator_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
   LINK sinew::mannequin sinew::motion)
-sinew_tests(constraints SOURCES constraints_test.cpp LINK sinew::constraints)
+sinew_tests(constraints SOURCES constraints_test.cpp springs_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(asset
   SOURCES bind_test.cpp compile_test.cpp creature_test.cpp edit_test.cpp retarget_test.cpp
@@ -38,8 +38,8 @@ sinew_tests(asset
   LINK sinew_test_remodel)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
-  SOURCES fbx_test.cpp gltf_test.cpp load_test.cpp mocap_test.cpp save_test.cpp series_test.cpp
-          text_test.cpp
+  SOURCES avatar_test.cpp fbx_looks_test.cpp fbx_test.cpp gltf_looks_test.cpp gltf_test.cpp load_test.cpp
+          mocap_test.cpp save_test.cpp series_test.cpp text_test.cpp
   LINK sinew_samples sinew_test_remodel)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
@@ -49,7 +49,7 @@ sinew_tests(scene
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
-sinew_tests(render SOURCES renderer_test.cpp LINK sinew::render)
+sinew_tests(render SOURCES materials_test.cpp renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
   SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp program.cpp rigs_test.cpp
           scenes_test.cpp
@@ -57,7 +57,7 @@ sinew_tests(apps
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 
-foreach(path export/export export/documents web/web)
+foreach(path export/export export/documents formats/corpus web/looks web/web)
   cmake_path(GET path FILENAME name)
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${path}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)

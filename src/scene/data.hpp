@@ -49,6 +49,7 @@ struct MaterialData {
   Number3 specular{};
   Number shininess;
   Number3 emissive{};
+  Number metallic, roughness;
 };
 
 struct ShapeData {
@@ -163,6 +164,7 @@ struct SceneData {
   Number3 gravity{};
   Number ground;
   Number3 horizon{}, zenith{}, ambient{}, ambient_below{};
+  bool ambient_stated = false;
   std::array<Number, 2> fog{};
   std::optional<Index> first_camera;
 

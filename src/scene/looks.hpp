@@ -20,6 +20,10 @@ inline void evaluate_material(const SceneData& scene, const MaterialData& data, 
   out.specular = evaluate_tint(scene, data.specular, one, now);
   out.shininess = std::max(static_cast<float>(scene.formulas.evaluate(data.shininess, now)), 1e-3F);
   out.emissive = evaluate_tint(scene, data.emissive, one, now);
+  out.metallic =
+      static_cast<float>(std::clamp(scene.formulas.evaluate(data.metallic, now), 0.0, 1.0));
+  out.roughness =
+      static_cast<float>(std::clamp(scene.formulas.evaluate(data.roughness, now), 0.0, 1.0));
   if (out.color.a < 1) out.alpha = AlphaMode::blend;
 }
 

@@ -40,6 +40,9 @@ struct ActorData {
   bool constrained = false;
   std::optional<Index> material;
   Number3 color = ones;
+  /// Expressions of its avatar, with their weights.
+  std::vector<std::pair<size_t, Number>> expressions;
+  static constexpr size_t max_expressions = 64;
 };
 
 /// All its numbers, and those of its model, may read what each member has of its own.
@@ -77,7 +80,17 @@ struct MountData {
 };
 
 struct ConstraintData {
-  enum class Kind { two_bone, hold, look_at, chain, copy, feet, spring_bones };
+  enum class Kind {
+    two_bone,
+    hold,
+    look_at,
+    chain,
+    copy,
+    feet,
+    spring_bones,
+    gaze,
+    avatar_springs
+  };
   Kind kind = Kind::two_bone;
   Index actor = 0;
   Number weight = one;
@@ -100,7 +113,8 @@ struct ConstraintData {
   bool copies_rotation = false;
   std::vector<Leg> legs;
   bool lock = true;
-  Number frequency, damping, gravity;
+  Number frequency, damping, gravity, radius;
+  std::vector<BoneCollider> colliders;
   /// Its first foot or bone tip in the world's state.
   Index first_state = 0;
 };

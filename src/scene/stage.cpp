@@ -32,6 +32,7 @@ Material make_floor(float character_size) {
 
 Stage::Stage(const Character& character, std::span<const ClipId> clips)
     : character_(character),
+      tips_(character.avatar.springs.size()),
       subject_{character.name, &character, {}, {}, 0},
       floor_(make_floor(character.size)) {
   measure(clips);
@@ -51,6 +52,8 @@ Vec3 Stage::body_centre() const {
 
 void Stage::measure(std::span<const ClipId> clips) {
   Bounds room;
+  // The lowest point in each clip.
+  std::vector<float> lows;
   // The camera trails the body, so a sudden reach must fit around where the body just was, too.
   std::array<Vec3, 3> centres{};
   const auto take_in = [&](bool first, Vec3 travel) {
@@ -61,6 +64,8 @@ void Stage::measure(std::span<const ClipId> clips) {
     for (size_t j = 0; j < subject_.pose.joints.size() && character_.model->meshes.empty(); ++j) {
       if (character_.skeleton.joints()[j].bone) bounds.add(subject_.pose.joints[j].translation());
     }
+    if (first) lows.push_back(bounds.min.y);
+    lows.back() = std::min(lows.back(), bounds.min.y);
     for (const Vec3 centre : centres) room.add(Bounds{bounds.min - centre, bounds.max - centre});
   };
   local_ = character_.skeleton.rest_pose();
@@ -79,8 +84,10 @@ void Stage::measure(std::span<const ClipId> clips) {
   radius_ =
       std::max({0.84F * glm::length(level(room.extent())), room.extent().x, room.extent().z}) / 2;
   half_height_ = room.extent().y / 2;
-  // Feet that dip a little into the ground do not move it.
-  floor_height_ = room.min.y < -0.03F * room.extent().y - 1e-6F || room.min.y > room.diagonal()
+  // Feet that dip a little into the ground do not move it, and nor do a few clips that go under it.
+  std::sort(lows.begin(), lows.end());
+  const float low = std::clamp(lows[(lows.size() - 1) / 2], room.min.y, room.max.y);
+  floor_height_ = low < -0.03F * room.extent().y - 1e-6F || low > room.diagonal()
                       ? room.min.y - 0.002F * room.diagonal()
                       : std::min(0.0F, room.max.y - 0.01F * room.diagonal());
 }
@@ -89,6 +96,8 @@ void Stage::update(const Player& player, float seconds) {
   sample(character_.skeleton, character_.clips, player.layers(), local_, Flavour::fast);
   to_model(character_.skeleton, local_, subject_.pose, Flavour::fast);
   subject_.placement = to_affine({player.offset(character_)});
+  Poser poser(character_.skeleton, local_, subject_.pose);
+  solve(poser, AvatarSprings{character_.avatar, subject_.placement}, tips_, seconds);
   travelled_ = player.travelled();
   const Vec3 goal = body_centre() + subject_.placement.translation() - travelled_;
   focus_ = started_ ? damp(focus_, goal, 0.25F, seconds) : goal;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sinew/constraints/spring_bones.hpp"
 #include "sinew/motion/player.hpp"
 #include "sinew/scene/primitives.hpp"
 
@@ -39,6 +40,8 @@ class Stage {
 
   const Character& character_;
   LocalPose local_;
+  /// Of the spring bones of its avatar.
+  std::vector<BoneTip> tips_;
   Subject subject_;
   Vec3 travelled_{0};
   /// From `travelled_` to where the camera looks. It trails the body, so that sway does not shake

@@ -53,6 +53,9 @@ class Stepper {
   Transform mount_frame(const MountData& mount) const;
   Affine matrix_of(const Target& target) const;
   Vec3 locate(const Target& target) const { return matrix_of(target).translation(); }
+  using ExpressionWeights = std::array<ExpressionWeight, ActorData::max_expressions>;
+  std::span<const ExpressionWeight> expressions_of(const ActorData& data,
+                                                   ExpressionWeights& room) const;
   void act(Index actor, Transform& local);
   std::optional<Vec3> live(Index life, Vec3 own);
   Transform hang(Index spring);

@@ -36,7 +36,8 @@ class WorldView::Painter {
     frame_.clear();
     frame_.time = static_cast<float>(now_.time);
     frame_.atmosphere = {color(scene_.horizon),       color(scene_.zenith), color(scene_.ambient),
-                         color(scene_.ambient_below), real(scene_.fog[0]),  real(scene_.fog[1])};
+                         color(scene_.ambient_below), real(scene_.fog[0]),  real(scene_.fog[1]),
+                         !scene_.ambient_stated};
     place_nodes();
     set_materials();
     for (const detail::ShapeData& shape : scene_.shapes) add_shape(shape);

@@ -171,5 +171,42 @@ TEST_F(Scenes, EveryExampleOfTheManualLoadsAndRuns) {
   }
 }
 
+TEST_F(Scenes, FogThatEndsBeforeItStartsAndAWindowsPathAreExplained) {
+  EXPECT_CONTAINS(refuse("world = { fog = [9, 3] }"), "a.toml:1: ");
+  EXPECT_CONTAINS(refuse("world = { fog = [3, 3] }"), "it must start before 3");
+  EXPECT_CONTAINS(refuse(R"(nodes.a.model.file = "C:\models\hero.fbx")"), "single quotes");
+}
+
+TEST_F(Scenes, AMaterialIsBlinnPhongUnlessItHasThePhysicalKeys) {
+  const World world = start(R"(materials = { old = { shininess = 9 }, new = { metallic = 0.5 } }
+      nodes.a.shape = [{ type = "box", material = "old" }, { type = "sphere", material = "new" }])");
+  show(world);
+  EXPECT_EQ(frame.drawings.at(0).look.material->shading, Shading::blinn_phong);
+  EXPECT_EQ(frame.drawings.at(1).look.material->shading, Shading::metallic_roughness);
+  EXPECT_EQ(frame.drawings.at(1).look.material->metallic, 0.5F);
+  EXPECT_CONTAINS(refuse("materials.a = { shininess = 9, roughness = 1 }"),
+                  "either specular and shininess");
+}
+
+TEST_F(Scenes, ACapsuleKeepsSpringBonesOut) {
+  const std::string scene = R"([nodes.a]
+      model.file = "mannequin"
+      model.speed = 0
+      [nodes.a.constraints.arm]
+      type = "spring_bones"
+      joints = ["leftUpperArm", "leftLowerArm"]
+      frequency = 0.2
+      gravity = 1
+      damping = 3
+      colliders = [{ joint = "hips", to = "chest", radius = 0.3 }])";
+  const auto gap = [](World world) {
+    const Vec3 apart = where(run_to(world, 4), "a/leftLowerArm") - where(world, "a/hips");
+    return glm::length(Vec2(apart.x, apart.z));
+  };
+  EXPECT_GT(gap(start(scene)), gap(start(replaced(scene, "0.3 }", "0 }"))) + 0.03F);
+  EXPECT_CONTAINS(refuse("nodes.a.model = { file = 'mannequin', expressions = { happy = 1 } }"),
+                  "which has none");
+}
+
 }  // namespace
 }  // namespace sinew::test

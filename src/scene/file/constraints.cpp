@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "scene/file/node_reader.hpp"
+#include "sinew/constraints/gaze.hpp"
+#include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -52,15 +54,47 @@ Names keys_of(Kind kind) {
     case Kind::chain: return {"joints", "target", "limits", "iterations"};
     case Kind::copy: return {"joint", "target", "position", "rotation"};
     case Kind::feet: return {"hips", "legs", "ground", "lock"};
-    case Kind::spring_bones: break;
+    case Kind::gaze: return {"target"};
+    default: break;
   }
-  return {"joints", "frequency", "damping", "gravity"};
+  return {"joints", "frequency", "damping", "gravity", "colliders", "radius"};
+}
+
+std::vector<size_t> joints_of(const Character& character, std::initializer_list<Role> roles) {
+  std::vector<size_t> joints;
+  for (const Role role : roles) {
+    if (const std::optional<size_t> joint = character.humanoid.joint(role))
+      joints.push_back(*joint);
+  }
+  return joints;
+}
+
+/// The file has it in metres, along the model's axes as it stands at rest, which people can see.
+BoneCollider read_collider(const Character& character, const Field& table) {
+  table.only({"joint", "offset", "to", "radius"});
+  const size_t joint = read_joint(character, table.required("joint"));
+  const ModelPose rest = to_model(character.skeleton, character.skeleton.rest_pose());
+  const Affine& matrix = rest.joints[joint];
+  const Vec3 from = matrix.translation() + plain_vector(table["offset"], Vec3{0});
+  const Vec3 to = !table["to"] ? from
+                  : table["to"].is_text()
+                      ? rest.joints[read_joint(character, table["to"])].translation()
+                      : matrix.translation() + plain_vector(table["to"], Vec3{0});
+  return {joint, inverse(matrix).point(from), inverse(matrix).point(to),
+          static_cast<float>(table.required("radius").number(0, 1e6)) / matrix.largest_scale()};
 }
 
 void read_joints(const Character& character, const Field& table, ConstraintData& data) {
   if (data.kind == Kind::copy || data.kind == Kind::feet) {
     data.joints = {
         read_joint(character, table.required(data.kind == Kind::copy ? "joint" : "hips"))};
+  } else if (data.kind == Kind::gaze) {
+    if (!can_gaze(character))
+      table.fail(character.name + " has no eye joints, and no expressions for looking aside");
+    data.joints = joints_of(character, {Role::left_eye, Role::right_eye});
+  } else if (data.kind == Kind::look_at && !table["joints"] &&
+             character.humanoid.joint(Role::head)) {
+    data.joints = joints_of(character, {Role::neck, Role::head});
   } else {
     const bool limb = data.kind == Kind::two_bone || data.kind == Kind::hold;
     const size_t least = data.kind == Kind::look_at ? 1 : 2;
@@ -85,7 +119,7 @@ void read_joints(const Character& character, const Field& table, ConstraintData&
 
 ConstraintData read_constraint(Reader& reader, Index actor, const Field& table, Needs& needs) {
   const auto kind = static_cast<Kind>(table.required("type").choice(
-      {"two_bone", "hold", "look_at", "chain", "copy", "feet", "spring_bones"}));
+      {"two_bone", "hold", "look_at", "chain", "copy", "feet", "spring_bones", "gaze"}));
   Names keys = keys_of(kind);
   keys.insert(keys.end(), {"type", "weight"});
   table.only(keys);
@@ -108,7 +142,10 @@ ConstraintData read_constraint(Reader& reader, Index actor, const Field& table, 
       .lock = table["lock"].flag(true),
       .frequency = numbers.number(table["frequency"], 2),
       .damping = numbers.number(table["damping"], 0.3),
-      .gravity = numbers.number(table["gravity"], 0)};
+      .gravity = numbers.number(table["gravity"], 0),
+      .radius = numbers.number(table["radius"], 0)};
+  for (const Field& collider : table["colliders"].items())
+    data.colliders.push_back(read_collider(*scene.actors[actor].character, collider));
   read_joints(*scene.actors[actor].character, table, data);
   if (kind != Kind::feet && kind != Kind::spring_bones)
     data.target = needs.target(reader, table.required("target"));
@@ -126,14 +163,31 @@ ConstraintData read_constraint(Reader& reader, Index actor, const Field& table, 
 
 void read_constraints(Reader& reader, Index node, std::vector<Needs>& needs,
                       std::vector<Field>& places) {
+  const std::optional<Index> actor = reader.scene.nodes[node].actor;
+  bool own_springs = false;
   for (const Field& table : reader.outline.nodes[node].table["constraints"].entries()) {
-    const std::optional<Index> actor = reader.scene.nodes[node].actor;
     if (!actor) table.fail("constraints are for a node that has a model");
     reader.scene.actors[*actor].constrained = true;
     reader.scene.constraints.push_back(
         read_constraint(reader, *actor, table, needs.emplace_back(Needs{{node}})));
     places.push_back(table);
+    own_springs = own_springs || reader.scene.constraints.back().kind == Kind::spring_bones;
   }
+  if (!actor) return;
+  SceneData& scene = reader.scene;
+  const Field model = reader.outline.nodes[node].table["model"];
+  const Avatar& avatar = scene.actors[*actor].character->avatar;
+  if (!model["springs"].flag(!own_springs) || avatar.springs.empty()) return;
+  ConstraintData springs{
+      .kind = Kind::avatar_springs,
+      .actor = *actor,
+      .colliders = avatar.colliders,
+      .first_state = std::exchange(scene.tips, scene.tips + avatar.springs.size())};
+  for (const SpringJoint& spring : avatar.springs) springs.joints.push_back(spring.joint);
+  scene.actors[*actor].constrained = true;
+  scene.constraints.push_back(std::move(springs));
+  needs.push_back({{node}});
+  places.push_back(model);
 }
 
 }  // namespace sinew::detail

@@ -16,7 +16,9 @@ CrowdData read_crowd(Reader& reader, Index node, const Field& table) {
       reader.scene.constant_start(numbers.number(own.required("count"), 0));
   if (!count || !(*count >= 0 && *count <= most_members))
     own["count"].expected("a constant from 0 to the limit of 1000000");
-  if (const Field layers = table.required("model")["layers"]) layers.fail("a crowd has no layers");
+  for (const std::string key : {"layers", "expressions", "springs"}) {
+    if (const Field field = table.required("model")[key]) field.fail("a crowd has no " + key);
+  }
 
   numbers.own_names = {"i", "x", "z"};
   std::vector<Number> values;

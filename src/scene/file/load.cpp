@@ -67,7 +67,13 @@ void read_world(Reader& reader, const Field& table) {
   scene.ambient = numbers.color(table["ambient"], Vec3{0.6F});
   scene.ambient_below =
       table["ambient_below"] ? numbers.color(table["ambient_below"], {}) : scene.ambient;
+  scene.ambient_stated = table["ambient"] || table["ambient_below"];
   scene.fog = numbers.pair(table["fog"], {0, 0});
+  const std::optional<double> start = scene.constant_start(scene.fog[0]);
+  const std::optional<double> end = scene.constant_start(scene.fog[1]);
+  if (start && end && *start >= *end && (*start != 0 || *end != 0))
+    table["fog"].fail(fmt::format("fog is [start, end], so it must start before {}, and not at {}",
+                                  *end, *start));
   if (const Field camera = table["camera"]) {
     reader.component(camera, &NodeData::camera, "camera");
     scene.first_camera = reader.node(camera);

@@ -200,8 +200,9 @@ size_t read_joint(const Character& character, const Field& name) {
 }
 
 ActorData read_model(Reader& reader, Index node, const Field& table) {
-  table.only({"file", "clips", "map", "unit", "fps", "up", "skinning", "play", "speed", "travel",
-              "material", "color", "blend", "settle", "queue", "moves", "layers", "changes"});
+  table.only({"file",  "clips", "map",    "unit",     "fps",         "up",     "skinning",
+              "play",  "speed", "travel", "material", "color",       "blend",  "settle",
+              "queue", "moves", "layers", "changes",  "expressions", "springs"});
   const std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
   OptionsReader read(reader, *character, table);
@@ -227,6 +228,14 @@ ActorData read_model(Reader& reader, Index node, const Field& table) {
   for (const Field& move : table["moves"].entries()) {
     if (const std::optional<Window> window = read_window(move["active"]))
       actor.active[actor.repertoire.move_id(move.key()).value()] = *window;
+  }
+  for (const Field& weight : table["expressions"].entries()) {
+    const Result<size_t> expression = character->expression_id(weight.key());
+    if (!expression) weight.fail(expression.error().what());
+    if (actor.expressions.size() == ActorData::max_expressions)
+      weight.fail("a model has at most 64 expressions");
+    actor.expressions.emplace_back(expression.value(), reader.numbers.number(weight, 0));
+    actor.constrained = true;
   }
   return actor;
 }

@@ -210,6 +210,21 @@ class NodeReader {
   Needs needs_;
 };
 
+/// What spring bones hang from and collide with, other than what they move themselves.
+std::vector<size_t> surroundings_of(const ConstraintData& springs, const Skeleton& skeleton) {
+  std::vector<size_t> joints;
+  joints.reserve(springs.colliders.size());
+  for (const BoneCollider& collider : springs.colliders) joints.push_back(collider.joint);
+  for (const size_t joint : springs.joints) {
+    if (springs.kind == ConstraintData::Kind::avatar_springs &&
+        skeleton.parents()[joint] != no_parent)
+      joints.push_back(static_cast<size_t>(skeleton.parents()[joint]));
+  }
+  const Footprint own{.moves = springs.joints};
+  std::erase_if(joints, [&](size_t joint) { return affects(skeleton, own, {&joint, 1}); });
+  return joints;
+}
+
 /// For each node and then each constraint, the others that it waits for.
 std::vector<std::vector<Index>> link(const SceneData& scene, const std::vector<Needs>& needs) {
   std::vector<std::vector<Index>> items(scene.actors.size());
@@ -219,6 +234,8 @@ std::vector<std::vector<Index>> link(const SceneData& scene, const std::vector<N
     items[constraint.actor].push_back(static_cast<Index>(scene.nodes.size() + c));
     Footprint& footprint =
         footprints[constraint.actor].emplace_back(Footprint{.moves = constraint.joints});
+    footprint.reads =
+        surroundings_of(constraint, scene.actors[constraint.actor].character->skeleton);
     for (const Leg& leg : constraint.legs)
       footprint.moves.insert(footprint.moves.end(), leg.joints.begin(), leg.joints.end());
   }
@@ -242,24 +259,6 @@ std::vector<std::vector<Index>> link(const SceneData& scene, const std::vector<N
 }
 
 }  // namespace
-
-void read_materials(Reader& reader, const Field& table) {
-  NumberReader& numbers = reader.numbers;
-  for (const Field& entry : table.entries()) {
-    entry.only({"color", "opacity", "specular", "shininess", "emissive", "texture", "shader",
-                "unlit", "alpha"});
-    Material base{.name = std::string(entry.key()), .unlit = entry["unlit"].flag(false)};
-    if (entry["texture"]) base.texture.image = reader.resources.image(entry["texture"]);
-    if (entry["shader"]) base.shader = reader.resources.shader(entry["shader"]);
-    if (entry["alpha"])
-      base.alpha = static_cast<AlphaMode>(entry["alpha"].choice({"opaque", "mask", "blend"}));
-    reader.materials[base.name] =
-        append(reader.scene.materials,
-               {base, numbers.color(entry["color"], Vec3{1}), numbers.number(entry["opacity"], 1),
-                numbers.color(entry["specular"], Vec3{0.3F}),
-                numbers.number(entry["shininess"], 30), numbers.color(entry["emissive"], Vec3{0})});
-  }
-}
 
 void read_nodes(Reader& reader) {
   const std::vector<Outline::Node>& sources = reader.outline.nodes;

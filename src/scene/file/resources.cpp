@@ -69,11 +69,7 @@ std::string Resources::scene_text() try { return read(file_, true); } catch (con
                           file_.has_extension() ? "" : suggest(name(), scenes)));
 }
 
-fs::path Resources::locate(const Field& path) const {
-  std::string text = path.text();
-  std::replace(text.begin(), text.end(), '\\', '/');
-  return file_.parent_path() / text;
-}
+fs::path Resources::locate(const Field& path) const { return file_.parent_path() / path.path(); }
 
 std::shared_ptr<const Image> Resources::image(const Field& path) {
   const fs::path file = locate(path);

@@ -1,6 +1,7 @@
 // Brings a constraint's targets into its model's space, and solves it.
 
 #include "scene/stepper.hpp"
+#include "sinew/constraints/gaze.hpp"
 
 namespace sinew::detail {
 
@@ -65,10 +66,20 @@ void Stepper::constrain(const ConstraintData& constraint) {
                    std::span(state_.feet).subspan(constraint.first_state, constraint.legs.size()),
                    seconds_);
     }
+    case gaze: {
+      ExpressionWeights room;
+      return solve(poser,
+                   Gaze{*data.character, target.translation,
+                        weight * look_allowed(data.character->avatar, expressions_of(data, room))});
+    }
+    case avatar_springs:
+      return solve(poser, AvatarSprings{data.character->avatar, placement},
+                   std::span(state_.tips).subspan(constraint.first_state, joints.size()), seconds_);
     case spring_bones:
       return solve(poser,
                    SpringBones{joints, real(constraint.frequency), real(constraint.damping),
-                               of(scene_.gravity) * real(constraint.gravity), placement, weight},
+                               of(scene_.gravity) * real(constraint.gravity), placement, weight,
+                               constraint.colliders, real(constraint.radius)},
                    std::span(state_.tips).subspan(constraint.first_state, joints.size() - 1),
                    seconds_);
   }

@@ -111,6 +111,13 @@ void Stepper::place_in_world(const NodeData& data, const Affine& parent, Transfo
   }
 }
 
+std::span<const ExpressionWeight> Stepper::expressions_of(const ActorData& data,
+                                                          ExpressionWeights& room) const {
+  for (size_t e = 0; e < data.expressions.size(); ++e)
+    room[e] = {data.expressions[e].first, real(data.expressions[e].second)};
+  return std::span(room).first(data.expressions.size());
+}
+
 /// Plays a model's clips, and moves its node by as much as they travel.
 void Stepper::act(Index actor, Transform& local) {
   const ActorData& data = scene_.actors[actor];
@@ -138,6 +145,8 @@ void Stepper::act(Index actor, Transform& local) {
 
   std::swap(own.previous, own.local);
   own.local = own.animator.pose();
+  ExpressionWeights room;
+  add_expressions(data.character->avatar, expressions_of(data, room), own.local.morph_weights());
   to_model(data.character->skeleton, own.local, own.pose);
   if (data.constrained) own.animated = own.pose;
 }
