@@ -178,7 +178,7 @@ class Shoot {
            .size = std::min(0.1F, static_cast<float>(std::max(size_.width, size_.height)) / 90 /
                                       static_cast<float>(size.height))});
     }
-    renderer_.draw(frame_, size);
+    draw_frame(renderer_, frame_, size);
     check_interrupt();
     return renderer_.read();
   }

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "runtime/text.hpp"
 
@@ -20,13 +21,13 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Empty for an extension that is not a video's.
+bool is_gif(const std::filesystem::path& file) {
+  return lower_case(file.extension().string()) == ".gif";
+}
+
+/// Empty for an extension that is not of one of the videos that are made in one pass.
 Words encoder_flags(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
-  if (extension == ".gif") {
-    return {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5", "-f",
-            "gif"};
-  }
   // Players expect even sides, and guess the colours unless they are stated.
   Words flags{"-vf",
               "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
@@ -48,8 +49,12 @@ Words encoder_flags(const std::filesystem::path& file) {
   return flags;
 }
 
-/// 0, or why it did not start.
+std::string as_argument(const OutputFile& file) { return "file:" + file.temporary().string(); }
+
+/// Starts ffmpeg. Returns 0, or why it did not start.
 int spawn(Words words, int input, int log, pid_t& process) {
+  // -xerror makes a full disk a failure, which it otherwise is not when the file is closed.
+  words.insert(words.begin(), {"ffmpeg", "-v", "error", "-xerror", "-y"});
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
@@ -66,43 +71,61 @@ int spawn(Words words, int input, int log, pid_t& process) {
 
 }  // namespace
 
-bool VideoWriter::knows(const std::filesystem::path& file) { return !encoder_flags(file).empty(); }
+bool VideoWriter::knows(const std::filesystem::path& file) {
+  return is_gif(file) || !encoder_flags(file).empty();
+}
 
 VideoWriter::VideoWriter(const std::filesystem::path& file, PictureSize size, double frame_rate)
     : output_(file), log_(std::tmpfile(), std::fclose) {
-  // -xerror makes a full disk a failure, which it otherwise is not when the file is closed.
-  Words words{"ffmpeg",
-              "-v",
-              "error",
-              "-xerror",
-              "-y",
-              "-f",
-              "rawvideo",
-              "-pix_fmt",
-              "rgba",
-              "-s",
-              fmt::format("{}x{}", size.width, size.height),
-              "-r",
-              fmt::format("{}", frame_rate),
-              "-i",
-              "-"};
-  const Words flags = encoder_flags(file);
-  words.insert(words.end(), flags.begin(), flags.end());
-  words.push_back("file:" + output_.temporary().string());
-
-  std::array<int, 2> ends{};
-  if (!log_ || pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw Error(fmt::format("{}: cannot start ffmpeg: {}", file.string(), std::strerror(errno)));
+  Words words{"-f",       "rawvideo",
+              "-pix_fmt", "rgba",
+              "-s",       fmt::format("{}x{}", size.width, size.height),
+              "-r",       fmt::format("{}", frame_rate),
+              "-i",       "-"};
+  Words flags = encoder_flags(file);
+  if (is_gif(file)) {
+    // A GIF counts time in hundredths of a second, and players take a single one for ten.
+    constexpr double max_rate = 50;
+    if (frame_rate > max_rate)
+      print_warnings(
+          {{file.string() + ": a GIF has at most 50 frames a second, so some are left out"}});
+    gif_ = std::make_unique<GifParts>(file);
+    flags = {"-filter_complex",
+             fmt::format("{}split[frames][all];[all]palettegen[palette]",
+                         frame_rate > max_rate ? "fps=50," : ""),
+             "-map",
+             "[palette]",
+             "-f",
+             "image2pipe",
+             "-c:v",
+             "png",
+             as_argument(gif_->palette),
+             "-map",
+             "[frames]",
+             "-f",
+             "nut",
+             "-c:v",
+             "ffv1"};
   }
+  words.insert(words.end(), flags.begin(), flags.end());
+  words.push_back(as_argument(gif_ ? gif_->frames : output_));
+  start(std::move(words));
+}
+
+void VideoWriter::start(Words words) {
+  const std::string file = output_.path().string();
+  std::array<int, 2> ends{};
+  if (!log_ || pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw Error(fmt::format("{}: cannot start ffmpeg: {}", file, std::strerror(errno)));
   const int fault = spawn(std::move(words), ends[0], fileno(log_.get()), process_);
   close(ends[0]);
   pipe_ = ends[1];
   if (fault == 0) return;
-  close(pipe_);
+  close(std::exchange(pipe_, -1));
   throw Error(
       fmt::format("{}: video needs the ffmpeg program ({}): install it (sudo apt install ffmpeg), "
                   "or render pictures with -o frame%04d.png",
-                  file.string(), fault == ENOENT ? "not found" : std::strerror(fault)));
+                  file, fault == ENOENT ? "not found" : std::strerror(fault)));
 }
 
 VideoWriter::~VideoWriter() {
@@ -124,6 +147,13 @@ void VideoWriter::add(const Image& picture) {
 
 void VideoWriter::finish() {
   if (!wait()) fail();
+  if (gif_) {
+    check_interrupt();
+    start({"-f", "nut", "-i", as_argument(gif_->frames), "-f", "png_pipe", "-i",
+           as_argument(gif_->palette), "-filter_complex", "paletteuse=dither=bayer:bayer_scale=5",
+           "-f", "gif", as_argument(output_)});
+    if (!wait()) fail();
+  }
   check_interrupt();
   output_.commit();
 }

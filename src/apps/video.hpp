@@ -26,11 +26,21 @@ class VideoWriter {
   void finish();
 
  private:
+  /// A GIF's palette is known only after its last frame. Until then the frames wait on disk, not in
+  /// memory.
+  struct GifParts {
+    explicit GifParts(const std::filesystem::path& file) : frames(file), palette(file) {}
+    OutputFile frames;
+    OutputFile palette;
+  };
+
+  void start(std::vector<std::string> words);
   /// Closes the pipe and waits. True if ffmpeg ended well.
   bool wait();
   [[noreturn]] void fail() const;
 
   OutputFile output_;
+  std::unique_ptr<GifParts> gif_;
   /// What ffmpeg prints.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> log_;
   pid_t process_ = -1;

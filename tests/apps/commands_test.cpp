@@ -140,5 +140,22 @@ TEST_F(Program, RendersVideosOfAnyNameAndSizeWithProgress) {
   }
 }
 
+TEST_F(Program, AGifLastsAsLongAsWasAskedAtAnyFrameRate) {
+  for (const int rate : {30, 60, 240}) {
+    const Outcome outcome = shell(fmt::format(
+        "sinew render mannequin --size 32x32 --seconds 1 --frame-rate {} -o a.gif", rate));
+    EXPECT_EQ(outcome.err.find("at most 50 frames") != std::string::npos, rate > 50);
+    double seconds = 0;
+    for (const auto& frame : json("ffprobe -v error -of json -show_packets a.gif")
+                                 .at("packets")
+                                 .get<std::vector<nlohmann::json>>()) {
+      EXPECT_GE(frame.at("duration"), 2) << "players slow a shorter frame down";
+      seconds += frame.at("duration").get<double>() / 100;
+    }
+    EXPECT_NEAR(seconds, 1, 0.025) << rate;
+  }
+  EXPECT_EQ(folder.names(), Names{"a.gif"});
+}
+
 }  // namespace
 }  // namespace sinew::test
