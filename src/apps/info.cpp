@@ -33,6 +33,28 @@ std::vector<std::pair<std::string, std::string>> list_roles(const Character& cha
   return roles;
 }
 
+std::string_view shading_name(const Material& material) {
+  constexpr std::array<std::string_view, 3> names{"blinn_phong", "metallic_roughness", "toon"};
+  return material.unlit ? "unlit" : names.at(static_cast<size_t>(material.shading));
+}
+
+/// What each of its textures is for.
+std::vector<std::string_view> list_maps(const Material& material) {
+  std::vector<std::string_view> names;
+  if (material.texture.image) names.emplace_back("color");
+  for (size_t kind = 0; kind < map_kind_count; ++kind) {
+    if (material.maps[kind].image) names.push_back(map_name(static_cast<MapKind>(kind)));
+  }
+  return names;
+}
+
+std::vector<std::string> list_expressions(const Avatar& avatar) {
+  std::vector<std::string> names;
+  names.reserve(avatar.expressions.size());
+  for (const Expression& expression : avatar.expressions) names.push_back(expression.name);
+  return names;
+}
+
 Json describe(const Character& character) {
   Json json{{"file", character.name},
             {"format", character.format},
@@ -54,13 +76,28 @@ Json describe(const Character& character) {
                               {"vertices", mesh.file_vertex_count},
                               {"triangles", mesh.indices.size() / 3},
                               {"influences", most_influences(mesh)},
-                              {"morphs", mesh.targets.size()}});
+                              {"morphs", mesh.targets.size()},
+                              {"uv_sets", mesh.uvs.empty() ? 0 : 1 + mesh.more_uvs.size()},
+                              {"uv_names", mesh.uv_names},
+                              {"colors", !mesh.colors.empty()},
+                              {"hidden", mesh.hidden}});
   }
   for (const Material& material : character.model->materials) {
     const auto& image = material.texture.image;
-    json["materials"].push_back(
-        {{"name", material.name}, {"texture", image ? Json{image->width, image->height} : Json{}}});
+    json["materials"].push_back({{"name", material.name},
+                                 {"texture", image ? Json{image->width, image->height} : Json{}},
+                                 {"uv_set", material.texture.uv_set},
+                                 {"shading", shading_name(material)},
+                                 {"color", to_json(Vec3{material.color})},
+                                 {"opacity", to_json(material.color.a)},
+                                 {"metallic", to_json(material.metallic)},
+                                 {"roughness", to_json(material.roughness)},
+                                 {"double_sided", material.double_sided},
+                                 {"maps", list_maps(material)}});
   }
+  json["expressions"] = list_expressions(character.avatar);
+  json["spring_joints"] = character.avatar.springs.size();
+  json["colliders"] = character.avatar.colliders.size();
   for (size_t c = 0; c < character.clips.size(); ++c) {
     const Clip& clip = character.clips[c];
     const ClipInfo& info = character.clip_info[c];
@@ -139,10 +176,24 @@ void print_text(const Character& character) {
 
   fmt::print("\nmeshes: {}\n", character.model->meshes.size());
   for (const Mesh& mesh : character.model->meshes) {
-    fmt::print("  {}: {} vertices, {} triangles, up to {} influences, {} morphs\n",
+    fmt::print("  {}: {} vertices, {} triangles, up to {} influences, {} morphs{}\n",
                shown(mesh.name), mesh.file_vertex_count, mesh.indices.size() / 3,
-               most_influences(mesh), mesh.targets.size());
+               most_influences(mesh), mesh.targets.size(), mesh.hidden ? ", hidden" : "");
   }
+  for (const Material& material : character.model->materials) {
+    const std::vector<std::string_view> maps = list_maps(material);
+    if (!material.name.empty() || !maps.empty())
+      fmt::print("  material {}: {}{}{}\n", shown(material.name), shading_name(material),
+                 maps.empty() ? "" : ", with maps of ", fmt::join(maps, ", "));
+  }
+
+  const Avatar& avatar = character.avatar;
+  if (!avatar.springs.empty())
+    fmt::print("\nspring bones: {} joints, {} colliders\n", avatar.springs.size(),
+               avatar.colliders.size());
+  if (!avatar.expressions.empty())
+    fmt::print("\nexpressions: {}\n",
+               one_line(fmt::format("{}", fmt::join(list_expressions(avatar), ", "))));
 
   fmt::print("\nclips: {}\n", character.clips.size());
   for (size_t c = 0; c < character.clips.size(); ++c) {

@@ -11,6 +11,7 @@
 #include "apps/interrupt.hpp"
 #include "apps/threads.hpp"
 #include "runtime/text.hpp"
+#include "sinew/render/headless.hpp"
 #include "sinew/runtime/simd.hpp"
 #include "sinew/runtime/version.hpp"
 
@@ -280,9 +281,15 @@ Status fail(Status status, const std::string& message) {
   return status;
 }
 
+std::string describe_version() {
+  const Result<HeadlessContext> context = HeadlessContext::create();
+  return fmt::format("sinew {} ({})\nrender draws with: {}", version(), instruction_set(),
+                     context ? context.value().driver() : context.error().what());
+}
+
 Status run(int count, char** arguments) {
   CLI::App app("Sinew plays, blends and draws animated characters.", "sinew");
-  app.set_version_flag("--version", fmt::format("sinew {} ({})", version(), instruction_set()));
+  app.set_version_flag("--version", describe_version);
   app.footer(
       "Each command has a --help of its own. To start:\n  sinew view mannequin\n  sinew view film");
   app.require_subcommand(0, 1);

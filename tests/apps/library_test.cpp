@@ -131,17 +131,17 @@ TEST_F(ClipLibrary, CookingKeepsAnImageCompressed) {
   EXPECT_EQ(json("sinew info a.sinew --json")["materials"][0]["texture"][0], 1024);
 }
 
-TEST_F(ClipLibrary, MapsAndColoursOfAnObjSurviveFbxAndReachGltf) {
-  for (const auto& [name, shade] : {std::pair("c.png", uint8_t{10}), {"n.png", 20}, {"d.png", 30}})
+TEST_F(ClipLibrary, MapsAndColoursOfAnObjSurviveFbxAndCookingAndReachGltf) {
+  for (const auto& [name, shade] : {std::pair("c.png", uint8_t{10}), {"d.png", 30}})
     folder.write(name, encode_png({1, 1, {shade, shade, shade, 255}}));
+  folder.write("n.png", encode_png({1, 1, {128, 128, 255, 255}}));
   folder.write("a.mtl", "newmtl skin\nmap_Kd c.png\nnorm n.png\nmap_d d.png\n");
   folder.write("a.obj",
                "mtllib a.mtl\nusemtl skin\nv 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nvt 0 0\nf "
                "1/1 2/1 3/1\n");
   output("sinew convert a.obj -o a.fbx");
-  EXPECT_CONTAINS(shell("sinew convert a.fbx -o a.sinew").err,
-                  "left out: textures other than the colour's; vertex colours");
-  for (const char* input : {"a.obj", "a.fbx"}) {
+  output("sinew convert a.fbx -o a.sinew");
+  for (const char* input : {"a.obj", "a.fbx", "a.sinew"}) {
     output(fmt::format("sinew convert {} -o a.gltf", input));
     const auto root = nlohmann::json::parse(folder.read("a.gltf"));
     const auto image = [&](const nlohmann::json& use) {

@@ -242,6 +242,10 @@ export class Player {
       alpha: false,
     });
     if (context) this.core.drawWith(context);
+    else if (document.createElement("canvas").getContext("webgl2"))
+      this.options.onWarning?.(
+        "The canvas already has a context that is not WebGL 2, so nothing can be drawn on it.",
+      );
     else this.options.onWarning?.("This browser has no WebGL 2, so nothing can be drawn.");
     this.drawing = context !== null;
     this.stale = true;

@@ -27,6 +27,12 @@ bool has_mesh(const std::string& input) {
 
 }  // namespace
 
+void draw_frame(Renderer& renderer, const Frame& frame, PictureSize size) {
+  const size_t known = renderer.warnings().size();
+  renderer.draw(frame, size);
+  print_warnings(renderer.warnings().subspan(known));
+}
+
 std::unique_ptr<Show> open_show(const ShowOptions& options, Purpose purpose) {
   const std::vector<std::string>& files = options.inputs.files;
   if (files.size() == 1 && is_scene(files[0])) {

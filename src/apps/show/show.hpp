@@ -86,6 +86,9 @@ class Show {
   virtual void reload(Renderer* /*renderer*/) {}
 };
 
+/// Draws a frame, and prints what the renderer has to warn of that is new.
+void draw_frame(Renderer& renderer, const Frame& frame, PictureSize size);
+
 enum class Purpose {
   stills,
   /// A short clip that loops is played for long enough to be watched.

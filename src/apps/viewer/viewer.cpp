@@ -171,7 +171,7 @@ class Viewer {
     if (desk_.selection.subject != subject) desk_.overlays.forget();
     desk_.overlays.remember(*desk_.show, desk_.selection);
     desk_.overlays.draw(*desk_.show, desk_.selection, frame_);
-    renderer_.draw(frame_, {static_cast<int>(picture.x), static_cast<int>(picture.y)});
+    draw_frame(renderer_, frame_, {static_cast<int>(picture.x), static_cast<int>(picture.y)});
     desk_.draw_calls = renderer_.draw_calls();
     if (std::exchange(desk_.screenshot, false)) attempt([&] { save_screenshot(); });
     renderer_.present(static_cast<int>(foot));

@@ -125,7 +125,7 @@ class Engine {
     transport_.run(*show_, seconds);
     if (renderer_ && size.width > 0 && size.height > 0) {
       show_->fill(frame_, static_cast<float>(size.width) / static_cast<float>(size.height));
-      renderer_->draw(frame_, size);
+      draw_frame(*renderer_, frame_, size);
       renderer_->present();
     }
     Json json = state();
