@@ -111,9 +111,11 @@ class MoreLayers {
     values_.resize(vertices * attributes_.size(), Vec4{1});
     for (size_t i = 0; i < values_.size(); ++i) {
       const size_t a = i % attributes_.size();
-      a < mesh_.more_uvs.size()
-          ? mesh_.more_uvs[a].push_back({values_[i].x, 1 - values_[i].y})
-          : mesh_.colors.push_back({from_srgb(glm::max(Vec3{values_[i]}, 0.0F)), values_[i].a});
+      if (a < mesh_.more_uvs.size()) {
+        mesh_.more_uvs[a].emplace_back(values_[i].x, 1 - values_[i].y);
+      } else {
+        mesh_.colors.emplace_back(from_srgb(glm::max(Vec3{values_[i]}, 0.0F)), values_[i].a);
+      }
     }
   }
 
