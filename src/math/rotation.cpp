@@ -63,6 +63,12 @@ float angle_between(Quat a, Quat b) {
   return static_cast<float>(2 * repeatable::atan2(sine, std::abs(turn.w)));
 }
 
+Vec3 rotation_vector(Quat rotation) {
+  const Vec3 axis{rotation.x, rotation.y, rotation.z};
+  return normalize_or(rotation.w < 0 ? -axis : axis, Vec3{0}) *
+         angle_between(no_rotation, rotation);
+}
+
 float twist_angle(Quat rotation, Vec3 axis) {
   const Quat q = rotation.w < 0 ? -rotation : rotation;
   return static_cast<float>(2 * repeatable::atan2(glm::dot(Vec3{q.x, q.y, q.z}, axis), q.w));

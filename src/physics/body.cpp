@@ -15,15 +15,21 @@ Vec3 shortened(Vec3 v, float amount) {
 
 }  // namespace
 
+void Body::set_world_position(const WorldPoint& point) {
+  position = Vec3{point};
+  remainder = Vec3{point - WorldPoint{position}};
+}
+
 bool step(Body& body, const Surroundings& surroundings, float seconds) {
   body.velocity += surroundings.acceleration * seconds;
-  body.position += body.velocity * seconds;
+  body.set_world_position(body.world_position() + WorldPoint{body.velocity} * double{seconds});
   if (const float rate = glm::length(body.spin); rate > 0) {
     body.rotation = glm::normalize(axis_angle(body.spin / rate, rate * seconds) * body.rotation);
   }
-  if (body.position.y >= surroundings.ground) return false;
+  if (body.world_position().y >= surroundings.ground) return false;
 
   body.position.y = surroundings.ground;
+  body.remainder.y = 0;
   const float impact = -body.velocity.y;
   if (impact <= 0) return false;
   // A body that lies on the ground gains exactly this much speed in each step.

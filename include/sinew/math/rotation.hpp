@@ -2,34 +2,41 @@
 
 #include "sinew/math/vector.hpp"
 
-/// Ways to make a rotation. All give the same bits on every platform.
-namespace sinew {
+/// Functions that make and measure rotations. All give the same bits on every platform.
+namespace SINEW_EXPORT sinew {
 
-/// Counter-clockwise, seen from the tip of the unit vector `axis`.
+/// Returns a rotation about the unit vector `axis`, counter-clockwise when seen from its tip.
 Quat axis_angle(Vec3 axis, float radians);
 
-/// The fixed axes, in the order in which they are turned about: `xyz` is Rz * Ry * Rx.
+/// The order of Euler angles. The letters are the fixed axes in the order in which they are turned
+/// about: `xyz` is Rz * Ry * Rx.
 enum class EulerOrder { xyz, xzy, yzx, yxz, zxy, zyx };
 
-/// `radians` holds the angles about X, Y and Z, whatever the order.
+/// Returns the rotation of three Euler angles. `radians` holds those about X, Y and Z, whatever the
+/// order.
 Quat from_euler(Vec3 radians, EulerOrder order = EulerOrder::xyz);
 
-/// The rotation that takes X, Y and Z to these orthonormal, right-handed axes.
+/// Returns the rotation that takes X, Y and Z to these orthonormal, right-handed axes.
 Quat from_axes(Vec3 x, Vec3 y, Vec3 z);
 
-/// The smallest rotation that takes one unit vector to another.
+/// Returns the smallest rotation that takes one unit vector to another.
 Quat rotation_between(Vec3 from, Vec3 to);
 
-/// Turns at a steady speed, the short way.
+/// Interpolates between two rotations at a steady speed, the short way.
 Quat slerp(Quat from, Quat to, float fraction);
 
-/// The angle of the short way from one rotation to the other, 0 to pi.
+/// Returns the angle of the short way from one rotation to the other, from 0 to pi.
 float angle_between(Quat a, Quat b);
 
-/// How far a rotation turns about the unit vector `axis`, whatever else it does: -pi to pi.
+/// Returns the axis of a rotation times its angle in radians, the short way.
+Vec3 rotation_vector(Quat rotation);
+
+/// Returns how far a rotation turns about the unit vector `axis`, whatever else it does, from -pi
+/// to pi.
 float twist_angle(Quat rotation, Vec3 axis);
 
-/// The turn about the unit vector `axis` that takes one vector to the side of another: -pi to pi.
+/// Returns the angle about the unit vector `axis` that takes one vector to the side of another,
+/// from -pi to pi.
 float angle_about(Vec3 axis, Vec3 from, Vec3 to);
 
 }  // namespace sinew

@@ -11,13 +11,16 @@
 #include <glm/ext/vector_float4.hpp>
 #include <glm/geometric.hpp>
 
-/// Metres, seconds and radians. Y is up, the axes are right-handed, and characters face +Z.
-namespace sinew {
+#include "sinew/export.hpp"
 
+/// Metres, seconds and radians. Y is up, the axes are right-handed, and characters face +Z.
+namespace SINEW_EXPORT sinew {
+
+/// Vectors of floats, which are glm's own types.
 using Vec2 = glm::vec2;
 using Vec3 = glm::vec3;
 using Vec4 = glm::vec4;
-/// Its constructor takes w first.
+/// A rotation as a unit quaternion. Its constructor takes w first.
 using Quat = glm::quat;
 
 inline constexpr float pi = std::numbers::pi_v<float>;
@@ -28,7 +31,10 @@ inline constexpr Quat no_rotation{1, 0, 0, 0};
 
 constexpr float radians(float degrees) { return degrees * (pi / 180); }
 
-/// `v` at unit length, or `fallback` when it has no direction.
+/// Returns `v` without its Y.
+inline Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
+
+/// Returns `v` at unit length, or `fallback` if it has no direction.
 inline Vec3 normalize_or(Vec3 v, Vec3 fallback) {
   const float length = glm::length(v);
   return length > 1e-18F && length < 1e18F ? v / length : fallback;
