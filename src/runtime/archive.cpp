@@ -1,7 +1,8 @@
 #include "runtime/archive.hpp"
 
-#include <array>
+#include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "sinew/runtime/version.hpp"
 
@@ -10,8 +11,12 @@ namespace {
 
 constexpr uint64_t snapshot_magic = 0x504e5357454e4953;  // "SINEWSNP"
 
+uint64_t mix_in(uint64_t sum, uint64_t word) {
+  return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15, 29);
+}
+
 uint64_t this_version() {
-  static const uint64_t stamp = digest_of(version(), sizeof(size_t));
+  static const uint64_t stamp = digest_of(version(), 0);
   return stamp;
 }
 
@@ -37,13 +42,67 @@ uint64_t digest(std::span<const std::byte> bytes, uint64_t seed) {
   uint64_t result = seed ^ bytes.size();
   for (size_t i = 0; i < sums.size(); ++i) {
     for (const uint64_t word : {sums[i][0], sums[i][1], moments[i][0], moments[i][1]})
-      result = std::rotl((result ^ word) * 0x9e3779b97f4a7c15, 29);
+      result = mix_in(result, word);
   }
   return result;
 }
 
+void Archive::make_room(size_t size) {
+  if (mode_ == Mode::save) {
+    const size_t used = begin_ == nullptr ? sizeof(Header) : static_cast<size_t>(at_ - begin_);
+    if (out_->size() < used + size) out_->resize(used + window_size);
+    begin_ = out_->data();
+    at_ = begin_ + used;
+    end_ = begin_ + out_->size();
+    return;
+  }
+  // Only whole blocks are hashed, so the result does not depend on when the window fills.
+  const std::byte* block = begin_;
+  for (; static_cast<size_t>(at_ - block) >= sizeof lanes_; block += sizeof lanes_) {
+    decltype(lanes_) words;
+    std::memcpy(words.data(), block, sizeof words);
+    for (size_t i = 0; i < words.size(); ++i) lanes_[i] = mix_in(lanes_[i], words[i]);
+  }
+  const auto left = static_cast<size_t>(at_ - block);
+  std::memmove(begin_, block, left);
+  at_ = begin_ + left;
+}
+
+uint64_t Archive::finish_checksum() {
+  make_room(0);
+  const auto left = static_cast<uint64_t>(at_ - begin_);
+  std::fill(at_, begin_ + sizeof lanes_, std::byte{0});
+  at_ = begin_ + sizeof lanes_;
+  make_room(0);
+  return std::accumulate(lanes_.begin(), lanes_.end(), left, mix_in);
+}
+
+void Archive::numbers(std::span<std::byte> bytes) {
+  if (restoring()) {
+    if (!demand(bytes.size() <= static_cast<size_t>(in_.end - in_.at))) return;
+    std::copy_n(in_.at, bytes.size(), bytes.begin());
+    in_.at += bytes.size();
+    return;
+  }
+  while (!bytes.empty()) {
+    const size_t size = std::min(bytes.size(), window_size / 2);
+    if (static_cast<size_t>(end_ - at_) < size) make_room(size);
+    at_ = std::copy_n(bytes.begin(), size, at_);
+    bytes = bytes.subspan(size);
+  }
+}
+
+void Archive::planes(std::span<float> floats, size_t plane_count, size_t joints, size_t morphs) {
+  const size_t stride = PoseLayout::padded(joints);
+  for (size_t plane = 0; plane < plane_count; ++plane)
+    numbers(std::as_writable_bytes(floats.subspan(plane * stride, joints)));
+  numbers(std::as_writable_bytes(floats.subspan(plane_count * stride, morphs)));
+}
+
 void Archive::seal(uint64_t identity) {
-  out_->resize(at_);
+  make_room(0);
+  out_->resize(static_cast<size_t>(at_ - begin_));
+  out_->reserve(out_->size() + spare_ + window_size);
   const Header header{snapshot_magic, this_version(), identity,
                       digest(std::span(*out_).subspan(sizeof(Header)))};
   std::memcpy(out_->data(), &header, sizeof header);

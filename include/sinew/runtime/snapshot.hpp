@@ -3,15 +3,17 @@
 #include <cstddef>
 #include <vector>
 
-namespace sinew {
+#include "sinew/export.hpp"
 
-/// All the changing state of an animator, a crowd or a world, as plain bytes with a checksum. It is
-/// for the same version of Sinew on the same kind of machine, and not a format to store. Saving
-/// into one that is kept allocates nothing.
-using Snapshot = std::vector<std::byte>;
-
-namespace detail {
+namespace sinew::detail {
 class Archive;
 }
+
+namespace SINEW_EXPORT sinew {
+
+/// All the changing state of an animator, an actor, a crowd or a world, as plain bytes with a
+/// checksum. It is for the same version of Sinew on the same kind of machine, and is not a format
+/// to store. Saving into one that is kept allocates nothing.
+using Snapshot = std::vector<std::byte>;
 
 }  // namespace sinew
