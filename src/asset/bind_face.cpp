@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "asset/key_limit.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/text.hpp"
 #include "sinew/constraints/gaze.hpp"
 #include "sinew/runtime/hierarchy.hpp"

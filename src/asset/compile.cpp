@@ -14,57 +14,22 @@
 #include "asset/find_body.hpp"
 #include "asset/fit_clip.hpp"
 #include "asset/joint_map.hpp"
-#include "asset/reach.hpp"
+#include "runtime/measure.hpp"
+#include "runtime/reach.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "sinew/asset/bind.hpp"
 #include "sinew/motion/edit.hpp"
-#include "sinew/runtime/hierarchy.hpp"
-#include "sinew/runtime/sample.hpp"
 
 namespace sinew {
 namespace {
 
-ModelPose pose_at(const Skeleton& skeleton, const Clip& clip, float time) {
-  LocalPose local;
-  sample(skeleton, clip, time, local);
-  return to_model(skeleton, local);
-}
-
-/// The first joint that is elsewhere at the end and carries most of the bones with it: the hips,
-/// or a root above them.
-std::optional<size_t> find_traveller(const Skeleton& skeleton, const ModelPose& first,
-                                     const ModelPose& last) {
-  std::vector<size_t> carried(skeleton.size());
-  size_t bones = 0;
-  for (size_t j = skeleton.size(); j-- > 0;) {
-    const Joint& joint = skeleton.joints()[j];
-    carried[j] += joint.bone ? 1 : 0;
-    bones += joint.bone ? 1 : 0;
-    if (joint.parent != no_parent) carried[static_cast<size_t>(joint.parent)] += carried[j];
-  }
-  for (size_t j = 0; j < skeleton.size(); ++j) {
-    const float moved = glm::distance(first.joints[j].translation(), last.joints[j].translation());
-    if (2 * carried[j] > bones && moved > 1e-5F) return j;
-  }
-  return std::nullopt;
-}
-
 /// Fills in how the clip's ends relate.
 void compare_ends(const Character& character, const Clip& clip, const SkinGauge& gauge,
                   ClipInfo& info) {
-  const ModelPose first = pose_at(character.skeleton, clip, 0);
-  ModelPose last = pose_at(character.skeleton, clip, clip.duration());
-  if (const std::optional<size_t> hips = find_traveller(character.skeleton, first, last)) {
-    info.travel = last.joints[*hips].translation() - first.joints[*hips].translation();
-    info.travel.y = 0;
-  }
-  for (size_t j = 0; j < last.joints.size(); ++j) {
-    // A mesh's node or a camera beside the rig stays where it is.
-    if (last.joints[j] == first.joints[j] && !character.skeleton.joints()[j].bone) continue;
-    last.joints[j] = to_affine({.translation = -info.travel}) * last.joints[j];
-  }
-  info.loops = gauge.distance(first, last) < 0.02F * character.size;
+  const auto [first, last, travel] = detail::find_ends(character.skeleton, clip);
+  info.travel = travel;
+  info.loops = gauge.distance(first, last) < detail::loop_tolerance * character.size;
 }
 
 /// Compiles clips and adds them. They are left without their takes.
@@ -90,7 +55,6 @@ void add_compiled(Character& character, std::span<LibraryClip> clips, const Char
                   "it moves a joint or a morph out of range");
           info.error = fitted.error;
           info.frame_rate = frame_rate_of(take);
-          info.travel = Vec3{0};
           compare_ends(character,
                        compiled[c].emplace(
                            resampled ? resample(character.skeleton, fitted.clip, info.frame_rate)

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "asset/key_limit.hpp"
+#include "runtime/limits.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 
@@ -115,8 +115,8 @@ class Fitter {
   /// Past so many, no more are put between the take's own, and the clip strays instead. Otherwise a
   /// few wild keys could cost any time and memory.
   size_t enough_keys() const {
-    return std::min(16 * times_.all.size() + most_keys(skeleton_.size()) / 50,
-                    most_keys(skeleton_.size()));
+    return std::min(16 * times_.all.size() + max_keys(skeleton_.size()) / 50,
+                    max_keys(skeleton_.size()));
   }
 
   /// Of `played_`.

@@ -3,22 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/measure.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 namespace sinew {
 namespace {
-
-float measure_size(const Skeleton& skeleton, const Model& model, const ModelPose& rest) {
-  Bounds bounds = skinned_bounds(model, rest);
-  if (bounds.empty()) {
-    for (size_t j = 0; j < skeleton.size(); ++j) {
-      if (skeleton.joints()[j].bone) bounds.add(rest.joints[j].translation());
-    }
-  }
-  // A lone point has no size of its own to be relative to.
-  return bounds.diagonal() > 0 ? bounds.diagonal() : 1;
-}
 
 template <class Visit>
 void for_each_entry(const Model& model, const Mesh& mesh, uint32_t vertex, Visit visit) {
@@ -34,7 +24,7 @@ void for_each_entry(const Model& model, const Mesh& mesh, uint32_t vertex, Visit
 SkinGauge::SkinGauge(const Skeleton& skeleton, const Model& model)
     : boxes_(skeleton.size()), morph_reach_(skeleton.morphs().size()) {
   const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
-  size_ = measure_size(skeleton, model, rest);
+  size_ = detail::measure_size(skeleton, model, rest);
 
   std::vector<float> scales;
   for (size_t j = 0; j < skeleton.size(); ++j) {

@@ -36,7 +36,8 @@ void check_times(std::span<const float> times) {
 std::shared_ptr<const ClipData> packed(const Skeleton& skeleton, const ClipParts& parts) {
   require(parts.turning_count() <= std::numeric_limits<uint16_t>::max(),
           "a clip cannot turn more than 65535 joints");
-  return std::make_shared<ClipData>(parts, skeleton.size(), skeleton.morphs().size());
+  return std::allocate_shared<ClipData>(detail::HostAllocator<ClipData>{}, parts, skeleton.size(),
+                                        skeleton.morphs().size());
 }
 
 /// A joint's rotation at each key, with the signs chosen so that neighbours are the short way

@@ -153,7 +153,7 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
                          [](int stored) { return std::abs(stored) <= narrow_reach; })),
       middle(parts.middle),
       turning_before(parts.turning_before.begin(), parts.turning_before.end()),
-      held(parts.held) {
+      held(parts.held.begin(), parts.held.end()) {
   pack_times(parts, *this);
   pack_rotations(parts, *this);
   pack_offsets(parts, *this);
@@ -163,7 +163,7 @@ ClipParts ClipData::parts() const {
   ClipParts parts{.times = {times.begin(), times.end() - 1},
                   .middle = middle,
                   .turning_before = {turning_before.begin(), turning_before.end()},
-                  .held = held};
+                  .held = {held.begin(), held.end()}};
   unpack_rotations(*this, parts);
   unpack_offsets(*this, parts);
   return parts;

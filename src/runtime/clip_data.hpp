@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <tuple>
-#include <vector>
 
 #include "runtime/clip_parts.hpp"
 
@@ -16,9 +16,9 @@ struct OffsetTable {
     uint32_t channel;
     float unit;
   };
-  std::vector<Column> columns;
+  Vector<Column> columns;
   /// For each key, one for every column.
-  std::vector<Number> numbers;
+  Vector<Number> numbers;
 };
 
 /// The inside of a clip. Values are stored key by key, so a sample reads neighbouring runs of
@@ -46,20 +46,24 @@ struct ClipData {
   bool narrow;
 
   /// Of each key, and then infinity.
-  std::vector<float> times;
+  Vector<float> times;
   /// The clip is cut into equal slices of time; this is the last key before each.
-  std::vector<uint32_t> slices;
+  Vector<uint32_t> slices;
 
   AlignedFloats middle;
-  std::vector<uint16_t> turning_before;
+  Vector<uint16_t> turning_before;
   /// Laid out like the four words of one key: what 1 in each stands for.
-  std::vector<float> steps;
+  Vector<float> steps;
   /// For each key, the first word of every turning joint, then the second, and so on.
-  std::vector<int16_t> rotations;
+  Vector<int16_t> rotations;
 
   /// Each moving channel is in the first of these that holds it exactly.
   std::tuple<OffsetTable<int8_t>, OffsetTable<int16_t>, OffsetTable<float>> offsets;
-  std::vector<HeldOffset> held;
+  Vector<HeldOffset> held;
+
+  /// What has been worked out from this clip, by a digest of what else went into it. It lives as
+  /// long as the clip, so that all who play it share the work. `motion` fills it, under a lock.
+  mutable std::vector<std::pair<uint64_t, std::shared_ptr<const void>>> derived;
 
   size_t key_count() const { return times.size() - 1; }
 

@@ -52,7 +52,8 @@ void add(const Skeleton& skeleton, LocalPose& pose, const LocalPose& difference,
   exact().add(pose, difference, skeleton.rest_pose(), mask, weight);
 }
 
-CrossFade::CrossFade(const Skeleton& skeleton) : last_(8 * PoseLayout::padded(skeleton.size())) {}
+CrossFade::CrossFade(const Skeleton& skeleton)
+    : last_(8 * PoseLayout::padded(skeleton.size())), joint_count_(skeleton.size()) {}
 
 void CrossFade::apply(LocalPose& pose, const LocalPose& to, float weight) {
   check_alike(pose, to);
@@ -67,16 +68,22 @@ void CrossFade::apply(LocalPose& pose, const LocalPose& to, float weight) {
 
 void CrossFade::transfer(detail::Archive& archive) {
   archive(started_);
-  if (started_) archive(last_);
+  started_ ? archive.planes(last_, 8, joint_count_, 0)
+           : archive.leave_room(last_.size() * sizeof(float));
 }
 
 void Inertia::transfer(detail::Archive& archive) {
   archive(seconds_, elapsed_);
-  if (active()) archive(difference_);
+  if (!active()) return archive.leave_room(difference_.size() * sizeof(float));
+  const std::span<float> both(difference_);
+  for (const auto half : {both.first(both.size() / 2), both.last(both.size() / 2)})
+    archive.planes(half, PoseLayout::planes, joint_count_, morph_count_);
 }
 
 Inertia::Inertia(const Skeleton& skeleton)
-    : difference_(2 * PoseLayout::channels(skeleton.rest_pose()).size()) {}
+    : difference_(2 * PoseLayout::channels(skeleton.rest_pose()).size()),
+      joint_count_(skeleton.size()),
+      morph_count_(skeleton.morphs().size()) {}
 
 void Inertia::start(const Switch& at, float seconds) {
   for (const LocalPose* pose : {&at.shown_before, &at.next, &at.next_after})

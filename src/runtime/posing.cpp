@@ -12,8 +12,8 @@ using detail::kernels;
 using detail::PoseLayout;
 
 void check_layers(const Skeleton& skeleton, std::span<const Clip> clips,
-                  std::span<const Layer> layers) {
-  for (const Layer& layer : layers) {
+                  std::span<const ClipSample> layers) {
+  for (const ClipSample& layer : layers) {
     if (!(layer.weight > 0)) continue;
     require(layer.clip < clips.size(), "a layer names a clip that is not in the list");
     const detail::ClipData& clip = clips[layer.clip].data();
@@ -47,19 +47,19 @@ size_t each_of(size_t inputs, size_t characters) {
 
 void sample(const Skeleton& skeleton, const Clip& clip, float time, LocalPose& out,
             Flavour flavour) {
-  const Layer layer{.time = time};
+  const ClipSample layer{.time = time};
   sample(skeleton, {&clip, 1}, {&layer, 1}, out, flavour);
 }
 
-void sample(const Skeleton& skeleton, std::span<const Clip> clips, std::span<const Layer> layers,
-            LocalPose& out, Flavour flavour) {
+void sample(const Skeleton& skeleton, std::span<const Clip> clips,
+            std::span<const ClipSample> layers, LocalPose& out, Flavour flavour) {
   check_layers(skeleton, clips, layers);
   fit(skeleton, out);
   kernels(flavour).sample(skeleton, clips, layers, out);
 }
 
-void sample(const Skeleton& skeleton, std::span<const Clip> clips, std::span<const Layer> layers,
-            std::span<LocalPose> out, Flavour flavour) {
+void sample(const Skeleton& skeleton, std::span<const Clip> clips,
+            std::span<const ClipSample> layers, std::span<LocalPose> out, Flavour flavour) {
   const size_t each = each_of(layers.size(), out.size());
   for (size_t i = 0; i < out.size(); ++i) {
     sample(skeleton, clips, layers.subspan(i * each, each), out[i], flavour);

@@ -109,7 +109,7 @@ TEST(Clip, EveryJointOfALargeRigGetsItsOwnRotation) {
     const std::array clips{Clip(skeleton, keys)};
     for (const Flavour flavour : {Flavour::exact, Flavour::fast}) {
       LocalPose pose;
-      sample(skeleton, clips, std::array{Layer{0, 1, 1}, Layer{0, 1, 2}}, pose, flavour);
+      sample(skeleton, clips, std::array{ClipSample{0, 1, 1}, ClipSample{0, 1, 2}}, pose, flavour);
       for (size_t j = 0; j < skeleton.size(); ++j)
         demand(angle_between(pose.joint(j).rotation, keys[1].pose.joint(j).rotation) < 1e-4F,
                "a joint is at its key");
@@ -159,9 +159,9 @@ TEST(Blend, LeavesOutWeightsThatAreNotPositiveAndFinite) {
                          Clip(one_joint, std::array{key(0, {z_axis})})};
   LocalPose out;
   for (const float weight : {0.0F, -1.0F, NAN, INFINITY}) {
-    sample(one_joint, clips, std::array{Layer{0, 0, weight}, Layer{1, 0, 1e-40F}}, out);
+    sample(one_joint, clips, std::array{ClipSample{0, 0, weight}, ClipSample{1, 0, 1e-40F}}, out);
     EXPECT_EQ(out.joint(0).translation, z_axis);
-    sample(one_joint, clips, std::array{Layer{0, 0, weight}}, out);
+    sample(one_joint, clips, std::array{ClipSample{0, 0, weight}}, out);
     EXPECT_TRUE(out == one_joint.rest_pose());
   }
 }
@@ -172,7 +172,7 @@ TEST(Runtime, RefusesThingsOfAnotherSkeleton) {
   LocalPose out;
   std::array<Affine, 1> palette;
   EXPECT_THROW(sample(other, clip, 0, out), std::invalid_argument);
-  EXPECT_THROW(sample(one_joint, {&clip, 1}, std::array{Layer{.clip = 1}}, out),
+  EXPECT_THROW(sample(one_joint, {&clip, 1}, std::array{ClipSample{.clip = 1}}, out),
                std::invalid_argument);
   EXPECT_THROW(to_model(other, one_joint.rest_pose()), std::invalid_argument);
   EXPECT_THROW(to_palette(std::array{SkinEntry{.joint = 1}},

@@ -54,7 +54,7 @@ struct Cast {
   std::vector<Clip> clips;
   size_t characters;
   size_t each;
-  std::vector<Layer> layers;
+  std::vector<ClipSample> layers;
 
   explicit Cast(Dice& dice)
       : skeleton(random_skeleton(dice, Dice::count(1, 70), Dice::count(0, 3))),
@@ -75,7 +75,7 @@ struct Cast {
   LocalPose expected_pose(size_t character) const {
     std::vector<LocalPose> poses;
     std::vector<float> weights;
-    for (const Layer& layer : std::span(layers).subspan(character * each, each)) {
+    for (const ClipSample& layer : std::span(layers).subspan(character * each, each)) {
       poses.push_back(scalar::sample(keys[layer.clip], layer.time));
       weights.push_back(layer.weight);
     }

@@ -6,14 +6,16 @@
 #include "sinew/runtime/model.hpp"
 #include "sinew/runtime/simd.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// The input and the output of one `Batch::run`, for any number of characters of one skeleton.
 struct BatchJob {
   const Skeleton& skeleton;
   std::span<const Clip> clips;
   std::span<const SkinEntry> skin;
-  /// Equally many for each character, character by character. Pad with layers of no weight.
-  std::span<const Layer> layers;
+  /// The clips to blend: equally many for each character, character by character. Pad with samples
+  /// of no weight.
+  std::span<const ClipSample> layers;
   /// The result: for each character, one matrix for each entry of `skin`.
   std::span<Affine> palettes;
 };
@@ -26,6 +28,7 @@ struct BatchJob {
 /// each thread.
 class Batch {
  public:
+  /// Samples and blends each character's clips, and writes its palette.
   void run(const BatchJob& job, Flavour flavour = Flavour::fast);
 
  private:

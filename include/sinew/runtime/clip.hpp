@@ -6,11 +6,12 @@
 
 #include "sinew/runtime/skeleton.hpp"
 
-namespace sinew {
-namespace detail {
+namespace sinew::detail {
 struct ClipData;
 struct ClipParts;
-}  // namespace detail
+}  // namespace sinew::detail
+
+namespace SINEW_EXPORT sinew {
 
 /// A whole pose at one moment.
 struct KeyPose {
@@ -18,13 +19,13 @@ struct KeyPose {
   LocalPose pose;
 };
 
-/// How much of its keys a clip may round away.
+/// Controls how much precision a clip may give up when it quantizes its keys.
 struct Rounding {
   /// A component that strays no more than this, from its own middle or from the rest pose, is
   /// stored once or not at all.
   float still = 0;
-  /// Empty, or one for each joint: the error that a component of its quaternion, its translation
-  /// and its scale may have.
+  /// The error that a component of each joint's quaternion, translation and scale may have. The
+  /// list is empty, or has one entry for each joint.
   std::vector<Vec3> joints;
   /// Keeps each component of a rotation to 12 bits of its range in place of 16, whatever the error.
   bool narrow = false;
@@ -36,17 +37,17 @@ struct Rounding {
 /// `compile` makes one from a file's curves, within an error bound.
 class Clip {
  public:
-  /// Playback goes in a straight line from each key to the next. Times start at 0 and never fall;
-  /// two keys at one time make a step.
+  /// Makes a clip of key poses, which playback interpolates linearly. Times start at 0 and never
+  /// decrease, and two keys at one time make a step.
   Clip(const Skeleton& skeleton, std::span<const KeyPose> keys, const Rounding& rounding = {});
 
-  /// From its parts, as a cooked file has them. They are checked.
+  /// Makes a clip of the parts that a cooked file holds, and checks them.
   Clip(const Skeleton& skeleton, const detail::ClipParts& parts);
 
   float duration() const;
   size_t key_count() const;
   float key_time(size_t key) const;
-  /// The memory that it takes.
+  /// Returns the memory that the clip takes.
   size_t bytes() const;
 
   const detail::ClipData& data() const { return *data_; }
@@ -58,13 +59,16 @@ class Clip {
 /// An index into a list of clips.
 using ClipId = uint32_t;
 
-/// All the playback state of one clip on one character.
-struct Layer {
+/// A clip, a time and a weight: all the playback state of one clip on one character.
+struct ClipSample {
   ClipId clip = 0;
-  /// Seconds; clamped to the clip. NaN counts as 0.
+  /// The time in seconds, which is clamped to the clip. NaN counts as 0.
   float time = 0;
-  /// Relative to the other layers. Unless it is positive and finite, the layer is left out.
+  /// The blend weight, relative to the other samples'. Unless it is positive and finite, the sample
+  /// is left out.
   float weight = 1;
 };
+/// Another name for `ClipSample`. It is not a layer of an animator.
+using Layer = ClipSample;
 
 }  // namespace sinew

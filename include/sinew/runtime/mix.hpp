@@ -5,7 +5,7 @@
 
 /// Ways to lay one local pose over another, in place. All poses must be of one skeleton. These are
 /// exact kernels, and allocate nothing.
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// How much of a layer each joint takes, from 0 to 1.
 class JointMask {
@@ -13,7 +13,7 @@ class JointMask {
   /// Gives every joint and morph the same share.
   JointMask(const Skeleton& skeleton, float share);
 
-  /// Of a joint and all that is under it.
+  /// Sets the share of a joint and of all that is under it.
   void set_branch(const Skeleton& skeleton, size_t joint, float share);
   void set_morphs(float share) { morphs_ = share; }
 
@@ -50,6 +50,7 @@ class CrossFade {
 
   /// The rotations of both poses at the last step, with the signs that they were blended with.
   detail::AlignedFloats last_;
+  size_t joint_count_;
   bool started_ = false;
 };
 
@@ -59,23 +60,25 @@ class Inertia {
  public:
   explicit Inertia(const Skeleton& skeleton);
 
+  /// The poses around a switch of motion, from which the difference in velocity is measured.
   struct Switch {
-    /// What was shown at the switch, and `seconds_before` it.
+    /// The poses that were shown at the switch, and `seconds_before` it.
     const LocalPose& shown;
     const LocalPose& shown_before;
     float seconds_before;
-    /// The new motion at the switch, and `seconds_after` it.
+    /// The poses of the new motion at the switch, and `seconds_after` it.
     const LocalPose& next;
     const LocalPose& next_after;
     float seconds_after;
   };
-  /// Replaces any earlier difference, which `shown` already includes. It is gone after `seconds`.
+  /// Starts to smooth over a switch, for `seconds`. It replaces any earlier difference, which
+  /// `shown` already includes.
   void start(const Switch& at, float seconds);
   void stop() { seconds_ = 0; }
   void advance(float seconds) { elapsed_ += seconds; }
   bool active() const { return elapsed_ < seconds_; }
 
-  /// To a pose of the new motion.
+  /// Adds what is left of the difference to a pose of the new motion.
   void apply(LocalPose& pose) const;
 
  private:
@@ -84,6 +87,8 @@ class Inertia {
 
   /// Each channel's difference, and then each one's rate.
   detail::AlignedFloats difference_;
+  size_t joint_count_;
+  size_t morph_count_;
   float seconds_ = 0;
   float elapsed_ = 0;
 };

@@ -67,7 +67,7 @@ HWY_INLINE void put_to_rest(const float* rest, size_t channel, float* local) {
 }
 
 /// Takes back what `sample_group` added to the rest pose, which is seldom to many channels.
-HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const Layer> layers, size_t each,
+HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const ClipSample> layers, size_t each,
                              float* local) {
   const float* const rest = PoseLayout::channels(job.skeleton.rest_pose()).data();
   const auto undo = [&](const auto& list) HWY_ATTR {
@@ -89,7 +89,7 @@ HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const Layer> layers,
 /// Fills `local`, a pose at rest whose every channel is a vector, from the layers of `count`
 /// characters.
 template <Flavour F>
-HWY_INLINE void sample_group(const BatchJob& job, std::span<const Layer> layers, size_t count,
+HWY_INLINE void sample_group(const BatchJob& job, std::span<const ClipSample> layers, size_t count,
                              float* HWY_RESTRICT rotations, float* HWY_RESTRICT local,
                              Lookahead& ahead) {
   const Group d;
@@ -173,7 +173,7 @@ void batch(const BatchJob& job, float* scratch) {
     put_to_rest(rest.data(), c, local);
   for (size_t first = 0; first < characters; first += group_size) {
     const size_t count = std::min(group_size, characters - first);
-    const std::span<const Layer> layers = job.layers.subspan(first * each, count * each);
+    const std::span<const ClipSample> layers = job.layers.subspan(first * each, count * each);
     Lookahead ahead(
         job.palettes.subspan((first + count) * job.skin.size(),
                              std::min(group_size, characters - first - count) * job.skin.size()));

@@ -18,7 +18,7 @@ inline constexpr size_t most_batch_lanes = 8;
 /// The kernels of one instruction set in one flavour. They trust their arguments: the public
 /// functions check them.
 struct Kernels {
-  void (*sample)(const Skeleton&, std::span<const Clip>, std::span<const Layer>, LocalPose&);
+  void (*sample)(const Skeleton&, std::span<const Clip>, std::span<const ClipSample>, LocalPose&);
   void (*blend)(const Skeleton&, std::span<const WeightedPose>, LocalPose&);
   void (*to_model)(const Skeleton&, const LocalPose&, Affine*);
   void (*to_palette)(std::span<const SkinEntry>, const Affine* model, Affine* palette);

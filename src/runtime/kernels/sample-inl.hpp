@@ -258,14 +258,14 @@ HWY_INLINE void add_clip_offsets(const Moment& moment, float* HWY_RESTRICT chann
 /// `channels`, where they lie `Spacing` floats apart.
 template <Flavour F, size_t Spacing>
 HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips,
-                           std::span<const Layer> layers, float* rotations, float* channels) {
+                           std::span<const ClipSample> layers, float* rotations, float* channels) {
   const Shares shares(layers);
   if (shares.total == 0) {
     std::copy_n(PoseLayout::channels(skeleton.rest_pose()).data(),
                 4 * PoseLayout::padded(skeleton.size()), rotations);
     return;
   }
-  const auto moment_of = [&](const Layer& layer) HWY_ATTR {
+  const auto moment_of = [&](const ClipSample& layer) HWY_ATTR {
     const ClipData& clip = clips[layer.clip].data();
     return Moment{&clip, clip.locate(layer.time), shares.of(layer.weight)};
   };
@@ -283,8 +283,8 @@ HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips
 }
 
 template <Flavour F>
-void sample(const Skeleton& skeleton, std::span<const Clip> clips, std::span<const Layer> layers,
-            LocalPose& out) {
+void sample(const Skeleton& skeleton, std::span<const Clip> clips,
+            std::span<const ClipSample> layers, LocalPose& out) {
   const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
   float* const channels = PoseLayout::channels(out).data();
   const size_t after_rotations = PoseLayout::translation * PoseLayout::padded(skeleton.size());

@@ -1,4 +1,4 @@
-#include "asset/reach.hpp"
+#include "runtime/reach.hpp"
 
 #include <algorithm>
 #include <cmath>
