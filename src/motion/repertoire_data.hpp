@@ -1,39 +1,24 @@
 #pragma once
 
+#include "motion/prepared_clip.hpp"
 #include "sinew/motion/repertoire.hpp"
-#include "sinew/motion/root_motion.hpp"
 #include "sinew/runtime/mix.hpp"
 
 /// A repertoire as it is played: every name is an index, and every blend is in seconds.
 namespace sinew::detail {
 
-/// When the feet land in one time through a clip.
-struct Footfalls {
-  /// Rising, from a landing of the left foot, with the feet in turn; the last is the first again, a
-  /// loop later. Empty unless the clip walks.
-  std::vector<double> times;
-  /// From the right foot to the left, at each.
-  std::vector<Vec3> stances;
-
-  /// A *phase* counts footfalls, and is even when the left foot lands. Times count on over loops.
-  double phase_at(double time) const;
-  double time_at(double phase) const;
-  /// The seconds from the footfall before that phase to the next.
-  double step_at(double phase) const;
-};
-
-/// A clip of a move.
-struct Strand {
+/// A clip of a move, and where it stands in the move's blend space.
+struct BlendSample {
   std::string name;
   Vec2 at{0};
   /// Indices into the repertoire's clips: in place, and with its ends closed too.
   ClipId once = 0;
   ClipId looped = 0;
   float duration = 0;
-  RootPath path;
-  std::array<FootContacts, 2> contacts;
-  Footfalls footfalls;
-  Vec3 last_stance{0};
+  std::shared_ptr<const PreparedClip> prepared;
+
+  const RootPath& path() const { return prepared->analysis.root.path; }
+  const Footfalls& footfalls() const { return prepared->footfalls; }
 
   /// A time that counts on over loops, within one.
   double wrap(double time) const {
@@ -43,12 +28,12 @@ struct Strand {
     const double rest = time - duration * static_cast<double>(static_cast<int64_t>(laps));
     return rest < 0 ? rest + duration : rest;
   }
-  bool walks() const { return !footfalls.times.empty(); }
+  bool walks() const { return !footfalls().times.empty(); }
 };
 
 struct MoveData {
   std::string name;
-  std::vector<Strand> strands;
+  std::vector<BlendSample> samples;
   /// The one whose time is the move's.
   size_t leader = 0;
   std::array<std::optional<size_t>, 2> by;
@@ -69,11 +54,8 @@ struct MoveData {
   std::optional<Window> cancel;
   float expires = forever;
   bool hold = false;
-  /// No joint of it gets half a turn from that joint in any other such move, so that a cross-fade
-  /// of two of them can take the short way at every step.
-  bool tame = false;
 
-  const Strand& lead() const { return strands[leader]; }
+  const BlendSample& lead() const { return samples[leader]; }
 };
 
 struct ChangeData {
@@ -91,6 +73,7 @@ struct ChangeData {
 };
 
 struct LayerData {
+  std::string name;
   JointMask mask;
   bool additive = false;
   std::optional<MoveId> base;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "motion/clip_keys.hpp"
+#include "motion/root_track.hpp"
 #include "runtime/require.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -12,8 +13,6 @@ namespace sinew {
 namespace {
 
 constexpr float path_rate = 30;
-
-Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
 
 Vec3 turned(Vec3 v, float turn) { return turn == 0 ? v : axis_angle(y_axis, turn) * v; }
 
@@ -84,7 +83,7 @@ std::vector<Vec4> smooth(std::vector<Vec4> line) {
   return line;
 }
 
-/// How the hips go over the ground.
+/// Where the hips go.
 struct Trail {
   /// At even times, with the heading since the start in w.
   std::vector<Vec4> line;
@@ -93,8 +92,8 @@ struct Trail {
   bool ends_upright = true;
 };
 
-Trail follow_hips(const Skeleton& skeleton, const Clip& clip, size_t hips, Quat rest) {
-  const size_t steps = detail::step_count(clip, path_rate);
+Trail follow_hips(const Skeleton& skeleton, const Clip& clip, size_t hips, Quat rest, float rate) {
+  const size_t steps = detail::step_count(clip, rate);
   Trail trail;
   Quat first = no_rotation;
   float heading = 0;
@@ -107,21 +106,29 @@ Trail follow_hips(const Skeleton& skeleton, const Clip& clip, size_t hips, Quat 
     // Upside down, as in a flip, there is no heading to read.
     if ((change * y_axis).y > -0.5F)
       heading += std::remainder(twist_angle(change, y_axis) - heading, 2 * pi);
-    trail.line.emplace_back(level(at.translation), heading);
+    trail.line.emplace_back(at.translation, heading);
     trail.ends_upright = (change * y_axis).y > 0.7F;
   }
   trail.heading = twist_angle(first * glm::conjugate(rest), y_axis);
   return trail;
 }
 
-/// No places, if the clip plays on the spot.
-std::vector<RootMotion> find_places(Trail trail, Vec3 rest, float size) {
+/// Returns no places if the clip plays on the spot.
+std::vector<RootMotion> find_places(Trail trail, Vec3 rest, float size,
+                                    const RootMotionOptions& options) {
   std::vector<Vec4>& line = trail.line;
+  const Vec3 start{line.front()};
   // Motion capture starts anywhere on its stage, and faces any way. It is brought to the origin.
-  const bool astray = glm::distance(Vec3{line.front()}, rest) > 0.25F * size;
+  const bool astray =
+      options.recentre.value_or(glm::length(horizontal(start - rest)) > 0.25F * size);
   // A fall, or a cycle that is cut a little short, is not a turn.
-  const bool turns = trail.ends_upright && (astray || std::abs(line.back().w) > radians(10));
-  for (Vec4& place : line) place.w = (turns ? place.w : 0) + (astray ? trail.heading : 0);
+  const bool turns = options.turn.value_or(trail.ends_upright &&
+                                           (astray || std::abs(line.back().w) > radians(10)));
+  for (Vec4& place : line) {
+    place = {options.horizontal ? place.x : start.x, options.vertical ? place.y - start.y : 0,
+             options.horizontal ? place.z : start.z,
+             (turns ? place.w : 0) + (astray ? trail.heading : 0)};
+  }
 
   const Vec4 first = line.front();
   const Vec4 last = line.back();
@@ -130,11 +137,14 @@ std::vector<RootMotion> find_places(Trail trail, Vec3 rest, float size) {
     const float fraction = static_cast<float>(i) / static_cast<float>(line.size() - 1);
     stray = std::max(stray, glm::distance(Vec3{line[i]}, Vec3{glm::mix(first, last, fraction)}));
   }
-  const bool straight = !turns && stray < 0.15F * size;
+  const bool straight = !turns && stray < (options.smooth ? 0.15F : 1e-5F) * size;
   if (straight && !astray && glm::distance(first, last) < 1e-4F * size) return {};
 
+  if (straight) line = {first, last};
+  if (!straight && options.smooth) line = smooth(std::move(line));
   std::vector<RootMotion> places;
-  for (const Vec4 place : straight ? std::vector{first, last} : smooth(std::move(line)))
+  places.reserve(line.size());
+  for (const Vec4 place : line)
     places.push_back({Vec3{place} - turned(astray ? Vec3{0} : Vec3{first}, place.w), place.w});
   return places;
 }
@@ -215,20 +225,23 @@ RootMotion RootPath::between(double from, double to, bool loops) const {
   return sum.then(within(0, end));
 }
 
-SplitClip split_root_motion(const Character& character, const Clip& clip) {
+detail::RootTrack detail::find_root_track(const Character& character, const Clip& clip,
+                                          const RootMotionOptions& options) {
   const Skeleton& skeleton = character.skeleton;
-  if (skeleton.size() == 0 || !(clip.duration() > 0)) return {clip};
+  const bool is_named = !options.joint.empty();
+  const size_t named = is_named ? character.joint_id(options.joint).value() : 0;
+  const bool wanted = options.horizontal || options.vertical || options.turn.value_or(true) ||
+                      options.recentre.value_or(true);
+  if (!wanted || skeleton.size() == 0 || !(clip.duration() > 0)) return {};
   const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
-  std::vector<KeyPose> keys = detail::keys_of(skeleton, clip);
-  const Activity activity(skeleton, keys);
-  const size_t hips = find_hips(skeleton, rest, activity);
-  if (hips == skeleton.size()) return {clip};
-  std::vector<RootMotion> places =
-      find_places(follow_hips(skeleton, clip, hips, to_transform(rest.joints[hips]).rotation),
-                  level(rest.joints[hips].translation()), character.size > 0 ? character.size : 2);
-  if (places.empty()) return {clip};
-  if (places.size() > 2) keys = detail::keys_of(skeleton, clip, 0);
-  const RootPath path(std::move(places), clip.duration());
+  const Activity activity(skeleton, keys_of(skeleton, clip));
+  const size_t hips = is_named ? named : find_hips(skeleton, rest, activity);
+  if (hips == skeleton.size()) return {};
+  const Transform at_rest = to_transform(rest.joints[hips]);
+  std::vector<RootMotion> places = find_places(
+      follow_hips(skeleton, clip, hips, at_rest.rotation, options.smooth ? path_rate : 60),
+      at_rest.translation, character.size > 0 ? character.size : 2, options);
+  if (places.empty()) return {};
 
   // It comes out of the topmost joints that move.
   std::vector<size_t> tops;
@@ -236,7 +249,24 @@ SplitClip split_root_motion(const Character& character, const Clip& clip) {
     const auto above = [&](size_t top) { return skeleton.carries(top, j); };
     if (activity.moves[j] && std::none_of(tops.begin(), tops.end(), above)) tops.push_back(j);
   }
-  return {carry(skeleton, std::move(keys), tops, path, true), path, tops};
+  return {{std::move(places), clip.duration()}, tops};
+}
+
+Clip detail::remove_root_track(const Skeleton& skeleton, const Clip& clip, const RootTrack& track) {
+  if (track.carriers.empty()) return clip;
+  const bool curved = track.path.places().size() > 2;
+  return carry(skeleton, curved ? keys_of(skeleton, clip, 0) : keys_of(skeleton, clip),
+               track.carriers, track.path, true);
+}
+
+SplitClip extract_root_motion(const Character& character, const Clip& clip,
+                              const RootMotionOptions& options) {
+  const detail::RootTrack track = detail::find_root_track(character, clip, options);
+  return {detail::remove_root_track(character.skeleton, clip, track), track.path, track.carriers};
+}
+
+SplitClip split_root_motion(const Character& character, const Clip& clip) {
+  return extract_root_motion(character, clip, {});
 }
 
 Clip join_root_motion(const Skeleton& skeleton, const SplitClip& split) {

@@ -7,158 +7,215 @@
 #include <vector>
 
 #include "sinew/motion/contacts.hpp"
+#include "sinew/motion/root_motion.hpp"
 #include "sinew/runtime/character.hpp"
 
-/// All that an `Animator` can do, described by names and then made ready once for any number of
-/// them.
-namespace sinew {
-namespace detail {
+namespace sinew::detail {
 struct RepertoireData;
 }
 
+/// All that an `Animator` can do. It is described by names in `AnimatorOptions`, and then made into
+/// a `Repertoire`, which any number of animators share.
+namespace SINEW_EXPORT sinew {
+
+/// How one move takes over from another.
 enum class Transition {
-  /// Plays both, with the weight running from one to the other. One that is shorter than the
-  /// settling time, or that interrupts another, becomes inertial.
+  /// Plays both, with the weight running from one to the other. A cross-fade that is shorter than
+  /// the settling time, or that interrupts another, becomes inertial.
   cross_fade,
-  /// Plays only the new one, plus a difference in pose and velocity that dies away.
+  /// Plays only the new move, plus a difference in pose and velocity that dies away.
   inertial,
   /// Jumps, as for a new shot of a film.
   cut,
 };
 
-inline constexpr size_t most_blend_points = 12;
-inline constexpr size_t longest_queue = 16;
+/// The largest number of clips in one blend space.
+inline constexpr size_t max_blend_points = 12;
+/// The largest number of actions that can wait on one layer.
+inline constexpr size_t max_queue_length = 16;
+/// Other names for those two limits.
+inline constexpr size_t most_blend_points = max_blend_points;
+inline constexpr size_t longest_queue = max_queue_length;
+/// A number of seconds that never runs out.
 inline constexpr float forever = std::numeric_limits<float>::infinity();
 
-/// A clip, and where it stands in a blend space.
+/// A clip of a move, and where it stands in the move's blend space.
 struct BlendPoint {
+  /// The clip, as `Character::clip_id` takes it.
   std::string clip;
+  /// The values of `Move::by` at which this clip plays alone.
   Vec2 at{0};
+  /// Plays the clip with left and right swapped.
   bool mirror = false;
 };
 
+/// A named moment of a move, which the animator reports as playback passes it.
 struct ClipEvent {
   std::string name;
-  /// Seconds of the clip. In a blend space, of its first clip that has footfalls, or else its
-  /// first.
+  /// Seconds into the clip. In a blend space they are of its first clip that has footfalls, or else
+  /// of its first.
   float time = 0;
 };
 
 /// Something to play, as a base or as an action: a clip, or a blend space of several.
 struct Move {
-  /// With a clip's name, it replaces the plain move of that clip.
+  /// A move with a clip's name replaces the plain move of that clip.
   std::string name;
-  /// With none, the clip of that name.
+  /// The clips to blend. Defaults to the one clip that has the move's name.
   std::vector<BlendPoint> clips;
-  /// The values that give a blend space's X and Y. An empty name counts as 0.
+  /// The names of the values that give a blend space's X and Y. An empty name counts as 0.
   std::array<std::string, 2> by;
-  /// How soon the weights of a blend space follow its values, in seconds.
+  /// The seconds in which a blend space's weights go half of the way to where its values put them.
   float half_life = 0.1F;
-  /// Empty for the whole body.
+  /// The name of the layer that it plays on. Defaults to the whole body.
   std::string layer;
+  /// Multiplies the clips' pace.
   float speed = 1;
   std::vector<ClipEvent> events;
-  /// As a base: false stops on the last pose. Ends that do not meet are made to.
+  /// Whether it repeats when it is a base. If not, it stops on its last pose.
   bool loop = true;
 
-  /// As an action, from here on. Frames of its clip, in place of the usual `blend_frames`.
+  /// Blend-in length in clip frames, when this move is queued as an action. Defaults to
+  /// `AnimatorOptions::blend_frames`.
   std::optional<float> blend_in;
+  /// Blend-out length in clip frames, when this action gives way to the base. It has that default
+  /// too.
   std::optional<float> blend_out;
+  /// How this action blends in and out.
   Transition transition = Transition::cross_fade;
-  /// It waits ahead of lower ones, and cuts into one that is playing.
+  /// An action waits ahead of those with a lower priority, and cuts into one that is playing.
   int priority = 0;
-  /// In these seconds of its clip, whatever is waiting cuts in.
+  /// The seconds of this action's clip during which any waiting action cuts in.
   std::optional<Window> cancel;
-  /// A request that has waited for this many seconds is dropped.
+  /// A request for this action is dropped once it has waited for this many seconds.
   float expires = forever;
-  /// It stays on its last pose until it is cancelled or a higher priority cuts in.
+  /// Keeps this action on its last pose until it is cancelled or a higher priority cuts in.
   bool hold = false;
+
+  /// Which parts of its clips become root motion. Defaults to `AnimatorOptions::root_motion`.
+  std::optional<RootMotionOptions> root_motion;
+  /// Whether a looping base is bent so that its ends meet. Defaults to
+  /// `AnimatorOptions::close_loops`.
+  std::optional<bool> close_loop;
+
+  /// Returns the move that plays a clip once, exactly as it was authored, with its root motion left
+  /// in the pose. Set `loop` on it to repeat it.
+  static Move as_authored(std::string clip) {
+    return {.name = std::move(clip),
+            .loop = false,
+            .root_motion = RootMotionOptions::none(),
+            .close_loop = false};
+  }
 };
 
-/// Plays moves of its own over what the layers before it made.
+/// Plays moves of its own over the pose that the layers before it made.
 struct AnimatorLayer {
   std::string name;
+  /// A joint with all that is under it, and how much of the layer those joints take, from 0 to 1.
   struct Branch {
     std::string joint;
     float share = 1;
   };
-  /// Each sets a joint and all under it, in this order. With none, it covers all joints and morphs.
+  /// The joints that the layer covers. A later branch overrides an earlier one. With none, it
+  /// covers all joints and morphs.
   std::vector<Branch> mask;
   /// Whether a layer with a mask covers the morphs too.
   bool morphs = false;
-  /// Adds how its clips differ from the first pose of the clip `reference`, or from their own.
+  /// An additive layer adds how its clips differ from a reference pose, and replaces nothing.
   bool additive = false;
+  /// The clip whose first pose is that reference. Defaults to each clip's own first pose.
   std::string reference;
-  /// A move that loops while it has no action. With none, what is under it shows.
+  /// The move that loops while the layer has no action. With none, what is under it shows.
   std::string base;
-  /// The value that fades it, from 0 to 1. With none, it is all there.
+  /// The name of the value that fades the layer, from 0 to 1. With none, it has its full weight.
   std::string weight;
+  /// The seconds in which the layer's weight goes half of the way to that value.
   float half_life = 0.1F;
 };
 
+/// Compares one of the animator's values with a threshold, for a `StateChange`.
 struct Condition {
   enum class Test { above, below, equal, unequal };
+  /// The name of the value.
   std::string value;
   Test test = Test::above;
   float threshold = 0;
 };
 
-/// An arrow of the state machine, whose states are the bases of a layer.
+/// A transition of the state machine, whose states are the bases of a layer.
 struct StateChange {
-  /// Empty for any other.
+  /// The base that it leaves. If it is empty, any base other than `to` will do.
   std::string from;
   std::string to;
-  /// All must hold.
+  /// The change is taken only while all of these hold.
   std::vector<Condition> when;
-  /// Waits until `from` has played through once, all but the blend.
+  /// Waits until `from` has played through once, less the length of the blend.
   bool at_end = false;
+  /// The length of the blend.
   float seconds = 0.25F;
   Transition transition = Transition::cross_fade;
 };
 
+/// A number that the host sets, and that blend spaces, layers and state changes read.
 struct NamedValue {
   std::string name;
   float start = 0;
 };
 
+/// Describes an animator. Every clip of the character is a move already, without being listed.
 struct AnimatorOptions {
-  /// The move that loops while there is no action. With none, the rest pose.
+  /// The move that loops while there is no action. With none, the character is in its rest pose.
   std::string base;
-  /// The longest blend into and out of an action, in frames of its clip.
+  /// The maximum length of a blend into or out of an action, in frames of its clip.
   float blend_frames = 15;
-  /// How long inertialization takes to cover a cross-fade that is too short, or interrupted.
+  /// How long inertialization takes to cover a cross-fade that is too short, or is interrupted.
   float settle_seconds = 0.2F;
-  /// How many actions may wait on each layer, up to `longest_queue`.
+  /// How many actions may wait on each layer, up to `max_queue_length`.
   size_t queue_length = 4;
   std::vector<NamedValue> values;
   std::vector<Move> moves;
   std::vector<AnimatorLayer> layers;
-  /// The first that applies on each layer is taken, at the start of each step.
+  /// At the start of each step, each layer takes the first of these that applies to it.
   std::vector<StateChange> changes;
+  /// Which parts of a clip become root motion, unless its move says otherwise.
+  RootMotionOptions root_motion;
+  /// Bends the end of each looping base so that it meets its start, unless its move says otherwise.
+  bool close_loops = true;
 };
 
-/// Each clip of the character is a move, with its `ClipId`. Those with other names follow.
+/// Identifies a move of a repertoire. Each clip's move has the clip's `ClipId`, and the moves with
+/// other names follow.
 using MoveId = uint32_t;
 
-/// Immutable; copies share their data. It does not need the character afterwards.
+/// A character's moves, layers and state machine, ready to play. It is immutable, copies share
+/// their data, and it does not need the character afterwards.
 class Repertoire {
  public:
-  /// Takes the root motion out of every clip, closes its loop and finds its footfalls. The error
-  /// names what is unknown or out of range.
+  /// Takes the root motion out of every clip, closes its loop and finds its footfalls. That work is
+  /// kept with the clip, so further repertoires of a character are cheap. The error names what is
+  /// unknown, missing or out of range.
   static Result<Repertoire> make(const Character& character, const AnimatorOptions& options = {});
 
-  /// These search: call them once, not every frame.
+  /// Find a move or a value by its name. They search, so call them once and not every frame.
   Result<MoveId> move_id(std::string_view name) const;
   Result<size_t> value_id(std::string_view name) const;
 
   size_t move_count() const;
   size_t queue_length() const;
   const std::string& move_name(MoveId move) const;
-  /// 0 is the whole body; those of the options follow.
+  /// Returns the layer that a move plays on. Layer 0 is the whole body, and those of the options
+  /// follow.
   size_t layer_of(MoveId move) const;
-  /// Of all its moves, in the order of `FiredEvent::index`.
+  size_t layer_count() const;
+  /// The name of layer 0 is empty.
+  const std::string& layer_name(size_t layer) const;
+  /// List the clips that a move blends, in the order of `Animator::Status::clip_weights`.
+  size_t clip_count(MoveId move) const;
+  const std::string& clip_name(MoveId move, size_t clip) const;
+  /// Returns the names of the events of all moves, in the order of `FiredEvent::index`.
   std::span<const std::string> event_names() const;
 
+  /// For Sinew's own use.
   const detail::RepertoireData& data() const { return *data_; }
 
  private:

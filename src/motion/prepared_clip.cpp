@@ -1,0 +1,221 @@
+#include "motion/prepared_clip.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "motion/clip_keys.hpp"
+#include "runtime/archive.hpp"
+#include "runtime/clip_data.hpp"
+#include "sinew/motion/edit.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+
+namespace sinew::detail {
+namespace {
+
+std::mutex derived_mutex;
+
+/// Returns what a clip has under a key, or null. If it has nothing there, it takes `offer`.
+template <class T>
+std::shared_ptr<const T> derived(const Clip& clip, uint64_t key,
+                                 std::shared_ptr<const T> offer = nullptr) {
+  const std::lock_guard lock(derived_mutex);
+  for (const auto& [known, value] : clip.data().derived) {
+    if (known == key) return std::static_pointer_cast<const T>(value);
+  }
+  if (offer) clip.data().derived.emplace_back(key, offer);
+  return offer;
+}
+
+uint64_t analysis_key(uint64_t key) { return ~key; }
+
+uint64_t identity_of(const Clip& clip, uint64_t seed) {
+  const ClipData& data = clip.data();
+  seed = digest_of(data.held, digest_of(data.times, digest_of(data.steps, seed)));
+  std::apply([&](const auto&... tables) { ((seed = digest_of(tables.numbers, seed)), ...); },
+             data.offsets);
+  return digest_of(data.rotations, digest_of(data.middle, seed));
+}
+
+/// Returns nothing unless the feet land in turn.
+std::vector<double> footfall_times(const std::array<FootContacts, 2>& feet, float duration) {
+  const std::vector<Window>& left = feet[0].planted;
+  const std::vector<Window>& right = feet[1].planted;
+  const auto lifts = [&](const std::vector<Window>& planted) {
+    return !planted.empty() && planted[0].to - planted[0].from < 0.9F * duration;
+  };
+  if (left.size() != right.size() || !lifts(left) || !lifts(right)) return {};
+  const size_t skipped = right[0].from < left[0].from ? 1 : 0;
+  std::vector<double> times;
+  for (size_t i = 0; i < left.size(); ++i) {
+    times.push_back(left[i].from);
+    times.push_back(i + skipped < right.size() ? double{right[i + skipped].from}
+                                               : double{right[0].from} + duration);
+  }
+  times.push_back(times[0] + duration);
+  const auto too_close = [](double a, double b) { return b - a < 0.05; };
+  if (std::adjacent_find(times.begin(), times.end(), too_close) != times.end()) times.clear();
+  return times;
+}
+
+void find_footfalls(const Skeleton& skeleton, const Clip& in_place, PreparedClip& prepared) {
+  if (skeleton.size() == 0) return;
+  const std::array<FootContacts, 2>& feet = prepared.analysis.contacts;
+  const auto stance = [&](double time) {
+    const ModelPose pose =
+        to_model(skeleton, local_at(skeleton, in_place, static_cast<float>(time)));
+    return pose.joints[feet[0].joint].translation() - pose.joints[feet[1].joint].translation();
+  };
+  prepared.footfalls.times = footfall_times(feet, in_place.duration());
+  for (const double time : prepared.footfalls.times)
+    prepared.footfalls.stances.push_back(stance(std::fmod(time, in_place.duration())));
+  prepared.last_stance = stance(in_place.duration());
+}
+
+/// Widens each joint's cone to hold its keys. With no cones yet, it makes them.
+void widen(std::vector<RotationCone>& cones, const Clip& clip) {
+  const ClipParts parts = clip.data().parts();
+  const size_t joints = clip.data().joint_count;
+  const size_t stride = PoseLayout::padded(joints);
+  const size_t run = parts.turning_count();
+  for (size_t j = 0; j < joints; ++j) {
+    const auto of = [&](const AlignedFloats& planes) {
+      return Vec4{planes[j], planes[stride + j], planes[2 * stride + j], planes[3 * stride + j]};
+    };
+    const auto to_quat = [](Vec4 v) { return glm::normalize(Quat{v.w, v.x, v.y, v.z}); };
+    if (cones.size() == j) cones.push_back({to_quat(of(parts.middle))});
+    RotationCone& cone = cones[j];
+    const auto slot = static_cast<size_t>(parts.turning_before[j]);
+    const bool turns = parts.turning_before[j + 1] != parts.turning_before[j];
+    for (size_t key = 0; key < (turns ? parts.times.size() : 1); ++key) {
+      Vec4 stored{0};
+      for (int c = 0; turns && c < 4; ++c) stored[c] = parts.rotations[(4 * key + c) * run + slot];
+      const float along = glm::dot(cone.axis, to_quat(of(parts.middle) + of(parts.step) * stored));
+      cone.cosine = std::min(cone.cosine, turns ? along : std::abs(along));
+    }
+    cone.sine = std::sqrt(std::max(1 - cone.cosine * cone.cosine, 0.0F));
+  }
+}
+
+std::optional<Clip> unless_same(const Clip& clip, const Clip& other) {
+  return &clip.data() == &other.data() ? std::nullopt : std::optional(clip);
+}
+
+}  // namespace
+
+double Footfalls::phase_at(double time) const {
+  const double duration = times.back() - times.front();
+  const double lap = std::floor((time - times.front()) / duration);
+  const double within = time - lap * duration;
+  const auto next = std::upper_bound(times.begin() + 1, times.end() - 1, within);
+  return lap * static_cast<double>(times.size() - 1) +
+         static_cast<double>(next - times.begin() - 1) + (within - next[-1]) / (next[0] - next[-1]);
+}
+
+double Footfalls::time_at(double phase) const {
+  const auto steps = static_cast<double>(times.size() - 1);
+  const double lap = std::floor(phase / steps);
+  const double within = phase - lap * steps;
+  const size_t step = std::min(static_cast<size_t>(std::max(within, 0.0)), times.size() - 2);
+  return lap * (times.back() - times.front()) + times[step] +
+         (times[step + 1] - times[step]) * (within - static_cast<double>(step));
+}
+
+double Footfalls::step_at(double phase) const {
+  return time_at(std::floor(phase) + 1) - time_at(std::floor(phase));
+}
+
+uint64_t identity_of(const Skeleton& skeleton) {
+  return digest_of(PoseLayout::channels(skeleton.rest_pose()), digest_of(skeleton.parents(), 0));
+}
+
+ClipPreparer::ClipPreparer(const Character& character)
+    : character_(character),
+      identity_(digest_of(std::array{character.size}, identity_of(character.skeleton))) {
+  // Mirroring pairs morphs by their names, and only bones count as feet or hips.
+  for (const Morph& morph : character.skeleton.morphs())
+    identity_ = digest_of(morph.name, identity_);
+  for (const Joint& joint : character.skeleton.joints())
+    identity_ = 3 * identity_ + (joint.bone ? 1 : 0);
+}
+
+uint64_t ClipPreparer::key_of(const Preparation& how) const {
+  const RootMotionOptions& root = how.root_motion;
+  const std::array flags{root.horizontal,
+                         root.vertical,
+                         root.turn.has_value(),
+                         root.turn.value_or(false),
+                         root.recentre.has_value(),
+                         root.recentre.value_or(false),
+                         root.smooth,
+                         how.close_loop,
+                         how.mirror,
+                         how.additive};
+  const uint64_t joint = root.joint.empty() ? 0 : 1 + character_.joint_id(root.joint).value();
+  const uint64_t key = digest_of(flags, identity_ + joint);
+  return how.reference ? identity_of(character_.clips[*how.reference], key) : key;
+}
+
+ClipAnalysis ClipPreparer::analyse(ClipId id) const {
+  const Clip& clip = character_.clips[id];
+  if (const auto known = derived<ClipAnalysis>(clip, analysis_key(key_of({})))) return *known;
+  return {find_root_track(character_, clip, {}), find_contacts(character_.skeleton, clip, true)};
+}
+
+void ClipPreparer::adopt(ClipId id, ClipAnalysis analysis) const {
+  derived<ClipAnalysis>(character_.clips[id], analysis_key(key_of({})),
+                        std::make_shared<ClipAnalysis>(std::move(analysis)));
+}
+
+PreparedClip ClipPreparer::make(ClipId id, const Preparation& how) const {
+  const Skeleton& skeleton = character_.skeleton;
+  const auto own = [&](ClipId clip) {
+    return how.mirror ? mirror(skeleton, character_.clips[clip]) : character_.clips[clip];
+  };
+  const Clip clip = own(id);
+  const uint64_t key = key_of(how);
+  PreparedClip prepared{.identity = identity_of(character_.clips[id], key)};
+  if (key == key_of({})) {
+    prepared.analysis = analyse(id);
+  } else {
+    prepared.analysis.root = find_root_track(character_, clip, how.root_motion);
+    if (!how.additive) prepared.analysis.contacts = find_contacts(skeleton, clip, true);
+  }
+
+  Clip in_place = remove_root_track(skeleton, clip, prepared.analysis.root);
+  if (how.additive) {
+    const Clip reference =
+        how.reference
+            ? extract_root_motion(character_, own(*how.reference), how.root_motion).in_place
+            : in_place;
+    in_place = make_additive(skeleton, in_place, local_at(skeleton, reference, 0));
+  } else {
+    find_footfalls(skeleton, in_place, prepared);
+  }
+  prepared.in_place = unless_same(in_place, character_.clips[id]);
+  if (how.close_loop) prepared.looped = unless_same(close_loop(skeleton, in_place), in_place);
+  widen(prepared.cones, in_place);
+  if (prepared.looped) widen(prepared.cones, *prepared.looped);
+  return prepared;
+}
+
+std::shared_ptr<const PreparedClip> ClipPreparer::prepare(ClipId id, const Preparation& how) const {
+  const Clip& clip = character_.clips[id];
+  const uint64_t key = key_of(how);
+  if (auto known = derived<PreparedClip>(clip, key)) return known;
+  return derived<PreparedClip>(clip, key, std::make_shared<PreparedClip>(make(id, how)));
+}
+
+bool stay_within_half_turn(const PreparedClip& a, const PreparedClip& b) {
+  // Rotations that are half a turn apart are perpendicular as quaternions. Two cones have no such
+  // pair if their half-angles and the angle between their axes add up to less than a right angle.
+  return std::equal(
+      a.cones.begin(), a.cones.end(), b.cones.begin(),
+      [](const RotationCone& p, const RotationCone& q) {
+        constexpr float margin = 0.01F;
+        return p.cosine * q.cosine > p.sine * q.sine && std::min(p.cosine, q.cosine) > 0 &&
+               std::abs(glm::dot(p.axis, q.axis)) > p.sine * q.cosine + p.cosine * q.sine + margin;
+      });
+}
+
+}  // namespace sinew::detail
