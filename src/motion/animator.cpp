@@ -7,6 +7,7 @@
 #include "motion/channel.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/require.hpp"
+#include "sinew/math/rotation.hpp"
 #include "sinew/runtime/sample.hpp"
 
 namespace sinew {
@@ -22,24 +23,26 @@ constexpr float look_ahead = 1.0F / 60;
 /// Poses closer together than this differ mostly by rounding.
 constexpr float shortest_age = 5e-5F;
 
-Vec3 planar(const RootMotion& motion) {
-  return {motion.translation.x, motion.turn, motion.translation.z};
-}
+Vec4 to_vec4(const RootMotion& motion) { return {motion.translation, motion.turn}; }
 
 }  // namespace
 
 /// One call of `advance`, cut into pieces wherever a blend starts or ends.
 class Animator::Step {
  public:
-  explicit Step(Animator& animator) : self_(animator), data_(animator.repertoire_.data()) {}
+  explicit Step(Animator& animator)
+      : self_(animator), state_(animator.state_), data_(animator.repertoire_.data()) {}
 
-  Channel channel(size_t layer) const {
-    return {data_, layer, self_.values_, self_.channels_[layer], &self_.signals_};
+  detail::EventLog events() const { return {data_.event_names, self_.events_, state_.events}; }
+
+  Channel channel(size_t layer) const { return channel(layer, state_.channels[layer]); }
+  Channel channel(size_t layer, ChannelState& state) const {
+    return {data_, layer, detail::TransitionPolicy::inertialize, state_.values, state, events()};
   }
 
   void run(double seconds) {
     for (size_t l = 0; l < data_.layers.size(); ++l) {
-      ChannelState& state = self_.channels_[l];
+      ChannelState& state = state_.channels[l];
       const Channel layer = channel(l);
       state.in.began = layer.time_of(state.in);
       state.out.began = layer.time_of(state.out);
@@ -51,6 +54,11 @@ class Animator::Step {
       seconds -= piece;
     } while (seconds > 0);
     show();
+    // A cross-fade that is over has no state to keep.
+    for (size_t l = 0; l < data_.layers.size(); ++l) {
+      if (state_.channels[l].blend_elapsed == state_.channels[l].blend_seconds)
+        state_.fades[l].restart();
+    }
   }
 
  private:
@@ -59,7 +67,7 @@ class Animator::Step {
     double piece = seconds;
     for (size_t l = 0; l < data_.layers.size(); ++l) {
       Channel layer = channel(l);
-      double& wait = self_.channels_[l].calm;
+      double& wait = state_.channels[l].until_change;
       if (wait > seconds + 2 * instant) continue;
       wait = layer.until_change();
       while (wait <= instant && layer.until_handover() <= instant) {
@@ -69,13 +77,18 @@ class Animator::Step {
         wait = layer.until_change();
       }
       piece = std::min(piece, std::max(wait, instant));
-      if (self_.channels_[l].blend_elapsed == 0) self_.fades_[l].restart();
+      if (state_.channels[l].blend_elapsed == 0) state_.fades[l].restart();
     }
-    const float jolt = std::exchange(self_.signals_.jolt, 0);
-    if (std::exchange(self_.signals_.cut, false)) {
+    float inertial_seconds = 0;
+    bool cut = false;
+    for (ChannelState& layer : state_.channels) {
+      inertial_seconds = std::max(inertial_seconds, std::exchange(layer.discontinuity.seconds, 0));
+      cut = std::exchange(layer.discontinuity.cut, false) || cut;
+    }
+    if (cut) {
       forget_motion();
-    } else if (jolt > 0) {
-      carry_across(jolt);
+    } else if (inertial_seconds > 0) {
+      carry_across(inertial_seconds);
     }
     return piece;
   }
@@ -84,41 +97,42 @@ class Animator::Step {
     RootMotion motion = channel(0).advance(seconds);
     for (size_t l = 1; l < data_.layers.size(); ++l) channel(l).advance(seconds);
     const auto time = static_cast<float>(seconds);
-    if (self_.root_elapsed_ < self_.root_seconds_) {
+    if (state_.root_elapsed < state_.root_seconds) {
       const double gone =
-          detail::mean_smoothstep(self_.root_elapsed_ / self_.root_seconds_,
-                                  (self_.root_elapsed_ + seconds) / self_.root_seconds_);
-      const Vec3 surplus = self_.root_surplus_ * static_cast<float>(seconds * (1 - gone));
-      motion = {motion.translation + Vec3{surplus.x, 0, surplus.z}, motion.turn + surplus.y};
-      self_.root_elapsed_ += time;
+          detail::mean_smoothstep(state_.root_elapsed / state_.root_seconds,
+                                  (state_.root_elapsed + seconds) / state_.root_seconds);
+      const Vec4 surplus = state_.root_surplus * static_cast<float>(seconds * (1 - gone));
+      motion = {motion.translation + Vec3{surplus}, motion.turn + surplus.w};
+      state_.root_elapsed += time;
     }
-    if (time >= shortest_age) self_.root_velocity_ = planar(motion) * (1 / time);
-    self_.root_motion_ =
-        std::exchange(first_piece_, false) ? motion : self_.root_motion_.then(motion);
-    self_.inertia_.advance(time);
-    self_.signals_.settling = self_.inertia_.active();
+    if (time >= shortest_age) state_.root_velocity = to_vec4(motion) * (1 / time);
+    state_.root_motion =
+        std::exchange(first_piece_, false) ? motion : state_.root_motion.then(motion);
+    state_.inertia.advance(time);
+    for (ChannelState& layer : state_.channels)
+      layer.discontinuity.settling = state_.inertia.active();
     unshown_ += time;
   }
 
   /// Brings the pose up to date.
   void show() {
     if (unshown_ >= shortest_age) {
-      std::swap(self_.earlier_, self_.pose_);
-      self_.pose_age_ = 0;
+      std::swap(state_.earlier, state_.pose);
+      state_.pose_age = 0;
     }
-    self_.pose_age_ += std::exchange(unshown_, 0);
-    evaluate(self_.channels_, self_.pose_);
-    if (self_.inertia_.active()) self_.inertia_.apply(self_.pose_);
+    state_.pose_age += std::exchange(unshown_, 0);
+    evaluate(state_.channels, state_.pose);
+    if (state_.inertia.active()) state_.inertia.apply(state_.pose);
   }
 
   /// Plays the new motion a moment ahead, on a copy, and gives its root's velocity.
-  Vec3 peek(LocalPose& pose) {
-    Vec3 velocity{0};
+  Vec4 peek(LocalPose& pose) {
+    Vec4 velocity{0};
     for (size_t l = 0; l < data_.layers.size(); ++l) {
-      self_.ahead_[l] = self_.channels_[l];
-      const RootMotion motion =
-          Channel(data_, l, self_.values_, self_.ahead_[l], nullptr).advance(look_ahead);
-      if (l == 0) velocity = planar(motion) / look_ahead;
+      self_.ahead_[l] = state_.channels[l];
+      self_.ahead_[l].in.heard = self_.ahead_[l].out.heard = false;
+      const RootMotion motion = channel(l, self_.ahead_[l]).advance(look_ahead);
+      if (l == 0) velocity = to_vec4(motion) / look_ahead;
     }
     evaluate(self_.ahead_, pose);
     return velocity;
@@ -127,31 +141,29 @@ class Animator::Step {
   void carry_across(float seconds) {
     LocalPose& next = self_.poses_[2];
     LocalPose& next_after = self_.poses_[3];
-    evaluate(self_.channels_, next);
-    self_.root_surplus_ = self_.root_velocity_ - peek(next_after);
-    self_.root_seconds_ = seconds;
-    self_.root_elapsed_ = 0;
-    self_.inertia_.start(
-        {self_.pose_, self_.earlier_, self_.pose_age_, next, next_after, look_ahead}, seconds);
+    evaluate(state_.channels, next);
+    state_.root_surplus = state_.root_velocity - peek(next_after);
+    state_.root_seconds = seconds;
+    state_.root_elapsed = 0;
+    state_.inertia.start(
+        {state_.pose, state_.earlier, state_.pose_age, next, next_after, look_ahead}, seconds);
   }
 
   /// After a cut, nothing that came before has any velocity to give.
   void forget_motion() {
-    self_.inertia_.stop();
-    self_.root_seconds_ = 0;
-    self_.root_velocity_ = Vec3{0};
-    evaluate(self_.channels_, self_.pose_);
-    self_.earlier_ = self_.pose_;
-    self_.pose_age_ = 1;
+    state_.inertia.stop();
+    state_.root_seconds = 0;
+    state_.root_velocity = Vec4{0};
+    evaluate(state_.channels, state_.pose);
+    state_.earlier = state_.pose;
+    state_.pose_age = 1;
     unshown_ = 0;
   }
 
   void sample_voice(const Voice& voice, LocalPose& pose) const {
-    Layer* const first = self_.layers_.data();
-    sample(data_.skeleton, data_.clips, {first, detail::add_layers(data_, voice, 1, first)}, pose);
+    ClipSample* const first = self_.samples_.data();
+    sample(data_.skeleton, data_.clips, {first, detail::add_samples(data_, voice, 1, first)}, pose);
   }
-
-  bool tame(const Voice& voice) const { return voice.move && data_.moves[*voice.move].tame; }
 
   /// Gives how much of the pose under it the layer covers.
   float sample_layer(size_t layer, const ChannelState& state, LocalPose& pose) {
@@ -165,16 +177,16 @@ class Animator::Step {
       sample_voice(state.in, pose);
       return weight;
     }
-    if (tame(state.in) && tame(state.out)) {
-      Layer* const first = self_.layers_.data();
-      Layer* const end = detail::add_layers(
-          data_, state.in, weight, detail::add_layers(data_, state.out, 1 - weight, first));
+    if (!state.may_flip) {
+      ClipSample* const first = self_.samples_.data();
+      ClipSample* const end = detail::add_samples(
+          data_, state.in, weight, detail::add_samples(data_, state.out, 1 - weight, first));
       sample(data_.skeleton, data_.clips, {first, end}, pose);
       return 1;
     }
     sample_voice(state.out, pose);
     sample_voice(state.in, self_.poses_[0]);
-    self_.fades_[layer].apply(pose, self_.poses_[0], weight);
+    state_.fades[layer].apply(pose, self_.poses_[0], weight);
     return 1;
   }
 
@@ -192,6 +204,7 @@ class Animator::Step {
   }
 
   Animator& self_;
+  detail::AnimatorState& state_;
   const detail::RepertoireData& data_;
   /// How far the pose is behind.
   float unshown_ = 0;
@@ -200,15 +213,15 @@ class Animator::Step {
 
 Animator::Animator(Repertoire repertoire)
     : repertoire_(std::move(repertoire)),
-      pose_(repertoire_.data().skeleton.rest_pose()),
-      inertia_(repertoire_.data().skeleton),
-      poses_{pose_, pose_, pose_, pose_} {
+      state_{.pose = repertoire_.data().skeleton.rest_pose(),
+             .inertia = Inertia(repertoire_.data().skeleton)},
+      poses_{state_.pose, state_.pose, state_.pose, state_.pose} {
   const detail::RepertoireData& data = repertoire_.data();
-  channels_.resize(data.layers.size());
+  state_.channels.resize(data.layers.size());
   ahead_.resize(data.layers.size());
-  fades_.resize(data.layers.size(), CrossFade(data.skeleton));
-  for (const NamedValue& value : data.values) values_.push_back(value.start);
-  signals_.events.resize(2 * data.event_names.size());
+  state_.fades.resize(data.layers.size(), CrossFade(data.skeleton));
+  for (const NamedValue& value : data.values) state_.values.push_back(value.start);
+  events_.resize(2 * data.event_names.size());
   for (size_t l = 0; l < data.layers.size(); ++l)
     Step(*this).channel(l).play(data.layers[l].base, 0, Transition::cut);
   advance(0);
@@ -217,9 +230,11 @@ Animator::Animator(Repertoire repertoire)
 Animator::Animator(const Character& character, const AnimatorOptions& options)
     : Animator(Repertoire::make(character, options).value()) {}
 
-Animator::Queued Animator::queue(MoveId action) {
+Animator::Queued Animator::queue(MoveId action) { return queue_at(action, 0); }
+
+Animator::Queued Animator::queue_at(MoveId action, float time) {
   require(action < repertoire_.move_count(), "the repertoire has no such move");
-  return Step(*this).channel(repertoire_.layer_of(action)).queue(action);
+  return Step(*this).channel(repertoire_.layer_of(action)).queue(action, detail::sane_time(time));
 }
 
 void Animator::play(MoveId base, float seconds, Transition transition) {
@@ -229,60 +244,89 @@ void Animator::play(MoveId base, float seconds, Transition transition) {
       .play(base, detail::sane_step(seconds), transition);
 }
 
+void Animator::play_at(MoveId base, float time, float seconds, Transition transition) {
+  require(base < repertoire_.move_count(), "the repertoire has no such move");
+  Step(*this)
+      .channel(repertoire_.layer_of(base))
+      .play_at(base, detail::sane_time(time), detail::sane_step(seconds), transition);
+}
+
 void Animator::cancel(size_t layer, float seconds, Transition transition) {
-  require(layer < channels_.size(), "the repertoire has no such layer");
+  require(layer < state_.channels.size(), "the repertoire has no such layer");
   Step(*this).channel(layer).cancel(detail::sane_step(seconds), transition);
 }
 
 void Animator::set_value(size_t value, float number) {
-  require(value < values_.size(), "the repertoire has no such value");
-  values_[value] = std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0;
+  require(value < state_.values.size(), "the repertoire has no such value");
+  state_.values[value] = std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0;
 }
 
 void Animator::advance(float seconds) {
   Step step(*this);
-  for (size_t l = 0; !started_ && l < channels_.size(); ++l) step.channel(l).snap_weights();
-  started_ = started_ || seconds > 0;
-  std::copy(signals_.events.data() + signals_.reported, signals_.events.data() + signals_.fired,
-            signals_.events.data());
-  signals_.fired -= std::exchange(signals_.reported, 0);
+  for (size_t l = 0; !state_.started && l < state_.channels.size(); ++l)
+    step.channel(l).snap_weights();
+  state_.started = state_.started || seconds > 0;
+  step.events().begin_step();
   step.run(detail::sane_step(seconds));
-  signals_.reported = signals_.fired;
+  step.events().end_step();
+}
+
+void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float age,
+                         float seconds) {
+  require(detail::PoseLayout::alike(pose, state_.pose) && detail::PoseLayout::alike(pose, earlier),
+          "the pose is of another skeleton");
+  // Either argument may be the animator's own pose.
+  poses_[0] = age >= shortest_age ? earlier : pose;
+  state_.pose = pose;
+  state_.earlier = poses_[0];
+  state_.pose_age = age >= shortest_age ? detail::sane_step(age) : 1;
+  seconds = detail::sane_step(seconds);
+  for (ChannelState& layer : state_.channels) layer.discontinuity = {seconds, !(seconds > 0), true};
+}
+
+void Animator::take_over(const LocalPose& pose, std::span<const JointVelocity> velocities,
+                         float seconds) {
+  require(detail::PoseLayout::alike(pose, state_.pose), "the pose is of another skeleton");
+  require(velocities.empty() || velocities.size() == pose.joint_count(),
+          "each joint needs a velocity");
+  constexpr float age = 1.0F / 240;
+  LocalPose& earlier = poses_[1] = pose;
+  for (size_t j = 0; j < velocities.size(); ++j) {
+    const auto [linear, angular] = velocities[j];
+    require(std::isfinite(glm::dot(linear, linear) + glm::dot(angular, angular)),
+            "a velocity is not finite");
+    Transform joint = pose.joint(j);
+    joint.translation -= linear * age;
+    joint.rotation =
+        axis_angle(normalize_or(angular, y_axis), -age * glm::length(angular)) * joint.rotation;
+    earlier.set_joint(j, joint);
+  }
+  take_over(pose, earlier, age, seconds);
+}
+
+JointVelocity Animator::velocity(size_t joint) const {
+  const Transform before = state_.earlier.joint(joint);
+  const Transform now = state_.pose.joint(joint);
+  return {(now.translation - before.translation) / state_.pose_age,
+          rotation_vector(now.rotation * glm::conjugate(before.rotation)) / state_.pose_age};
 }
 
 void Animator::transfer(detail::Archive& archive) {
-  archive(channels_, values_, started_, pose_, earlier_, pose_age_, root_motion_, root_velocity_,
-          root_surplus_, root_seconds_, root_elapsed_, signals_.reported, signals_.fired,
-          signals_.jolt, signals_.cut, signals_.settling);
-  archive(inertia_);
-  const std::span<const std::string> names = repertoire_.event_names();
-  archive.demand(signals_.reported <= std::min(signals_.fired, names.size()) &&
-                 signals_.fired - signals_.reported <= names.size() && pose_age_ > 0);
-  for (size_t e = 0; e < signals_.fired && archive.demand(true); ++e) {
-    FiredEvent& event = signals_.events[e];
-    archive(event.index, event.count);
-    if (archive.restoring() && archive.demand(event.index < names.size()))
-      event.name = names[event.index];
-  }
-  for (size_t l = 0; l < channels_.size(); ++l) {
-    if (archive.restoring())
-      archive.demand(detail::is_possible(repertoire_.data(), channels_[l]) &&
-                     !channels_[l].patient);
-    // The next cross-fade starts afresh.
-    if (channels_[l].blend_elapsed < channels_[l].blend_seconds) archive(fades_[l]);
-  }
+  archive(state_);
+  Step(*this).events().transfer(archive);
+  if (!archive.restoring()) return;
+  archive.demand(state_.pose_age > 0);
+  for (const ChannelState& channel : state_.channels)
+    archive.demand(detail::is_possible(repertoire_.data(), channel));
 }
 
 void Animator::save(Snapshot& snapshot) const {
-  detail::Archive::save(repertoire_.data().identity, snapshot, [&](detail::Archive& archive) {
-    const_cast<Animator*>(this)->transfer(archive);
-  });
+  detail::Archive::save(repertoire_.data().identity, *this, snapshot);
 }
 
 Result<void> Animator::restore(std::span<const std::byte> snapshot) {
-  return detail::Archive::restore(
-      repertoire_.data().identity, snapshot, [&](detail::Archive& archive) { transfer(archive); },
-      [&] { *this = Animator(repertoire_); });
+  return detail::Archive::restore(repertoire_.data().identity, *this, snapshot,
+                                  [&] { *this = Animator(repertoire_); });
 }
 
 bool Animator::within(MoveId action, Window window) const {
@@ -292,12 +336,12 @@ bool Animator::within(MoveId action, Window window) const {
     return voice.move == action && voice.action && voice.heard && voice.began <= window.to &&
            voice.times[move.leader] >= window.from;
   };
-  return passed(channels_[move.layer].in) || passed(channels_[move.layer].out);
+  return passed(state_.channels[move.layer].in) || passed(state_.channels[move.layer].out);
 }
 
 Animator::Status Animator::status(size_t layer) const {
-  require(layer < channels_.size(), "the repertoire has no such layer");
-  const ChannelState& state = channels_[layer];
+  require(layer < state_.channels.size(), "the repertoire has no such layer");
+  const ChannelState& state = state_.channels[layer];
   Status status{.playing = state.in.move,
                 .action = state.in.action,
                 .weight = detail::incoming_weight(state),
@@ -311,10 +355,10 @@ Animator::Status Animator::status(size_t layer) const {
   status.duration = move.lead().duration;
   status.time =
       static_cast<float>(state.in.loops ? move.lead().wrap(time) : std::min(time, duration));
-  for (size_t s = 0; s < move.strands.size(); ++s)
-    status.clip_weights[s] = move.strands.size() == 1 ? 1 : state.in.weights[s].value;
+  for (size_t s = 0; s < move.samples.size(); ++s)
+    status.clip_weights[s] = move.samples.size() == 1 ? 1 : state.in.weights[s].value;
   for (size_t foot = 0; foot < 2; ++foot) {
-    for (const auto [from, to] : move.lead().contacts[foot].planted)
+    for (const auto [from, to] : move.lead().prepared->analysis.contacts[foot].planted)
       status.planted[foot] = status.planted[foot] || (status.time >= from && status.time <= to) ||
                              status.time + status.duration <= to;
   }

@@ -2,28 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "runtime/archive.hpp"
+#include <utility>
 
 namespace sinew::detail {
 namespace {
 
 constexpr double never = std::numeric_limits<double>::max();
 
-using Weights = std::array<float, most_blend_points>;
+using Weights = std::array<float, max_blend_points>;
 
 /// Gradient bands: a clip's weight falls from 1 at its own place to 0 at the nearest other one in
 /// that direction. They suit any layout, and on a line they blend the two neighbours linearly.
-Weights band_weights(const std::vector<Strand>& strands, Vec2 place) {
+Weights band_weights(const std::vector<BlendSample>& samples, Vec2 place) {
   Weights weights{};
   float total = 0;
-  for (size_t i = 0; i < strands.size(); ++i) {
+  for (size_t i = 0; i < samples.size(); ++i) {
     float weight = 1;
-    for (const Strand& other : strands) {
-      const Vec2 way = other.at - strands[i].at;
+    for (const BlendSample& other : samples) {
+      const Vec2 way = other.at - samples[i].at;
       const float squared = glm::dot(way, way);
       if (squared > 0)
-        weight = std::min(weight, 1 - glm::dot(place - strands[i].at, way) / squared);
+        weight = std::min(weight, 1 - glm::dot(place - samples[i].at, way) / squared);
     }
     total += weights[i] = std::max(weight, 0.0F);
   }
@@ -57,20 +56,20 @@ bool is_possible(const RepertoireData& repertoire, const ChannelState& state) {
   // A clip that is kept in step with another can be before its start.
   const auto is_clip_time = [](double time) { return std::abs(time) < 1e13; };
   const auto is_voice = [&](const Voice& voice) {
-    if (!are_flags(voice.move, voice.action, voice.loops, voice.heard)) return false;
     if (!voice.move || !is_move(voice.move))
       return !voice.move && !voice.action && !voice.loops && !voice.heard;
-    const size_t strands = repertoire.moves[*voice.move].strands.size();
-    return std::all_of(voice.times.begin(), voice.times.begin() + strands, is_clip_time) &&
-           std::all_of(voice.weights.begin(), voice.weights.begin() + strands,
+    const size_t samples = repertoire.moves[*voice.move].samples.size();
+    return std::all_of(voice.times.begin(), voice.times.begin() + samples, is_clip_time) &&
+           std::all_of(voice.weights.begin(), voice.weights.begin() + samples,
                        [](Damped w) { return std::abs(w.value) + std::abs(w.rate) < 1e9F; });
   };
-  return are_flags(state.mixes, state.base, state.patient) && is_voice(state.in) &&
-         is_voice(state.out) && is_move(state.base) && is_clip_time(state.base_time) &&
-         is_time(state.blend_elapsed) && is_time(state.blend_seconds - state.blend_elapsed) &&
+  return is_voice(state.in) && is_voice(state.out) && is_move(state.base) &&
+         is_clip_time(state.base_time) && is_time(state.blend_elapsed) &&
+         is_time(state.blend_seconds - state.blend_elapsed) &&
          state.waiting <= repertoire.queue_length &&
-         std::all_of(state.queue.begin(), state.queue.begin() + state.waiting,
-                     [&](Request r) { return is_move(r.move) && is_time(r.waited); });
+         std::all_of(state.queue.begin(), state.queue.begin() + state.waiting, [&](Request r) {
+           return is_move(r.move) && is_time(r.waited) && is_time(r.start);
+         });
 }
 
 bool Channel::walks(const Voice& voice) const {
@@ -78,7 +77,7 @@ bool Channel::walks(const Voice& voice) const {
 }
 
 double Channel::phase_of(const Voice& voice) const {
-  return move_of(voice).lead().footfalls.phase_at(time_of(voice));
+  return move_of(voice).lead().footfalls().phase_at(time_of(voice));
 }
 
 /// Of the present cycle of its heaviest clip, if it loops.
@@ -86,12 +85,12 @@ double Channel::seconds_left(const Voice& voice) const {
   if (!voice.move) return never;
   const MoveData& move = move_of(voice);
   size_t heaviest = move.leader;
-  for (size_t i = 0; voice.loops && i < move.strands.size(); ++i) {
+  for (size_t i = 0; voice.loops && i < move.samples.size(); ++i) {
     if (voice.weights[i].value > voice.weights[heaviest].value) heaviest = i;
   }
-  const double duration = move.strands[heaviest].duration;
+  const double duration = move.samples[heaviest].duration;
   const double time = voice.times[heaviest];
-  const double played = voice.loops ? move.strands[heaviest].wrap(time) : std::min(time, duration);
+  const double played = voice.loops ? move.samples[heaviest].wrap(time) : std::min(time, duration);
   return (duration - played) / move.speed;
 }
 
@@ -101,11 +100,11 @@ double Channel::step_seconds(const Voice& voice) const {
   const double phase = phase_of(voice);
   double sum = 0;
   double total = 0;
-  for (size_t i = 0; i < move.strands.size(); ++i) {
+  for (size_t i = 0; i < move.samples.size(); ++i) {
     // While only a standing clip shows, the steps go on at the leader's pace.
     const double weight = voice.weights[i].value + (i == move.leader ? 1e-6 : 0);
-    if (!move.strands[i].walks() || !(weight > 0)) continue;
-    sum += weight * move.strands[i].footfalls.step_at(phase);
+    if (!move.samples[i].walks() || !(weight > 0)) continue;
+    sum += weight * move.samples[i].footfalls().step_at(phase);
     total += weight;
   }
   return sum / total / move.speed;
@@ -114,8 +113,8 @@ double Channel::step_seconds(const Voice& voice) const {
 void Channel::follow_values(Voice& voice, float half_life, float seconds) const {
   const MoveData& move = move_of(voice);
   const auto value = [&](std::optional<size_t> index) { return index ? values_[*index] : 0; };
-  const Weights goals = band_weights(move.strands, {value(move.by[0]), value(move.by[1])});
-  for (size_t i = 0; i < move.strands.size(); ++i)
+  const Weights goals = band_weights(move.samples, {value(move.by[0]), value(move.by[1])});
+  for (size_t i = 0; i < move.samples.size(); ++i)
     voice.weights[i].follow(goals[i], half_life, seconds);
 }
 
@@ -129,9 +128,13 @@ Voice Channel::make_voice(std::optional<MoveId> move, bool action, double time) 
   const MoveData& data = repertoire_.moves[*move];
   Voice voice{move, action, !action && data.loop, true, time};
   voice.times.fill(time);
-  for (size_t i = 0; walks(voice) && i < data.strands.size(); ++i) {
-    if (i != data.leader && data.strands[i].walks())
-      voice.times[i] = data.strands[i].footfalls.time_at(phase_of(voice));
+  for (size_t i = 0; i < data.samples.size(); ++i) {
+    if (i == data.leader) continue;
+    if (walks(voice) && data.samples[i].walks())
+      voice.times[i] = data.samples[i].footfalls().time_at(phase_of(voice));
+    // The clips of an action end together.
+    if (!voice.loops && data.lead().duration > 0)
+      voice.times[i] *= data.samples[i].duration / data.lead().duration;
   }
   follow_values(voice, 0, 0);
   return voice;
@@ -143,12 +146,22 @@ void Channel::finish(Voice& voice) {
   voice.heard = false;
 }
 
+bool Channel::may_flip(const Voice& a, const Voice& b) const {
+  if (!a.move || !b.move) return true;
+  for (const BlendSample& p : move_of(a).samples) {
+    for (const BlendSample& q : move_of(b).samples) {
+      if (!stay_within_half_turn(*p.prepared, *q.prepared)) return true;
+    }
+  }
+  return false;
+}
+
 void Channel::start(const Voice& voice, double seconds, Transition transition, bool let_finish) {
   const bool interrupts = blending() && state_.mixes;
   // Two actions can be farther apart than either is from the base, and a blend that is cut into has
   // its own speed to lose.
   const bool far =
-      blending() || (!state_.patient && signals_->settling) || (state_.in.action && voice.action);
+      blending() || state_.discontinuity.settling || (state_.in.action && voice.action);
   const double settle = repertoire_.settle_seconds;
   finish(state_.out);
   if (!state_.in.action) state_.base_time = time_of(state_.in);
@@ -157,22 +170,24 @@ void Channel::start(const Voice& voice, double seconds, Transition transition, b
   state_.in = voice;
   state_.blend_seconds = transition == Transition::cut || !(seconds > instant) ? 0 : seconds;
   state_.blend_elapsed = 0;
-  state_.calm = 0;
+  state_.until_change = 0;
   state_.mixes = transition == Transition::cross_fade && !interrupts && blending() &&
                  seconds >= (far ? 1.25 * settle : settle) - instant;
-  if (state_.patient && transition != Transition::cut) {
+  if (policy_ == TransitionPolicy::finish_fades && transition != Transition::cut) {
     state_.blend_seconds = std::max({seconds, settle, 0.01});
     state_.mixes = true;
   }
   if (!blending()) finish(state_.out);
-  if (state_.patient) return;
+  state_.may_flip = state_.mixes && may_flip(state_.out, state_.in);
+  if (policy_ == TransitionPolicy::finish_fades) return;
 
+  Discontinuity& discontinuity = state_.discontinuity;
   if (transition == Transition::cut) {
-    signals_->cut = true;
+    discontinuity.cut = true;
   } else if (!state_.mixes) {
     const bool as_asked = transition == Transition::inertial && seconds > instant;
-    signals_->jolt = std::max(
-        signals_->jolt,
+    discontinuity.seconds = std::max(
+        discontinuity.seconds,
         static_cast<float>(as_asked ? seconds : std::max(seconds, far ? 1.5 * settle : settle)));
   }
 }
@@ -181,9 +196,10 @@ void Channel::start(const Voice& voice, double seconds, Transition transition, b
 /// feet. Any other goes on from where it was.
 void Channel::resume_base(double seconds, Transition transition, bool let_finish) {
   double time = state_.base_time;
-  if (state_.base && repertoire_.moves[*state_.base].loop) {
-    const Footfalls& footfalls = repertoire_.moves[*state_.base].lead().footfalls;
-    const Vec3 stance = move_of(state_.in).lead().last_stance;
+  const bool stated = std::exchange(state_.base_time_stated, false);
+  if (!stated && state_.base && repertoire_.moves[*state_.base].loop) {
+    const Footfalls& footfalls = repertoire_.moves[*state_.base].lead().footfalls();
+    const Vec3 stance = move_of(state_.in).lead().prepared->last_stance;
     const auto nearest = std::min_element(
         footfalls.stances.begin(), footfalls.stances.end(),
         [&](Vec3 a, Vec3 b) { return glm::distance(a, stance) < glm::distance(b, stance); });
@@ -193,13 +209,13 @@ void Channel::resume_base(double seconds, Transition transition, bool let_finish
   start(make_voice(state_.base, false, time), seconds, transition, let_finish);
 }
 
-Animator::Queued Channel::queue(MoveId action) {
+Animator::Queued Channel::queue(MoveId action, float time) {
   const int priority = repertoire_.moves[action].priority;
-  state_.calm = 0;
+  state_.until_change = 0;
   size_t place = state_.waiting++;
   for (; place > 0 && repertoire_.moves[state_.queue[place - 1].move].priority < priority; --place)
     state_.queue[place] = state_.queue[place - 1];
-  state_.queue[place] = {action};
+  state_.queue[place] = {action, 0, std::min(time, repertoire_.moves[action].lead().duration)};
 
   if (until_handover() <= instant) {
     hand_over();
@@ -213,20 +229,28 @@ void Channel::play(std::optional<MoveId> base, float seconds, Transition transit
   if (base == state_.base && transition != Transition::cut) return;
   state_.base = base;
   state_.base_time = 0;
+  state_.base_time_stated = false;
   if (state_.in.action) return;
   double time = 0;
   if (base && transition != Transition::cut && walks(state_.in)) {
     const MoveData& next = repertoire_.moves[*base];
     const double phase = phase_of(state_.in);
     if (next.loop && next.lead().walks())
-      time = next.lead().footfalls.time_at(phase - 2 * std::floor(phase / 2));
+      time = next.lead().footfalls().time_at(phase - 2 * std::floor(phase / 2));
   }
   start(make_voice(base, false, time), seconds, transition, false);
 }
 
+void Channel::play_at(MoveId base, float time, float seconds, Transition transition) {
+  state_.base = base;
+  if (!state_.in.action) start(make_voice(base, false, time), seconds, transition, false);
+  state_.base_time = time;
+  state_.base_time_stated = state_.in.action;
+}
+
 void Channel::cancel(float seconds, Transition transition) {
   state_.waiting = 0;
-  state_.calm = 0;
+  state_.until_change = 0;
   state_.out.heard = false;
   if (state_.in.action) resume_base(seconds, transition, false);
 }
@@ -249,7 +273,8 @@ void Channel::change_state() {
 
 double Channel::until_handover() const {
   const Voice& voice = state_.in;
-  const double soonest = state_.patient ? state_.blend_seconds - state_.blend_elapsed : 0;
+  const double soonest =
+      policy_ == TransitionPolicy::finish_fades ? state_.blend_seconds - state_.blend_elapsed : 0;
   if (!voice.action) return state_.waiting > 0 ? soonest : never;
   const MoveData& move = move_of(voice);
   const MoveData* const next =
@@ -273,13 +298,13 @@ void Channel::hand_over() {
     const MoveData& move = move_of(state_.in);
     return resume_base(std::min<double>(left, move.blend_out), move.transition, true);
   }
-  const MoveId action = state_.queue[0].move;
+  const auto [action, waited, time] = state_.queue[0];
   const MoveData& next = repertoire_.moves[action];
   std::copy_n(state_.queue.begin() + 1, --state_.waiting, state_.queue.begin());
   const bool ends = left <= next.blend_in + 2 * instant;
   // Inertialization does not play the outgoing clip, so it does not matter how much is left of it.
   const bool limited = next.transition == Transition::cross_fade && ends;
-  start(make_voice(action, true, 0), limited ? left : next.blend_in, next.transition, ends);
+  start(make_voice(action, true, time), limited ? left : next.blend_in, next.transition, ends);
 }
 
 double Channel::until_change() const {
@@ -294,7 +319,6 @@ double Channel::until_change() const {
 void Channel::fire(Voice& voice, double from, double to) {
   const MoveData& move = move_of(voice);
   voice.quiet_until = never;
-  if (signals_ == nullptr) return;
   const double duration = move.lead().duration;
   const bool loops = voice.loops && duration > 0;
   const double within = loops ? move.lead().wrap(from) : 0;
@@ -311,12 +335,7 @@ void Channel::fire(Voice& voice, double from, double to) {
     if (loops || time >= to)
       voice.quiet_until =
           std::min(voice.quiet_until, time + (loops ? passed(to) * duration : 0) - instant);
-    if (!(passes >= 1)) continue;
-    size_t slot = signals_->reported;
-    while (slot < signals_->fired && signals_->events[slot].index != event) ++slot;
-    if (slot == signals_->fired)
-      signals_->events[signals_->fired++] = {repertoire_.event_names[event], event, 0};
-    signals_->events[slot].count += static_cast<uint32_t>(std::min(passes, 1e9));
+    if (passes >= 1) events_.add(event, static_cast<uint32_t>(std::min(passes, 1e9)));
   }
 }
 
@@ -326,22 +345,22 @@ RootMotion Channel::advance_clips(Voice& voice, double seconds, double steps) co
   const MoveData& move = move_of(voice);
   const double phase = steps < 0 ? 0 : phase_of(voice) + steps;
   Weights before{1};
-  if (move.strands.size() > 1) {
-    for (size_t i = 0; i < move.strands.size(); ++i) before[i] = voice.weights[i].value;
+  if (move.samples.size() > 1) {
+    for (size_t i = 0; i < move.samples.size(); ++i) before[i] = voice.weights[i].value;
     follow_values(voice, move.half_life, static_cast<float>(seconds));
   }
   RootMotion motion;
-  for (size_t i = 0; i < move.strands.size(); ++i) {
-    const Strand& strand = move.strands[i];
+  for (size_t i = 0; i < move.samples.size(); ++i) {
+    const BlendSample& sample = move.samples[i];
     // The clips of an action end together.
     const bool stretched = !voice.loops && i != move.leader && move.lead().duration > 0;
-    const double pace = stretched ? strand.duration / move.lead().duration : 1;
-    const double time = steps >= 0 && strand.walks()
-                            ? std::max(strand.footfalls.time_at(phase), voice.times[i])
+    const double pace = stretched ? sample.duration / move.lead().duration : 1;
+    const double time = steps >= 0 && sample.walks()
+                            ? std::max(sample.footfalls().time_at(phase), voice.times[i])
                             : voice.times[i] + seconds * move.speed * pace;
     const float weight = (before[i] + voice.weights[i].value) / 2;
     if (weight > 0)
-      add_scaled(motion, strand.path.between(voice.times[i], time, voice.loops), weight);
+      add_scaled(motion, sample.path().between(voice.times[i], time, voice.loops), weight);
     voice.times[i] = time;
   }
   return motion;
@@ -351,9 +370,9 @@ inline RootMotion Channel::advance(Voice& voice, double seconds, double steps) {
   if (!voice.move) return {};
   const MoveData& move = move_of(voice);
   const double from = voice.times[move.leader];
-  const bool simple = move.strands.size() == 1 && steps < 0;
+  const bool simple = move.samples.size() == 1 && steps < 0;
   if (simple) voice.times[0] += seconds * move.speed;
-  const RootMotion motion = simple ? move.lead().path.between(from, voice.times[0], voice.loops)
+  const RootMotion motion = simple ? move.lead().path().between(from, voice.times[0], voice.loops)
                                    : advance_clips(voice, seconds, steps);
   const double to = voice.times[move.leader];
   if (voice.heard && to >= voice.quiet_until) fire(voice, from, to);
@@ -380,7 +399,7 @@ RootMotion Channel::advance(double seconds) {
     share = mean_smoothstep(state_.blend_elapsed * pace, (state_.blend_elapsed + seconds) * pace);
   }
   const auto own_steps = [&](const Voice& voice) {
-    return walks(voice) && move_of(voice).strands.size() > 1 ? seconds / step_seconds(voice) : -1;
+    return walks(voice) && move_of(voice).samples.size() > 1 ? seconds / step_seconds(voice) : -1;
   };
   const bool in_step = mixing && walks(in) && walks(out);
   const double shared_steps =
@@ -399,7 +418,7 @@ RootMotion Channel::advance(double seconds) {
   add_scaled(motion, advance(in, seconds, in_step ? shared_steps : own_steps(in)),
              static_cast<float>(share));
 
-  state_.calm -= seconds;
+  state_.until_change -= seconds;
   age_requests(seconds);
   if (layer_.weight) {
     state_.weight.follow(std::clamp(values_[*layer_.weight], 0.0F, 1.0F), layer_.half_life,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "motion/event_log.hpp"
 #include "motion/repertoire_data.hpp"
 #include "sinew/motion/animator.hpp"
 
@@ -8,23 +9,33 @@ namespace sinew::detail {
 /// Seconds that count as none: less than rounding leaves of a float's step.
 inline constexpr double instant = 1e-6;
 
+/// What a layer does about a switch that no cross-fade can cover.
+enum class TransitionPolicy {
+  /// It switches at once, and notes a `Discontinuity` for an animator to inertialize.
+  inertialize,
+  /// It lets each cross-fade end before it starts another, and makes none too short. This is for a
+  /// crowd, which keeps no pose to inertialize from.
+  finish_fades,
+};
+
 /// The rules of one layer: what plays when, and how far its clips get. It makes no poses.
 class Channel {
  public:
-  /// With no `signals`, it is only a look ahead, or patient.
-  Channel(const RepertoireData& repertoire, size_t layer, std::span<const float> values,
-          ChannelState& state, Signals* signals)
+  Channel(const RepertoireData& repertoire, size_t layer, TransitionPolicy policy,
+          std::span<const float> values, ChannelState& state, const EventLog& events)
       : repertoire_(repertoire),
         layer_(repertoire.layers[layer]),
+        policy_(policy),
         values_(values),
         state_(state),
-        signals_(signals) {}
+        events_(events) {}
 
   /// Puts every weight where the values want it.
   void snap_weights();
 
-  Animator::Queued queue(MoveId action);
+  Animator::Queued queue(MoveId action, float time);
   void play(std::optional<MoveId> base, float seconds, Transition transition);
+  void play_at(MoveId base, float time, float seconds, Transition transition);
   void cancel(float seconds, Transition transition);
   /// Takes an arrow of the state machine, if one applies.
   void change_state();
@@ -52,6 +63,7 @@ class Channel {
 
   Voice make_voice(std::optional<MoveId> move, bool action, double time) const;
   void start(const Voice& voice, double seconds, Transition transition, bool let_finish);
+  bool may_flip(const Voice& a, const Voice& b) const;
   void resume_base(double seconds, Transition transition, bool let_finish);
   void finish(Voice& voice);
 
@@ -63,27 +75,31 @@ class Channel {
 
   const RepertoireData& repertoire_;
   const LayerData& layer_;
+  TransitionPolicy policy_;
   std::span<const float> values_;
   ChannelState& state_;
-  Signals* signals_;
+  EventLog events_;
 };
 
 /// A time step that is negative or NaN is none, and none is over an hour.
 inline float sane_step(float seconds) { return seconds > 0 ? std::min(seconds, 3600.0F) : 0; }
 
-/// Writes a layer for each clip of a voice, as it was `lag` seconds ago, and gives the end of them.
-inline Layer* add_layers(const RepertoireData& repertoire, const Voice& voice, float weight,
-                         Layer* layers, float lag = 0) {
-  if (!voice.move) return layers;
+/// A time in a clip that is negative or NaN is its start.
+inline float sane_time(float time) { return time > 0 ? std::min(time, 1e9F) : 0; }
+
+/// Writes a sample for each clip of a voice, as it was `lag` seconds ago, and returns their end.
+inline ClipSample* add_samples(const RepertoireData& repertoire, const Voice& voice, float weight,
+                               ClipSample* samples, float lag = 0) {
+  if (!voice.move) return samples;
   const MoveData& move = repertoire.moves[*voice.move];
-  for (size_t i = 0; i < move.strands.size(); ++i) {
-    const Strand& strand = move.strands[i];
+  for (size_t i = 0; i < move.samples.size(); ++i) {
+    const BlendSample& sample = move.samples[i];
     const double time = voice.times[i] - lag * move.speed;
-    *layers++ = {voice.loops ? strand.looped : strand.once,
-                 static_cast<float>(voice.loops ? strand.wrap(time) : time),
-                 voice.weights[i].value * weight};
+    *samples++ = {voice.loops ? sample.looped : sample.once,
+                  static_cast<float>(voice.loops ? sample.wrap(time) : time),
+                  voice.weights[i].value * weight};
   }
-  return layers;
+  return samples;
 }
 
 /// Whether playing on from a restored state is safe.

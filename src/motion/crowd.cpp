@@ -8,7 +8,6 @@
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
 #include "sinew/math/rotation.hpp"
-#include "sinew/runtime/batch.hpp"
 
 namespace sinew {
 namespace {
@@ -34,30 +33,48 @@ RootMotion play_on(Channel channel, double seconds) {
 }  // namespace
 
 Crowd::Crowd(Repertoire repertoire, size_t count)
-    : repertoire_(std::move(repertoire)), members_(count) {
+    : repertoire_(std::move(repertoire)),
+      members_(count),
+      events_(count * 2 * repertoire_.event_names().size()) {
   for (size_t m = 0; m < count; ++m) {
     for (const NamedValue& value : repertoire_.data().values) values_.push_back(value.start);
   }
   for (size_t m = 0; m < count; ++m) start(m, 0);
 }
 
-std::span<const float> Crowd::values_of(size_t member) const {
+detail::EventLog Crowd::log_of(size_t member) {
+  const std::span<const std::string> names = repertoire_.data().event_names;
+  return {names, std::span(events_).subspan(member * 2 * names.size(), 2 * names.size()),
+          members_[member].events};
+}
+
+Channel Crowd::channel_of(size_t member) {
   const size_t each = repertoire_.data().values.size();
-  return std::span(values_).subspan(member * each, each);
+  return {repertoire_.data(),
+          0,
+          detail::TransitionPolicy::finish_fades,
+          std::span(values_).subspan(member * each, each),
+          members_[member].channel,
+          log_of(member)};
+}
+
+std::span<const FiredEvent> Crowd::events(size_t member) const {
+  return {events_.data() + member * 2 * repertoire_.data().event_names.size(),
+          members_.at(member).events.reported};
 }
 
 void Crowd::start(size_t member, float seconds) {
-  detail::ChannelState& state = members_.at(member).channel = {.patient = true};
-  Channel channel(repertoire_.data(), 0, values_of(member), state, nullptr);
+  members_.at(member).channel = {};
+  Channel channel = channel_of(member);
   channel.play(repertoire_.data().layers[0].base, 0, Transition::cut);
   play_on(channel, detail::sane_step(seconds));
+  members_[member].events = {};
 }
 
 Animator::Queued Crowd::queue(size_t member, MoveId action) {
   require(member < size() && action < repertoire_.move_count() && repertoire_.layer_of(action) == 0,
           "the crowd has no such member or move");
-  return Channel(repertoire_.data(), 0, values_of(member), members_[member].channel, nullptr)
-      .queue(action);
+  return channel_of(member).queue(action, 0);
 }
 
 void Crowd::play(size_t member, MoveId base, float seconds) {
@@ -74,20 +91,30 @@ void Crowd::set_value(size_t member, size_t value, float number) {
 }
 
 Crowd::Stand Crowd::stand(size_t member) const {
+  return {Vec3{position(member)}, members_[member].heading};
+}
+
+WorldPoint Crowd::position(size_t member) const {
   const Member& own = members_.at(member);
-  return {own.stand.position + own.velocity * own.behind, own.stand.heading};
+  return own.position + WorldPoint{own.velocity * own.behind};
 }
 
 void Crowd::place(size_t member, Stand stand) {
-  members_.at(member).stand = stand;
-  members_[member].velocity = Vec3{0};
+  place_at(member, WorldPoint{stand.position}, stand.heading);
+}
+
+void Crowd::place_at(size_t member, const WorldPoint& position, float heading) {
+  Member& own = members_.at(member);
+  own.position = position;
+  own.heading = heading;
+  own.velocity = Vec3{0};
 }
 
 void Crowd::update(size_t index, const Director& director) {
   Member& member = members_[index];
   if (director) member.order = director(index, member.behind);
   const float seconds = std::exchange(member.behind, 0);
-  Channel channel(repertoire_.data(), 0, values_of(index), member.channel, nullptr);
+  Channel channel = channel_of(index);
   if (detail::incoming_weight(member.channel) == 1) {
     member.next_base ? channel.play(std::exchange(member.next_base, std::nullopt),
                                     member.next_seconds, Transition::cross_fade)
@@ -95,10 +122,9 @@ void Crowd::update(size_t index, const Director& director) {
   }
   const RootMotion motion = play_on(channel, detail::sane_step(seconds * member.order.speed));
   const Vec3 step =
-      axis_angle(y_axis, member.stand.heading) * motion.translation * usable(member.order.stride);
-  member.stand = {
-      member.stand.position + step,
-      std::remainder(member.stand.heading + motion.turn + usable(member.order.turn), 2 * pi)};
+      axis_angle(y_axis, member.heading) * motion.translation * usable(member.order.stride);
+  member.position += WorldPoint{step};
+  member.heading = std::remainder(member.heading + motion.turn + usable(member.order.turn), 2 * pi);
   if (seconds > 1e-6F) member.velocity = step / seconds;
 }
 
@@ -110,68 +136,30 @@ void Crowd::advance(float seconds, const Director& director, const ParallelFor& 
       members_[m].behind += seconds;
       // Neighbours in the list take turns, so that every step has about as much to do.
       const uint32_t period = members_[m].order.period;
+      if (members_[m].events.reported > 0) log_of(m).begin_step();
       if (period <= 1 || (steps_ + m) % period == 0) update(m, director);
+      members_[m].events.reported = members_[m].events.fired;
     }
-  });
-}
-
-std::span<Layer> Crowd::layers(size_t member, std::array<Layer, 2 * most_blend_points>& room,
-                               float lag) const {
-  const Member& own = members_.at(member);
-  const float weight = detail::incoming_weight(own.channel);
-  const float back = own.order.period <= 1 ? lag * own.order.speed : 0;
-  Layer* end =
-      detail::add_layers(repertoire_.data(), own.channel.out, 1 - weight, room.data(), back);
-  end = detail::add_layers(repertoire_.data(), own.channel.in, weight, end, back);
-  return {room.data(),
-          std::remove_if(room.data(), end, [](const Layer& layer) { return !(layer.weight > 0); })};
-}
-
-void Crowd::pose(const CrowdRig& rig, std::span<const uint32_t> members, std::span<Affine> palettes,
-                 const ParallelFor& parallel_for, float lag) const {
-  const size_t entries = rig.model.skin.size();
-  require(palettes.size() == members.size() * entries &&
-              rig.clips.size() == repertoire_.data().clips.size(),
-          "a crowd needs a rig of its own repertoire, and a palette for each member");
-  for_each_run(parallel_for, members.size(), run_length, [&](size_t begin, size_t end) {
-    thread_local Batch batch;
-    std::array<std::array<Layer, 2 * most_blend_points>, run_length> rooms;
-    std::array<size_t, run_length> counts{};
-    for (size_t m = begin; m < end; ++m)
-      counts[m - begin] = layers(members[m], rooms[m - begin], lag).size();
-    const size_t each = *std::max_element(counts.begin(), counts.end());
-    std::array<Layer, 2 * most_blend_points * run_length> packed;
-    for (size_t m = 0; m < end - begin; ++m) {
-      for (size_t l = 0; l < each; ++l)
-        packed[m * each + l] = l < counts[m] ? rooms[m][l] : Layer{.weight = 0};
-    }
-    batch.run({rig.skeleton, rig.clips, rig.model.skin,
-               std::span(packed).first((end - begin) * each),
-               palettes.subspan(begin * entries, (end - begin) * entries)});
   });
 }
 
 void Crowd::transfer(detail::Archive& archive) {
   archive(members_, values_, steps_);
-  for (size_t m = 0; archive.restoring() && m < size(); ++m) {
-    const Member& member = members_[m];
-    archive.demand(detail::is_possible(repertoire_.data(), member.channel) &&
-                   member.channel.patient && detail::is_flag(member.next_base) &&
-                   (!member.next_base || *member.next_base < repertoire_.move_count()));
+  for (size_t m = 0; m < size(); ++m) {
+    log_of(m).transfer(archive);
+    if (archive.restoring())
+      archive.demand(detail::is_possible(repertoire_.data(), members_[m].channel) &&
+                     (!members_[m].next_base || *members_[m].next_base < repertoire_.move_count()));
   }
 }
 
 void Crowd::save(Snapshot& snapshot) const {
-  detail::Archive::save(
-      repertoire_.data().identity + size() + 1, snapshot,
-      [&](detail::Archive& archive) { const_cast<Crowd*>(this)->transfer(archive); });
+  detail::Archive::save(repertoire_.data().identity + size() + 1, *this, snapshot);
 }
 
 Result<void> Crowd::restore(std::span<const std::byte> snapshot) {
-  return detail::Archive::restore(
-      repertoire_.data().identity + size() + 1, snapshot,
-      [&](detail::Archive& archive) { transfer(archive); },
-      [&] { *this = Crowd(repertoire_, size()); });
+  return detail::Archive::restore(repertoire_.data().identity + size() + 1, *this, snapshot,
+                                  [&] { *this = Crowd(repertoire_, size()); });
 }
 
 }  // namespace sinew

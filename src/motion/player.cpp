@@ -18,14 +18,17 @@ Vec3 velocity(const Character& character, ClipId clip) {
 
 void Player::play(const Character& character, ClipId clip, float fade_seconds) {
   require(clip < character.clips.size(), "the character has no such clip");
+  require(character.clip_info.size() == character.clips.size(),
+          "the character needs an entry in clip_info for each clip");
   if (count_ == most_layers) {
-    auto* const faintest = std::min_element(layers_.begin(), layers_.end(),
-                                            [](Layer a, Layer b) { return a.weight < b.weight; });
+    auto* const faintest =
+        std::min_element(layers_.begin(), layers_.end(),
+                         [](ClipSample a, ClipSample b) { return a.weight < b.weight; });
     std::copy(faintest + 1, layers_.end(), faintest);
     --count_;
   }
   float total = 0;
-  for (const Layer& layer : layers()) total += layer.weight;
+  for (const ClipSample& layer : layers()) total += layer.weight;
   for (size_t i = 0; i < count_; ++i) fading_from_[i] = layers_[i].weight / total;
   layers_[count_++] = {.clip = clip};
   fade_seconds_ = count_ > 1 ? fade_seconds : 0;
@@ -35,7 +38,7 @@ void Player::play(const Character& character, ClipId clip, float fade_seconds) {
 
 void Player::advance(const Character& character, float seconds) {
   if (count_ == 0 || !std::isfinite(seconds) || seconds <= 0) return;
-  for (Layer& layer : std::span(layers_).first(count_)) {
+  for (ClipSample& layer : std::span(layers_).first(count_)) {
     const float duration = character.clips[layer.clip].duration();
     const bool wraps = character.clip_info[layer.clip].loops && duration > 0;
     const float played = wraps ? seconds : std::min(seconds, duration - layer.time);
@@ -47,7 +50,7 @@ void Player::advance(const Character& character, float seconds) {
   set_weights();
 
   // Starting over waits for a whole step past the end, so that the last pose is seen.
-  const Layer newest = layers_[count_ - 1];
+  const ClipSample newest = layers_[count_ - 1];
   const float duration = character.clips[newest.clip].duration();
   if (!character.clip_info[newest.clip].loops &&
       fade_elapsed_ - seconds >= std::max(duration, fade_seconds_)) {
@@ -57,7 +60,7 @@ void Player::advance(const Character& character, float seconds) {
 
 Vec3 Player::offset(const Character& character) const {
   Vec3 offset = travelled_;
-  for (const Layer& layer : layers()) {
+  for (const ClipSample& layer : layers()) {
     offset -= velocity(character, layer.clip) * (layer.time * layer.weight);
   }
   return offset;

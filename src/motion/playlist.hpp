@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "sinew/motion/player.hpp"
+#include "sinew/motion/animator.hpp"
 
 namespace sinew {
 
@@ -11,8 +12,12 @@ struct PlaylistOptions {
   /// A fade ends with the outgoing clip, and takes at most half of either.
   float fade_seconds = 0.3F;
   /// A clip that loops is repeated, whole, until it has lasted this long.
-  float least_seconds = 0;
+  float min_seconds = 0;
 };
+
+/// Returns the options with which a `Playlist` plays a character's clips: those whose ends meet
+/// loop, and the others stop on their last pose.
+AnimatorOptions playlist_moves(const Character& character);
 
 /// Clips one after another, cross-faded; after the last, the first again.
 class Playlist {
@@ -23,8 +28,9 @@ class Playlist {
   /// Until the end of the last clip, the first time through.
   float duration() const { return duration_; }
 
-  /// Advances `player`, and starts each clip on it at its exact moment, whatever the step.
-  void advance(const Character& character, Player& player, float seconds);
+  /// Calls `step` with pieces of `seconds`, for it to advance `animator` by. Between them it starts
+  /// each clip at its exact moment. The first clip cuts in, unless the animator is playing already.
+  void advance(Animator& animator, float seconds, const std::function<void(float)>& step);
 
  private:
   struct Cue {

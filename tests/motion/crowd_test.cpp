@@ -100,24 +100,26 @@ TEST_F(Crowds, OneThatIsUpdatedSeldomGlidesAlongWithTheRest) {
 }
 
 TEST_F(Crowds, ChangingItsMindAtEveryStepDoesNotPop) {
-  const auto fastest = [&](const std::function<MoveId(int)>& base_at) {
+  // The largest second difference of any vertex, which a jump in position or in velocity raises.
+  const auto max_acceleration = [&](const std::function<MoveId(int)>& base_at) {
     Crowd crowd(moves, 1);
     std::vector<Vec3> last;
-    float most = 0;
-    for (int step = 0; step < 300; ++step) {
+    std::vector<Vec3> before;
+    float max = 0;
+    for (int step = 0; step < 600; ++step) {
       crowd.play(0, base_at(step));
-      crowd.advance(tick);
+      crowd.advance(tick / 2);
       const Mesh& mesh = rig.model.meshes.at(0);
       SkinnedMesh now{mesh.positions, mesh.normals};
       skin(mesh, SkinningJob{palettes(crowd, rig), {}, now.positions, now.normals});
-      for (size_t v = 0; v < last.size(); ++v)
-        most = std::max(most, glm::distance(last[v], now.positions[v]));
-      last = now.positions;
+      for (size_t v = 0; v < before.size(); ++v)
+        max = std::max(max, glm::length(now.positions[v] - 2.0F * last[v] + before[v]));
+      before = std::exchange(last, now.positions);
     }
-    return most;
+    return max;
   };
-  EXPECT_LT(fastest([&](int step) { return step % 7 < 3 ? walk : run; }),
-            1.5F * fastest([&](int) { return run; }));
+  EXPECT_LT(max_acceleration([&](int step) { return step % 7 < 3 ? walk : run; }),
+            1.5F * max_acceleration([&](int) { return run; }));
 }
 
 TEST_F(Crowds, ARigWithoutFingersKeepsTheSkinInPlace) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "motion/playlist.hpp"
+#include "sinew/motion/player.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "support/allocations.hpp"
 #include "support/rigs.hpp"
@@ -86,19 +87,20 @@ TEST(Player, IgnoresStepsThatMakeNoSense) {
 TEST(Playlist, PlaysClipsInTurnWithOverlappingFades) {
   Playlist playlist(traveller, std::array<ClipId, 2>{0, 2}, {.fade_seconds = 0.2F});
   EXPECT_FLOAT_EQ(playlist.duration(), 2.8F);
-  Player player;
-  playlist.advance(traveller, player, 0.9F);
-  ASSERT_EQ(player.layers().size(), 2U);
-  EXPECT_NEAR(player.layers()[1].weight, 0.5, 1e-5);
-  EXPECT_NEAR(player.layers()[1].time, 0.1, 1e-6);
-  playlist.advance(traveller, player, 2);
-  EXPECT_EQ(player.layers().back().clip, 0U);
+  Animator animator(traveller, playlist_moves(traveller));
+  const auto step = [&](float seconds) { animator.advance(seconds); };
+  playlist.advance(animator, 0.9F, step);
+  EXPECT_EQ(animator.status().outgoing, 0U);
+  EXPECT_NEAR(animator.status().weight, 0.5, 1e-5);
+  EXPECT_NEAR(animator.status().time, 0.1, 1e-6);
+  playlist.advance(animator, 2, step);
+  EXPECT_EQ(animator.status().playing, 0U);
 }
 
 TEST(Playlist, RepeatsOnlyClipsThatLoop) {
-  EXPECT_FLOAT_EQ(Playlist(traveller, std::array<ClipId, 1>{1}, {.least_seconds = 2.2F}).duration(),
+  EXPECT_FLOAT_EQ(Playlist(traveller, std::array<ClipId, 1>{1}, {.min_seconds = 2.2F}).duration(),
                   2.5F);
-  EXPECT_FLOAT_EQ(Playlist(traveller, std::array<ClipId, 1>{2}, {.least_seconds = 2.2F}).duration(),
+  EXPECT_FLOAT_EQ(Playlist(traveller, std::array<ClipId, 1>{2}, {.min_seconds = 2.2F}).duration(),
                   2);
 }
 

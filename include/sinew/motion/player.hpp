@@ -5,7 +5,7 @@
 
 #include "sinew/runtime/character.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// Plays a character's clips over and over, and cross-fades between them. A fade may be interrupted
 /// at any time: the pose carries on from where it was.
@@ -19,23 +19,25 @@ class Player {
   /// Starts a clip from its beginning, and fades the others out.
   void play(const Character& character, ClipId clip, float fade_seconds = 0.25F);
 
-  /// A clip whose ends meet wraps around; any other fades back into its own beginning.
-  /// A step that is negative or not finite counts as none.
+  /// Advances the clips. One whose ends meet wraps around, and any other fades back into its own
+  /// beginning. A step that is negative or not finite counts as none.
   void advance(const Character& character, float seconds);
 
-  /// The clip that was started last is the last. Empty until something plays.
-  std::span<const Layer> layers() const { return {layers_.data(), count_}; }
+  /// Returns the clips that are playing, with the newest last. It is empty until something plays.
+  std::span<const ClipSample> layers() const { return {layers_.data(), count_}; }
 
-  /// How far the clips have carried the character, at a steady pace and over any number of loops.
+  /// Returns how far the clips' root motion has carried the character, at a steady pace and over
+  /// any number of loops.
   Vec3 travelled() const { return travelled_; }
 
-  /// Add it to the model pose to put the character there, with no jump at a loop or in a fade.
+  /// Returns the offset to add to the model pose, to put the character at `travelled()` with no
+  /// jump at a loop or in a fade.
   Vec3 offset(const Character& character) const;
 
  private:
   void set_weights();
 
-  std::array<Layer, most_layers> layers_{};
+  std::array<ClipSample, most_layers> layers_{};
   /// Each layer's weight when the fade began.
   std::array<float, most_layers> fading_from_{};
   size_t count_ = 0;
