@@ -3,6 +3,7 @@
 /// All that it takes to load a character, play it and skin it. Scenes are in sinew/scene, and
 /// drawing in sinew/render.
 
+#include "sinew/actor/actor.hpp"
 #include "sinew/constraints/gaze.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/constraints/spring_bones.hpp"
@@ -13,5 +14,6 @@
 #include "sinew/motion/player.hpp"
 #include "sinew/runtime/batch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/make_character.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"

@@ -11,8 +11,6 @@ namespace {
 
 constexpr size_t most_legs = 16;
 
-Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
-
 float rest_height(const Skeleton& skeleton, size_t joint) {
   Vec3 at{0};
   for (auto j = static_cast<int>(joint); j != no_parent; j = skeleton.parents()[j])
@@ -26,10 +24,10 @@ Vec3 hold(FootState& foot, Vec3 at, float lift, float leg, float seconds) {
   if (!foot.started || glm::distance(at, foot.last) > 2 * leg) foot = {.started = true, .last = at};
   const Vec3 slip{foot.slip[0].value, 0, foot.slip[1].value};
   if (!(seconds > 0)) return slip;
-  const float speed = glm::length(level(at - foot.last)) / seconds;
+  const float speed = glm::length(horizontal(at - foot.last)) / seconds;
   foot.last = at;
   if (foot.locked) {
-    foot.locked = lift < 0.03F * leg && glm::length(level(foot.anchor - at)) < 0.25F * leg;
+    foot.locked = lift < 0.03F * leg && glm::length(horizontal(foot.anchor - at)) < 0.25F * leg;
   } else if (lift < 0.02F * leg && speed < 0.8F * leg && glm::length(slip) < 0.1F * leg) {
     foot.locked = true;
     foot.anchor = at + slip;
@@ -72,7 +70,7 @@ void solve(Poser& poser, const FootPlacement& feet, std::span<FootState> states,
     const Quat tilt = slerp(
         no_rotation, rotation_between(y_axis, normalize_or(to_model.vector(ground.normal), y_axis)),
         weight);
-    const Vec3 pivot = level(poser.position(toe));
+    const Vec3 pivot = horizontal(poser.position(toe));
     const Vec3 moved = to_model.vector(slip + y_axis * (ground.height - floor)) * weight;
     goals[i] = {pivot + moved + tilt * (poser.position(ankle) - pivot),
                 tilt * poser.rotation(ankle)};

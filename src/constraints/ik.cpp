@@ -144,8 +144,8 @@ class Chain {
 
   const ChainIk& ik_;
   size_t count_;
-  std::array<Vec3, longest_chain> places_{};
-  std::array<Quat, longest_chain> turns_{};
+  std::array<Vec3, max_chain_length> places_{};
+  std::array<Quat, max_chain_length> turns_{};
   Quat base_ = no_rotation;
 };
 
@@ -176,7 +176,7 @@ void turn_wrist(Poser& poser, const Hold& hold, float weight) {
   const float added = new_twist - own_twist;
   const float share = std::clamp(wrist.forearm_share, 0.0F, 1.0F);
   poser.turn(std::array{forearm, hand}, axis_angle(axis, added * share));
-  std::array<Quat, longest_chain> rotations{};
+  std::array<Quat, max_chain_length> rotations{};
   require(wrist.twist_joints.size() <= rotations.size(), "there are too many twist joints");
   for (size_t i = 0; i < wrist.twist_joints.size(); ++i)
     rotations[i] = poser.rotation(wrist.twist_joints[i]);
@@ -267,7 +267,8 @@ void solve(Poser& poser, const LookAt& look) {
 }
 
 void solve(Poser& poser, const ChainIk& ik) {
-  require(ik.joints.size() >= 2 && ik.joints.size() <= longest_chain, "a chain has 2 to 64 joints");
+  require(ik.joints.size() >= 2 && ik.joints.size() <= max_chain_length,
+          "a chain has 2 to 64 joints");
   require(ik.limits.empty() || ik.limits.size() + 1 == ik.joints.size(),
           "a chain needs a limit for each joint but the last");
   if (!(ik.weight > 0) || !finite(ik.target)) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/archive.hpp"
 #include "runtime/require.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
@@ -23,5 +24,7 @@ Transform Rod::place(Vec3 handle, Vec3 over, float length, float seconds) {
   heading_ = std::remainder(last + turn, 2 * pi);
   return {handle, glm::normalize(rotation_between(y_axis, way) * axis_angle(y_axis, heading_))};
 }
+
+void Rod::transfer(detail::Archive& archive) { archive(heading_); }
 
 }  // namespace sinew

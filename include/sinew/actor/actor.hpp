@@ -1,0 +1,155 @@
+#pragma once
+
+#include <functional>
+
+#include "sinew/actor/actor_state.hpp"
+#include "sinew/actor/description.hpp"
+#include "sinew/runtime/parallel.hpp"
+
+namespace SINEW_EXPORT sinew {
+
+/// The ground straight under (or over) a point of the world.
+struct WorldGround {
+  double height = 0;
+  Vec3 normal = y_axis;
+};
+
+/// The host's ground, which a `FeetConstraint` asks for once for each foot.
+using GroundQuery = std::function<WorldGround(const WorldPoint& point)>;
+
+/// One whole character: an animator, its constraints and springs, its attachments, its hit volumes
+/// and its place in the world.
+///
+/// It allocates only when it is made or copied. A copy is a snapshot, and the same calls give the
+/// same bits on every platform. An index that its description lacks throws `std::invalid_argument`.
+class Actor {
+ public:
+  /// Makes an actor in the first pose of its base.
+  explicit Actor(ActorDescription description, const WorldTransform& placement = {});
+
+  const ActorDescription& description() const { return description_; }
+
+  // ---- What the host tells it. All of this holds until it is changed.
+
+  /// Use it to queue actions, change the base and set values. The actor advances it.
+  Animator& animator() { return state_.animator; }
+  const Animator& animator() const { return state_.animator; }
+  /// Multiplies the pace of the animator, but not that of springs. It is 1 at first.
+  void set_speed(float speed) { state_.speed = speed; }
+  /// Sets the weight of an expression of a VRM avatar, from 0 to 1. See `Character::expression_id`.
+  void set_expression(size_t expression, float weight);
+
+  /// Move the actor, as if it had travelled there: springs swing, and hit volumes sweep the way.
+  void place(const WorldTransform& placement) { place_matrix(to_matrix(placement)); }
+  void place_matrix(const WorldMatrix& placement);
+  void set_position(const WorldPoint& position);
+  /// Moves the actor with no travel: its springs, foot locks and hit volumes start afresh.
+  void teleport(const WorldTransform& placement);
+
+  /// Gives a constraint a point of the world as its target.
+  void set_target(size_t constraint, const WorldPoint& target);
+  /// Gives a constraint a target with a rotation, as holding, copying and foot IK use. With none,
+  /// the constraint has no target.
+  void set_target_frame(size_t constraint, const std::optional<WorldMatrix>& target);
+  /// Sets the point of the world toward which a limb's middle joint bends. With none, the limb
+  /// bends the way that its clip has it.
+  void set_pole(size_t constraint, const std::optional<WorldPoint>& pole);
+  /// Fades a constraint, from no effect at 0 to all of it at 1.
+  void set_weight(size_t constraint, float weight);
+  /// Returns this actor's own settings of a constraint, which must be of that kind.
+  template <class Kind>
+  typename Kind::Settings& settings(size_t constraint) {
+    auto* const own = std::get_if<typename Kind::Settings>(&constraint_state(constraint).settings);
+    if (own == nullptr) throw std::invalid_argument("the constraint is of another kind");
+    return *own;
+  }
+
+  // ---- Stepping.
+
+  /// Runs one whole step: `animate`, `move` if the description applies root motion, `constrain` and
+  /// `finish`. Call those yourself to put your own physics between them.
+  void step(float seconds, const GroundQuery& ground = {});
+
+  /// Starts a step: advances the animator, and takes its pose.
+  void animate(float seconds);
+  /// Moves and turns the actor by the animator's root motion. A host that has its own character
+  /// controller reads `animator().root_motion()` and calls `place` instead.
+  void move();
+  /// Solves all the constraints and springs, in order.
+  void constrain(const GroundQuery& ground = {});
+  /// Solves one constraint, for a host whose targets depend on what other constraints have done.
+  void solve(size_t constraint, const GroundQuery& ground = {});
+  /// Ends a step: sweeps the hit volumes to where they now are.
+  void finish();
+
+  /// Replaces the pose until the next `animate`, for example with a ragdoll's.
+  void set_pose(const LocalPose& pose);
+  /// Returns a `Poser`, to change single joints of the pose until the next `animate`.
+  Poser poser();
+  /// Makes the animator take over from the pose as the host left it, with the velocity of the last
+  /// step, and reach its own motion after `seconds`. This is how a ragdoll gets up. Call it between
+  /// steps, after any `play` or `queue` that says what to go on with.
+  void take_over(float seconds);
+
+  // ---- What the host reads.
+
+  /// Returns the matrix from model space to the world.
+  WorldMatrix placement() const;
+  const LocalPose& local_pose() const { return state_.pose; }
+  const ModelPose& pose() const { return model_; }
+  /// Returns the pose of the step before, for drawing between steps.
+  const LocalPose& previous_pose() const { return state_.previous_pose; }
+  /// Writes one matrix for each entry of the model's skin, from the mesh's space to model space.
+  void write_palette(std::span<Affine> palette) const;
+
+  /// Returns the matrix from a joint's space to the world.
+  WorldMatrix joint(size_t joint) const;
+  /// Returns how fast a joint moved in the world over the last step, as a ragdoll needs to know.
+  JointVelocity velocity(size_t joint) const;
+
+  /// Returns the matrix from an attachment's space to the world.
+  WorldMatrix attachment(size_t attachment) const;
+  /// Returns where an attachment is in model space.
+  Transform attachment_in_model(size_t attachment) const;
+
+  /// Returns the path of a hit volume over the last step, for `first_contact`, or nothing if it did
+  /// not count then. It is relative to `centre`: far out in the world, pass a point nearby.
+  std::optional<Sweep> volume(size_t volume, const WorldPoint& centre = WorldPoint{0}) const;
+
+  // ---- Snapshots.
+
+  /// Replaces the snapshot's bytes with all of the actor's state.
+  void save(Snapshot& snapshot) const;
+  /// Makes this actor go on, bit for bit, as the saved one did. It refuses a snapshot that is
+  /// damaged, or is of another description or version.
+  Result<void> restore(std::span<const std::byte> snapshot);
+  /// Returns a hash of all that a snapshot holds, which is the same on every platform.
+  uint64_t checksum() const;
+
+ private:
+  friend class detail::Archive;
+  void transfer(detail::Archive& archive);
+  detail::ConstraintState& constraint_state(size_t constraint);
+  void follow_with_origin();
+
+  ActorDescription description_;
+  detail::ActorState state_;
+  /// It is always `to_model` of the state's pose.
+  ModelPose model_;
+};
+
+/// The options for stepping many actors at once.
+struct ActorBatch {
+  /// It is called from any of the threads.
+  GroundQuery ground;
+  ParallelFor parallel_for;
+  /// If this is not empty, it gets each actor's palette, one after another. The actors must then
+  /// have skins of one length.
+  std::span<Affine> palettes;
+};
+
+/// Steps many actors, of any descriptions. Each gets the bits that `Actor::step` would give it, on
+/// any number of threads. It allocates nothing.
+void step(std::span<Actor> actors, float seconds, const ActorBatch& batch = {});
+
+}  // namespace sinew

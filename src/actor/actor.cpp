@@ -1,0 +1,263 @@
+#include "sinew/actor/actor.hpp"
+
+#include "actor/actor_data.hpp"
+#include "motion/channel.hpp"
+#include "runtime/archive.hpp"
+#include "runtime/require.hpp"
+#include "runtime/runs.hpp"
+#include "sinew/math/rotation.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+
+namespace sinew {
+namespace {
+
+void shift(Sweep& sweep, Vec3 by) {
+  for (Vec3* end : {&sweep.from.a, &sweep.from.b, &sweep.to.a, &sweep.to.b}) *end += by;
+}
+
+}  // namespace
+
+Actor::Actor(ActorDescription description, const WorldTransform& placement)
+    : description_(std::move(description)), state_{Animator(description_.repertoire())} {
+  const detail::ActorData& data = description_.data();
+  for (size_t e = 0; e < data.character->avatar.expressions.size(); ++e)
+    state_.expressions.push_back({e, 0});
+  for (const detail::ConstraintData& constraint : data.constraints)
+    state_.constraints.push_back(constraint.start);
+  state_.animated_frames.resize(data.animated_frames);
+  state_.feet.resize(data.feet);
+  state_.tips.resize(data.tips_in_world.size());
+  state_.sweeps.resize(data.volumes.size());
+  state_.pose = state_.animator.pose();
+  place(placement);
+  animate(0);
+  finish();
+  // The host may yet put it elsewhere before its first step.
+  state_.placement.jumped = true;
+}
+
+void Actor::set_expression(size_t expression, float weight) {
+  require(expression < state_.expressions.size(), "the character has no such expression");
+  state_.expressions[expression].weight = std::isfinite(weight) ? weight : 0;
+}
+
+void Actor::place_matrix(const WorldMatrix& placement) {
+  state_.placement.base = placement;
+  state_.placement.heading = 0;
+  follow_with_origin();
+}
+
+void Actor::set_position(const WorldPoint& position) {
+  state_.placement.base.origin = position;
+  follow_with_origin();
+}
+
+void Actor::teleport(const WorldTransform& placement) {
+  place(placement);
+  state_.placement.jumped = true;
+  std::fill(state_.feet.begin(), state_.feet.end(), FootState{});
+  std::fill(state_.tips.begin(), state_.tips.end(), BoneTip{});
+}
+
+void Actor::follow_with_origin() {
+  const Vec3 by = state_.origin.follow(state_.placement.base.origin);
+  if (by == Vec3{0}) return;
+  for (FootState& foot : state_.feet) {
+    foot.last += by;
+    foot.anchor += by;
+  }
+  for (size_t t = 0; t < state_.tips.size(); ++t) {
+    if (!description_.data().tips_in_world[t]) continue;
+    state_.tips[t].position += by;
+    state_.tips[t].goal += by;
+  }
+  for (Sweep& sweep : state_.sweeps) shift(sweep, by);
+}
+
+detail::ConstraintState& Actor::constraint_state(size_t constraint) {
+  require(constraint < state_.constraints.size(), "the actor has no such constraint");
+  return state_.constraints[constraint];
+}
+
+void Actor::set_target(size_t constraint, const WorldPoint& target) {
+  set_target_frame(constraint, WorldMatrix{.origin = target});
+}
+
+void Actor::set_target_frame(size_t constraint, const std::optional<WorldMatrix>& target) {
+  constraint_state(constraint).target = target;
+}
+
+void Actor::set_pole(size_t constraint, const std::optional<WorldPoint>& pole) {
+  constraint_state(constraint).pole = pole;
+}
+
+void Actor::set_weight(size_t constraint, float weight) {
+  constraint_state(constraint).weight = weight;
+}
+
+void Actor::step(float seconds, const GroundQuery& ground) {
+  animate(seconds);
+  if (description_.data().apply_root_motion) move();
+  constrain(ground);
+  finish();
+}
+
+void Actor::animate(float seconds) {
+  const detail::ActorData& data = description_.data();
+  state_.seconds = detail::sane_step(seconds);
+  state_.animator.advance(state_.seconds * state_.speed);
+  std::swap(state_.previous_pose, state_.pose);
+  state_.pose = state_.animator.pose();
+  add_expressions(data.character->avatar, state_.expressions, state_.pose.morph_weights());
+  to_model(data.character->skeleton, state_.pose, model_);
+
+  for (const detail::AttachmentData& attachment : data.attachments) {
+    if (attachment.animated_frame)
+      state_.animated_frames[*attachment.animated_frame] = attachment.frame(model_);
+  }
+  for (size_t c = 0; c < data.constraints.size(); ++c) {
+    const auto* const hold = std::get_if<detail::HoldSolver>(&data.constraints[c].solver);
+    if (hold == nullptr || !hold->with) continue;
+    settings<HoldConstraint>(c).in_hand =
+        to_transform(inverse(to_affine(joint_frame(model_, hold->joints[2]))) *
+                     to_affine(attachment_in_model(*hold->with)));
+  }
+}
+
+void Actor::move() {
+  const RootMotion motion = state_.animator.root_motion();
+  const WorldMatrix from = placement();
+  state_.placement.heading = std::remainder(state_.placement.heading + motion.turn, 2 * pi);
+  set_position(from.origin + WorldPoint{from.vector(motion.translation)});
+}
+
+void Actor::constrain(const GroundQuery& ground) {
+  for (const uint32_t constraint : description_.data().order) solve(constraint, ground);
+}
+
+void Actor::solve(size_t constraint, const GroundQuery& ground) {
+  const detail::ConstraintState& own = constraint_state(constraint);
+  const detail::ConstraintData& data = description_.data().constraints[constraint];
+  const WorldPoint& origin = state_.origin.at;
+  Poser own_poser = poser();
+  detail::Solving solving{
+      own_poser, description_.character(), state_, own, placement().relative_to(origin), {}, {},
+      ground};
+  const Affine to_model = inverse(solving.placement);
+  if (own.target) solving.target = to_transform(to_model * own.target->relative_to(origin));
+  if (data.target) solving.target = attachment_in_model(*data.target);
+  if (own.pole) solving.pole = to_model.point(state_.origin.to_local(*own.pole));
+  std::visit([&](const auto& solver) { solver.solve(solving); }, data.solver);
+}
+
+void Actor::finish() {
+  detail::ActorPlacement& where = state_.placement;
+  const bool jumped = std::exchange(where.jumped, false);
+  const WorldMatrix now = placement();
+  where.previous = jumped ? now : where.finished;
+  where.finished = now;
+  for (size_t v = 0; v < state_.sweeps.size(); ++v) {
+    const Capsule capsule = description_.data().volumes[v].shape.place(
+        model_.joints, now.relative_to(state_.origin.at));
+    state_.sweeps[v] = {jumped ? capsule : state_.sweeps[v].to, capsule};
+  }
+}
+
+void Actor::set_pose(const LocalPose& pose) {
+  require(detail::PoseLayout::alike(pose, state_.pose), "the pose is of another skeleton");
+  state_.pose = pose;
+  to_model(description_.character().skeleton, state_.pose, model_);
+}
+
+Poser Actor::poser() { return {description_.character().skeleton, state_.pose, model_}; }
+
+void Actor::take_over(float seconds) {
+  state_.animator.take_over(state_.pose, state_.previous_pose, state_.seconds * state_.speed,
+                            seconds * state_.speed);
+}
+
+WorldMatrix Actor::placement() const {
+  const detail::ActorPlacement& where = state_.placement;
+  if (where.heading == 0) return where.base;
+  return where.base * to_affine({.rotation = axis_angle(y_axis, where.heading)});
+}
+
+void Actor::write_palette(std::span<Affine> palette) const {
+  to_palette(description_.character().model->skin, model_, palette);
+}
+
+WorldMatrix Actor::joint(size_t joint) const {
+  require(joint < model_.joints.size(), "the skeleton has no such joint");
+  return placement() * model_.joints[joint];
+}
+
+JointVelocity Actor::velocity(size_t joint) const {
+  require(joint < model_.joints.size(), "the skeleton has no such joint");
+  if (!(state_.seconds > 1e-6F)) return {};
+  const auto in_model = [&](const LocalPose& pose) {
+    const std::span<const int> parents = description_.character().skeleton.parents();
+    Affine matrix;
+    for (auto j = static_cast<int>(joint); j != no_parent; j = parents[j])
+      matrix = to_affine(pose.joint(static_cast<size_t>(j))) * matrix;
+    return matrix;
+  };
+  const WorldMatrix before = state_.placement.previous * in_model(state_.previous_pose);
+  const WorldMatrix now = state_.placement.finished * in_model(state_.pose);
+  return {Vec3{now.origin - before.origin} / state_.seconds,
+          rotation_vector(now.rotation() * glm::conjugate(before.rotation())) / state_.seconds};
+}
+
+WorldMatrix Actor::attachment(size_t attachment) const {
+  return placement() * to_affine(attachment_in_model(attachment));
+}
+
+Transform Actor::attachment_in_model(size_t attachment) const {
+  require(attachment < description_.attachment_count(), "the actor has no such attachment");
+  const detail::AttachmentData& data = description_.data().attachments[attachment];
+  return data.animated_frame ? state_.animated_frames[*data.animated_frame] : data.frame(model_);
+}
+
+std::optional<Sweep> Actor::volume(size_t volume, const WorldPoint& centre) const {
+  require(volume < state_.sweeps.size(), "the actor has no such hit volume");
+  const detail::HitVolumeData& data = description_.data().volumes[volume];
+  if (data.during && !state_.animator.within(*data.during, data.window)) return std::nullopt;
+  Sweep sweep = state_.sweeps[volume];
+  shift(sweep, Vec3{state_.origin.at - centre});
+  return sweep;
+}
+
+void Actor::transfer(detail::Archive& archive) {
+  archive(state_);
+  if (!archive.restoring()) return;
+  for (size_t e = 0; e < state_.expressions.size(); ++e)
+    archive.demand(state_.expressions[e].expression == e);
+  to_model(description_.character().skeleton, state_.pose, model_);
+}
+
+void Actor::save(Snapshot& snapshot) const {
+  detail::Archive::save(description_.data().identity, *this, snapshot);
+}
+
+Result<void> Actor::restore(std::span<const std::byte> snapshot) {
+  return detail::Archive::restore(description_.data().identity, *this, snapshot,
+                                  [&] { *this = Actor(description_); });
+}
+
+uint64_t Actor::checksum() const { return detail::Archive::checksum(*this); }
+
+void step(std::span<Actor> actors, float seconds, const ActorBatch& batch) {
+  const size_t entries = actors.empty() ? 0 : batch.palettes.size() / actors.size();
+  for (size_t a = 0; !batch.palettes.empty() && a < actors.size(); ++a)
+    require(actors[a].description().character().model->skin.size() * actors.size() ==
+                batch.palettes.size(),
+            "each actor needs a palette of its skin's length");
+  constexpr size_t actors_a_job = 16;
+  for_each_run(batch.parallel_for, actors.size(), actors_a_job, [&](size_t begin, size_t end) {
+    for (size_t a = begin; a < end; ++a) {
+      actors[a].step(seconds, batch.ground);
+      if (entries > 0) actors[a].write_palette(batch.palettes.subspan(a * entries, entries));
+    }
+  });
+}
+
+}  // namespace sinew

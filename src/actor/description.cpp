@@ -1,0 +1,128 @@
+#include "actor/actor_data.hpp"
+#include "motion/repertoire_data.hpp"
+#include "runtime/archive.hpp"
+#include "runtime/find_named.hpp"
+
+namespace sinew {
+namespace detail {
+namespace {
+
+/// Calls `add` for each item, and says in any error which item it was.
+template <class Item, class Add>
+void add_each(ActorData& actor, const std::vector<Item>& items, const std::string& what, Add add) {
+  for (size_t i = 0; i < items.size(); ++i) {
+    try {
+      add(actor, items[i]);
+    } catch (const Error& error) {
+      const std::string& name = items[i].name;
+      throw Error(what + ' ' + (name.empty() ? std::to_string(i) : '"' + name + '"') + ": " +
+                  error.what());
+    }
+  }
+}
+
+void add_attachment(ActorData& actor, const Attachment& attachment) {
+  if (attachment.joint.empty() != attachment.surface.has_value())
+    throw Error("it needs either a joint or a surface point");
+  for (const size_t joint :
+       attachment.surface ? attachment.surface->joints() : std::vector<size_t>{}) {
+    if (joint >= actor.character->skeleton.size())
+      throw Error("its surface point is of another character");
+  }
+  actor.attachments.push_back(
+      {attachment.name,
+       attachment.surface ? 0 : actor.character->joint_id(attachment.joint).value(),
+       attachment.surface, attachment.offset,
+       attachment.before_constraints ? std::optional(actor.animated_frames++) : std::nullopt});
+}
+
+void add_volume(ActorData& actor, const HitVolume& volume) {
+  if (!(volume.radius >= 0 && std::isfinite(volume.radius)))
+    throw Error("its radius must not be negative");
+  const bool sphere = volume.to_joint.empty();
+  actor.volumes.push_back(
+      {volume.name,
+       {actor.character->joint_id(volume.joint).value(),
+        actor.character->joint_id(sphere ? volume.joint : volume.to_joint).value(), volume.radius,
+        volume.offset, sphere ? volume.offset : volume.to_offset},
+       volume.during.empty() ? std::nullopt
+                             : std::optional(actor.repertoire.move_id(volume.during).value()),
+       volume.window});
+}
+
+std::vector<Constraint> with_avatar_springs(const Character& character,
+                                            const ActorOptions& options) {
+  std::vector<Constraint> constraints = options.constraints;
+  const auto has = [&]<class Kind>(const Kind& /*kind*/) {
+    return std::any_of(constraints.begin(), constraints.end(), [](const Constraint& constraint) {
+      return std::holds_alternative<Kind>(constraint.kind);
+    });
+  };
+  if (!character.avatar.springs.empty() && !has(AvatarSpringsConstraint{}) &&
+      options.avatar_springs.value_or(!has(SpringBonesConstraint{})))
+    constraints.push_back({"avatar springs", AvatarSpringsConstraint{}});
+  return constraints;
+}
+
+uint64_t actor_identity(const ActorData& actor) {
+  uint64_t sum = actor.repertoire.data().identity;
+  const auto add = [&](const auto&... parts) {
+    ((sum = sum * 0x9e3779b97f4a7c15 + Archive::checksum(parts)), ...);
+  };
+  add(actor.apply_root_motion, actor.character->avatar.expressions.size(), actor.feet);
+  for (size_t c = 0; c < actor.constraints.size(); ++c)
+    add(actor.constraints[c].solver.index(), actor.constraints[c].target,
+        actor.footprints[c].moves);
+  for (const AttachmentData& attachment : actor.attachments)
+    add(attachment.joint, attachment.offset, attachment.animated_frame);
+  for (const HitVolumeData& volume : actor.volumes) add(volume.shape, volume.during, volume.window);
+  return sum;
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<ActorDescription> ActorDescription::make(const Character& character,
+                                                const ActorOptions& options) {
+  Result<Repertoire> repertoire = Repertoire::make(character, options.animator);
+  if (!repertoire) return repertoire.error();
+  return make(std::make_shared<Character>(character), std::move(repertoire).value(), options);
+}
+
+Result<ActorDescription> ActorDescription::make(std::shared_ptr<const Character> character,
+                                                Repertoire repertoire,
+                                                const ActorOptions& options) try {
+  if (!character || !character->model) throw Error("an actor needs a character with a model");
+  if (detail::identity_of(character->skeleton) != detail::identity_of(repertoire.data().skeleton))
+    throw Error(character->name + ": the repertoire is of another skeleton");
+  detail::ActorData actor{std::move(character), std::move(repertoire), options.apply_root_motion};
+  detail::add_each(actor, options.attachments, "attachment", detail::add_attachment);
+  detail::add_each(actor, options.volumes, "hit volume", detail::add_volume);
+  detail::add_each(actor, detail::with_avatar_springs(*actor.character, options), "constraint",
+                   detail::add_constraint);
+  actor.order = order_constraints(actor.character->skeleton, actor.footprints).value();
+  actor.identity = detail::actor_identity(actor);
+  return ActorDescription(std::make_shared<detail::ActorData>(std::move(actor)));
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
+}
+
+const Character& ActorDescription::character() const { return *data_->character; }
+const Repertoire& ActorDescription::repertoire() const { return data_->repertoire; }
+
+Result<size_t> ActorDescription::constraint_id(std::string_view name) const {
+  return detail::index_of(data_->footprints, name, "constraint", "the actor");
+}
+Result<size_t> ActorDescription::attachment_id(std::string_view name) const {
+  return detail::index_of(data_->attachments, name, "attachment", "the actor");
+}
+Result<size_t> ActorDescription::volume_id(std::string_view name) const {
+  return detail::index_of(data_->volumes, name, "hit volume", "the actor");
+}
+
+std::span<const Footprint> ActorDescription::constraints() const { return data_->footprints; }
+std::span<const uint32_t> ActorDescription::constraint_order() const { return data_->order; }
+size_t ActorDescription::attachment_count() const { return data_->attachments.size(); }
+size_t ActorDescription::volume_count() const { return data_->volumes.size(); }
+
+}  // namespace sinew
