@@ -2,14 +2,14 @@
 // component of a rotation from the other three, and a key that lies between two frames from those
 // frames.
 
-#include "formats/cooked/keys.hpp"
+#include "cooked/keys.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "asset/key_limit.hpp"
-#include "formats/cooked/series.hpp"
+#include "cooked/series.hpp"
 #include "runtime/clip_data.hpp"
+#include "runtime/limits.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::cooked {

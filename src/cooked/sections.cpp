@@ -1,8 +1,8 @@
-#include "formats/cooked/sections.hpp"
+#include "cooked/sections.hpp"
 
 #include <algorithm>
 
-#include "formats/cooked/io.hpp"
+#include "cooked/io.hpp"
 
 namespace sinew::cooked {
 namespace {

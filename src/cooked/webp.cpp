@@ -1,4 +1,4 @@
-#include "formats/webp.hpp"
+#include "cooked/webp.hpp"
 
 #if defined(SINEW_WEBP)
 #include <webp/decode.h>

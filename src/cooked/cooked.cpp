@@ -1,19 +1,20 @@
 // The header, and the lists that every version has.
 
-#include "formats/cooked/cooked.hpp"
+#include "cooked/cooked.hpp"
 
 #include <bit>
 #include <cstring>
 #include <utility>
 
-#include <fmt/core.h>
-
-#include "asset/find_body.hpp"
-#include "formats/cooked/io.hpp"
-#include "formats/cooked/keys.hpp"
-#include "formats/cooked/sections.hpp"
-#include "formats/images.hpp"
-#include "sinew/formats/save.hpp"
+#include "cooked/analysis.hpp"
+#include "cooked/image_codec.hpp"
+#include "cooked/io.hpp"
+#include "cooked/keys.hpp"
+#include "cooked/sections.hpp"
+#include "runtime/check_character.hpp"
+#include "runtime/limits.hpp"
+#include "runtime/text.hpp"
+#include "sinew/cooked/cooked.hpp"
 
 namespace sinew {
 namespace cooked {
@@ -103,6 +104,13 @@ void fields(Io& io, PackedClip& m) {
 
 namespace {
 
+void check_limits(const Model& model) {
+  glm::dvec2 size{0};
+  for (const Mesh& mesh : model.meshes)
+    size += glm::dvec2(mesh.file_vertex_count, mesh.indices.size());
+  check_mesh_limits(size.x, size.y / 3);
+}
+
 Character assemble(Flat flat, std::span<const Section> sections) try {
   Character character = std::move(flat.character);
   character.skeleton = Skeleton(std::move(flat.joints), std::move(flat.morphs));
@@ -118,7 +126,15 @@ Character assemble(Flat flat, std::span<const Section> sections) try {
   character.model = std::make_shared<Model>(std::move(flat.model));
   for (PackedClip& motion : flat.clips)
     character.clips.push_back(unpack(character.skeleton, std::move(motion)));
-  check(character);
+  check_limits(*character.model);
+  try {
+    detail::check_all(character);
+  } catch (const Error& error) {
+    throw std::invalid_argument(error.what());
+  }
+  for (const Section& section : sections) {
+    if (section.name == analysis_section) read_analysis(section.bytes, character);
+  }
   return character;
 } catch (const std::logic_error& error) {
   throw Error(std::string("is damaged: ") + error.what());
@@ -146,16 +162,16 @@ uint64_t checksum(std::string_view bytes) {
 
 bool is_cooked(std::string_view bytes) { return bytes.starts_with(magic.substr(0, 6)); }
 
-Character read(std::string_view bytes) {
+File read(std::string_view bytes) {
   Header header{};
   std::memcpy(&header, bytes.data(), std::min(bytes.size(), sizeof header));
   if (bytes.size() >= sizeof header && !bytes.starts_with(magic))
     throw Error("is damaged: it was copied as text");
   if (header.version > version)
-    throw Error(fmt::format("is a cooked file of version {}, later than {}: it needs a newer Sinew",
-                            header.version, version));
+    throw Error("is a cooked file of version " + std::to_string(header.version) + ", later than " +
+                std::to_string(version) + ": it needs a newer Sinew");
   if (bytes.size() < sizeof header || bytes.size() - sizeof header < header.length)
-    throw Error(fmt::format("the file is cut short: it ends at byte {}", bytes.size()));
+    throw Error("the file is cut short: it ends at byte " + std::to_string(bytes.size()));
   const std::string_view body = bytes.substr(sizeof header, header.length);
   if (header.version == 0 || header.reserved != 0 || checksum(body) != header.checksum)
     throw Error("is damaged: its checksum is wrong");
@@ -164,13 +180,26 @@ Character read(std::string_view bytes) {
   reader(flat);
   std::vector<Section> sections;
   if (header.version > 1) reader(sections);
-  flat.character.format = fmt::format("Sinew, cooked, version {}", header.version);
-  Character character = assemble(std::move(flat), sections);
-  if (header.version == 1) find_body(character, {});
-  return character;
+  flat.character.format = "Sinew, cooked, version " + std::to_string(header.version);
+  return {assemble(std::move(flat), sections), header.version > 1};
 }
 
 }  // namespace cooked
+
+Result<Character> read_cooked(std::string_view bytes, std::string name) try {
+  if (!cooked::is_cooked(bytes))
+    throw Error("is not a cooked file: make one with \"sinew convert\"");
+  cooked::File file = cooked::read(bytes);
+  if (!file.has_body)
+    file.character.warnings.push_back(
+        one_line(name + ": is of version 1, which has no roles and does not say which way it "
+                        "faces: cook it again"));
+  for (ClipInfo& info : file.character.clip_info) info.file = name;
+  file.character.name = std::move(name);
+  return std::move(file.character);
+} catch (const Error& error) {
+  return Error(one_line(name + ": " + error.what()));
+}
 
 size_t cooked_size(const Character& character, ClipId clip) {
   cooked::PackedClip motion =
@@ -182,7 +211,8 @@ size_t cooked_size(const Character& character, ClipId clip) {
 
 std::string to_cooked(const Character& character, bool packed_images) {
   try {
-    cooked::check(character);
+    detail::check_all(character);
+    cooked::check_limits(*character.model);
   } catch (const std::exception& error) {
     throw Error(character.name + ": cannot be cooked: " + error.what());
   }
@@ -210,6 +240,7 @@ std::string to_cooked(const Character& character, bool packed_images) {
   cooked::Writer body;
   std::vector<cooked::Section> sections =
       cooked::write_sections(images, flat.character, flat.model);
+  sections.push_back({std::string(cooked::analysis_section), cooked::write_analysis(character)});
   body(flat, sections);
   cooked::Header header{{}, cooked::version, 0, body.bytes.size(), cooked::checksum(body.bytes)};
   cooked::magic.copy(header.magic.data(), header.magic.size());
