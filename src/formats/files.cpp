@@ -7,8 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
+#include "formats/host_files.hpp"
 #include "formats/zip.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/text.hpp"
 #include "sinew/result.hpp"
 
@@ -25,6 +26,18 @@ std::vector<std::string> names_in(const zip::Place& place) try {
   return zip::list(place.archive);
 } catch (const Error&) {
   return {};
+}
+
+void check_file_size(uintmax_t size) {
+  if (size > max_file_size)
+    throw Error(fmt::format("is over the limit of {} MB", max_file_size >> 20));
+}
+
+std::string read_from(HostFiles& host, const fs::path& file) {
+  const std::optional<std::string_view> bytes = host.find(file);
+  if (!bytes) throw Error("no such file");
+  check_file_size(bytes->size());
+  return std::string(*bytes);
 }
 
 std::string to_utf8(std::string bytes) {
@@ -54,6 +67,7 @@ ReadLog::~ReadLog() { read_log = outer_; }
 std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
 
 bool is_file(const fs::path& path) {
+  if (HostFiles* const host = HostFiles::in_use()) return host->find(path).has_value();
   const std::optional<zip::Place> place = zip::locate(path);
   std::error_code fault;
   if (!place) return fs::is_regular_file(path, fault);
@@ -62,6 +76,7 @@ bool is_file(const fs::path& path) {
 }
 
 bool is_folder(const fs::path& path) {
+  if (HostFiles::in_use() != nullptr) return false;
   const std::optional<zip::Place> place = zip::locate(path);
   std::error_code fault;
   return place ? place->inside.empty() || !list_folder(path).empty()
@@ -70,7 +85,8 @@ bool is_folder(const fs::path& path) {
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
   std::error_code fault;
-  return a.lexically_normal() == b.lexically_normal() || fs::equivalent(a, b, fault);
+  return a.lexically_normal() == b.lexically_normal() ||
+         (HostFiles::in_use() == nullptr && fs::equivalent(a, b, fault));
 }
 
 void check_folder(const fs::path& folder) try {
@@ -79,7 +95,21 @@ void check_folder(const fs::path& folder) try {
   throw Error(folder.string() + ": " + error.what());
 }
 
+std::string peek_at(const fs::path& file, size_t size) {
+  if (HostFiles* const host = HostFiles::in_use())
+    return std::string(host->find(file).value_or("").substr(0, size));
+  std::error_code fault;
+  // A pipe can be read only once.
+  if (!fs::is_regular_file(file, fault)) return {};
+  std::string start(size, '\0');
+  start.resize(static_cast<size_t>(std::ifstream(file, std::ios::binary)
+                                       .read(start.data(), static_cast<std::streamsize>(size))
+                                       .gcount()));
+  return start;
+}
+
 std::string read_file(const fs::path& file) {
+  if (HostFiles* const host = HostFiles::in_use()) return read_from(*host, file);
   const std::optional<zip::Place> packed = zip::locate(file);
   if (read_log != nullptr) read_log->push_back(packed ? packed->archive : file);
   if (packed && !packed->inside.empty()) return zip::read(*packed);
@@ -90,8 +120,7 @@ std::string read_file(const fs::path& file) {
   if (fs::is_directory(status)) throw Error("is a folder, not a file");
   if (!fs::is_regular_file(status)) throw Error("is not an ordinary file");
   const uintmax_t size = fs::file_size(file, fault);
-  if (size > largest_file)
-    throw Error(fmt::format("is over the limit of {} MB", largest_file >> 20));
+  check_file_size(size);
 
   std::ifstream stream(file, std::ios::binary);
   std::string bytes(size, '\0');
@@ -114,6 +143,8 @@ std::string to_text(std::string bytes) {
 std::optional<fs::path> find_beside(const fs::path& file, std::string relative) {
   std::replace(relative.begin(), relative.end(), '\\', '/');
   fs::path folder = file.parent_path();
+  if (HostFiles::in_use() != nullptr)
+    return is_file(folder / relative) ? std::optional(folder / relative) : std::nullopt;
   for (const fs::path& part : fs::path(relative)) {
     if (is_file(folder / part) || is_folder(folder / part)) {
       folder /= part;
@@ -130,17 +161,20 @@ std::optional<fs::path> find_beside(const fs::path& file, std::string relative) 
 }
 
 bool is_within(const fs::path& file, const fs::path& folder) {
+  const auto stays_in = [](const fs::path& way) { return !way.empty() && *way.begin() != ".."; };
+  if (HostFiles::in_use() != nullptr)
+    return stays_in(file.lexically_normal().lexically_relative((folder / ".").lexically_normal()));
   // An archive has no links, and leads nowhere outside itself.
   const std::optional<zip::Place> place = zip::locate(file);
   const std::optional<zip::Place> top = zip::locate(folder);
   if (place && top) return place->archive == top->archive;
   std::error_code fault;
-  const fs::path way = fs::relative(file, folder.empty() ? "." : folder, fault);
-  return !way.empty() && *way.begin() != "..";
+  return stays_in(fs::relative(file, folder.empty() ? "." : folder, fault));
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
+  if (HostFiles::in_use() != nullptr) return entries;
   if (const std::optional<zip::Place> place = zip::locate(folder)) {
     const std::string start = place->inside.empty() ? "" : place->inside + '/';
     for (const std::string& name : names_in(*place)) {

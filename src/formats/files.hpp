@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-/// The libraries' one way to the disk. A zip archive counts as a folder throughout.
+/// The libraries' one way to the disk, or to the `HostFiles` that stand in for it. A zip archive
+/// counts as a folder throughout.
 namespace sinew {
 
 /// While it lives, each file that this thread reads is added to a list, if that is not null.
@@ -30,6 +31,9 @@ bool is_folder(const std::filesystem::path& path);
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 /// Throws `Error`, with its name, for an archive that cannot be listed.
 void check_folder(const std::filesystem::path& folder);
+
+/// Returns up to `size` bytes from the start of an ordinary file, and none of anything else.
+std::string peek_at(const std::filesystem::path& file, size_t size);
 
 /// All of a file's bytes. Throws `Error` with the cause alone: the caller knows what to call it.
 std::string read_file(const std::filesystem::path& file);

@@ -9,15 +9,9 @@
 #include <tuple>
 #include <vector>
 
-#include "sinew/runtime/material.hpp"
+#include "cooked/image_codec.hpp"
 
 namespace sinew {
-
-/// PNG, JPEG, WebP, TGA, BMP and the like. Throws `Error` with the cause.
-Image decode_image(std::string_view bytes);
-
-/// With no alpha channel, if it is all opaque.
-std::string encode_png(const Image& image);
 
 /// Of an image file, such as "image/png". Empty for one that glTF cannot hold.
 std::string_view mime_type(std::string_view bytes);

@@ -1,14 +1,12 @@
 #include "formats/inputs.hpp"
 
 #include <algorithm>
-#include <array>
-#include <fstream>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "asset/find_body.hpp"
-#include "formats/cooked/cooked.hpp"
+#include "cooked/cooked.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/readers.hpp"
@@ -56,15 +54,6 @@ Holdings find_models(const fs::path& folder, int depth, std::set<fs::path>& seen
     }
   }
   return found;
-}
-
-bool starts_as_cooked(const fs::path& file) {
-  std::array<char, 8> start{};
-  std::error_code fault;
-  // A pipe can be read only once.
-  return fs::is_regular_file(file, fault) &&
-         std::ifstream(file, std::ios::binary).read(start.data(), start.size()) &&
-         cooked::is_cooked({start.data(), start.size()});
 }
 
 /// Skins an OBJ, if `files` has what that takes, and takes its weights off the list.
@@ -139,9 +128,10 @@ std::vector<fs::path> expand(const fs::path& input, bool recursive,
 }
 
 CharacterFile take_character(std::vector<fs::path>& files, const ReadOptions& options) {
-  if (const fs::path file = files[0]; starts_as_cooked(file)) {
+  if (const fs::path file = files[0]; cooked::is_cooked(peek_at(file, 8))) {
     files.erase(files.begin());
-    Character character = read_named(file, [&] { return cooked::read(read_file(file)); }).value();
+    Character character =
+        read_named(file, [&] { return read_cooked_with_body(read_file(file)); }).value();
     for (ClipInfo& info : character.clip_info) info.file = character.name;
     return {{.name = character.name}, character};
   }

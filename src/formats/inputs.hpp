@@ -29,6 +29,9 @@ void take_companions(Asset& character, std::vector<std::filesystem::path>& files
 /// Reads a file for its takes, and for its meshes too if retargeting would gain by them.
 Asset read_clips(const std::filesystem::path& file, ReadOptions options);
 
+/// Reads a cooked file, and finds the roles that version 1 does not hold.
+Character read_cooked_with_body(std::string_view bytes);
+
 Asset to_asset(const Character& character);
 
 }  // namespace sinew

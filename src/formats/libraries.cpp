@@ -1,9 +1,6 @@
 // The header-only libraries that Debian ships compiled, which a build for another machine must
 // compile itself.
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_TRUETYPE_IMPLEMENTATION
 #define TINYGLTF_IMPLEMENTATION
 #define TINYGLTF_NO_INCLUDE_STB_IMAGE
 #define TINYGLTF_NO_INCLUDE_STB_IMAGE_WRITE
@@ -11,6 +8,5 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
-#include <stb_truetype.h>
 #include <tiny_gltf.h>
 #include <tiny_obj_loader.h>

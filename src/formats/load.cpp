@@ -12,6 +12,7 @@
 #include "asset/binder.hpp"
 #include "asset/joint_map.hpp"
 #include "formats/files.hpp"
+#include "formats/host_files.hpp"
 #include "formats/inputs.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/text.hpp"
@@ -69,8 +70,10 @@ class Loader {
     const auto name = [&](size_t j) {
       return jobs_[j].file.empty() ? library_.character.name : jobs_[j].file.string();
     };
+    HostFiles* const host_files = HostFiles::in_use();
     const std::vector<std::string> faults =
         run_jobs(options_.compile.parallel_for, jobs_.size(), name, [&](size_t j) {
+          const HostFiles::Use use(host_files);
           const ReadLog log(&jobs_[j].files_read);
           run_job(jobs_[j]);
         });

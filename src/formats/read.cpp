@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "formats/cooked/cooked.hpp"
+#include "asset/find_body.hpp"
+#include "cooked/cooked.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/inputs.hpp"
@@ -36,7 +37,7 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
   std::string contents = read_file(file);
   std::string_view bytes = contents;
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (cooked::is_cooked(bytes)) return to_asset(cooked::read(bytes));
+  if (cooked::is_cooked(bytes)) return to_asset(read_cooked_with_body(bytes));
   if (is_gltf(bytes)) return read_gltf({file, bytes, options});
   if (is_fbx(bytes)) return read_fbx({file, bytes, options});
   const std::string text = opening(bytes);
@@ -65,6 +66,12 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
 
 std::string opening(std::string_view bytes) {
   return to_text(std::string(bytes.substr(0, 1 << 18)));
+}
+
+Character read_cooked_with_body(std::string_view bytes) {
+  cooked::File file = cooked::read(bytes);
+  if (!file.has_body) find_body(file.character, {});
+  return std::move(file.character);
 }
 
 Asset to_asset(const Character& character) {

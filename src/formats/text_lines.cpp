@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "asset/key_limit.hpp"
 #include "formats/files.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/polyfills.hpp"
 
 namespace sinew {

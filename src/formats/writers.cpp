@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "asset/key_limit.hpp"
+#include "runtime/limits.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew {

@@ -5,11 +5,13 @@
 #include <fstream>
 #include <memory>
 
+#include <fmt/core.h>
+
 #ifdef SINEW_ZIP
 #include <zip.h>
 #endif
 
-#include "formats/limits.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew::zip {
@@ -57,9 +59,9 @@ std::vector<std::string> entry_names(zip_t* archive) {
   for (zip_int64_t i = 0; i < count; ++i) {
     zip_stat_t entry{};
     if (zip_stat_index(archive, i, 0, &entry) != 0) throw Error("is a damaged zip archive");
-    total += std::min<zip_uint64_t>(entry.size, largest_file + 1);
-    if (total > largest_file)
-      throw Error(fmt::format("unpacks to over the limit of {} MB", largest_file >> 20));
+    total += std::min<zip_uint64_t>(entry.size, max_file_size + 1);
+    if (total > max_file_size)
+      throw Error(fmt::format("unpacks to over the limit of {} MB", max_file_size >> 20));
     std::string& name = names.emplace_back(entry.name);
     std::replace(name.begin(), name.end(), '\\', '/');
     name = std::filesystem::path(name).lexically_normal().relative_path().generic_string();

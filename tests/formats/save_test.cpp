@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "formats/cooked/cooked.hpp"
+#include "cooked/cooked.hpp"
 #include "formats/samples.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/runtime/skinning.hpp"

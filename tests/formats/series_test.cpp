@@ -1,4 +1,4 @@
-#include "formats/cooked/series.hpp"
+#include "cooked/series.hpp"
 
 #include <cmath>
 #include <cstring>

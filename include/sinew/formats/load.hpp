@@ -8,15 +8,17 @@
 #include "sinew/asset/edit.hpp"
 #include "sinew/asset/library.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// The axis that points up in a file.
 enum class UpAxis { y, z };
 
+/// Controls how one file is read into an `Asset`.
 struct ReadOptions {
   /// Leaves out meshes and textures, for a file that is only wanted for its takes.
   bool motion_only = false;
-  /// Metres for a unit of length, and frames a second, for formats that state none. Without them a
-  /// warning says what was assumed; a plain OBJ is in metres.
+  /// The metres in a unit of length and the frames in a second, for formats that state neither.
+  /// Without them a warning says what was assumed. A plain OBJ is in metres.
   std::optional<float> unit;
   std::optional<float> fps;
   /// The axis that is up in a BVH file. Without it that is guessed, and a warning says if it is Z.
@@ -30,28 +32,31 @@ struct ReadOptions {
 /// unless a file of that name exists.
 Result<Asset> read_asset(const std::filesystem::path& file, const ReadOptions& options = {});
 
-/// Whether a folder stands for this file: by its extension or, for a text file, by its start.
+/// Returns whether loading a folder would read this file. That goes by its extension or, for a text
+/// file, by how it starts.
 bool is_model_file(const std::filesystem::path& file);
 
+/// Controls how a character and its clips are found, read, edited and compiled.
 struct LoadOptions {
   CompileOptions compile;
-  /// As in `ReadOptions`.
+  /// The metres in a unit of length and the frames in a second, for formats that state neither.
   std::optional<float> unit;
   std::optional<float> fps;
   /// If given, every file that was read is added to it: models, clips, textures and the rest.
   std::vector<std::filesystem::path>* files_read = nullptr;
-  /// As in `ReadOptions`.
+  /// The axis that is up in BVH files. By default it is guessed.
   std::optional<UpAxis> up;
   /// Reads the sub-folders of a folder too. Otherwise that is done only for a folder that has no
   /// files of its own, and a warning names those that were passed over.
   bool recursive = false;
   /// Makes a file of clips that cannot be used a warning. Otherwise the error names all such files.
   bool skip_bad = false;
-  /// Keeps only these clips, in this order. Each is as `Character::clip_id` takes it.
+  /// Keeps only these clips, in this order. Each is a clip's name, its take's name or its index in
+  /// digits.
   std::vector<std::string> only;
-  /// What to do with every clip that a recipe does not say otherwise of.
+  /// The edits to make to every clip, unless a recipe says otherwise.
   ClipEdit edit;
-  /// Called as the work goes on, from any of the threads, but from one at a time.
+  /// Reports progress. It may be called from any of the loading threads, but from one at a time.
   std::function<void(size_t done, size_t total)> progress;
 };
 
@@ -70,8 +75,30 @@ Result<Character> load_character(const std::filesystem::path& character,
                                  const std::vector<std::filesystem::path>& clips = {},
                                  const LoadOptions& options = {});
 
-/// The same, but not compiled: the character as its file has it, with all the clips on it at full
-/// precision. This is what `export_library` writes.
+/// A file that the host has in memory. Its bytes are not kept after the call that takes it.
+struct MemoryFile {
+  /// Such as "heroes/knight.gltf". Messages use it, a lone clip is named after it, and the files
+  /// that it refers to are looked for beside it.
+  std::string name;
+  std::string_view bytes;
+};
+
+/// Returns the bytes of a file that a model refers to, such as "heroes/knight.bin" or a texture, or
+/// nothing if there is none. Several paths may be tried for one texture, and each is asked for
+/// once. It may be called from any of the loading threads, but from one at a time.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// Work as `read_asset` and `load_character` do, but never touch the disk. There are no folders or
+/// zip archives in memory, so each clip's file is given.
+Result<Asset> read_asset_from_memory(const MemoryFile& file, const FileReader& others = {},
+                                     const ReadOptions& options = {});
+Result<Character> load_character_from_memory(const MemoryFile& character,
+                                             const std::vector<MemoryFile>& clips = {},
+                                             const FileReader& others = {},
+                                             const LoadOptions& options = {});
+
+/// Works as `load_character` does, but does not compile. It returns the character as its file has
+/// it, with all the clips on it at full precision. This is what `export_library` writes.
 Result<Library> load_library(const std::filesystem::path& character,
                              const std::vector<std::filesystem::path>& clips = {},
                              const LoadOptions& options = {});

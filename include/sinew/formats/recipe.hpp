@@ -6,23 +6,25 @@
 
 #include "sinew/formats/load.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// One clip of a recipe: where it comes from, and what is done with it.
 struct ClipRecipe {
   std::string name;
-  /// Empty for a take of the character's own file.
+  /// The file that holds the clip. It is empty for a take of the character's own file.
   std::filesystem::path file;
-  /// By name or index. Empty for the file's only take, or else the one that has the clip's name.
+  /// The take's name or index. If it is empty, the file's only take is used, or else the one that
+  /// has the clip's name.
   std::string take;
   ClipEdit edit;
-  /// For this clip alone, after the lines of `CompileOptions::map`.
+  /// Pairs of joints for this clip alone. They apply after those of `CompileOptions::map`.
   std::vector<JointPair> map;
-  /// As in `ReadOptions`.
+  /// The file's unit, frame rate and up axis, where its format does not state them.
   std::optional<float> unit;
   std::optional<float> fps;
   std::optional<UpAxis> up;
-  /// What errors call the clip, its take and its trim, such as "hero.toml:12".
+  /// Where the clip, its take and its trim were written, for error messages, such as
+  /// "hero.toml:12".
   std::string place;
   std::string take_place;
   std::string trim_place;
@@ -34,9 +36,9 @@ struct Recipe {
   /// Files and folders whose clips are taken as they are.
   std::vector<std::filesystem::path> add;
   std::vector<ClipRecipe> clips;
-  /// For every clip that does not say otherwise.
+  /// Where root motion goes in every clip that does not say otherwise.
   std::optional<RootMotionMode> root_motion;
-  /// What errors call the character and the list `add`, such as "hero.toml:1".
+  /// Where the character and the list `add` were written, for error messages.
   std::string character_place;
   std::string add_place;
 };
@@ -44,7 +46,8 @@ struct Recipe {
 /// Whether a file is a TOML recipe, and not a scene.
 bool is_recipe(const std::filesystem::path& file);
 
-/// The paths in the result are from the working folder. `files_read` is as in `LoadOptions`.
+/// Reads a TOML recipe. The paths in the result are relative to the working folder. If `files_read`
+/// is given, every file that was read is added to it.
 Result<Recipe> read_recipe(const std::filesystem::path& file,
                            std::vector<std::filesystem::path>* files_read = nullptr);
 
@@ -52,8 +55,8 @@ Result<Recipe> read_recipe(const std::filesystem::path& file,
 /// `clips`, each of which takes the place of any own clip of its name.
 Result<Library> load_library(const Recipe& recipe, const LoadOptions& options = {});
 
-/// The text of a recipe, to be saved as `file`, that lists each added clip of a library for
-/// editing.
+/// Returns the text of a recipe that lists each added clip of a library, ready for editing. Its
+/// paths are for saving it as `file`.
 std::string to_recipe(const Library& library, const std::filesystem::path& file);
 
 }  // namespace sinew

@@ -4,20 +4,23 @@
 #include <string>
 
 #include "sinew/asset/library.hpp"
+#include "sinew/cooked/cooked.hpp"
 
 /// Characters and their clips as the bytes of files. Nothing here touches the disk.
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// Controls what `export_library` writes.
 struct ExportOptions {
   /// False writes an animation library: the skeleton, its skin's joints and the clips, with no
   /// mesh.
   bool mesh = true;
   /// Writes only this one of the library's clips.
   std::optional<size_t> clip;
-  /// For a cooked file.
+  /// How to compress the clips, when the result is a cooked file.
   CompileOptions compile;
 };
 
+/// The files that an export made, for the caller to write.
 struct Exported {
   struct File {
     std::filesystem::path path;
@@ -32,26 +35,19 @@ struct Exported {
 /// Whether a file's extension is .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
 bool can_export(const std::filesystem::path& file);
 
-/// A library in the format that the extension of `file` names. A glTF or VRM character that goes to
-/// one of those formats is its own document, with animations added and nothing else changed.
+/// Converts a library to the format that the extension of `file` names. A glTF or VRM character
+/// that goes to one of those formats keeps its own document, with animations added and nothing else
+/// changed.
 Result<Exported> export_library(const Library& library, const std::filesystem::path& file,
                                 const ExportOptions& options = {});
 
-/// A compiled character as binary glTF, with its skin, morphs, colour textures and all its clips.
-/// It has only what playback keeps: to lose nothing, use `export_library`. Throws `Error` for one
-/// that the format cannot hold.
+/// Returns a compiled character as binary glTF, with its skin, morphs, colour textures and all its
+/// clips. It has only what playback keeps: to lose nothing, use `export_library`. Throws `Error`
+/// for a character that the format cannot hold.
 std::string to_glb(const Character& character);
 
-/// The cooked form, a `.sinew` file, which `load_character` takes as it is, with nothing to
-/// compile. A texture that came as PNG, JPEG or WebP keeps those bytes. With `packed_images` any
-/// other becomes a PNG. Throws `Error` for a character that is out of range.
-std::string to_cooked(const Character& character, bool packed_images = false);
-
-/// The pairs of joints in these bindings, as text that `read_joint_map` reads. Unless all have the
-/// same pairs, each file gets a section of its own.
+/// Returns the pairs of joints in these bindings, as text that `read_joint_map` reads. Unless all
+/// have the same pairs, each file gets a section of its own.
 std::string to_joint_map(std::span<const Binding> bindings);
-
-/// The bytes that a clip takes of a cooked file.
-size_t cooked_size(const Character& character, ClipId clip);
 
 }  // namespace sinew

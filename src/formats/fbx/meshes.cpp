@@ -4,8 +4,8 @@
 
 #include "formats/fbx/geometry.hpp"
 #include "formats/fbx/read.hpp"
-#include "formats/limits.hpp"
 #include "formats/rigging.hpp"
+#include "runtime/limits.hpp"
 
 namespace sinew::fbx {
 namespace {

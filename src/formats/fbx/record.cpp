@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "formats/inflate.hpp"
-#include "formats/limits.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/polyfills.hpp"
 #include "sinew/result.hpp"
 
@@ -56,8 +56,8 @@ std::vector<T> decode_packed(const Record& record, const Array& array, Convert c
   std::string_view bytes = array.bytes;
   std::string inflated;
   if (array.deflated && size > 0) {
-    if (size > largest_file)
-      record.fail(fmt::format("inflates past the limit of {} MB", largest_file >> 20));
+    if (size > max_file_size)
+      record.fail(fmt::format("inflates past the limit of {} MB", max_file_size >> 20));
     // Deflate cannot shrink anything by more than this.
     if (size / 1032 > bytes.size()) record.fail("its length is impossible");
     inflated.resize(size);

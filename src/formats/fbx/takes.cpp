@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "asset/key_limit.hpp"
 #include "formats/fbx/layers.hpp"
 #include "formats/fbx/read.hpp"
+#include "runtime/limits.hpp"
 
 namespace sinew::fbx {
 namespace {
@@ -30,7 +30,7 @@ class Baker {
       start_ = animated_.first_key;
       stop_ = animated_.last_key;
     }
-    const size_t most_frames = most_keys(scene_.nodes.size());
+    const size_t most_frames = max_keys(scene_.nodes.size());
     if (!is_usable_time(start_) || !is_usable_time(stop_) ||
         seconds(stop_) * scene_.frames_per_second > static_cast<double>(most_frames)) {
       stack_.fail(fmt::format("is over the limit of {} frames", most_frames));

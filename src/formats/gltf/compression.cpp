@@ -11,7 +11,7 @@
 #include "asset/meshopt.hpp"
 #include "formats/gltf/placeholder.hpp"
 #include "formats/gltf/read.hpp"
-#include "formats/limits.hpp"
+#include "runtime/limits.hpp"
 
 namespace sinew::gltf {
 namespace {
@@ -64,7 +64,7 @@ std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file,
     throw Error("reaches past the end of its buffer");
   // The codecs cannot shrink anything by more than this.
   if (stride > 256 ||
-      uint64_t{count} * stride > std::min<uint64_t>(largest_file, uint64_t{1024} * length))
+      uint64_t{count} * stride > std::min<uint64_t>(max_file_size, uint64_t{1024} * length))
     throw Error("its length is impossible");
 
   const std::string filter = text(packed, "filter");

@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "formats/gltf/read.hpp"
-#include "formats/limits.hpp"
 #include "formats/rigging.hpp"
+#include "runtime/limits.hpp"
 
 namespace sinew::gltf {
 namespace {

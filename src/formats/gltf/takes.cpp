@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "asset/key_limit.hpp"
 #include "formats/gltf/read.hpp"
+#include "runtime/limits.hpp"
 
 namespace sinew::gltf {
 namespace {

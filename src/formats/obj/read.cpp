@@ -10,12 +10,12 @@
 #include "asset/source_file.hpp"
 #include "formats/files.hpp"
 #include "formats/images.hpp"
-#include "formats/limits.hpp"
 #include "formats/obj/materials.hpp"
 #include "formats/obj/numbers.hpp"
 #include "formats/readers.hpp"
 #include "formats/text_lines.hpp"
 #include "formats/triangulate.hpp"
+#include "runtime/limits.hpp"
 #include "sinew/runtime/skeleton.hpp"
 
 namespace sinew {
