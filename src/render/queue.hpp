@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "render/uploads.hpp"
-#include "sinew/scene/frame.hpp"
+#include "sinew/frame/frame.hpp"
 
 namespace sinew::gl {
 

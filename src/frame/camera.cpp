@@ -1,4 +1,4 @@
-#include "sinew/scene/camera.hpp"
+#include "sinew/frame/camera.hpp"
 
 #include <algorithm>
 #include <cmath>

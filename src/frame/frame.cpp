@@ -1,4 +1,4 @@
-#include "sinew/scene/frame.hpp"
+#include "sinew/frame/frame.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sinew/scene/primitives.hpp"
+#include "sinew/frame/primitives.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -153,6 +153,13 @@ std::shared_ptr<const Model> make_model(Shape shape) {
 }
 
 }  // namespace
+
+Transform shape_between(Vec3 a, Vec3 b, float width, float extra) {
+  // Shapes are alike at both ends, and a rope mostly hangs: this keeps clear of half a turn.
+  return {(a + b) / 2.0F,
+          rotation_between(-y_axis, normalize_or(b - a, -y_axis)),
+          {width, glm::distance(a, b) + extra, width}};
+}
 
 Primitives::Primitives() : pose_{std::vector<Affine>(2), {0}} {
   for (size_t shape = 0; shape < models_.size(); ++shape)

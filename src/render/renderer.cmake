@@ -1,0 +1,23 @@
+# Draws a Frame, and needs nothing of scenes or of file formats.
+set(part renderer)
+sinew_library(renderer FOLDER render
+  SOURCES font.cpp labels.cpp materials.cpp program.cpp queue.cpp renderer.cpp targets.cpp
+          uploads.cpp variants.cpp
+  USES frame
+  PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
+if(NOT EMSCRIPTEN)
+  target_sources(sinew_renderer PRIVATE render/headless.cpp)
+endif()
+sinew_embed_text(sinew_renderer
+  render/shaders/label.frag render/shaders/model.frag render/shaders/model.vert
+  render/shaders/prelude.glsl render/shaders/rectangle.vert render/shaders/shadow.frag
+  render/shaders/sky.frag render/shaders/copy.frag render/shaders/maps.glsl
+  render/shaders/coverage.glsl render/shaders/lights.glsl render/shaders/blinn_phong.glsl
+  render/shaders/metallic_roughness.glsl render/shaders/toon.glsl)
+find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
+  NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")
+sinew_embed_bytes(sinew_renderer ${SINEW_FONT} font.inc)
+if(SINEW_HEADERS_ONLY OR EMSCRIPTEN)
+  target_sources(sinew_renderer PRIVATE render/libraries.cpp)
+  set_source_files_properties(render/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
