@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <map>
 #include <string>
-#include <vector>
 
-#include "scene/parts.hpp"
-#include "scene/state.hpp"
-#include "sinew/scene/primitives.hpp"
+#include "scene/component.hpp"
 
 /// A scene as it is run: every name is an index, and every number a formula. Colours are sRGB.
 namespace sinew::detail {
+
+inline constexpr Number3 ones{one, one, one};
 
 struct Placement {
   Number3 translate{};
@@ -19,14 +18,11 @@ struct Placement {
   Number3 scale = ones;
 };
 
-struct OrbitRule {
-  Number3 centre{};
-  Number radius, angle, height;
-};
-
-struct FollowRule {
-  Target target;
-  Number half_life;
+/// A point in the world, or at an offset in the world from a node or from a joint of its model.
+struct Target {
+  std::optional<Index> node;
+  std::optional<size_t> joint;
+  Number3 offset{};
 };
 
 struct NodeData {
@@ -34,11 +30,26 @@ struct NodeData {
   int parent = no_parent;
   Placement placement;
   /// The placement, if it never changes.
-  std::optional<Transform> fixed;
+  std::optional<WorldTransform> fixed;
   Number visible = one;
-  /// Indices into the scene's lists of these.
-  std::optional<Index> orbit, follow, look_at, body, actor, camera, mount, rod, spring, life,
-      spawner, crowd;
+  /// A bit for each component of the table that it has, and its part there.
+  uint64_t components = 0;
+  std::array<Index, ComponentTable::size> parts{};
+  static_assert(ComponentTable::size <= 64);
+
+  std::optional<Index> part(size_t component) const {
+    return (components >> component & 1U) != 0 ? std::optional(parts[component]) : std::nullopt;
+  }
+  void set_part(size_t component, Index part) {
+    components |= uint64_t{1} << component;
+    parts[component] = part;
+  }
+};
+
+/// Work of a component that takes its turn among the nodes, such as a constraint.
+struct Task {
+  size_t component = 0;
+  Index part = 0;
 };
 
 struct MaterialData {
@@ -52,72 +63,6 @@ struct MaterialData {
   Number metallic, roughness;
 };
 
-struct ShapeData {
-  Index node = 0;
-  Shape shape = Shape::box;
-  /// Its scale is the shape's size.
-  Placement placement;
-  std::optional<Index> material;
-  Number3 color = ones;
-  Number opacity = one;
-  bool casts_shadow = true;
-};
-
-struct LightData {
-  Index node = 0;
-  Light::Kind kind = Light::Kind::directional;
-  Number3 direction{};
-  Number3 color = ones;
-  Number intensity = one;
-  Number range;
-  /// The radius around the node in which things cast shadows.
-  Number shadows;
-};
-
-struct CameraData {
-  Number fov, near, far;
-};
-
-struct BodyData {
-  Index node = 0;
-  Number3 velocity{};
-  Number3 spin{};
-  Number restitution, friction, radius;
-  Number gravity = one;
-  bool starts = true;
-};
-
-struct TextData {
-  Index node = 0;
-  /// Words, each followed by a number unless it is the last.
-  struct Piece {
-    std::string words;
-    std::optional<Number> number;
-    int decimals = 0;
-  };
-  std::vector<Piece> pieces;
-  std::array<Number, 2> position{};
-  float align = 0.5F;
-  Number size;
-  Number3 color = ones;
-  Number opacity = one;
-};
-
-struct PanelData {
-  Index node = 0;
-  std::array<Number, 2> position{}, size{};
-  Number3 color = ones;
-  Number opacity = one;
-};
-
-struct StripData {
-  Index node = 0;
-  Index actor = 0;
-  size_t layer = 0;
-  std::array<Number, 2> position{};
-  Number size;
-};
-
 struct Cue {
   uint64_t tick = 0;
   Actions actions;
@@ -129,12 +74,19 @@ struct KeyData {
   std::optional<Index> hold;
 };
 
+struct RuleData {
+  /// With none, it acts at every tick.
+  std::optional<Index> event;
+  /// Only for what happens to this node, or under it.
+  std::optional<Index> node;
+  Actions actions;
+};
+
 /// A slot that tells expressions about a node.
 struct Reading {
-  enum class Kind { x, y, z, vx, vy, vz, bounces, since_bounce, travel_x, travel_z, age };
   Index slot;
   Index node;
-  Kind kind;
+  NodeProperty property;
 };
 
 struct ValueData {
@@ -166,37 +118,12 @@ struct SceneData {
   Number3 horizon{}, zenith{}, ambient{}, ambient_below{};
   bool ambient_stated = false;
   std::array<Number, 2> fog{};
-  std::optional<Index> first_camera;
 
   std::vector<NodeData> nodes;
-  /// Each node and constraint after those that it needs. Constraints count on from the last node.
+  std::vector<Task> tasks;
+  /// Each node and task after those that it needs. Tasks count on from the last node.
   std::vector<Index> order;
-  std::vector<OrbitRule> orbits;
-  std::vector<FollowRule> follows;
-  std::vector<Target> look_ats;
-  std::vector<BodyData> bodies;
-  std::vector<ActorData> actors;
-  std::vector<CrowdData> crowds;
-  std::vector<MountData> mounts;
-  std::vector<ConstraintData> constraints;
-  std::vector<RodData> rods;
-  std::vector<SpringData> springs;
-  std::vector<RopeData> ropes;
-  /// How many of each the world's state has.
-  Index rope_points = 0;
-  Index feet = 0;
-  Index tips = 0;
-  std::vector<SpawnerData> spawners;
-  std::vector<LifeData> lives;
-  std::vector<VolumeData> volumes;
-  /// The volumes that meet others.
-  std::vector<Index> seekers;
-  std::vector<CameraData> cameras;
-  std::vector<ShapeData> shapes;
-  std::vector<LightData> lights;
-  std::vector<TextData> texts;
-  std::vector<PanelData> panels;
-  std::vector<StripData> strips;
+  Components components = make_components();
   std::vector<MaterialData> materials;
   std::vector<std::shared_ptr<const Shader>> shaders;
 
@@ -208,19 +135,24 @@ struct SceneData {
   /// A text of the scene lists the keys.
   bool shows_keys = false;
   std::vector<RuleData> rules;
-  std::vector<std::string> event_names{"bounce"};
-  static constexpr Index bounce = 0;
+  std::vector<std::string> event_names;
   /// Room for the events of one tick.
-  size_t most_events = 0;
+  size_t max_events = 0;
+  /// By node, what events call the members of its crowd.
+  std::map<Index, std::vector<std::string>> member_names;
   std::vector<std::string> warnings;
   /// Of its text and its characters, to tell its snapshots from those of another.
   uint64_t identity = 0;
 
-  Event describe(const WorldState::Happening& happening) const {
+  Event describe(const Happening& happening) const {
     const auto name_of = [&](std::optional<Index> node) {
       return node ? std::string_view(nodes[*node].name) : std::string_view{};
     };
-    return {event_names[happening.event], name_of(happening.node), name_of(happening.other)};
+    return {event_names[happening.event],
+            happening.node && happening.member
+                ? std::string_view(member_names.at(*happening.node)[*happening.member])
+                : name_of(happening.node),
+            name_of(happening.other)};
   }
 
   /// Whether a node is `top`, or somewhere under it.
@@ -245,12 +177,6 @@ struct SceneData {
   /// The first tick that is not before `time`.
   uint64_t tick_at(double time) const {
     return static_cast<uint64_t>(std::ceil(std::max(time * tick_rate - 1e-6, 0.0)));
-  }
-
-  Transform evaluate(const Placement& placement, const Moment& moment) const {
-    return {formulas.evaluate(placement.translate, moment),
-            formulas.evaluate(placement.rotate, moment),
-            formulas.evaluate(placement.scale, moment)};
   }
 };
 
