@@ -4,14 +4,17 @@
 
 #include "runtime/suggest.hpp"
 #include "scene/file/reader.hpp"
+#include "scene/tick.hpp"
 
 namespace sinew::detail {
 namespace {
 
-Names with_actions(Names keys) {
-  keys.insert(keys.end(),
-              {"when", "reset", "set", "count", "toggle", "cut", "show", "hide", "cancel", "play",
-               "queue", "destroy", "spawn", "stop", "start", "impulse", "event"});
+Names with_actions(const Reader& reader, Names keys) {
+  keys.insert(keys.end(), {"when", "reset", "set", "count", "toggle", "show", "hide", "event"});
+  for (const auto& component : reader.scene.components) {
+    const Names own = component->action_keys();
+    keys.insert(keys.end(), own.begin(), own.end());
+  }
   return keys;
 }
 
@@ -32,109 +35,63 @@ Index settable(const Reader& reader, std::string_view name, const Field& place) 
 }
 
 void read_changes(Reader& reader, const Field& table, Actions& actions) {
-  NumberReader& numbers = reader.numbers;
+  const auto change = [&](Index slot, auto update) {
+    actions.deeds.emplace_back([=](Tick& tick, const Happening*) {
+      tick.world.slots[slot] = update(tick, tick.world.slots[slot]);
+    });
+  };
   for (const Field& name : table["reset"].items()) {
     const Index slot = settable(reader, name.text(), name);
-    actions.set.push_back({slot, reader.scene.formulas.constant(reader.scene.starts[slot])});
+    const Number start = reader.scene.formulas.constant(reader.scene.starts[slot]);
+    change(slot, [=](const Tick& tick, double) { return tick.number(start); });
   }
-  for (const Field& entry : table["set"].entries())
-    actions.set.push_back({settable(reader, entry.key(), entry), numbers.number(entry, 0)});
-  for (const Field& entry : table["count"].entries())
-    actions.count.push_back({settable(reader, entry.key(), entry), numbers.number(entry, 0)});
+  for (const Field& entry : table["set"].entries()) {
+    const Index slot = settable(reader, entry.key(), entry);
+    const Number value = reader.numbers.number(entry, 0);
+    change(slot, [=](const Tick& tick, double) { return tick.number(value); });
+  }
+  for (const Field& entry : table["count"].entries()) {
+    const Index slot = settable(reader, entry.key(), entry);
+    const Number value = reader.numbers.number(entry, 0);
+    change(slot, [=](const Tick& tick, double was) { return was + tick.number(value); });
+  }
   for (const Field& name : table["toggle"].items())
-    actions.toggle.push_back(settable(reader, name.text(), name));
-}
-
-void read_directions(Reader& reader, const Field& table, Actions& actions) {
-  const auto actor_of = [&](const Field& entry, const Names& keys) {
-    return reader.component(entry.only(keys).required("node"), &NodeData::actor, "model");
-  };
-  const std::vector<ActorData>& actors = reader.scene.actors;
-  for (const Field& cancel : table["cancel"].items()) {
-    const Index actor = actor_of(cancel, {"node", "layer", "fade"});
-    actions.cancel.push_back({actor, read_layer(actors[actor], cancel["layer"]),
-                              reader.numbers.number(cancel["fade"], 0.25)});
-  }
-  for (const Field& play : table["play"].items()) {
-    const Index actor = actor_of(play, {"node", "clip", "fade", "transition"});
-    actions.play.push_back({actor, read_move(actors[actor], play.required("clip")),
-                            reader.numbers.number(play["fade"], 0.25),
-                            read_transition(play["transition"])});
-  }
-  for (const Field& queue : table["queue"].items()) {
-    const Index actor = actor_of(queue, {"node", "clip"});
-    actions.queue.push_back({actor, read_move(actors[actor], queue.required("clip"))});
-  }
-}
-
-void read_spawns(Reader& reader, const Field& table, Actions& actions) {
-  const SceneData& scene = reader.scene;
-  for (const Field& name : table["destroy"].items()) {
-    if (name.is_flag()) {
-      if (!table["on"]) name.fail("destroy = true is for a rule's event; here it needs a node");
-      actions.destroy_subject = name.flag(false);
-    } else if (const std::optional<Index> spawner = scene.nodes[reader.node(name)].spawner) {
-      const std::vector<Index>& pool = scene.spawners[*spawner].pool;
-      actions.destroy.insert(actions.destroy.end(), pool.begin(), pool.end());
-    } else {
-      actions.destroy.push_back(reader.component(name, &NodeData::life, "spawn or fly"));
-    }
-  }
-  for (const Field& spawn : table["spawn"].items()) {
-    const bool plain = spawn.is_text();
-    const Field name = plain ? spawn : spawn.only({"node", "count"}).required("node");
-    actions.spawn.push_back({reader.component(name, &NodeData::spawner, "spawn"),
-                             plain ? one : reader.numbers.number(spawn["count"], 1)});
-  }
+    change(settable(reader, name.text(), name),
+           [](const Tick&, double was) { return was == 0 ? 1 : 0; });
+  if (!actions.deeds.empty())
+    actions.deeds.emplace_back([](Tick& tick, const Happening*) { tick.update_values(0); });
 }
 
 Actions read_actions(Reader& reader, const Field& table) {
-  NumberReader& numbers = reader.numbers;
-  const auto body = [&](const Field& name) {
-    return reader.component(name, &NodeData::body, "body");
-  };
-  Actions actions{.when = numbers.number(table["when"], 1)};
+  Actions actions{.when = reader.numbers.number(table["when"], 1)};
   read_changes(reader, table, actions);
-  read_directions(reader, table, actions);
-  read_spawns(reader, table, actions);
-  if (const Field cut = table["cut"]) {
-    reader.component(cut, &NodeData::camera, "camera");
-    actions.cut = reader.node(cut);
+  for (const bool show : {true, false}) {
+    for (const Field& name : table[show ? "show" : "hide"].items()) {
+      actions.deeds.emplace_back([show, node = reader.node(name)](Tick& tick, const Happening*) {
+        tick.world.nodes[node].forced = show ? 1 : 0;
+      });
+    }
   }
-  for (const Field& name : table["show"].items()) actions.show.push_back(reader.node(name));
-  for (const Field& name : table["hide"].items()) actions.hide.push_back(reader.node(name));
-  for (const Field& name : table["stop"].items()) actions.stop.push_back(body(name));
-  for (const Field& name : table["start"].items()) actions.start.push_back(body(name));
-  for (const Field& impulse : table["impulse"].items()) {
-    actions.impulses.push_back({body(impulse.only({"node", "velocity", "spin"}).required("node")),
-                                numbers.vector(impulse["velocity"], Vec3{0}),
-                                numbers.vector(impulse["spin"], Vec3{0})});
+  for (const auto& component : reader.scene.components)
+    component->read_actions(reader, table, actions);
+  for (const Field& name : table["event"].items()) {
+    const Index event = actions.raises.emplace_back(reader.event(name.text()));
+    actions.deeds.emplace_back([event](Tick& tick, const Happening* cause) {
+      tick.raise(cause != nullptr ? Happening{event, cause->node, {}, cause->point, cause->member}
+                                  : Happening{event});
+    });
   }
-  for (const Field& name : table["event"].items())
-    actions.events.push_back(reader.event(name.text()));
   return actions;
 }
 
-/// The events that one run of `actions` can raise, once for each time.
-std::vector<Index> raised_by(const SceneData& scene, const Actions& actions) {
-  std::vector<Index> events = actions.events;
-  for (const Actions::Spawn& spawn : actions.spawn) {
-    const SpawnerData& spawner = scene.spawners[spawn.spawner];
-    if (spawner.event) events.push_back(*spawner.event);
-  }
-  return events;
-}
-
-/// Room for every event of one tick, with each key pressed a few times. `fan_out` is the most that
-/// any one event comes to, with all that the rules raise in turn.
-size_t most_events(const SceneData& scene, size_t fan_out) {
-  size_t count = 2 * scene.bodies.size() + scene.lives.size();
-  for (const Index v : scene.seekers) count += scene.volumes[v].meets.size();
-  for (const ActorData& actor : scene.actors) count += 2 * actor.events.size();
-  for (const Cue& cue : scene.cues) count += cue.actions.events.size();
-  for (const KeyData& key : scene.keys) count += 4 * key.actions.events.size();
-  for (const RuleData& rule : scene.rules) count += rule.event ? 0 : rule.actions.events.size();
-  return count * fan_out;
+/// Counts the events that actions can raise of their own accord in one tick, with each key pressed
+/// a few times.
+size_t count_unprompted_events(const SceneData& scene) {
+  size_t count = 0;
+  for (const Cue& cue : scene.cues) count += cue.actions.raises.size();
+  for (const KeyData& key : scene.keys) count += 4 * key.actions.raises.size();
+  for (const RuleData& rule : scene.rules) count += rule.event ? 0 : rule.actions.raises.size();
+  return count;
 }
 
 }  // namespace
@@ -142,7 +99,7 @@ size_t most_events(const SceneData& scene, size_t fan_out) {
 void read_timeline(Reader& reader, const Field& list) {
   std::vector<Cue>& cues = reader.scene.cues;
   for (const Field& cue : list.items()) {
-    const double time = cue.only(with_actions({"at"})).required("at").number(0, 1e9);
+    const double time = cue.only(with_actions(reader, {"at"})).required("at").number(0, 1e9);
     cues.push_back({reader.scene.tick_at(time), read_actions(reader, cue)});
   }
   std::stable_sort(cues.begin(), cues.end(),
@@ -154,7 +111,7 @@ void read_key_bindings(Reader& reader, const Field& table) {
   Names keys{"up", "down", "left", "right", "enter"};
   for (size_t i = 0; i < single.size(); ++i) keys.push_back(single.substr(i, 1));
   for (const Field& entry : table.only(keys).entries()) {
-    entry.only(with_actions({"label", "hold"}));
+    entry.only(with_actions(reader, {"label", "hold"}));
     reader.scene.bindings.push_back(
         {std::string(entry.key()), entry["label"] ? entry["label"].text() : ""});
     KeyData& key = reader.scene.keys.emplace_back(KeyData{read_actions(reader, entry)});
@@ -166,7 +123,7 @@ void read_rules(Reader& reader, const Field& list) {
   SceneData& scene = reader.scene;
   const std::vector<Field> tables = list.items();
   for (const Field& table : tables) {
-    table.only(with_actions({"on", "node"}));
+    table.only(with_actions(reader, {"on", "node"}));
     if (table["node"] && !table["on"]) table["node"].fail("node is for a rule that has \"on\"");
     scene.rules.push_back(
         {.node = table["node"] ? std::optional(reader.node(table["node"])) : std::nullopt,
@@ -185,11 +142,10 @@ void read_rules(Reader& reader, const Field& list) {
           fmt::format("nothing raises an event \"{}\"{}", on.text(), suggest(on.text(), names)));
     scene.rules[r].event = event;
     places[event] = on;
-    for (const Index raised : raised_by(scene, scene.rules[r].actions))
-      raises[event].push_back(raised);
+    for (const Index raised : scene.rules[r].actions.raises) raises[event].push_back(raised);
   }
 
-  constexpr size_t widest = 1000;
+  constexpr size_t max_fan_out = 1000;
   std::vector<size_t> fan_out(names.size(), 1);
   const auto on_cycle = [&](const std::vector<Index>& members) {
     places[members[0]].fail(
@@ -198,11 +154,12 @@ void read_rules(Reader& reader, const Field& list) {
   };
   for (const Index event : order_by_needs(raises, on_cycle)) {
     for (const Index raised : raises[event]) fan_out[event] += fan_out[raised];
-    if (fan_out[event] > widest)
+    if (fan_out[event] > max_fan_out)
       places[event].fail(
-          fmt::format("one such event would raise more than the limit of {}", widest));
+          fmt::format("one such event would raise more than the limit of {}", max_fan_out));
   }
-  scene.most_events = most_events(scene, *std::max_element(fan_out.begin(), fan_out.end()));
+  scene.max_events = (scene.max_events + count_unprompted_events(scene)) *
+                     *std::max_element(fan_out.begin(), fan_out.end());
 }
 
 }  // namespace sinew::detail

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
-#include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 #include "scene/file/reader.hpp"
 
@@ -74,10 +72,6 @@ void read_world(Reader& reader, const Field& table) {
   if (start && end && *start >= *end && (*start != 0 || *end != 0))
     table["fog"].fail(fmt::format("fog is [start, end], so it must start before {}, and not at {}",
                                   *end, *start));
-  if (const Field camera = table["camera"]) {
-    reader.component(camera, &NodeData::camera, "camera");
-    scene.first_camera = reader.node(camera);
-  }
 }
 
 SceneData read_scene(const Field& root, const Outline& outline, Resources& resources) {
@@ -100,56 +94,6 @@ SceneData read_scene(const Field& root, const Outline& outline, Resources& resou
 
 }  // namespace
 
-Index Reader::component(const Field& name, std::optional<Index> NodeData::*kind,
-                        std::string_view what) const {
-  if (const std::optional<Index> index = scene.nodes[node(name)].*kind) return *index;
-  Names having;
-  for (const NodeData& candidate : scene.nodes) {
-    if (candidate.*kind) having.push_back(candidate.name);
-  }
-  name.fail(
-      fmt::format("node \"{}\" has no {}{}", name.text(), what, suggest(name.text(), having)));
-}
-
-const Field& Reader::enter(Index node) {
-  numbers.enter(*outline.nodes[node].scope, node);
-  return outline.nodes[node].table;
-}
-
-Site Reader::site(const Field& name) const {
-  const std::string text = name.text();
-  if (const std::optional<Index> whole = outline.find_node(text, numbers.scope())) return {*whole};
-  for (size_t slash = text.find('/'); slash != std::string::npos;
-       slash = text.find('/', slash + 1)) {
-    const std::optional<Index> owner = outline.find_node(text.substr(0, slash), numbers.scope());
-    const std::optional<Index> actor = owner ? scene.nodes[*owner].actor : std::nullopt;
-    if (!actor) continue;
-    const Result<size_t> joint = scene.actors[*actor].character->joint_id(text.substr(slash + 1));
-    if (!joint) name.fail(joint.error().what());
-    return {scene.actors[*actor].node, joint.value(), *actor};
-  }
-  return {node(name)};
-}
-
-std::optional<Index> Reader::material(const Field& name) const {
-  if (!name) return std::nullopt;
-  const std::string text = name.text();
-  const auto& swaps = numbers.scope().materials;
-  const auto found = materials.find(swaps.contains(text) ? swaps.at(text) : text);
-  if (found != materials.end()) return found->second;
-  Names names;
-  for (const auto& entry : materials) names.push_back(entry.first);
-  name.fail(fmt::format("no material \"{}\"{}", text, suggest(text, names)));
-}
-
-Index Reader::event(std::string_view name) {
-  std::vector<std::string>& names = scene.event_names;
-  const auto index =
-      static_cast<Index>(std::find(names.begin(), names.end(), name) - names.begin());
-  if (index == names.size()) names.emplace_back(name);
-  return index;
-}
-
 }  // namespace detail
 
 Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options) try {
@@ -167,13 +111,9 @@ Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions&
 
   const detail::Outline outline(root);
   auto scene = std::make_shared<detail::SceneData>(detail::read_scene(root, outline, resources));
-  uint64_t& identity = scene->identity = detail::digest_of(text, 0);
+  scene->identity = detail::digest_of(text, scene->identity);
   for (const std::string& change : options.overrides)
-    identity = detail::digest_of(change, identity);
-  for (const detail::ActorData& actor : scene->actors)
-    identity = 3 * identity + actor.repertoire.data().identity;
-  for (const detail::CrowdData& crowd : scene->crowds)
-    identity = 3 * identity + crowd.model.repertoire.data().identity;
+    scene->identity = detail::digest_of(change, scene->identity);
   // A slip in a group that nothing uses yet is still a slip.
   if (!outline.unused_groups.empty())
     detail::read_scene(root, detail::Outline(root, outline.unused_groups), resources);

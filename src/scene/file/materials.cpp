@@ -1,6 +1,6 @@
 // A scene's own materials.
 
-#include "scene/file/node_reader.hpp"
+#include "scene/file/reader.hpp"
 
 namespace sinew::detail {
 namespace {

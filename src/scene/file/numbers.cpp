@@ -172,7 +172,7 @@ Number NumberReader::look_up(std::string_view name) {
   if (name == "dt") return scene_.formulas.constant(1 / scene_.tick_rate);
   for (int n = node_ && name == "age" ? static_cast<int>(*node_) : no_parent; n != no_parent;
        n = outline_.nodes[n].holder) {
-    if (outline_.nodes[n].table["spawn"]) return reading(static_cast<Index>(n), Reading::Kind::age);
+    if (outline_.nodes[n].table["spawn"]) return reading(static_cast<Index>(n), name);
   }
   Names known{"t", "dt", "pi"};
   known.insert(known.end(), own_names.begin(), own_names.end());
@@ -190,22 +190,26 @@ Number NumberReader::reading(std::string_view node_name, std::string_view proper
   if (!node)
     throw Error(fmt::format("no node \"{}\"{}", name, suggest(name, outline_.node_names(*scope_))));
 
-  const Names properties{"x",        "y",       "z", "vx", "vy", "vz", "bounces", "since_bounce",
-                         "travel_x", "travel_z"};
-  const auto found = std::find(properties.begin(), properties.end(), property);
-  if (found == properties.end())
-    throw Error(fmt::format("a node has no \"{}\"{}", property, suggest(property, properties)));
-  const auto kind = static_cast<Reading::Kind>(found - properties.begin());
-  const char* const component = kind < Reading::Kind::travel_x ? "body" : "model";
-  if (kind > Reading::Kind::z && !outline_.nodes[*node].table[component])
-    throw Error(fmt::format(R"("{}" has no {}, and so no "{}")", name, component, property));
-  return reading(*node, kind);
+  return reading(*node, property);
 }
 
-Number NumberReader::reading(Index node, Reading::Kind kind) {
-  const auto [entry, is_new] = reading_slots_.try_emplace({node, kind}, scene_.slot_count);
-  if (is_new) scene_.readings.push_back({scene_.slot_count++, node, kind});
-  return scene_.formulas.slot(entry->second);
+Number NumberReader::reading(Index node, std::string_view name) {
+  if (const auto known = reading_slots_.find({node, name}); known != reading_slots_.end())
+    return scene_.formulas.slot(known->second);
+  Names names;
+  for (const auto& component : scene_.components) {
+    for (const NodeProperty& property : component->properties()) {
+      names.push_back(property.name);
+      if (property.name != name) continue;
+      if (!property.needs.empty() && !outline_.nodes[node].table[property.needs])
+        throw Error(fmt::format(R"("{}" has no {}, and so no "{}")", outline_.nodes[node].name,
+                                property.needs, name));
+      scene_.readings.push_back({scene_.slot_count, node, property});
+      reading_slots_[{node, property.name}] = scene_.slot_count;
+      return scene_.formulas.slot(scene_.slot_count++);
+    }
+  }
+  throw Error(fmt::format("a node has no \"{}\"{}", name, suggest(name, names)));
 }
 
 }  // namespace sinew::detail

@@ -45,13 +45,13 @@ class NumberReader {
   Number3 animated(const Field& field, const ReadVector& read);
   Number look_up(std::string_view name);
   Number reading(std::string_view node_name, std::string_view property);
-  Number reading(Index node, Reading::Kind kind);
+  Number reading(Index node, std::string_view name);
 
   const Outline& outline_;
   SceneData& scene_;
   const Scope* scope_ = &outline_.scopes.front();
   std::optional<Index> node_;
-  std::map<std::pair<Index, Reading::Kind>, Index> reading_slots_;
+  std::map<std::pair<Index, std::string_view>, Index> reading_slots_;
 };
 
 }  // namespace sinew::detail

@@ -10,8 +10,8 @@
 namespace sinew::detail {
 namespace {
 
-constexpr size_t most_nodes = 2'000'000;
-constexpr size_t deepest_groups = 64;
+constexpr size_t max_nodes = 2'000'000;
+constexpr size_t max_group_depth = 64;
 
 Names keys_of(const Field& table) {
   Names names;
@@ -19,10 +19,19 @@ Names keys_of(const Field& table) {
   return names;
 }
 
+Names node_keys() {
+  Names keys{"translate", "rotate", "scale", "visible", "repeat", "use", "values", "materials"};
+  for (const auto& component : make_components()) {
+    const Names own = component->keys();
+    keys.insert(keys.end(), own.begin(), own.end());
+  }
+  return keys;
+}
+
 void check_size(glm::dvec2 nodes_and_values, const Field& place) {
-  if (std::max(nodes_and_values.x, nodes_and_values.y) <= most_nodes) return;
-  place.fail(fmt::format("the scene is over the limit of {} {}", most_nodes,
-                         nodes_and_values.x > most_nodes ? "nodes" : "values"));
+  if (std::max(nodes_and_values.x, nodes_and_values.y) <= max_nodes) return;
+  place.fail(fmt::format("the scene is over the limit of {} {}", max_nodes,
+                         nodes_and_values.x > max_nodes ? "nodes" : "values"));
 }
 
 /// Counts what groups and repeats would be written out as, so that too much is refused at once.
@@ -38,7 +47,7 @@ class Census {
       const Field use = node["use"];
       const glm::dvec2 each =
           glm::dvec2{1, 0} + (use ? of_group(use.text(), depth + 1) : glm::dvec2{0});
-      sum += node["repeat"] ? glm::dvec2{1, 0} + each * node["repeat"].number(0, most_nodes) : each;
+      sum += node["repeat"] ? glm::dvec2{1, 0} + each * node["repeat"].number(0, max_nodes) : each;
       check_size(sum, node);
     }
     return sum;
@@ -46,7 +55,7 @@ class Census {
 
   glm::dvec2 of_group(const std::string& name, size_t depth) {
     const auto [known, is_new] = known_.try_emplace(name, 0);
-    if (is_new && depth <= deepest_groups) known->second = nodes_and_values(groups_[name], depth);
+    if (is_new && depth <= max_group_depth) known->second = nodes_and_values(groups_[name], depth);
     return known->second;
   }
 
@@ -91,13 +100,7 @@ class Expander {
   }
 
   void add_node(const Field& table, int holder, const Scope& scope) {
-    static const Names keys{
-        "parent",      "translate", "rotate",    "scale",   "visible",
-        "orbit",       "follow",    "look_at",   "shape",   "model",
-        "light",       "camera",    "body",      "text",    "repeat",
-        "use",         "values",    "materials", "surface", "before_constraints",
-        "constraints", "rod",       "spring",    "rope",    "spawn",
-        "fly",         "volume",    "panel",     "strip",   "crowd"};
+    static const Names keys = node_keys();
     table.only(keys);
     if (table.key().empty() || table.key().find_first_of("/*,") != std::string_view::npos) {
       table.fail(fmt::format(
@@ -106,7 +109,7 @@ class Expander {
     const std::string name = scope.prefix + std::string(table.key());
     if (!table["repeat"]) return add_instance({name, table, table["parent"], holder, &scope});
 
-    const double count = table["repeat"].number(0, most_nodes);
+    const double count = table["repeat"].number(0, max_nodes);
     if (count != std::floor(count)) table["repeat"].expected("a whole number");
     const auto all = static_cast<int>(declare({name, {}, table["parent"], holder, &scope}));
     for (int i = 0; i < count; ++i) {
@@ -131,8 +134,8 @@ class Expander {
       if (group.key() == name)
         use.fail(fmt::format("a cycle: group \"{}\" is used inside itself", name));
     }
-    if (within_.size() >= deepest_groups)
-      use.fail(fmt::format("groups are nested past the limit of {}", deepest_groups));
+    if (within_.size() >= max_group_depth)
+      use.fail(fmt::format("groups are nested past the limit of {}", max_group_depth));
     const Field group = groups_[name];
     if (!group) use.fail(fmt::format("no group \"{}\"{}", name, suggest(name, keys_of(groups_))));
     std::erase(outline_.unused_groups, name);

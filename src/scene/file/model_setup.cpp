@@ -1,11 +1,11 @@
-// A node's model, and the moves, layers and state changes of its animator.
+#include "scene/file/model_setup.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "motion/repertoire_data.hpp"
 #include "runtime/suggest.hpp"
-#include "scene/file/node_reader.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -22,19 +22,45 @@ std::optional<Window> read_window(const Field& field) {
   return Window{from, plain(ends[1], 0, from)};
 }
 
+/// `others` are more names to suggest.
+ClipId read_clip(const Character& character, const Field& name, Names others = {}) {
+  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
+  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
+  for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
+  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
+}
+
+/// `true`, `false`, or a table of the parts to take.
+RootMotionOptions read_root_motion(const Character& character, const Field& field) {
+  if (field.is_flag()) return field.flag(true) ? RootMotionOptions{} : RootMotionOptions::none();
+  field.only({"horizontal", "vertical", "turn", "recentre", "smooth", "joint"});
+  const auto stated = [&](std::string_view key) {
+    return field[key] ? std::optional(field[key].flag(false)) : std::nullopt;
+  };
+  if (field["joint"]) read_joint(character, field["joint"]);
+  return {field["horizontal"].flag(true),
+          field["vertical"].flag(false),
+          stated("turn"),
+          stated("recentre"),
+          field["smooth"].flag(true),
+          field["joint"] ? field["joint"].text() : ""};
+}
+
 class OptionsReader {
  public:
   OptionsReader(Reader& reader, const Character& character, const Field& table)
       : reader_(reader), character_(character), table_(table) {
     options.blend_frames = plain(table["blend"], options.blend_frames);
     options.settle_seconds = plain(table["settle"], options.settle_seconds);
-    options.queue_length = static_cast<size_t>(plain(table["queue"], 4, 0, longest_queue));
+    options.queue_length = static_cast<size_t>(plain(table["queue"], 4, 0, max_queue_length));
     for (const Field& move : table["moves"].entries()) options.moves.push_back(read_move(move));
     for (const Field& layer : table["layers"].entries())
       options.layers.push_back(read_layer(layer));
     for (const Field& change : table["changes"].items())
       options.changes.push_back(read_change(change));
     options.base = move_name(table["play"]);
+    options.root_motion = read_root_motion(character, table["root_motion"]);
+    options.close_loops = table["close_loops"].flag(true);
   }
 
   AnimatorOptions options;
@@ -87,9 +113,9 @@ class OptionsReader {
   }
 
   Move read_move(const Field& table) {
-    table.only({"clip", "mirror", "clips", "by", "half_life", "layer", "speed", "events", "loop",
-                "blend", "blend_in", "blend_out", "transition", "priority", "cancel", "expires",
-                "hold", "active"});
+    table.only({"clip",   "mirror",  "clips", "by",       "half_life",   "layer",      "speed",
+                "events", "loop",    "blend", "blend_in", "blend_out",   "transition", "priority",
+                "cancel", "expires", "hold",  "active",   "root_motion", "close_loop"});
     Move move{.name = std::string(table.key()),
               .half_life = plain(table["half_life"], 0.1F),
               .speed = plain(table["speed"], 1, 1e-3, 1e3),
@@ -100,6 +126,8 @@ class OptionsReader {
               .expires = plain(table["expires"], forever),
               .hold = table["hold"].flag(false)};
     read_clips(table, move);
+    if (table["root_motion"]) move.root_motion = read_root_motion(character_, table["root_motion"]);
+    if (table["close_loop"]) move.close_loop = table["close_loop"].flag(true);
     for (const auto& [key, frames] :
          {std::pair("blend_in", &move.blend_in), {"blend_out", &move.blend_out}}) {
       if (const Field given = table[key] ? table[key] : table["blend"]) *frames = plain(given, 0);
@@ -109,13 +137,13 @@ class OptionsReader {
       for (const Field& known : table_["layers"].entries()) layers.push_back(known.key());
       move.layer = layers[layer.choice(layers)];
     }
-    float longest = 0;
+    float max_duration = 0;
     for (const BlendPoint& point : move.clips)
-      longest =
-          std::max(longest, character_.clips[character_.clip_id(point.clip).value()].duration());
+      max_duration = std::max(max_duration,
+                              character_.clips[character_.clip_id(point.clip).value()].duration());
     for (const Field& event : table["events"].entries()) {
       for (const Field& time : event.items())
-        move.events.push_back({std::string(event.key()), plain(time, 0, 0, longest + 1e-4)});
+        move.events.push_back({std::string(event.key()), plain(time, 0, 0, max_duration + 1e-4)});
     }
     return move;
   }
@@ -173,24 +201,19 @@ Transition read_transition(const Field& field) {
                : Transition::cross_fade;
 }
 
-ClipId read_clip(const Character& character, const Field& name, Names others) {
-  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
-  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
-  for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
-  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
-}
-
-MoveId read_move(const ActorData& actor, const Field& name) {
+MoveId ModelSetup::read_move(const Field& name) const {
   Names moves;
-  for (MoveId move = 0; move < actor.repertoire.move_count(); ++move) {
-    if (name.is_text() && actor.repertoire.move_name(move) == name.text()) return move;
-    moves.push_back(actor.repertoire.move_name(move));
+  for (MoveId move = 0; move < repertoire.move_count(); ++move) {
+    if (name.is_text() && repertoire.move_name(move) == name.text()) return move;
+    moves.push_back(repertoire.move_name(move));
   }
-  return read_clip(*actor.character, name, moves);
+  return read_clip(*character, name, moves);
 }
 
-size_t read_layer(const ActorData& actor, const Field& name) {
-  return name ? 1 + name.choice({actor.layer_names.begin(), actor.layer_names.end()}) : 0;
+size_t ModelSetup::read_layer(const Field& name) const {
+  Names layers;
+  for (size_t l = 1; l < repertoire.layer_count(); ++l) layers.push_back(repertoire.layer_name(l));
+  return name ? 1 + name.choice(layers) : 0;
 }
 
 size_t read_joint(const Character& character, const Field& name) {
@@ -199,10 +222,11 @@ size_t read_joint(const Character& character, const Field& name) {
   return joint.value();
 }
 
-ActorData read_model(Reader& reader, Index node, const Field& table) {
-  table.only({"file",  "clips", "map",    "unit",     "fps",         "up",     "skinning",
-              "play",  "speed", "travel", "material", "color",       "blend",  "settle",
-              "queue", "moves", "layers", "changes",  "expressions", "springs"});
+ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
+  table.only({"file",        "clips",   "map",         "unit",       "fps",      "up",
+              "skinning",    "play",    "speed",       "travel",     "material", "color",
+              "blend",       "settle",  "queue",       "moves",      "layers",   "changes",
+              "expressions", "springs", "root_motion", "close_loops"});
   const std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
   OptionsReader read(reader, *character, table);
@@ -213,31 +237,22 @@ ActorData read_model(Reader& reader, Index node, const Field& table) {
     if (!repertoire) table.fail(repertoire.error().what());
     made = reader.repertoires.emplace(table.identity(), std::move(repertoire).value()).first;
   }
-  ActorData actor{.node = node,
-                  .character = character,
-                  .repertoire = made->second,
-                  .values = std::move(read.values),
-                  .active = std::vector<Window>(made->second.move_count(), {0, forever}),
-                  .speed = reader.numbers.number(table["speed"], 1),
-                  .travels = table["travel"].flag(true),
-                  .material = reader.material(table["material"]),
-                  .color = reader.numbers.color(table["color"], Vec3{1})};
-  for (const std::string& name : actor.repertoire.event_names())
-    actor.events.push_back(reader.event(name));
-  for (const AnimatorLayer& layer : read.options.layers) actor.layer_names.push_back(layer.name);
+  ModelSetup setup{.node = node,
+                   .character = character,
+                   .repertoire = made->second,
+                   .values = std::move(read.values),
+                   .speed = reader.numbers.number(table["speed"], 1),
+                   .travels = table["travel"].flag(true),
+                   .material = reader.material(table["material"]),
+                   .color = reader.numbers.color(table["color"], Vec3{1})};
+  for (const std::string& name : setup.repertoire.event_names())
+    setup.events.push_back(reader.event(name));
   for (const Field& move : table["moves"].entries()) {
     if (const std::optional<Window> window = read_window(move["active"]))
-      actor.active[actor.repertoire.move_id(move.key()).value()] = *window;
+      setup.active[setup.repertoire.move_id(move.key()).value()] = *window;
   }
-  for (const Field& weight : table["expressions"].entries()) {
-    const Result<size_t> expression = character->expression_id(weight.key());
-    if (!expression) weight.fail(expression.error().what());
-    if (actor.expressions.size() == ActorData::max_expressions)
-      weight.fail("a model has at most 64 expressions");
-    actor.expressions.emplace_back(expression.value(), reader.numbers.number(weight, 0));
-    actor.constrained = true;
-  }
-  return actor;
+  reader.scene.identity = 3 * reader.scene.identity + setup.repertoire.data().identity;
+  return setup;
 }
 
 }  // namespace sinew::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "scene/file/reader.hpp"
+#include "sinew/motion/repertoire.hpp"
+
+namespace sinew::detail {
+
+/// What a node's `model` says, whether it is of one actor or of a whole crowd.
+struct ModelSetup {
+  Index node = 0;
+  std::shared_ptr<const Character> character;
+  Repertoire repertoire;
+  /// One for each value of the repertoire.
+  std::vector<Number> values;
+  /// For each event of the repertoire, the scene's.
+  std::vector<Index> events;
+  /// By move, when the volumes that name it are active, if not all through.
+  std::map<MoveId, Window> active;
+  Number speed = one;
+  bool travels = true;
+  std::optional<Index> material;
+  Number3 color = ones;
+
+  MoveId read_move(const Field& name) const;
+  /// Returns 0, the whole body, for an absent field.
+  size_t read_layer(const Field& name) const;
+};
+
+ModelSetup read_model_setup(Reader& reader, Index node, const Field& table);
+
+size_t read_joint(const Character& character, const Field& name);
+Transition read_transition(const Field& field);
+
+}  // namespace sinew::detail
