@@ -1,22 +1,24 @@
 #include <fmt/core.h>
 
 #include "runtime/suggest.hpp"
-#include "scene/data.hpp"
+#include "scene/components/crowds.hpp"
+#include "scene/components/models.hpp"
 
 namespace sinew {
 namespace {
 
-std::vector<Place> all_places(const detail::SceneData& scene) {
+std::vector<Place> all_places(const Scene& scene) {
   std::vector<Place> places;
-  for (size_t n = 0; n < scene.nodes.size(); ++n) {
-    const detail::NodeData& node = scene.nodes[n];
-    places.push_back({node.name, n});
-    for (size_t m = 0; node.crowd && m < scene.crowds[*node.crowd].count; ++m)
-      places.push_back({node.name + '/' + std::to_string(m), n, m});
-    if (!node.actor) continue;
-    const std::span<const Joint> joints = scene.actors[*node.actor].character->skeleton.joints();
+  for (size_t n = 0; n < scene.node_count(); ++n) {
+    const NodeInfo node = scene.node(n);
+    const std::string name(node.name);
+    places.push_back({name, n});
+    for (size_t m = 0; m < node.crowd_size; ++m)
+      places.push_back({name + '/' + std::to_string(m), n, m});
+    if (node.actor == nullptr) continue;
+    const std::span<const Joint> joints = node.actor->character().skeleton.joints();
     for (size_t j = 0; j < joints.size(); ++j)
-      places.push_back({node.name + '/' + joints[j].name, n, j});
+      places.push_back({name + '/' + joints[j].name, n, j});
   }
   return places;
 }
@@ -40,8 +42,42 @@ bool Scene::shows_keys() const { return data_->shows_keys; }
 std::span<const std::shared_ptr<const Shader>> Scene::shaders() const { return data_->shaders; }
 std::span<const std::string> Scene::warnings() const { return data_->warnings; }
 
+std::span<const std::string> Scene::event_names() const { return data_->event_names; }
+uint64_t Scene::tick_at(double time) const { return data_->tick_at(time); }
+size_t Scene::node_count() const { return data_->nodes.size(); }
+
+NodeInfo Scene::node(size_t index) const {
+  const detail::NodeData& own = data_->nodes.at(index);
+  NodeInfo info{own.name, own.parent};
+  if (const std::optional<detail::Index> model = detail::Models::part_of(own)) {
+    info.actor = &detail::Models::of(*data_).descriptions[*model];
+    info.repertoire = &info.actor->repertoire();
+  }
+  if (const std::optional<detail::Index> part = detail::Crowds::part_of(own)) {
+    const detail::CrowdData& crowd = detail::Crowds::of(*data_).parts[*part];
+    info.repertoire = &crowd.model.repertoire;
+    info.crowd_size = crowd.count;
+  }
+  return info;
+}
+
+std::vector<std::string_view> Scene::components(size_t node) const {
+  std::vector<std::string_view> names;
+  for (size_t c = 0; c < data_->components.size(); ++c) {
+    if (data_->nodes.at(node).part(c)) names.push_back(data_->components[c]->keys()[0]);
+  }
+  return names;
+}
+
+std::vector<Place> Scene::actors() const {
+  std::vector<Place> places;
+  for (const detail::ModelData& model : detail::Models::of(*data_).parts)
+    places.push_back({data_->nodes[model.node].name, model.node});
+  return places;
+}
+
 Result<std::vector<Place>> Scene::find(std::string_view name) const {
-  const std::vector<Place> places = all_places(*data_);
+  const std::vector<Place> places = all_places(*this);
   const bool many = name == "*" || name.ends_with("/*");
   std::vector<Place> found;
   std::vector<std::string_view> names;
@@ -51,7 +87,7 @@ Result<std::vector<Place>> Scene::find(std::string_view name) const {
     if (many && place.name.starts_with(name.substr(0, name.size() - 1))) found.push_back(place);
   }
   // "hero/Head" also finds "hero/mixamorig:Head".
-  for (const detail::ActorData& actor : data_->actors) {
+  for (const detail::ModelData& actor : detail::Models::of(*data_).parts) {
     const std::string prefix = data_->nodes[actor.node].name + '/';
     if (!name.starts_with(prefix)) continue;
     if (const Result<size_t> joint = actor.character->joint_id(name.substr(prefix.size())))

@@ -18,8 +18,6 @@ constexpr std::string_view grid_source =
 #include "scene/shaders/grid.glsl.inc"
     ;
 
-Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
-
 Material make_floor(float character_size) {
   const float cell = std::pow(10.0F, std::floor(std::log10(character_size)));
   return {.color = {0.46F, 0.48F, 0.52F, 1},
@@ -32,12 +30,10 @@ Material make_floor(float character_size) {
 
 Stage::Stage(const Character& character, std::span<const ClipId> clips)
     : character_(character),
-      tips_(character.avatar.springs.size()),
       subject_{character.name, &character, {}, {}, 0},
       floor_(make_floor(character.size)) {
   measure(clips);
-  local_ = character.skeleton.rest_pose();
-  to_model(character.skeleton, local_, subject_.pose);
+  to_model(character.skeleton, character.skeleton.rest_pose(), subject_.pose);
 }
 
 /// On the ground, under the middle of the bones. With none it is the origin, and the camera is
@@ -47,17 +43,18 @@ Vec3 Stage::body_centre() const {
   for (size_t j = 0; j < subject_.pose.joints.size(); ++j) {
     if (character_.skeleton.joints()[j].bone) bones.add(subject_.pose.joints[j].translation());
   }
-  return level(bones.centre());
+  return horizontal(bones.centre());
 }
 
 void Stage::measure(std::span<const ClipId> clips) {
+  LocalPose local = character_.skeleton.rest_pose();
   Bounds room;
   // The lowest point in each clip.
   std::vector<float> lows;
   // The camera trails the body, so a sudden reach must fit around where the body just was, too.
   std::array<Vec3, 3> centres{};
   const auto take_in = [&](bool first, Vec3 travel) {
-    to_model(character_.skeleton, local_, subject_.pose);
+    to_model(character_.skeleton, local, subject_.pose);
     centres = {body_centre(), first ? body_centre() : centres[0] + travel,
                first ? body_centre() : centres[1] + travel};
     Bounds bounds = skinned_bounds(*character_.model, subject_.pose);
@@ -68,21 +65,21 @@ void Stage::measure(std::span<const ClipId> clips) {
     lows.back() = std::min(lows.back(), bounds.min.y);
     for (const Vec3 centre : centres) room.add(Bounds{bounds.min - centre, bounds.max - centre});
   };
-  local_ = character_.skeleton.rest_pose();
   if (clips.empty()) take_in(true, Vec3{0});
   for (const ClipId id : clips) {
     const Clip& clip = character_.clips.at(id);
     const int moments = std::clamp(static_cast<int>(clip.duration() * 8), 8, 48);
     for (int m = 0; m <= moments; ++m) {
       sample(character_.skeleton, clip,
-             clip.duration() * static_cast<float>(m) / static_cast<float>(moments), local_);
+             clip.duration() * static_cast<float>(m) / static_cast<float>(moments), local);
       take_in(m == 0, character_.clip_info[id].travel / static_cast<float>(moments));
     }
   }
   if (!(room.diagonal() > 0) || !std::isfinite(room.diagonal())) room = {Vec3{-0.5F}, Vec3{0.5F}};
   middle_ = room.centre();
   radius_ =
-      std::max({0.84F * glm::length(level(room.extent())), room.extent().x, room.extent().z}) / 2;
+      std::max({0.84F * glm::length(horizontal(room.extent())), room.extent().x, room.extent().z}) /
+      2;
   half_height_ = room.extent().y / 2;
   // Feet that dip a little into the ground do not move it, and nor do a few clips that go under it.
   std::sort(lows.begin(), lows.end());
@@ -92,24 +89,25 @@ void Stage::measure(std::span<const ClipId> clips) {
                       : std::min(0.0F, room.max.y - 0.01F * room.diagonal());
 }
 
-void Stage::update(const Player& player, float seconds) {
-  sample(character_.skeleton, character_.clips, player.layers(), local_, Flavour::fast);
-  to_model(character_.skeleton, local_, subject_.pose, Flavour::fast);
-  subject_.placement = to_affine({player.offset(character_)});
-  Poser poser(character_.skeleton, local_, subject_.pose);
-  solve(poser, AvatarSprings{character_.avatar, subject_.placement}, tips_, seconds);
-  travelled_ = player.travelled();
-  const Vec3 goal = body_centre() + subject_.placement.translation() - travelled_;
+void Stage::update(const Actor& actor, float seconds) {
+  subject_.pose = actor.pose();
+  subject_.placement = actor.placement().relative_to();
+  travelled_ = subject_.placement.translation();
+  const Vec3 goal = subject_.placement.vector(body_centre() + horizontal(middle_));
   focus_ = started_ ? damp(focus_, goal, 0.25F, seconds) : goal;
+  if (!started_) heading_ = clip_heading_ = 0;
+  if (actor.animator().status().weight < 1)
+    clip_heading_ = angle_about(y_axis, z_axis, subject_.placement.column(2));
+  heading_ += damp(0.0F, std::remainder(clip_heading_ - heading_, 2 * pi), 0.25F, seconds);
   started_ = true;
 }
 
 void Stage::show(const StageView& view, Frame& frame) {
   frame.clear();
-  const Vec3 centre = travelled_ + focus_ + middle_;
+  const Vec3 centre = travelled_ + focus_ + middle_.y * y_axis;
   const float size = glm::length(Vec2{radius_, half_height_});
   Orbit orbit = view.orbit;
-  orbit.azimuth += angle_about(y_axis, z_axis, character_.forward);
+  orbit.azimuth += angle_about(y_axis, z_axis, character_.forward) + heading_;
   frame.camera = orbit.frame(centre, radius_, half_height_, view.aspect);
   const float distance = glm::distance(frame.camera.position, centre);
   frame.atmosphere = {.fog_start = distance + size, .fog_end = distance + 16 * size};

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "sinew/constraints/spring_bones.hpp"
-#include "sinew/motion/player.hpp"
-#include "sinew/scene/primitives.hpp"
+#include "sinew/actor/actor.hpp"
+#include "sinew/frame/primitives.hpp"
 
 namespace sinew {
 
@@ -27,8 +26,11 @@ class Stage {
   /// The width over the height of a picture that the character just fills.
   float natural_aspect() const { return std::clamp(radius_ / half_height_, 0.3F, 3.0F); }
 
-  /// Takes the pose from `player`, `seconds` after the last time. Allocates nothing.
-  void update(const Player& player, float seconds);
+  /// Takes the pose and the place of an actor of the character, `seconds` after the last time. It
+  /// allocates nothing.
+  void update(const Actor& actor, float seconds);
+  /// Makes the camera jump to the next update, rather than trail toward it.
+  void cut() { started_ = false; }
 
   /// Replaces what is in `frame`.
   void show(const StageView& view, Frame& frame);
@@ -39,14 +41,15 @@ class Stage {
   Vec3 body_centre() const;
 
   const Character& character_;
-  LocalPose local_;
-  /// Of the spring bones of its avatar.
-  std::vector<BoneTip> tips_;
   Subject subject_;
   Vec3 travelled_{0};
   /// From `travelled_` to where the camera looks. It trails the body, so that sway does not shake
   /// it.
   Vec3 focus_{0};
+  /// Radians about Y. The camera comes round to where the character faced as its clip began, so
+  /// that a clip that turns does not leave the later ones seen from behind.
+  float heading_ = 0;
+  float clip_heading_ = 0;
   bool started_ = false;
   /// What the camera keeps in view, around the focus.
   Vec3 middle_{0};

@@ -1,60 +1,28 @@
 #include "sinew/scene/world.hpp"
 
-#include <bit>
-
-#include "runtime/polyfills.hpp"
 #include "runtime/require.hpp"
-#include "scene/stepper.hpp"
-#include "sinew/math/rotation.hpp"
+#include "scene/components/crowds.hpp"
+#include "scene/components/models.hpp"
+#include "scene/components/volumes.hpp"
 
 namespace sinew {
-namespace detail {
-namespace {
 
-/// Multiplies as FNV does, a word at a time, and rotates so that high bits reach low ones.
-struct Hash {
-  uint64_t value = 0xcbf29ce484222325;
-
-  void add(uint64_t word) { value = std::rotl((value ^ word) * 0x100000001b3, 29); }
-  void add(double number) { add(bit_cast<uint64_t>(number)); }
-  void add(Vec3 v) {
-    for (int c = 0; c < 3; ++c) add(double{v[c]});
-  }
-  void add(const Affine& matrix) {
-    for (int c = 0; c < 4; ++c) add(matrix.column(c));
-  }
-};
-
-}  // namespace
-}  // namespace detail
+using detail::Crowds;
+using detail::Models;
 
 World::World(Scene scene, uint32_t seed)
     : scene_(std::move(scene)), state_(std::make_unique<detail::WorldState>()) {
   const detail::SceneData& data = scene_.data();
-  state_->camera = data.first_camera ? static_cast<int>(*data.first_camera) : -1;
   state_->slots.resize(data.slot_count);
   state_->slots[detail::seed_slot] = seed;
-  state_->nodes.resize(data.nodes.size());
-  state_->movers.resize(data.bodies.size());
-  for (const detail::ActorData& actor : data.actors)
-    state_->actors.push_back({Animator(actor.repertoire)});
-  for (const detail::CrowdData& crowd : data.crowds)
-    state_->crowds.push_back({Crowd(crowd.model.repertoire, crowd.count)});
   state_->rates.resize(data.values.size());
-  state_->feet.resize(data.feet);
-  state_->tips.resize(data.tips);
-  state_->rods.resize(data.rods.size());
-  state_->weights.resize(data.springs.size());
-  state_->rope_points.resize(data.rope_points);
-  state_->previous_rope_points.resize(data.rope_points);
-  state_->random.state = seed;
-  state_->spawn_waits.resize(data.spawners.size());
-  state_->lives.resize(data.lives.size());
-  state_->volumes.resize(data.volumes.size());
-  state_->followers.resize(data.follows.size(), Vec3{0});
-  state_->events.resize(data.most_events);
-  state_->happenings.resize(data.most_events);
-  detail::Stepper(data, *state_).begin();
+  state_->nodes.resize(data.nodes.size());
+  state_->placements.resize(data.nodes.size());
+  state_->events.happenings.resize(data.max_events);
+  state_->events.described.resize(data.max_events);
+  for (const auto& component : data.components)
+    state_->components.emplace_back(component->make_state());
+  detail::Tick(data, *state_, {}).begin();
   state_->previous_slots = state_->slots;
 }
 
@@ -74,32 +42,101 @@ World& World::operator=(const World& other) {
 uint64_t World::tick() const { return state_->tick; }
 
 std::span<const Event> World::events() const {
-  return {state_->events.data(), state_->event_count};
+  return {state_->events.described.data(), state_->events.count};
 }
 
 void World::step(std::span<const KeyEvent> input, const ParallelFor& parallel_for) {
   for (const KeyEvent& event : input)
     require(event.key < scene_.keys().size(), "the scene has no such key");
-  if (++state_->tick > 1) state_->event_count = state_->answered = 0;
+  if (++state_->tick > 1) state_->events.count = state_->events.answered = 0;
   state_->previous_slots = state_->slots;
-  detail::Stepper(scene_.data(), *state_).step(input, parallel_for);
+  detail::Tick(scene_.data(), *state_, parallel_for).step(input);
 }
 
-Affine World::matrix(const Place& place) const {
-  const Affine& node = state_->nodes.at(place.node).world;
+Affine World::matrix(const Place& place) const { return precise_matrix(place).relative_to(); }
+
+WorldMatrix World::precise_matrix(const Place& place) const {
+  const detail::SceneData& data = scene_.data();
+  const WorldMatrix& node = state_->nodes.at(place.node).world;
   if (place.joint == Place::no_joint) return node;
-  if (const std::optional<detail::Index> crowd = scene_.data().nodes[place.node].crowd) {
-    const auto [position, heading] = state_->crowds[*crowd].crowd.stand(place.joint);
-    return node * to_affine({position, axis_angle(y_axis, heading)});
+  if (const std::optional<detail::Index> crowd = Crowds::part_of(data.nodes[place.node])) {
+    const detail::Instant now{data, {time(), state_->slots}};
+    return node * to_matrix(Crowds::of(data).parts[*crowd].placement(
+                      now, Crowds::state(*state_)[*crowd], place.joint));
   }
-  const auto& actor = state_->actors[scene_.data().nodes[place.node].actor.value()];
-  return node * actor.pose.joints.at(place.joint);
+  const Actor* const own = actor(place);
+  require(own != nullptr, "the node has no model, and so no joints");
+  return node * own->pose().joints.at(place.joint);
+}
+
+bool World::is_shown(const Place& place) const { return state_->nodes.at(place.node).shown; }
+
+const Actor* World::actor(const Place& place) const {
+  return Models::actor_of(scene_.data(), *state_, place.node);
 }
 
 const Animator* World::animator(const Place& place) const {
-  const std::optional<detail::Index> actor = scene_.data().nodes.at(place.node).actor;
-  return actor ? &state_->actors[*actor].animator : nullptr;
+  const Actor* const own = actor(place);
+  return own != nullptr ? &own->animator() : nullptr;
 }
+
+std::vector<VolumeInfo> World::volumes() const {
+  std::vector<VolumeInfo> list;
+  for (const detail::VolumeData& data : detail::Volumes::of(scene_.data()).parts) {
+    const detail::VolumeState& own = detail::Volumes::state(*state_).volumes[list.size()];
+    list.push_back({data.node,
+                    {Vec3{own.to.a}, Vec3{own.to.b}, own.to.radius},
+                    own.active,
+                    !data.meets.empty()});
+  }
+  return list;
+}
+
+namespace {
+
+/// Calls `direct` with the animator of a node, or with its crowd and the member that is meant.
+template <class Direct>
+auto with_player(const detail::SceneData& scene, detail::WorldState& state, const Place& place,
+                 Direct direct) {
+  const detail::NodeData& node = scene.nodes.at(place.node);
+  if (const std::optional<detail::Index> model = Models::part_of(node))
+    return direct(Models::state(state)[*model].actor.animator());
+  require(Crowds::part_of(node) && place.joint != Place::no_joint,
+          "only a node with a model, or a member of a crowd, has moves");
+  return direct(Crowds::state(state)[node.parts[Crowds::index]].crowd, place.joint);
+}
+
+}  // namespace
+
+Animator::Queued World::queue(const Place& place, MoveId action) {
+  return with_player(scene_.data(), *state_, place,
+                     [&](auto& player, auto... member) { return player.queue(member..., action); });
+}
+
+void World::play(const Place& place, MoveId base, float seconds) {
+  with_player(scene_.data(), *state_, place,
+              [&](auto& player, auto... member) { player.play(member..., base, seconds); });
+}
+
+void World::place(const Place& place, const WorldTransform& placement) {
+  const detail::SceneData& data = scene_.data();
+  const detail::NodeData& node = data.nodes.at(place.node);
+  require(place.joint == Place::no_joint, "only a whole node can be placed");
+  const auto& [translation, rotation, scale] = placement;
+  require(std::isfinite(glm::dot(translation, translation) + glm::dot(rotation, rotation) +
+                        glm::dot(scale, scale)),
+          "the placement is not finite");
+  const WorldPoint position =
+      detail::parent_matrix(data, *state_, static_cast<detail::Index>(place.node))
+          .point(translation);
+  for (size_t c = 0; c < data.components.size(); ++c) {
+    if (const std::optional<detail::Index> part = node.part(c))
+      data.components[c]->relocate(*state_, *part, position);
+  }
+  state_->placements[place.node] = {translation, glm::normalize(rotation), scale};
+}
+
+void World::release(const Place& place) { state_->placements.at(place.node).reset(); }
 
 double World::value(size_t index) const {
   require(index < scene_.value_names().size(), "the scene has no such value");
@@ -110,43 +147,6 @@ void World::set_value(size_t index, double number) {
   require(scene_.value_start(index).has_value() && std::isfinite(number),
           "only a constant value can be set, and only to a finite number");
   state_->slots[detail::seed_slot + 1 + index] = number;
-}
-
-uint64_t World::checksum() const {
-  detail::Hash hash;
-  hash.add(state_->tick);
-  hash.add(static_cast<uint64_t>(state_->camera));
-  for (const double slot : state_->slots) hash.add(slot);
-  for (const auto& node : state_->nodes) {
-    hash.add(node.world);
-    hash.add(static_cast<uint64_t>(node.forced) * 2 + (node.shown ? 1 : 0));
-  }
-  for (const auto& mover : state_->movers) {
-    hash.add(mover.body.velocity);
-    hash.add(mover.body.spin);
-    hash.add(uint64_t{mover.bounces} * 2 + (mover.active ? 1 : 0));
-  }
-  for (const auto& actor : state_->actors) {
-    for (const Affine& joint : actor.pose.joints) hash.add(joint);
-    for (const float weight : actor.pose.morph_weights) hash.add(double{weight});
-    const Animator::Status status = actor.animator.status();
-    hash.add(Vec3(status.playing.value_or(0), status.time, status.weight));
-    for (const Request& request : status.waiting) hash.add(uint64_t{request.move});
-  }
-  for (const auto& [crowd, constants] : state_->crowds) {
-    std::array<Layer, 2 * most_blend_points> room;
-    for (size_t m = 0; m < crowd.size(); ++m) {
-      hash.add(crowd.stand(m).position);
-      hash.add(double{crowd.stand(m).heading});
-      for (const auto [clip, time, weight] : crowd.layers(m, room))
-        hash.add(Vec3(clip, time, weight));
-    }
-  }
-  for (const auto& weight : state_->weights) hash.add(weight.mass.velocity);
-  for (const Particle& point : state_->rope_points) hash.add(point.position);
-  for (const double wait : state_->spawn_waits) hash.add(wait);
-  hash.add(state_->random.state);
-  return hash.value;
 }
 
 }  // namespace sinew

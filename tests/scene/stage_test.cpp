@@ -32,15 +32,15 @@ TEST(Camera, LooksAtItsTargetAndStaysLevelEvenStraightUpOrDown) {
 TEST(Stage, KeepsARunnerInThePictureAndLargeInIt) {
   for (const float aspect : {0.5F, 16.0F / 9}) {
     Stage stage(mannequin(), running);
-    Player player;
-    player.play(mannequin(), running[0]);
+    Actor actor(ActorDescription::make(mannequin()).value());
+    actor.animator().play(running[0], 0, Transition::cut);
     Frame frame;
     const Mesh& mesh = mannequin().model->meshes[0];
     SkinnedMesh body{mesh.positions, mesh.normals};
     Bounds seen;
     for (int step = 0; step < 100; ++step) {
-      player.advance(mannequin(), 0.1F);
-      stage.update(player, 0.1F);
+      actor.step(0.1F);
+      stage.update(actor, 0.1F);
       stage.show({.aspect = aspect}, frame);
       skin(mesh, {frame.matrices, {}, body.positions, body.normals});
       for (const Vec3 position : body.positions) {
@@ -59,15 +59,15 @@ TEST(Stage, KeepsARunnerInThePictureAndLargeInIt) {
 
 TEST(Stage, PlayingAllocatesNothing) {
   Stage stage(mannequin(), running);
-  Player player;
-  player.play(mannequin(), 1);
+  Actor actor(ActorDescription::make(mannequin()).value());
+  actor.animator().play(1);
   Frame frame;
   stage.show({.skeleton = true}, frame);
   const size_t before = allocation_count();
-  player.play(mannequin(), 2);
+  actor.animator().play(2);
   for (int step = 0; step < 100; ++step) {
-    player.advance(mannequin(), 0.02F);
-    stage.update(player, 0.02F);
+    actor.step(0.02F);
+    stage.update(actor, 0.02F);
     stage.show({.skeleton = true}, frame);
   }
   EXPECT_EQ(allocation_count(), before);

@@ -4,7 +4,7 @@
 
 #include "sinew/scene/world.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// Runs a world on for so many seconds, and gives all that it did as binary glTF with one
 /// animation: its nodes, shapes, characters, ropes and lights, and a camera "view" that makes the

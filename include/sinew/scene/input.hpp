@@ -6,8 +6,9 @@
 
 #include "sinew/scene/scene.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// One key that goes down or up.
 struct KeyEvent {
   /// An index into the scene's `keys()`.
   size_t key = 0;
@@ -21,10 +22,10 @@ class Recording {
   /// is not before its time; a press is let go a tick later. `#` starts a comment.
   static Result<Recording> load(const std::filesystem::path& file, const Scene& scene);
 
-  /// For the step that arrives at `tick`.
+  /// Returns the key events of the step that arrives at `tick`.
   std::span<const KeyEvent> at(uint64_t tick) const;
 
-  /// Of keys that the scene does not use.
+  /// Returns a warning for each key in the file that the scene does not use.
   std::span<const std::string> warnings() const { return warnings_; }
 
  private:

@@ -5,30 +5,42 @@
 #include <span>
 #include <vector>
 
-#include "sinew/motion/animator.hpp"
+#include "sinew/actor/actor.hpp"
 #include "sinew/runtime/parallel.hpp"
 #include "sinew/scene/input.hpp"
 
-namespace sinew {
+namespace sinew::detail {
+struct WorldState;
+}
 
+namespace SINEW_EXPORT sinew {
+
+/// Something that happened in a world. Its texts live as long as the scene.
 struct Event {
-  /// It lives as long as the scene.
   std::string_view name;
-  /// The node that it happened to, or empty.
+  /// The node that it happened to, or a member of a crowd such as "people/7". It may be empty.
   std::string_view node;
-  /// The node whose volume it met, or empty.
+  /// For a contact, the node whose volume was met.
   std::string_view other;
 };
 
-namespace detail {
-struct WorldState;
-}
+/// One of a world's hit volumes, for a tool that draws them.
+struct VolumeInfo {
+  size_t node = 0;
+  /// Where it is in the world.
+  Capsule capsule;
+  /// False while it waits for the action that its `during` names.
+  bool active = false;
+  /// Whether it looks for contacts, rather than only being met.
+  bool seeks = false;
+};
 
 /// A scene in motion. It reads no clock, so the same scene, seed and input give the same bits, and
 /// a copy is a snapshot.
 class World {
  public:
-  /// At tick 0. The seed is for spawners, and for `random` and `noise` in expressions.
+  /// Makes the world at tick 0. The seed is for spawners, and for `random` and `noise` in
+  /// expressions.
   explicit World(Scene scene, uint32_t seed = 0);
   World(const World& other);
   World(World&& other) noexcept;
@@ -39,29 +51,52 @@ class World {
   /// Advances one tick, and allocates nothing. Crowds use the threads.
   void step(std::span<const KeyEvent> input = {}, const ParallelFor& parallel_for = {});
 
-  void save(Snapshot& snapshot) const;
-  /// From then on it does, bit for bit, what the saved one did; only drawing between that tick and
-  /// the one before differs. A snapshot that is damaged, or of another scene or version, is
-  /// refused.
-  Result<void> restore(std::span<const std::byte> snapshot);
+  // ---- What the host tells it. Each takes effect in the next step.
+
+  /// Changes a value for which the scene has a `value_start`, as the action `set` does.
+  void set_value(size_t index, double number);
+  /// Direct the model of a node, or one member of a crowd, as `Animator::queue` and
+  /// `Animator::play` do. The node's `NodeInfo::repertoire` gives the `MoveId`.
+  Animator::Queued queue(const Place& place, MoveId action);
+  void play(const Place& place, MoveId base, float seconds = 0.25F);
+  /// Replaces a node's own `translate`, `rotate` and `scale`, which are in its parent's space. Its
+  /// root motion, body, flight or spring goes on from there.
+  void place(const Place& place, const WorldTransform& placement);
+  /// Gives a node that was placed its own numbers back.
+  void release(const Place& place);
+
+  // ---- What the host reads.
 
   const Scene& scene() const { return scene_; }
   uint64_t tick() const;
   double time() const { return static_cast<double>(tick()) / scene_.tick_rate(); }
 
-  /// In world space.
+  /// Return the matrix from the space of a node, a joint or a crowd's member to the world. The
+  /// second stays precise far from the origin.
   Affine matrix(const Place& place) const;
-  /// Of the model of that node, or null if it has none.
+  WorldMatrix precise_matrix(const Place& place) const;
+  /// Returns whether a node is drawn: it is visible, spawned, and under nothing that is hidden.
+  bool is_shown(const Place& place) const;
+  /// Return a node's model, or null if it has none or is a crowd.
+  const Actor* actor(const Place& place) const;
   const Animator* animator(const Place& place) const;
-  /// By its index in the scene's `value_names()`.
+  /// Returns a value by its index in the scene's `value_names()`.
   double value(size_t index) const;
-  /// Changes one for which the scene has a `value_start`, as the action `set` does.
-  void set_value(size_t index, double number);
-  /// What happened in the last step. Those of time 0 count as the first step's.
+  /// Returns what happened in the last step. The events of time 0 count as the first step's.
   std::span<const Event> events() const;
-  /// Of all the state.
+  std::vector<VolumeInfo> volumes() const;
+
+  // ---- Snapshots.
+
+  /// Replaces the snapshot's bytes with all of the world's state.
+  void save(Snapshot& snapshot) const;
+  /// Makes this world go on, bit for bit, as the saved one did. It refuses a snapshot that is
+  /// damaged, or is of another scene or version.
+  Result<void> restore(std::span<const std::byte> snapshot);
+  /// Returns a hash of all that a snapshot holds, which is the same on every platform.
   uint64_t checksum() const;
 
+  /// For Sinew's own use.
   const detail::WorldState& state() const { return *state_; }
 
  private:
