@@ -1,6 +1,6 @@
 # What the command line, the window and the web page share.
 add_library(sinew_show STATIC
-  inputs.cpp progress.cpp threads.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp
+  inputs.cpp progress.cpp threads.cpp show/blend.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp
   show/show.cpp)
 sinew_configure(sinew_show)
 target_link_libraries(sinew_show PUBLIC sinew::render fmt::fmt nlohmann_json::nlohmann_json)

@@ -15,9 +15,9 @@ Json describe(const World& world, std::span<const Place> traced) {
             {"values", Json::object()},
             {"events", Json::array()}};
   for (const Place& place : traced) {
-    const Transform at = to_transform(world.matrix(place));
-    json["nodes"][place.name] = {{"position", to_json(at.translation)},
-                                 {"rotation", to_json(at.rotation)}};
+    const WorldMatrix at = world.precise_matrix(place);
+    json["nodes"][place.name] = {{"position", to_json(at.origin)},
+                                 {"rotation", to_json(at.rotation())}};
   }
   const std::span<const std::string> names = world.scene().value_names();
   for (size_t v = 0; v < names.size(); ++v) {
@@ -38,7 +38,7 @@ void print_text(const World& world, std::span<const Place> traced) {
   std::string line =
       fmt::format("{:6} {:9.4f} s  {:016x}", world.tick(), world.time(), world.checksum());
   for (const Place& place : traced) {
-    const Vec3 at = world.matrix(place).translation();
+    const WorldPoint at = world.precise_matrix(place).origin;
     line += fmt::format("  {} ({:.4f} {:.4f} {:.4f})", place.name, at.x, at.y, at.z);
   }
   for (const auto& [name, node, other] : world.events())

@@ -1,10 +1,7 @@
 // Animators, and the points of the skin that they move.
 
-#include "sinew/motion/animator.hpp"
-
 #include "c/boundary.hpp"
-#include "sinew/constraints/surface.hpp"
-#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/actor/actor.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 using namespace sinew;
@@ -12,25 +9,21 @@ using namespace sinew::c;
 
 struct SinewAnimator {
   std::shared_ptr<const Character> character;
-  Animator animator;
+  Actor actor;
   Snapshot snapshot;
-  /// Worked out when they are first wanted after a change.
-  mutable bool posed = false;
-  mutable ModelPose pose;
-  mutable std::vector<Affine> palette;
+  /// It is worked out when it is first wanted after a change.
+  mutable bool has_palette = false;
+  mutable std::vector<Affine> kept_palette;
 
-  Animator& change() {
-    posed = false;
-    return animator;
+  Actor& change() {
+    has_palette = false;
+    return actor;
   }
 
-  const SinewAnimator& with_pose() const {
-    if (posed) return *this;
-    palette.resize(character->model->skin.size());
-    to_model(character->skeleton, animator.pose(), pose);
-    to_palette(character->model->skin, pose, palette);
-    posed = true;
-    return *this;
+  std::span<const Affine> palette() const {
+    kept_palette.resize(character->model->skin.size());
+    if (!std::exchange(has_palette, true)) actor.write_palette(kept_palette);
+    return kept_palette;
   }
 
   MoveId move(size_t clip) const {
@@ -46,11 +39,15 @@ struct SinewSurfacePoint {
 
 namespace {
 
-Repertoire repertoire_of(const SinewCharacter& handle, const std::string& base) {
-  const std::lock_guard lock(handle.repertoires_mutex);
-  if (!handle.repertoires.contains(base))
-    handle.repertoires.emplace(base, Repertoire::make(*handle.character, {.base = base}).value());
-  return handle.repertoires.at(base);
+ActorDescription describe(const SinewCharacter& handle, const std::string& base) {
+  const std::lock_guard lock(handle.descriptions_mutex);
+  if (!handle.descriptions.contains(base))
+    handle.descriptions.emplace(
+        base, ActorDescription::make(handle.character,
+                                     Repertoire::make(*handle.character, {.base = base}).value(),
+                                     {.apply_root_motion = false})
+                  .value());
+  return handle.descriptions.at(base);
 }
 
 void copy_out(std::span<const Affine> matrices, SinewMatrix* array, size_t capacity) {
@@ -64,44 +61,45 @@ SinewStatus sinew_animator_create(const SinewCharacter* character, const char* b
                                   SinewAnimator** animator) {
   return guard([&] {
     SinewAnimator*& result = *given(animator);
-    Repertoire repertoire = repertoire_of(*given(character), base != nullptr ? base : "");
-    result = new SinewAnimator{character->character, Animator(std::move(repertoire))};
+    Actor actor(describe(*given(character), base != nullptr ? base : ""));
+    result = new SinewAnimator{character->character, std::move(actor)};
   });
 }
 
 void sinew_animator_free(SinewAnimator* animator) { delete animator; }
 
 SinewStatus sinew_animator_play(SinewAnimator* animator, size_t clip, float seconds) {
-  return guard([&] { given(animator)->change().play(animator->move(clip), seconds); });
+  return guard([&] { given(animator)->actor.animator().play(animator->move(clip), seconds); });
 }
 
 SinewStatus sinew_animator_queue(SinewAnimator* animator, size_t clip, SinewQueued* queued) {
   static_assert(static_cast<int>(Animator::Queued::waiting) == SINEW_WAITING &&
                 static_cast<int>(Animator::Queued::refused) == SINEW_REFUSED);
   return guard([&] {
-    const Animator::Queued result = given(animator)->change().queue(animator->move(clip));
+    const Animator::Queued result = given(animator)->actor.animator().queue(animator->move(clip));
     if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
   });
 }
 
 SinewStatus sinew_animator_cancel(SinewAnimator* animator, float seconds) {
-  return guard([&] { given(animator)->change().cancel(0, seconds); });
+  return guard([&] { given(animator)->actor.animator().cancel(0, seconds); });
 }
 
 SinewStatus sinew_animator_advance(SinewAnimator* animator, float seconds) {
-  return guard([&] { given(animator)->change().advance(seconds); });
+  return guard([&] { given(animator)->change().step(seconds); });
 }
 
 SinewStatus sinew_animator_move(const SinewAnimator* animator, SinewTransform* placement) {
   return guard([&] {
-    *placement = to_c(given(animator)->animator.root_motion().move(from_c(*given(placement))));
+    *placement =
+        to_c(given(animator)->actor.animator().root_motion().move(from_c(*given(placement))));
   });
 }
 
 SinewStatus sinew_animator_local_pose(const SinewAnimator* animator, SinewTransform* joints,
                                       size_t capacity) {
   return guard([&] {
-    const LocalPose& pose = given(animator)->animator.pose();
+    const LocalPose& pose = given(animator)->actor.local_pose();
     const std::span out = room(joints, capacity, pose.joint_count());
     for (size_t j = 0; j < out.size(); ++j) out[j] = to_c(pose.joint(j));
   });
@@ -109,21 +107,21 @@ SinewStatus sinew_animator_local_pose(const SinewAnimator* animator, SinewTransf
 
 SinewStatus sinew_animator_model_pose(const SinewAnimator* animator, SinewMatrix* joints,
                                       size_t capacity) {
-  return guard([&] { copy_out(given(animator)->with_pose().pose.joints, joints, capacity); });
+  return guard([&] { copy_out(given(animator)->actor.pose().joints, joints, capacity); });
 }
 
 SinewStatus sinew_animator_palette(const SinewAnimator* animator, SinewMatrix* palette,
                                    size_t capacity) {
-  return guard([&] { copy_out(given(animator)->with_pose().palette, palette, capacity); });
+  return guard([&] { copy_out(given(animator)->palette(), palette, capacity); });
 }
 
 SinewStatus sinew_animator_skin(const SinewAnimator* animator, size_t mesh, SinewVec3* positions,
                                 SinewVec3* normals, size_t capacity) {
   return guard([&] {
-    const std::vector<Mesh>& meshes = given(animator)->with_pose().character->model->meshes;
+    const std::vector<Mesh>& meshes = given(animator)->character->model->meshes;
     require(mesh < meshes.size(), "the character has no such mesh");
     const size_t count = meshes[mesh].positions.size();
-    skin(meshes[mesh], {animator->palette, animator->pose.morph_weights,
+    skin(meshes[mesh], {animator->palette(), animator->actor.pose().morph_weights,
                         room(reinterpret_cast<Vec3*>(positions), capacity, count),
                         room(reinterpret_cast<Vec3*>(normals), capacity, count)});
   });
@@ -132,7 +130,7 @@ SinewStatus sinew_animator_skin(const SinewAnimator* animator, size_t mesh, Sine
 SinewStatus sinew_animator_save(SinewAnimator* animator, const void** bytes, size_t* size) {
   return guard([&] {
     require(bytes != nullptr && size != nullptr, "a pointer is null");
-    given(animator)->animator.save(animator->snapshot);
+    given(animator)->actor.save(animator->snapshot);
     *bytes = animator->snapshot.data();
     *size = animator->snapshot.size();
   });
@@ -167,7 +165,7 @@ SinewStatus sinew_surface_point_evaluate(const SinewSurfacePoint* point,
   return guard([&] {
     require(given(point)->character == given(animator)->character,
             "the point is of another character than the animator");
-    const SurfaceFrame found = evaluate(point->point, animator->with_pose().pose);
+    const SurfaceFrame found = evaluate(point->point, animator->actor.pose());
     *given(frame) = {to_c(found.position), to_c(found.normal), to_c(found.tangent)};
   });
 }

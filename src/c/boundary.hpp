@@ -6,15 +6,15 @@
 
 #include "runtime/require.hpp"
 #include "sinew.h"
-#include "sinew/motion/repertoire.hpp"
+#include "sinew/actor/description.hpp"
 
 /// What the C API's functions share: all that happens between C and C++.
 
 struct SinewCharacter {
   std::shared_ptr<const sinew::Character> character;
   /// By the name of the base; each is made for the first animator that wants it.
-  mutable std::map<std::string, sinew::Repertoire> repertoires;
-  mutable std::mutex repertoires_mutex;
+  mutable std::map<std::string, sinew::ActorDescription> descriptions;
+  mutable std::mutex descriptions_mutex;
 };
 
 namespace sinew::c {

@@ -16,7 +16,7 @@
 namespace sinew::app {
 namespace {
 
-constexpr float steepest = radians(89);
+constexpr float max_elevation = radians(89);
 
 Orbit parse_orbit(const ShowOptions& options) {
   Orbit orbit{.zoom = options.zoom};
@@ -50,8 +50,9 @@ class ClipShow final : public Show {
         character_(load(options.inputs, options.files_read)),
         clips_(choose_clips(character_, options.clips)),
         playlist_(character_, clips_,
-                  {.least_seconds = repeat_cycles || clips_.size() > 1 ? 2.5F : 0}),
-        stage_(character_, clips_) {
+                  {.min_seconds = repeat_cycles || clips_.size() > 1 ? 2.5F : 0}),
+        stage_(character_, clips_),
+        actor_(ActorDescription::make(character_, {playlist_moves(character_)}).value()) {
     step(0);
   }
 
@@ -69,16 +70,14 @@ class ClipShow final : public Show {
     stage_.show(view_, frame);
   }
 
-  std::string caption() const override {
-    return clips_.empty() ? "rest pose" : name(player_.layers().back().clip);
-  }
+  std::string caption() const override { return clips_.empty() ? "rest pose" : name(clip()); }
 
   float natural_aspect() const override { return stage_.natural_aspect(); }
 
   void key(std::string_view name, bool down) override {
     if (!down) return;
     if (name == "s") view_.skeleton = !view_.skeleton;
-    if (name == "a") picked_ = false;
+    if (name == "a") picked_.reset();
     if (clips_.empty()) return;
     const size_t index = playing().value_or(0);
     if (name == "right") play((index + 1) % clips_.size());
@@ -88,7 +87,8 @@ class ClipShow final : public Show {
 
   void orbit(Vec2 turn, float zoom) override {
     view_.orbit.azimuth += turn.x;
-    view_.orbit.elevation = std::clamp(view_.orbit.elevation + turn.y, -steepest, steepest);
+    view_.orbit.elevation =
+        std::clamp(view_.orbit.elevation + turn.y, -max_elevation, max_elevation);
     view_.orbit.zoom = std::clamp(view_.orbit.zoom * zoom, 0.05F, 20.0F);
   }
 
@@ -96,11 +96,11 @@ class ClipShow final : public Show {
 
   Timeline timeline() override {
     if (clips_.empty()) return {};
-    const auto [clip, time, weight] = player_.layers().back();
+    const ClipId clip = this->clip();
     const ClipInfo& info = character_.clip_info[clip];
     if (!contacts_.contains(clip))
       contacts_[clip] = find_contacts(character_.skeleton, character_.clips[clip], false);
-    return {.time = time,
+    return {.time = actor_.animator().status().time,
             .length = character_.clips[clip].duration(),
             .step = 1 / info.frame_rate,
             .contacts = {contacts_[clip][0].planted, contacts_[clip][1].planted}};
@@ -108,23 +108,20 @@ class ClipShow final : public Show {
 
   void seek(double time) override {
     if (clips_.empty()) return;
-    const ClipId clip = player_.layers().back().clip;
-    picked_ = true;
-    player_ = {};
-    player_.play(character_, clip);
-    // At its very end, a loop would be at its start.
-    time_ = std::clamp<double>(time, 0, std::nextafter(character_.clips[clip].duration(), 0.0F));
-    player_.advance(character_, static_cast<float>(time_));
-    stage_.update(player_, 1e3F);
+    const std::array<ClipId, 1> alone{clip()};
+    picked_.emplace(character_, alone);
+    actor_ = Actor(actor_.description());
+    stage_.cut();
+    // At its very end, it would start again.
+    time_ =
+        std::clamp<double>(time, 0, std::nextafter(character_.clips[alone[0]].duration(), 0.0F));
+    step(static_cast<float>(time_));
   }
 
   std::span<const Subject> subjects() const override { return {&stage_.subject(), 1}; }
 
   std::vector<Blend> blends(size_t /*subject*/) const override {
-    Blend blend;
-    for (const Layer& layer : player_.layers())
-      blend.parts.push_back({name(layer.clip), layer.weight});
-    return {blend};
+    return blends_of(actor_.animator());
   }
 
   std::vector<KeyBinding> keys() const override {
@@ -137,23 +134,25 @@ class ClipShow final : public Show {
   std::span<const ClipId> clips() const override { return clips_; }
   std::optional<size_t> playing() const override {
     if (clips_.empty()) return std::nullopt;
-    return std::find(clips_.begin(), clips_.end(), player_.layers().back().clip) - clips_.begin();
+    return std::find(clips_.begin(), clips_.end(), clip()) - clips_.begin();
   }
   void play(size_t index) override {
     if (index >= clips_.size()) return;
-    picked_ = true;
-    player_.play(character_, clips_[index]);
+    picked_.emplace(character_, std::span(clips_).subspan(index, 1));
+    step(0);
   }
 
  private:
   static constexpr std::string_view number_keys = "1234567890";
 
+  ClipId clip() const { return actor_.animator().status().playing.value_or(0); }
   std::string name(ClipId clip) const { return one_line(character_.clip_info[clip].name); }
 
   void step(float seconds) {
-    picked_ ? player_.advance(character_, seconds)
-            : playlist_.advance(character_, player_, seconds);
-    stage_.update(player_, seconds);
+    (picked_ ? *picked_ : playlist_).advance(actor_.animator(), seconds, [this](float piece) {
+      actor_.step(piece);
+    });
+    stage_.update(actor_, seconds);
   }
 
   StageView view_;
@@ -161,10 +160,10 @@ class ClipShow final : public Show {
   std::vector<ClipId> clips_;
   Playlist playlist_;
   Stage stage_;
-  Player player_;
+  Actor actor_;
   std::map<ClipId, std::array<FootContacts, 2>> contacts_;
-  /// A key has taken over from the playlist.
-  bool picked_ = false;
+  /// The one clip that a key has put in place of the playlist.
+  std::optional<Playlist> picked_;
   double time_ = 0;
 };
 

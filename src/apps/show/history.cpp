@@ -5,17 +5,16 @@
 #include <fmt/core.h>
 
 #include "apps/threads.hpp"
-#include "scene/state.hpp"
 
 namespace sinew::app {
 namespace {
 
-constexpr size_t most_copies = 32;
-constexpr size_t most_marks = 8192;
+constexpr size_t max_copies = 32;
+constexpr size_t max_marks = 8192;
 
 template <class T>
 void keep_latest(std::vector<T>& list) {
-  if (list.size() > most_marks) list.erase(list.begin(), list.begin() + most_marks / 4);
+  if (list.size() > max_marks) list.erase(list.begin(), list.begin() + max_marks / 4);
 }
 
 }  // namespace
@@ -24,7 +23,10 @@ History::History(Run run, bool rewinds)
     : world_(std::move(run.world)),
       recorded_(std::move(run.recording)),
       rewinds_(rewinds),
-      copies_{world_} {}
+      copies_{world_} {
+  if (const std::vector<Place> actors = world_.scene().actors(); !actors.empty())
+    first_actor_ = actors[0];
+}
 
 void History::press(KeyEvent event) {
   forget_future();
@@ -117,19 +119,19 @@ void History::step() {
 
 void History::remember() {
   if (reached_ % stride_ == 0) copies_.push_back(world_);
-  if (copies_.size() > most_copies) {
+  if (copies_.size() > max_copies) {
     stride_ *= 2;
     std::erase_if(copies_, [&](const World& copy) { return copy.tick() % stride_ != 0; });
   }
   for (const Event& event : world_.events()) marks_.push_back({world_.time(), event.name});
   mark_count_ += world_.events().size();
   keep_latest(marks_);
-  if (world_.state().actors.empty()) return;
+  if (!first_actor_) return;
   const auto now = static_cast<float>(world_.time());
   const auto before =
       static_cast<float>(static_cast<double>(reached_ - 1) / world_.scene().tick_rate());
   for (size_t foot = 0; foot < contacts_.size(); ++foot) {
-    if (!world_.state().actors[0].animator.status().planted[foot]) continue;
+    if (!world_.animator(*first_actor_)->status().planted[foot]) continue;
     std::vector<Window>& planted = contacts_[foot];
     if (planted.empty() || planted.back().to < before) planted.push_back({before, now});
     planted.back().to = now;

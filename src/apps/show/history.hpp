@@ -50,6 +50,8 @@ class History {
   World world_;
   Recording recorded_;
   bool rewinds_;
+  /// The node whose footfalls are shown.
+  std::optional<Place> first_actor_;
   std::map<uint64_t, Input> inputs_;
   /// One for every `stride_` ticks, from tick 0.
   std::vector<World> copies_;

@@ -4,34 +4,11 @@
 
 #include "apps/show/history.hpp"
 #include "apps/threads.hpp"
-#include "motion/repertoire_data.hpp"
-#include "runtime/text.hpp"
-#include "scene/data.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/scene/world_view.hpp"
 
 namespace sinew::app {
 namespace {
-
-Blend describe(const Animator& animator, size_t layer) {
-  const Animator::Status status = animator.status(layer);
-  const auto name = [&](std::optional<MoveId> move) {
-    return move ? one_line(animator.repertoire().move_name(*move)) : "(nothing)";
-  };
-  Blend blend{.parts = {{name(status.playing), status.weight}}};
-  if (status.weight < 1)
-    blend.parts.push_back(
-        {name(status.outgoing) + (status.inertial ? " (inertial)" : ""), 1 - status.weight});
-  if (status.playing) {
-    const std::vector<detail::Strand>& strands =
-        animator.repertoire().data().moves[*status.playing].strands;
-    for (size_t s = 0; s < strands.size() && strands.size() > 1; ++s)
-      blend.parts.push_back(
-          {"    " + one_line(strands[s].name), status.clip_weights[s] * status.weight});
-  }
-  for (const Request& request : status.waiting) blend.waiting.push_back(name(request.move));
-  return blend;
-}
 
 class SceneShow final : public Show {
  public:
@@ -89,13 +66,7 @@ class SceneShow final : public Show {
   std::span<const Subject> subjects() const override { return view_.subjects(); }
 
   std::vector<Blend> blends(size_t subject) const override {
-    const std::vector<std::string>& layers = world().scene().data().actors.at(subject).layer_names;
-    std::vector<Blend> all;
-    for (size_t layer = 0; layer <= layers.size(); ++layer) {
-      all.push_back(describe(world().state().actors[subject].animator, layer));
-      if (layer > 0) all.back().layer = one_line(layers[layer - 1]);
-    }
-    return all;
+    return blends_of(*world().animator(world().scene().actors().at(subject)));
   }
 
   std::vector<KeyBinding> keys() const override {
@@ -133,7 +104,7 @@ class SceneShow final : public Show {
   }
 
   const World& world() const { return history_.world(); }
-  uint64_t tick_of(double time) const { return world().scene().data().tick_at(time); }
+  uint64_t tick_of(double time) const { return world().scene().tick_at(time); }
 
   std::string scene_;
   SceneRun options_;

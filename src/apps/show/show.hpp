@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "apps/commands.hpp"
-#include "sinew/motion/contacts.hpp"
+#include "sinew/motion/animator.hpp"
 #include "sinew/render/renderer.hpp"
 
 namespace sinew::app {
@@ -40,6 +40,9 @@ struct Blend {
   std::vector<Part> parts;
   std::vector<std::string> waiting;
 };
+
+/// Describes each layer of an animator.
+std::vector<Blend> blends_of(const Animator& animator);
 
 /// What `render`, the window and the web page put on the screen: a scene, or a character's clips.
 class Show {

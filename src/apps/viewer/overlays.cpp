@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "apps/show/history.hpp"
-#include "scene/looks.hpp"
 #include "scene/stage.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -88,7 +87,7 @@ void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
 }
 
 void Overlays::add_line(Vec3 from, Vec3 to, float width, Vec4 color, bool on_top, Frame& frame) {
-  const Transform own = detail::between(from, to, width, 0);
+  const Transform own = shape_between(from, to, width, 0);
   primitives_.add(frame, Shape::box, own.scale, to_affine({own.translation, own.rotation}),
                   {.material = &ink_,
                    .tint = color,
@@ -125,15 +124,12 @@ void Overlays::add_normals(const Subject& subject, Frame& frame) {
 }
 
 void Overlays::add_volumes(const World& world, Frame& frame) {
-  for (size_t v = 0; v < world.state().volumes.size(); ++v) {
-    const auto& volume = world.state().volumes[v];
-    const detail::VolumeData& data = world.scene().data().volumes[v];
-    // One that is only out of its window shows faintly.
-    if (!volume.active && data.during.empty()) continue;
-    const auto& [a, b, radius] = volume.sweep.to;
-    const Transform own = detail::between(a, b, 2 * radius, 2 * radius);
-    const Vec4 color = volume.active ? Vec4{1, data.meets.empty() ? 0.75F : 0.1F, 0.02F, 0.4F}
-                                     : Vec4{1, 1, 1, 0.15F};
+  for (const VolumeInfo& volume : world.volumes()) {
+    const auto& [a, b, radius] = volume.capsule;
+    const Transform own = shape_between(a, b, 2 * radius, 2 * radius);
+    // One that is out of its window shows faintly.
+    const Vec4 color =
+        volume.active ? Vec4{1, volume.seeks ? 0.1F : 0.75F, 0.02F, 0.4F} : Vec4{1, 1, 1, 0.15F};
     primitives_.add(frame, Shape::capsule, own.scale, to_affine({own.translation, own.rotation}),
                     {.material = &ink_,
                      .tint = color,

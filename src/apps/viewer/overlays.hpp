@@ -4,7 +4,7 @@
 
 #include "apps/show/show.hpp"
 #include "sinew/constraints/surface.hpp"
-#include "sinew/scene/primitives.hpp"
+#include "sinew/frame/primitives.hpp"
 #include "sinew/scene/world.hpp"
 
 namespace sinew::app {

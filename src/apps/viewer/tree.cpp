@@ -5,7 +5,6 @@
 #include "apps/show/history.hpp"
 #include "apps/viewer/desk.hpp"
 #include "runtime/text.hpp"
-#include "scene/data.hpp"
 
 namespace sinew::app {
 namespace {
@@ -35,7 +34,7 @@ bool row(const void* identity, std::string_view name, bool leaf, bool selected, 
 }
 
 /// Deeper than this, a tree is no use on the screen, and would strain the stack.
-constexpr int deepest = 100;
+constexpr int max_depth = 100;
 
 void draw_joints(Desk& desk, size_t subject, const Children& children, size_t under, int depth) {
   const std::span<const Joint> joints = desk.show->subjects()[subject].character->skeleton.joints();
@@ -47,7 +46,7 @@ void draw_joints(Desk& desk, size_t subject, const Children& children, size_t un
                desk.selection = {subject, selected ? std::nullopt : std::optional(j)};
              }))
       continue;
-    if (depth < deepest) draw_joints(desk, subject, children, j + 1, depth + 1);
+    if (depth < max_depth) draw_joints(desk, subject, children, j + 1, depth + 1);
     ImGui::TreePop();
   }
 }
@@ -57,24 +56,34 @@ void draw_skeleton(Desk& desk, size_t subject) {
               children_of(desk.show->subjects()[subject].character->skeleton.joints()), 0, 0);
 }
 
-void draw_nodes(Desk& desk, const detail::SceneData& scene, const Children& children, size_t under,
+std::optional<size_t> subject_of(const Desk& desk, const NodeInfo& node) {
+  const std::span<const Subject> subjects = desk.show->subjects();
+  for (size_t s = 0; s < subjects.size() && node.actor != nullptr; ++s) {
+    if (subjects[s].name == node.name) return s;
+  }
+  return std::nullopt;
+}
+
+void draw_nodes(Desk& desk, std::span<const NodeInfo> nodes, const Children& children, size_t under,
                 int depth) {
-  constexpr size_t most_rows = 500;
+  constexpr size_t max_rows = 500;
   for (const size_t n :
-       std::span(children[under]).first(std::min(children[under].size(), most_rows))) {
-    const detail::NodeData& node = scene.nodes[n];
+       std::span(children[under]).first(std::min(children[under].size(), max_rows))) {
+    const NodeInfo& node = nodes[n];
+    const std::optional<size_t> subject = subject_of(desk, node);
     const bool selected = desk.selection.node == n;
-    if (!row(&node, node.name, children[n + 1].empty() && !node.actor, selected, false, [&] {
-          desk.selection = {node.actor.value_or(desk.selection.subject), std::nullopt,
-                            selected ? std::nullopt : std::optional(n)};
-        }))
+    if (!row(node.name.data(), node.name, children[n + 1].empty() && !subject, selected, false,
+             [&] {
+               desk.selection = {subject.value_or(desk.selection.subject), std::nullopt,
+                                 selected ? std::nullopt : std::optional(n)};
+             }))
       continue;
-    if (depth < deepest) draw_nodes(desk, scene, children, n + 1, depth + 1);
-    if (node.actor) draw_skeleton(desk, *node.actor);
+    if (depth < max_depth) draw_nodes(desk, nodes, children, n + 1, depth + 1);
+    if (subject) draw_skeleton(desk, *subject);
     ImGui::TreePop();
   }
-  if (children[under].size() > most_rows)
-    ImGui::TextDisabled("and %zu more", children[under].size() - most_rows);
+  if (children[under].size() > max_rows)
+    ImGui::TextDisabled("and %zu more", children[under].size() - max_rows);
 }
 
 }  // namespace
@@ -86,8 +95,10 @@ void draw_tree(Desk& desk) {
   if (history == nullptr) {
     draw_skeleton(desk, 0);
   } else {
-    const detail::SceneData& scene = history->world().scene().data();
-    draw_nodes(desk, scene, children_of(scene.nodes), 0, 0);
+    const Scene& scene = history->world().scene();
+    std::vector<NodeInfo> nodes(scene.node_count());
+    for (size_t n = 0; n < nodes.size(); ++n) nodes[n] = scene.node(n);
+    draw_nodes(desk, nodes, children_of(nodes), 0, 0);
   }
   ImGui::EndChild();
 
