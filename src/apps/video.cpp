@@ -89,10 +89,12 @@ VideoWriter::VideoWriter(const std::filesystem::path& file, PictureSize size, do
     if (frame_rate > max_rate)
       print_warnings(
           {{file.string() + ": a GIF has at most 50 frames a second, so some are left out"}});
+    // The palette's histogram has an entry for each colour seen, so six bits a channel bound it.
+    constexpr std::string_view coarse = "round(round(val*63/255)*255/63)";
     gif_ = std::make_unique<GifParts>(file);
     flags = {"-filter_complex",
-             fmt::format("{}split[frames][all];[all]palettegen[palette]",
-                         frame_rate > max_rate ? "fps=50," : ""),
+             fmt::format("{0}split[frames][all];[all]lutrgb=r={1}:g={1}:b={1},palettegen[palette]",
+                         frame_rate > max_rate ? "fps=50," : "", coarse),
              "-map",
              "[palette]",
              "-f",
