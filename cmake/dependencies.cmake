@@ -1,5 +1,26 @@
-# Each part needs those before it. The installed package reads this file too.
-set(sinew_parts runtime formats scene render apps)
+# The parts that Sinew is built and installed in, and those that each one needs. The installed package
+# reads this file too.
+set(sinew_all_parts runtime renderer cooked formats scene render apps)
+set(sinew_renderer_needs runtime)
+set(sinew_cooked_needs runtime)
+set(sinew_formats_needs cooked)
+set(sinew_scene_needs formats)
+set(sinew_render_needs renderer scene)
+set(sinew_apps_needs render)
+
+# Sets OUT to the parts that follow it, with all that they need, in the order above.
+function(sinew_with_needs out)
+  set(wanted ${ARGN})
+  set(parts "")
+  list(REVERSE sinew_all_parts)
+  foreach(part IN LISTS sinew_all_parts)
+    if(part IN_LIST wanted)
+      list(PREPEND parts ${part})
+      list(APPEND wanted ${sinew_${part}_needs})
+    endif()
+  endforeach()
+  set(${out} ${parts} PARENT_SCOPE)
+endfunction()
 
 # All come from the system; tools/install-packages lists them by their Debian names. NEED is
 # REQUIRED or QUIET.
@@ -7,26 +28,44 @@ macro(sinew_find_dependencies part need)
   if("${part}" STREQUAL "runtime")
     find_package(glm ${need})
     find_package(hwy ${need})
+  elseif("${part}" STREQUAL "renderer")
+    find_package(fmt ${need})
+    find_package(PkgConfig ${need})
+    pkg_check_modules(gles ${need} IMPORTED_TARGET egl glesv2)
+    pkg_check_modules(stb ${need} IMPORTED_TARGET stb)
+  elseif("${part}" STREQUAL "cooked")
+    find_package(PkgConfig ${need})
+    pkg_check_modules(stb ${need} IMPORTED_TARGET stb)
+    pkg_check_modules(webp ${need} IMPORTED_TARGET libwebp)
   elseif("${part}" STREQUAL "formats")
     find_package(fmt ${need})
     find_package(meshoptimizer ${need})
     find_package(nlohmann_json ${need})
-    find_package(PkgConfig ${need})
     find_package(TinyGLTF ${need})
+    if(TARGET tinygltf::tinygltf AND NOT TARGET TinyGLTF::TinyGLTF)
+      # This is its name in later versions.
+      add_library(TinyGLTF::TinyGLTF INTERFACE IMPORTED)
+      target_link_libraries(TinyGLTF::TinyGLTF INTERFACE tinygltf::tinygltf)
+    endif()
     find_package(tinyobjloader ${need})
     find_package(tomlplusplus ${need})
     pkg_check_modules(deflate ${need} IMPORTED_TARGET libdeflate)
-    pkg_check_modules(stb ${need} IMPORTED_TARGET stb)
-    pkg_check_modules(webp ${need} IMPORTED_TARGET libwebp)
     pkg_check_modules(zip ${need} IMPORTED_TARGET libzip)
-    # Without it, a file that needs it is refused.
-    pkg_check_modules(draco QUIET IMPORTED_TARGET draco)
-    if(draco_FOUND AND stb_FOUND)
-      # Draco exports an older stb of its own, which must not be the first that the linker finds.
-      set_property(TARGET PkgConfig::stb APPEND PROPERTY INTERFACE_LINK_LIBRARIES PkgConfig::draco)
+    # Without Draco, a file that needs it is refused. Its own package files have wrong paths in some
+    # distributions.
+    find_library(SINEW_DRACO_LIBRARY draco)
+    find_path(SINEW_DRACO_INCLUDE_DIR draco/compression/decode.h)
+    if(SINEW_DRACO_LIBRARY AND SINEW_DRACO_INCLUDE_DIR AND stb_FOUND AND TinyGLTF_FOUND AND NOT TARGET sinew_draco)
+      add_library(sinew_draco UNKNOWN IMPORTED)
+      set_target_properties(sinew_draco PROPERTIES IMPORTED_LOCATION ${SINEW_DRACO_LIBRARY}
+        INTERFACE_INCLUDE_DIRECTORIES ${SINEW_DRACO_INCLUDE_DIR})
+      # Draco exports an older stb and tinygltf of its own, which must come after the real ones.
+      # CMake keeps such an order only between targets.
+      add_library(sinew_stb UNKNOWN IMPORTED)
+      set_target_properties(sinew_stb PROPERTIES IMPORTED_LOCATION ${pkgcfg_lib_stb_stb})
+      set_property(TARGET PkgConfig::stb PROPERTY INTERFACE_LINK_LIBRARIES sinew_stb)
+      set_property(TARGET sinew_stb TinyGLTF::TinyGLTF APPEND PROPERTY INTERFACE_LINK_LIBRARIES sinew_draco)
     endif()
-  elseif("${part}" STREQUAL "render")
-    pkg_check_modules(gles ${need} IMPORTED_TARGET egl glesv2)
   elseif("${part}" STREQUAL "apps")
     find_package(CLI11 ${need})
     find_package(glfw3 ${need})

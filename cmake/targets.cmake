@@ -2,6 +2,7 @@
 function(sinew_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   # Without contraction, only the kernels' fast flavour fuses a multiply with an add.
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
@@ -13,33 +14,41 @@ function(sinew_configure target)
     # What one file of a unit declares is nothing to the next.
     target_compile_options(${target} PRIVATE -Wshadow=local)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Where GCC 12 pairs up scalars, it drops the rounding of a double to a float and back.
+    target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 finds overlaps that are not there in its own std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
 endfunction()
 
-# The library sinew::NAME of the present `part`, from the sources in src/NAME. USES lists the other
-# folders that it may include from; tools/check-layers holds it to that.
+# The library sinew::NAME of the present `part`, from the sources in src/NAME or src/FOLDER. USES lists
+# the other libraries that it may include from; tools/check-layers holds it to that.
 function(sinew_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PUBLIC;PRIVATE")
-  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "SOURCES;USES;PUBLIC;PRIVATE")
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER ${name})
+  endif()
+  list(TRANSFORM arg_SOURCES PREPEND ${arg_FOLDER}/)
   add_library(sinew_${name} STATIC ${arg_SOURCES})
   add_library(sinew::${name} ALIAS sinew_${name})
   sinew_configure(sinew_${name})
   target_include_directories(sinew_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  set_property(GLOBAL APPEND PROPERTY sinew_${part}_folders ${name})
+  set_property(GLOBAL APPEND PROPERTY sinew_${part}_folders ${arg_FOLDER})
+  set_property(GLOBAL APPEND PROPERTY sinew_${part}_targets sinew_${name})
   set_target_properties(sinew_${name} PROPERTIES EXPORT_NAME ${name})
   if(NOT EMSCRIPTEN)
     # For shared libraries, ours and the user's, and as quick as without.
-    set_target_properties(sinew_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    set_target_properties(sinew_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_options(sinew_${name} PRIVATE -fno-semantic-interposition)
   endif()
   if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(sinew_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 
-  set(allowed ${name})
+  set(allowed ${arg_FOLDER})
   foreach(used IN LISTS arg_USES)
     target_link_libraries(sinew_${name} PUBLIC sinew::${used})
     get_target_property(inherited sinew_${used} SINEW_FOLDERS)
@@ -48,7 +57,7 @@ function(sinew_library name)
   list(REMOVE_DUPLICATES allowed)
   set_target_properties(sinew_${name} PROPERTIES SINEW_FOLDERS "${allowed}")
   list(JOIN allowed " " allowed)
-  file(WRITE ${PROJECT_BINARY_DIR}/layers/${name} "${allowed}\n")
+  file(WRITE ${PROJECT_BINARY_DIR}/layers/${arg_FOLDER} "${allowed}\n")
 
   target_link_libraries(sinew_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -9,13 +9,13 @@ endmacro()
 sinew_part(runtime)
 
 sinew_library(math
-  SOURCES repeatable.cpp rotation.cpp transform.cpp
+  SOURCES repeatable.cpp rotation.cpp transform.cpp world_space.cpp
   PUBLIC glm::glm)
 
 sinew_library(runtime
-  SOURCES archive.cpp avatar.cpp character.cpp clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp
-          material.cpp mix.cpp model.cpp order.cpp pose.cpp posing.cpp simd.cpp skeleton.cpp skinning.cpp
-          suggest.cpp version.cpp
+  SOURCES archive.cpp avatar.cpp character.cpp check_character.cpp clip.cpp clip_data.cpp humanoid.cpp
+          kernels/kernels.cpp make_character.cpp material.cpp measure.cpp memory.cpp mix.cpp model.cpp
+          order.cpp pose.cpp posing.cpp reach.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp
   USES math
   PRIVATE hwy::hwy)
 
@@ -30,8 +30,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GN
 endif()
 
 sinew_library(motion
-  SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp crowd.cpp crowd_rig.cpp edit.cpp
-          mirror.cpp player.cpp playlist.cpp repertoire.cpp root_motion.cpp
+  SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp crowd.cpp crowd_pose.cpp crowd_rig.cpp
+          edit.cpp mirror.cpp player.cpp playlist.cpp prepared_clip.cpp repertoire.cpp root_motion.cpp
   USES runtime)
 
 sinew_library(constraints
@@ -39,15 +39,42 @@ sinew_library(constraints
   USES runtime)
 
 sinew_library(physics
-  SOURCES body.cpp spring.cpp sweep.cpp
+  SOURCES body.cpp box_tree.cpp spring.cpp sweep.cpp
   USES math)
+
+sinew_library(actor
+  SOURCES actor.cpp description.cpp resolve_constraints.cpp solvers.cpp
+  USES constraints motion physics)
+
+sinew_library(frame
+  SOURCES camera.cpp frame.cpp primitives.cpp
+  USES runtime)
+
+if(renderer IN_LIST sinew_parts)
+  include(render/renderer.cmake)
+endif()
+
+sinew_part(cooked)
+
+sinew_library(cooked
+  SOURCES analysis.cpp cooked.cpp image_codec.cpp keys.cpp sections.cpp series.cpp webp.cpp
+  USES motion
+  PRIVATE PkgConfig::stb)
+if(webp_FOUND)
+  target_link_libraries(sinew_cooked PRIVATE PkgConfig::webp)
+  target_compile_definitions(sinew_cooked PRIVATE SINEW_WEBP)
+endif()
+if(SINEW_HEADERS_ONLY OR EMSCRIPTEN)
+  target_sources(sinew_cooked PRIVATE cooked/libraries.cpp)
+  set_source_files_properties(cooked/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 sinew_part(formats)
 
 sinew_library(asset
   SOURCES bind.cpp bind_face.cpp
           compile.cpp copy_takes.cpp edit_body.cpp edit_time.cpp find_body.cpp fit_clip.cpp
-          joint_map.cpp match.cpp meshopt.cpp reach.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+          joint_map.cpp match.cpp meshopt.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
           retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp
           retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp retarget/figure.cpp
@@ -62,10 +89,9 @@ sinew_library(mannequin
   USES asset)
 
 sinew_library(formats
-  SOURCES files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp recipe.cpp
-          rigging.cpp text_lines.cpp triangulate.cpp webp.cpp zip.cpp toml/field.cpp
+  SOURCES files.cpp host_files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp
+          recipe.cpp rigging.cpp text_lines.cpp triangulate.cpp zip.cpp toml/field.cpp
           bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
-          cooked/check.cpp cooked/cooked.cpp cooked/keys.cpp cooked/sections.cpp cooked/series.cpp
           course/frames.cpp course/skin.cpp obj/materials.cpp obj/numbers.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
@@ -75,39 +101,37 @@ sinew_library(formats
           gltf/read.cpp gltf/takes.cpp gltf/textures.cpp gltf/toon.cpp gltf/vrm.cpp gltf/vrm_springs.cpp
           gltf/document.cpp gltf/output.cpp gltf/write.cpp gltf/write_library.cpp
           gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp
-  USES asset mannequin
+  USES asset cooked mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 # It is all that a user of sinew.hpp has to name.
-target_link_libraries(sinew_formats INTERFACE sinew::motion sinew::physics)
+target_link_libraries(sinew_formats INTERFACE sinew::actor)
 if(meshoptimizer_FOUND)
   target_link_libraries(sinew_asset PRIVATE meshoptimizer::meshoptimizer)
   target_compile_definitions(sinew_asset PRIVATE SINEW_MESHOPT)
-endif()
-if(webp_FOUND)
-  target_link_libraries(sinew_formats PRIVATE PkgConfig::webp)
-  target_compile_definitions(sinew_formats PRIVATE SINEW_WEBP)
 endif()
 if(zip_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::zip)
   target_compile_definitions(sinew_formats PRIVATE SINEW_ZIP)
 endif()
-if(draco_FOUND)
-  target_link_libraries(sinew_formats PRIVATE PkgConfig::draco)
+if(TARGET sinew_draco)
+  target_link_libraries(sinew_formats PRIVATE sinew_draco)
   target_compile_definitions(sinew_formats PRIVATE SINEW_DRACO)
 endif()
 
 sinew_part(scene)
 
+# components/table.hpp is the only list of the components.
+file(GLOB components RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scene CONFIGURE_DEPENDS scene/components/*.cpp)
+# It must not see how a component is made, which only that component's module can do.
+set_source_files_properties(scene/components/table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sinew_library(scene
-  SOURCES bake.cpp built_in.cpp camera.cpp crowd_view.cpp formulas.cpp frame.cpp input.cpp
-          primitives.cpp scene.cpp snapshot.cpp stage.cpp strip.cpp world.cpp world_view.cpp
-          file/actions.cpp file/attachments.cpp file/constraints.cpp file/crowds.cpp
-          file/expression.cpp file/game.cpp file/load.cpp file/materials.cpp file/models.cpp file/nodes.cpp
-          file/numbers.cpp file/outline.cpp file/resources.cpp
-          step/actions.cpp step/constraints.cpp step/contacts.cpp step/crowds.cpp step/nodes.cpp
-          step/tick.cpp
-  USES constraints formats motion physics
+  SOURCES bake.cpp built_in.cpp formulas.cpp input.cpp scene.cpp snapshot.cpp stage.cpp tick.cpp
+          world.cpp world_view.cpp
+          file/actions.cpp file/expression.cpp file/load.cpp file/materials.cpp file/model_setup.cpp
+          file/nodes.cpp file/numbers.cpp file/outline.cpp file/reader.cpp file/resources.cpp
+          ${components}
+  USES actor formats frame
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
 sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes scenes.inc)
@@ -121,23 +145,12 @@ endif()
 
 sinew_part(render)
 
-sinew_library(render
-  SOURCES font.cpp labels.cpp materials.cpp program.cpp queue.cpp renderer.cpp targets.cpp
-          uploads.cpp variants.cpp
-  USES scene
-  PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
-if(NOT EMSCRIPTEN)
-  target_sources(sinew_render PRIVATE render/headless.cpp)
-endif()
-sinew_embed_text(sinew_render
-  render/shaders/label.frag render/shaders/model.frag render/shaders/model.vert
-  render/shaders/prelude.glsl render/shaders/rectangle.vert render/shaders/shadow.frag
-  render/shaders/sky.frag render/shaders/copy.frag render/shaders/maps.glsl
-  render/shaders/coverage.glsl render/shaders/lights.glsl render/shaders/blinn_phong.glsl
-  render/shaders/metallic_roughness.glsl render/shaders/toon.glsl)
-find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
-  NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")
-sinew_embed_bytes(sinew_render ${SINEW_FONT} font.inc)
+# The renderer and the scenes together.
+add_library(sinew_render INTERFACE)
+add_library(sinew::render ALIAS sinew_render)
+set_target_properties(sinew_render PROPERTIES EXPORT_NAME render)
+target_link_libraries(sinew_render INTERFACE sinew::renderer sinew::scene)
+set_property(GLOBAL APPEND PROPERTY sinew_render_targets sinew_render)
 
 sinew_part(apps)
 

@@ -28,10 +28,11 @@ endfunction()
 sinew_tests(math SOURCES math_test.cpp)
 sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
 sinew_tests(motion
-  SOURCES animator_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
+  SOURCES animator_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp springs_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
+sinew_tests(actor SOURCES actor_test.cpp LINK sinew::actor sinew::mannequin)
 sinew_tests(asset
   SOURCES bind_test.cpp compile_test.cpp creature_test.cpp edit_test.cpp retarget_test.cpp
           rigs_test.cpp
@@ -39,12 +40,12 @@ sinew_tests(asset
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
   SOURCES avatar_test.cpp fbx_looks_test.cpp fbx_test.cpp gltf_looks_test.cpp gltf_test.cpp load_test.cpp
-          mocap_test.cpp save_test.cpp series_test.cpp text_test.cpp
+          memory_test.cpp mocap_test.cpp save_test.cpp series_test.cpp text_test.cpp
   LINK sinew_samples sinew_test_remodel)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
-  SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp snapshot_test.cpp
-          soak_test.cpp stage_test.cpp world_test.cpp
+  SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp host_test.cpp
+          snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(c SOURCES c_test.cpp LINK sinew::c)

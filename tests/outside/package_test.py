@@ -49,12 +49,39 @@ class Package(InFolder):
     def test_the_examples_build_and_run(self):
         examples = self.prefix / "share/doc/sinew/examples"
         shell(f"cmake -S {examples} -B . -G Ninja -DCMAKE_PREFIX_PATH={self.prefix} && ninja", self.folder)
+        shell(f"{self.prefix}/bin/sinew convert mannequin -o hero.sinew", self.folder)
         for name, prints in EXAMPLES_PRINT.items():
             self.assertRegex(shell(f"./{name}", self.folder), prints)
         pixels = (self.folder / "runner.ppm").read_bytes()[-3 * 256 * 256 :]
         self.assertTrue(0.04 < sum(red > 0 for red in pixels[::3]) / 256**2 < 0.2)
         for file in examples.iterdir():
             self.assertLess(len(file.read_text().splitlines()), 100, file)
+        self.assertLess(len((examples / "actor.cpp").read_text().splitlines()), 25)
+        shipped = shell("nm -C shipped; readelf -d shipped", self.folder)
+        self.assertIn("read_cooked", shipped)
+        self.assertNotRegex(shipped, r"(?i)fbx|gltf|toml|mannequin|built_in|libfmt")
+
+    def test_the_shared_library_exports_what_the_headers_declare_and_no_more(self):
+        headers = "".join(file.read_text() for file in (self.prefix / "include").rglob("*.h*"))
+        library = next(self.prefix.rglob("libsinew.so"))
+        names = re.findall(r"^\w+ \w (?:typeinfo for )?([\w:~]+)", shell(f"nm -DC --defined-only {library}", self.folder), re.M)
+        self.assertTrue({"sinew_world_step", "sinew::Actor::step", "sinew::load_scene"} <= set(names))
+        declared = set(re.findall(r"[\w~]+", headers))
+        self.assertEqual([name for name in names if not set(name.split("::")) <= declared], [])
+        self.assertEqual({name for name in names if "detail" in name}, {"sinew::detail::allocate", "sinew::detail::deallocate"})
+
+    def test_a_component_needs_only_its_own_dependencies(self):
+        for component, unwanted in (("cooked", "fmt|TinyGLTF|tomlplusplus"), ("renderer", "TinyGLTF|tomlplusplus")):
+            (self.folder / "CMakeLists.txt").write_text(
+                "cmake_minimum_required(VERSION 3.25)\nproject(game CXX)\n"
+                f"find_package(sinew REQUIRED COMPONENTS {component})\n"
+                "add_executable(game main.cpp)\n"
+                f"target_link_libraries(game PRIVATE sinew::{component})\n"
+            )
+            (self.folder / "main.cpp").write_text("int main() {}")
+            shell(f"cmake -B {component} -G Ninja -DCMAKE_PREFIX_PATH={self.prefix}", self.folder)
+            self.assertNotRegex((self.folder / component / "CMakeCache.txt").read_text(), f"({unwanted})_DIR")
+            self.assertNotRegex((self.folder / component / "build.ninja").read_text(), "libsinew_(scene|formats|asset)")
 
     def test_pkg_config_and_ctypes(self):
         shutil.copytree(SOURCE / "examples", self.folder, dirs_exist_ok=True)
