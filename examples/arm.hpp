@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sinew/frame/primitives.hpp"
 #include "sinew/math/matrix_stack.hpp"
 #include "sinew/math/repeatable.hpp"
-#include "sinew/scene/primitives.hpp"
 
 /// A waving arm with three fingers, as it stands at `time`. arm.toml is the same arm as a scene.
 inline void add_arm(double time, sinew::Primitives& primitives, sinew::Frame& frame) {

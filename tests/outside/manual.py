@@ -13,6 +13,9 @@ PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 SLOW = unittest.skipUnless(os.environ.get("SINEW_SLOW"), "SINEW_SLOW=1 runs it")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 EXAMPLES_PRINT = {
+    "actor": r"torch is 2\.\d m up",
+    "games": r"(?s)tip is 2\.\d m up.*scores 2, and has 3 health",
+    "shipped": r"has run 3\.\d m",
     "play": r"hand is [01]\.\d+ m",
     "queue": r"(?s)jab lands.*kick lands",
     "attach": r"badge is at \S+, 1\.[23]",
