@@ -5,6 +5,7 @@
 
 #include "formats/files.hpp"
 #include "fuzz/targets.hpp"
+#include "sinew/result.hpp"
 
 namespace sinew::test {
 namespace {
@@ -38,16 +39,27 @@ TEST_P(Fuzz, ValidInputIsAcceptedAndDamagedInputIsSurvived) {
   EXPECT_GT(refused, 40);
 }
 
-TEST_P(Fuzz, WhatOnceBrokeItNoLongerDoes) {
-  for (const auto& file : list_folder(SINEW_SOURCE "/tests/fuzz/findings/" + target.name))
-    EXPECT_NO_THROW(target.run(read_file(file))) << file;
+const FuzzTarget& target_named(const std::string& name) {
+  for (const FuzzTarget& target : fuzz_targets()) {
+    if (target.name == name) return target;
+  }
+  throw Error("no fuzz target " + name);
+}
+
+TEST(Findings, WhatOnceBrokeAParserNoLongerDoes) {
+  size_t tried = 0;
+  for (const auto& folder : list_folder(SINEW_SOURCE "/tests/fuzz/findings")) {
+    for (const auto& file : list_folder(folder)) {
+      EXPECT_NO_THROW(target_named(folder.filename()).run(read_file(file))) << file;
+      ++tried;
+    }
+  }
+  EXPECT_GE(tried, 6U);
 }
 
 /// All ones is no number and -1; the other is vast as any kind of number.
 TEST(Snapshot, WildNumbersAnywhereAreRefusedOrSurvived) {
-  const FuzzTarget& target =
-      *std::find_if(fuzz_targets().begin(), fuzz_targets().end(),
-                    [](const FuzzTarget& t) { return t.name == "snapshot"; });
+  const FuzzTarget& target = target_named("snapshot");
   for (const std::string& seed : target.seeds()) {
     int refused = 0;
     for (size_t at = 32; at + 8 <= seed.size(); at += 8) {

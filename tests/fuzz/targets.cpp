@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "formats/cooked/cooked.hpp"
+#include "cooked/cooked.hpp"
 #include "formats/files.hpp"
 #include "formats/samples.hpp"
 #include "runtime/archive.hpp"
