@@ -9,7 +9,7 @@ namespace {
 
 struct Crowd {
   sinew::Character character;
-  std::vector<sinew::Layer> layers;
+  std::vector<sinew::ClipSample> layers;
   std::vector<sinew::Affine> palettes;
   sinew::Batch batch;
 };
@@ -31,7 +31,7 @@ extern "C" void crowd_add(float first_time, float second_time, float weight) {
 /// Moves on, and gives the palettes.
 extern "C" const sinew::Affine* crowd_pose(float seconds) {
   auto& [character, layers, palettes, batch] = crowd();
-  for (sinew::Layer& layer : layers)
+  for (sinew::ClipSample& layer : layers)
     layer.time = std::fmod(layer.time + seconds, character.clips[layer.clip].duration());
   batch.run({character.skeleton, character.clips, character.model->skin, layers, palettes});
   return palettes.data();

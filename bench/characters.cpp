@@ -58,7 +58,7 @@ Figures time_animator(int repetitions) {
       hero,
       {.base = "walk", .moves = {{.name = "walk", .events = {{"step", 0}, {"step", 0.53F}}}}});
 
-  std::vector<std::vector<Layer>> script;
+  std::vector<std::vector<ClipSample>> script;
   Animator rehearsal = fresh;
   play_minute(rehearsal, jab, [&] {
     const Animator::Status status = rehearsal.status();
@@ -74,7 +74,7 @@ Figures time_animator(int repetitions) {
   Figures times = time_jobs({{"animator_ns", [&] { play_minute(animator = fresh, jab, [] {}); }},
                              {"sampling_ns",
                               [&] {
-                                for (const std::vector<Layer>& layers : script)
+                                for (const std::vector<ClipSample>& layers : script)
                                   sample(hero.skeleton, hero.clips, layers, pose);
                               }}},
                             repetitions);

@@ -63,6 +63,8 @@ int run(int count, char** arguments) {
       {"animator", [&] { return time_animator(repetitions); }},
       {"surface", [&] { return time_surface(repetitions); }},
       {"scene", [&] { return time_scenes(few()); }},
+      {"volumes", [&] { return time_volumes(repetitions); }},
+      {"shared_clips", [&] { return time_shared_clips(folder / "../rigs/Knight.glb", few()); }},
       {"threads", [&] { return time_crowds(repetitions); }},
       {"drawing", [&] { return time_drawing(16 * repetitions); }},
       {"snapshot", [&] { return time_snapshot(repetitions); }},

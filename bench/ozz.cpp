@@ -110,12 +110,12 @@ class Ozz final : public Contender {
     palettes_.resize(characters * inverse_binds_.size());
   }
 
-  void animate(std::span<const Layer> layers) override {
+  void animate(std::span<const ClipSample> layers) override {
     ozz::math::Float4x4* palette = palettes_.data();
     for (size_t first = 0; first < layers.size(); first += 2) {
       std::array<runtime::BlendingJob::Layer, 2> inputs;
       for (size_t i = 0; i < 2; ++i) {
-        const Layer& layer = layers[first + i];
+        const ClipSample& layer = layers[first + i];
         runtime::SamplingJob sampling;
         sampling.animation = clips_[layer.clip].get();
         sampling.context = &contexts_[first + i];

@@ -25,7 +25,7 @@ class Sinew final : public Contender {
         flavour_(flavour),
         palettes_(characters * skin_.size()) {}
 
-  void animate(std::span<const Layer> layers) override {
+  void animate(std::span<const ClipSample> layers) override {
     if (palettes_.size() > skin_.size()) {
       return batch_.run({character_.skeleton, character_.clips, skin_, layers, palettes_},
                         flavour_);
@@ -56,7 +56,7 @@ class Sinew final : public Contender {
 };
 
 /// The palettes that the takes give before either library has compressed them.
-std::vector<Affine> true_palettes(const Workload& workload, std::span<const Layer> layers) {
+std::vector<Affine> true_palettes(const Workload& workload, std::span<const ClipSample> layers) {
   const Skeleton& skeleton = workload.asset.skeleton;
   std::vector<ModelPose> poses;
   for (size_t i = 0; i < layers.size(); i += 2) {
@@ -133,7 +133,7 @@ Figures time_with_writing(Jobs jobs, size_t bytes, size_t count, int repetitions
 Matched::Matched(const Workload& workload) : character(compile(workload.asset).value()) {
   // Each clip by itself: a blend would average its error away.
   constexpr size_t moments = 4000;
-  std::vector<Layer> layers = deal_layers(workload, moments);
+  std::vector<ClipSample> layers = deal_layers(workload, moments);
   for (size_t i = 0; i < layers.size(); ++i) layers[i].weight = i % 4 == 0 || i % 4 == 3 ? 1 : 0;
   const std::vector<Affine> truth = true_palettes(workload, layers);
   const auto measure = [&](const std::string& name, Contender&& contender) {
@@ -159,7 +159,7 @@ Figures time_posing(const Workload& workload, const Matched& matched, size_t cha
   Sinew fast(workload, matched.character, characters, Flavour::fast);
   Sinew exact(workload, matched.character, characters, Flavour::exact);
   const std::unique_ptr<Contender> ozz = make_ozz(workload, characters);
-  const std::vector<Layer> start = deal_layers(workload, characters);
+  const std::vector<ClipSample> start = deal_layers(workload, characters);
   const auto player = [&](Contender& contender) {
     return [&, layers = start, state = uint32_t{1}]() mutable {
       random ? scatter(workload, layers, state) : tick(workload, layers);
@@ -174,7 +174,7 @@ Figures time_posing(const Workload& workload, const Matched& matched, size_t cha
     jobs["ozz"] = player(*ozz);
     // Two rotations half a turn apart may be blended either way round, so only the first clips
     // count.
-    std::vector<Layer> checked = start;
+    std::vector<ClipSample> checked = start;
     for (size_t i = 0; workload.asset.takes.size() > 2 && i < checked.size(); ++i)
       checked[i].weight = i % 2 == 0 ? 1 : 0;
     ozz->animate(checked);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sinew/formats/load.hpp"
 #include "sinew/scene/world.hpp"
 #include "timing.hpp"
 
@@ -38,6 +39,45 @@ Figures time_scenes(int repetitions) {
   for (auto& entry : times) entry.second /= 1e6;
   for (const std::string job : {"load", "step"})
     times[job + "_ratio"] = times[job + "_100000_ms"] / times[job + "_10000_ms"];
+  return times;
+}
+
+Figures time_volumes(int repetitions) {
+  const ScratchFolder folder;
+  Jobs jobs;
+  for (const int count : {1'000, 10'000, 40'000}) {
+    // They wander on a grid, at the same density whatever their number, and often touch.
+    std::ofstream(folder.path / "a.toml") << fmt::format(R"toml([nodes.balls]
+      repeat = {0}
+      translate = ["i % {1} + 0.4 * sin(3 * t + i)", 0, "floor(i / {1}) + 0.4 * cos(2 * t + 2 * i)"]
+      volume = {{ radius = 0.3, tag = "ball", meets.ball = "touch" }})toml",
+                                                         count, std::round(std::sqrt(count)));
+    jobs[fmt::format("step_{}_ms", count)] =
+        [world = World(load_scene(folder.path / "a.toml").value())]() mutable { world.step(); };
+  }
+  Figures times = time_jobs(jobs, repetitions);
+  for (auto& entry : times) entry.second /= 1e6;
+  times["ratio"] = times["step_10000_ms"] / times["step_1000_ms"];
+  return times;
+}
+
+Figures time_shared_clips(const std::filesystem::path& model, int repetitions) {
+  const ScratchFolder folder;
+  const std::string file =
+      std::filesystem::exists(model) ? std::filesystem::absolute(model).string() : "mannequin";
+  const size_t clips = load_character(file).value().clips.size();
+  Jobs jobs;
+  for (const size_t nodes : {1U, 40U}) {
+    const std::filesystem::path scene = folder.path / fmt::format("{}.toml", nodes);
+    std::ofstream out(scene);
+    for (size_t n = 0; n < nodes; ++n)
+      out << fmt::format("nodes.n{}.model = {{ file = '{}', play = {} }}\n", n, file, n % clips);
+    jobs[fmt::format("load_{}_ms", nodes)] = [scene] { World(load_scene(scene).value()).step(); };
+  }
+  Figures times = time_jobs(jobs, repetitions);
+  for (auto& entry : times) entry.second /= 1e6;
+  times["ratio"] = times["load_40_ms"] / times["load_1_ms"];
+  times["clips"] = static_cast<double>(clips);
   return times;
 }
 

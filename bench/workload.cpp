@@ -77,10 +77,10 @@ Workload with_more_clips(Workload workload, const std::filesystem::path& corpus)
   return workload;
 }
 
-std::vector<Layer> deal_layers(const Workload& workload, size_t characters) {
+std::vector<ClipSample> deal_layers(const Workload& workload, size_t characters) {
   std::mt19937 random(1);
   std::uniform_real_distribution<float> fraction(0.01F, 0.99F);
-  std::vector<Layer> layers;
+  std::vector<ClipSample> layers;
   for (size_t c = 0; c < characters; ++c) {
     const float weight = fraction(random);
     const auto clips = static_cast<ClipId>(workload.asset.takes.size());
@@ -94,16 +94,16 @@ std::vector<Layer> deal_layers(const Workload& workload, size_t characters) {
   return layers;
 }
 
-void scatter(const Workload& workload, std::span<Layer> layers, uint32_t& state) {
-  for (Layer& layer : layers) {
+void scatter(const Workload& workload, std::span<ClipSample> layers, uint32_t& state) {
+  for (ClipSample& layer : layers) {
     state = state * 1664525 + 1013904223;
     layer.time =
         static_cast<float>(state >> 8) * 0x1p-24F * workload.asset.takes[layer.clip].duration;
   }
 }
 
-void tick(const Workload& workload, std::span<Layer> layers) {
-  for (Layer& layer : layers) {
+void tick(const Workload& workload, std::span<ClipSample> layers) {
+  for (ClipSample& layer : layers) {
     const float duration = workload.asset.takes[layer.clip].duration;
     layer.time += 1.0F / 60;
     if (layer.time > duration) layer.time -= duration;

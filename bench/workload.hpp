@@ -29,20 +29,20 @@ Workload with_more_clips(Workload workload, const std::filesystem::path& corpus)
 
 /// Two layers for each character, at times and weights of its own, and of any two clips. Always the
 /// same.
-std::vector<Layer> deal_layers(const Workload& workload, size_t characters);
+std::vector<ClipSample> deal_layers(const Workload& workload, size_t characters);
 
 /// Moves every layer on by a sixtieth of a second, and wraps it around.
-void tick(const Workload& workload, std::span<Layer> layers);
+void tick(const Workload& workload, std::span<ClipSample> layers);
 
 /// Puts every layer at a new time.
-void scatter(const Workload& workload, std::span<Layer> layers, uint32_t& state);
+void scatter(const Workload& workload, std::span<ClipSample> layers, uint32_t& state);
 
 /// One library, set up to animate a number of characters.
 class Contender {
  public:
   virtual ~Contender() = default;
   /// From two layers a character to every character's palette. This is what is timed.
-  virtual void animate(std::span<const Layer> layers) = 0;
+  virtual void animate(std::span<const ClipSample> layers) = 0;
   virtual Affine palette(size_t character, size_t joint) const = 0;
   virtual size_t clip_bytes() const = 0;
 };
