@@ -16,6 +16,11 @@
 extern "C" {
 #endif
 
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/** The outcome of a call that can fail. */
 typedef enum SinewStatus {
   SINEW_OK = 0,
   /** A faulty file or snapshot, or a name that is not there. */
@@ -27,16 +32,16 @@ typedef enum SinewStatus {
   SINEW_FAILED = 4
 } SinewStatus;
 
-/** One line on this thread's last failure. It lives until the next. */
+/** Returns one line that describes this thread's last failure. It lives until the next failure. */
 const char* sinew_last_error(void);
-/** Such as "0.1.0". */
+/** Returns the library's version, such as "0.1.0". */
 const char* sinew_version(void);
 
 typedef struct SinewVec3 {
   float x, y, z;
 } SinewVec3;
 
-/** Scales, then rotates, then translates. */
+/** A transform that scales, then rotates, then translates. */
 typedef struct SinewTransform {
   SinewVec3 translation;
   /** A quaternion: x, y, z, w. */
@@ -51,20 +56,22 @@ typedef struct SinewMatrix {
 
 /* Characters */
 
+/** A skeleton with its meshes and clips. Playing never changes it. */
 typedef struct SinewCharacter SinewCharacter;
 
-/** `file` and each of `clips` is a model file, a folder of them, or "mannequin". */
+/** Loads a character with its clips. `file` and each of `clips` is a model file, a folder of them,
+ * or "mannequin". */
 SinewStatus sinew_character_load(const char* file, const char* const* clips, size_t clip_count,
                                  SinewCharacter** character);
 void sinew_character_free(SinewCharacter* character);
-/** What was wrong with its files but did not stop them from loading. Null after the last. */
+/** Returns the character's load warning at `index`, or null after the last. */
 const char* sinew_character_warning(const SinewCharacter* character, size_t index);
 
 size_t sinew_character_joint_count(const SinewCharacter* character);
 const char* sinew_character_joint_name(const SinewCharacter* character, size_t joint);
-/** An earlier joint, or -1 if there is none. */
+/** Returns the index of a joint's parent, which is an earlier joint, or -1 if it has none. */
 int sinew_character_joint_parent(const SinewCharacter* character, size_t joint);
-/** A namespace such as "mixamorig:" may be left out. */
+/** Finds a joint by name. A namespace such as "mixamorig:" may be left out. */
 SinewStatus sinew_character_find_joint(const SinewCharacter* character, const char* name,
                                        size_t* joint);
 
@@ -74,8 +81,9 @@ float sinew_character_clip_duration(const SinewCharacter* character, size_t clip
 SinewStatus sinew_character_find_clip(const SinewCharacter* character, const char* name,
                                       size_t* clip);
 
+/** Up to four skinning weights of one vertex. */
 typedef struct SinewInfluences {
-  /** Into the palette. Unused ones have no weight. */
+  /** Indices into the palette. Unused ones have no weight. */
   uint16_t entries[4];
   float weights[4];
 } SinewInfluences;
@@ -85,34 +93,36 @@ typedef struct SinewMesh {
   size_t vertex_count;
   const SinewVec3* positions;
   const SinewVec3* normals;
-  /** Two for each vertex, or null. */
+  /** The texture coordinates, two floats for each vertex, or null. */
   const float* uvs;
   /** Vertex v has the `influences` from `first_influences[v]` up to `first_influences[v + 1]`. */
   const uint32_t* first_influences;
   const SinewInfluences* influences;
-  /** Three for each triangle, counter-clockwise from the front. */
+  /** The vertex indices, three for each triangle, counter-clockwise from the front. */
   size_t index_count;
   const uint32_t* indices;
 } SinewMesh;
 
 size_t sinew_character_mesh_count(const SinewCharacter* character);
 SinewStatus sinew_character_mesh(const SinewCharacter* character, size_t index, SinewMesh* mesh);
-/** How many matrices its palette has. All its meshes share them. */
+/** Returns the number of matrices in the skinning palette, which all the meshes share. */
 size_t sinew_character_palette_size(const SinewCharacter* character);
 
 /* Animators */
 
+/** The playback state of one character: a looping base clip, and a queue of actions. */
 typedef struct SinewAnimator SinewAnimator;
 
-/** It loops the clip `base`, or with null stands at rest. Animators of one character share its
- * clips. */
+/** Makes an animator that loops the clip `base`, or with null stands at rest. Animators of one
+ * character share its clips. */
 SinewStatus sinew_animator_create(const SinewCharacter* character, const char* base,
                                   SinewAnimator** animator);
 void sinew_animator_free(SinewAnimator* animator);
 
-/** Fades to another base. */
+/** Cross-fades to another looping base clip, over `seconds`. */
 SinewStatus sinew_animator_play(SinewAnimator* animator, size_t clip, float seconds);
 
+/** What became of a request for an action. */
 typedef enum SinewQueued { SINEW_STARTED = 0, SINEW_WAITING = 1, SINEW_REFUSED = 2 } SinewQueued;
 /** Asks for a clip to play once: now, or after those before it. `queued` may be null. */
 SinewStatus sinew_animator_queue(SinewAnimator* animator, size_t clip, SinewQueued* queued);
@@ -120,7 +130,7 @@ SinewStatus sinew_animator_queue(SinewAnimator* animator, size_t clip, SinewQueu
 SinewStatus sinew_animator_cancel(SinewAnimator* animator, float seconds);
 SinewStatus sinew_animator_advance(SinewAnimator* animator, float seconds);
 
-/** The poses are in place. This moves `placement` on by the last step's root motion. */
+/** Moves `placement` on by the last step's root motion, which the poses leave out. */
 SinewStatus sinew_animator_move(const SinewAnimator* animator, SinewTransform* placement);
 
 /** Each fills an array that has room for `capacity`: with each joint in its parent's space, with
@@ -131,47 +141,51 @@ SinewStatus sinew_animator_model_pose(const SinewAnimator* animator, SinewMatrix
                                       size_t capacity);
 SinewStatus sinew_animator_palette(const SinewAnimator* animator, SinewMatrix* palette,
                                    size_t capacity);
-/** The vertices of a mesh in model space, with its morphs. */
+/** Writes the skinned vertices of a mesh in model space, with its morphs. */
 SinewStatus sinew_animator_skin(const SinewAnimator* animator, size_t mesh, SinewVec3* positions,
                                 SinewVec3* normals, size_t capacity);
 
-/** Gives all its changing state as bytes, which live until it is next saved. They are for the same
- * version of Sinew on the same kind of machine. */
+/** Gives an animator's changing state as bytes, which live until it is next saved. They are for the
+ * same version of Sinew on the same kind of machine. */
 SinewStatus sinew_animator_save(SinewAnimator* animator, const void** bytes, size_t* size);
-/** A snapshot that is damaged, or of another character or base, is refused. */
+/** Puts an animator back in a saved state. A snapshot that is damaged, or of another character or
+ * base, is refused. */
 SinewStatus sinew_animator_restore(SinewAnimator* animator, const void* bytes, size_t size);
 
 /* Points of the skin */
 
+/** A fixed point of a character's skin, for attaching props. */
 typedef struct SinewSurfacePoint SinewSurfacePoint;
 
-/** In model space. */
+/** A point of the skin with its orientation, in model space. */
 typedef struct SinewSurfaceFrame {
   SinewVec3 position, normal, tangent;
 } SinewSurfaceFrame;
 
-/** `position` is in the model space of the rest pose. */
+/** Makes the point of the skin nearest to `position`, which is in the model space of the rest pose.
+ */
 SinewStatus sinew_surface_point_nearest(const SinewCharacter* character, SinewVec3 position,
                                         SinewSurfacePoint** point);
-/** `vertex` counts in the mesh's own order in the file. */
+/** Makes the point of the skin at a vertex, which counts in the mesh's own order in the file. */
 SinewStatus sinew_surface_point_at_vertex(const SinewCharacter* character, size_t mesh,
                                           size_t vertex, SinewSurfacePoint** point);
 void sinew_surface_point_free(SinewSurfacePoint* point);
-/** In the pose of an animator of the same character. */
+/** Writes the point's frame in the pose of an animator of the same character. */
 SinewStatus sinew_surface_point_evaluate(const SinewSurfacePoint* point,
                                          const SinewAnimator* animator, SinewSurfaceFrame* frame);
 
 /* Scenes */
 
+/** A running scene. */
 typedef struct SinewWorld SinewWorld;
 
-/** At tick 0 of a scene file, its folder, or a built-in scene such as "arena". */
+/** Makes a world at tick 0 of a scene: a file, its folder, or a built-in name such as "arena". */
 SinewStatus sinew_world_load(const char* scene, uint32_t seed, SinewWorld** world);
 void sinew_world_free(SinewWorld* world);
-/** As that of a character. */
+/** Returns the scene's load warning at `index`, or null after the last. */
 const char* sinew_world_warning(const SinewWorld* world, size_t index);
 
-/** A key such as "j" or "up" goes down, or with 0 up, at the next step. */
+/** Presses a key such as "j" or "up" at the next step, or releases it if `down` is 0. */
 SinewStatus sinew_world_key(SinewWorld* world, const char* key, int down);
 SinewStatus sinew_world_step(SinewWorld* world);
 
@@ -179,16 +193,17 @@ uint64_t sinew_world_tick(const SinewWorld* world);
 double sinew_world_tick_rate(const SinewWorld* world);
 uint64_t sinew_world_checksum(const SinewWorld* world);
 
-/** A node, or a joint as "NODE/JOINT". It searches: call it once, not every tick. */
+/** Finds a node, or a joint as "NODE/JOINT". It searches: call it once, not every tick. */
 SinewStatus sinew_world_find_place(SinewWorld* world, const char* name, size_t* place);
-/** In world space. */
+/** Writes the matrix of a node or a joint, in world space. */
 SinewStatus sinew_world_matrix(const SinewWorld* world, size_t place, SinewMatrix* matrix);
 
 SinewStatus sinew_world_find_value(const SinewWorld* world, const char* name, size_t* value);
 double sinew_world_value(const SinewWorld* world, size_t value);
-/** Only of one that is a constant in the scene's file. */
+/** Sets a value of the scene. It must be one that is a constant in the scene's file. */
 SinewStatus sinew_world_set_value(SinewWorld* world, size_t value, double number);
 
+/** Something that happened in a step of a world, such as a hit. */
 typedef struct SinewEvent {
   const char* name;
   /** The node that it happened to, and the node whose volume that met. Either may be empty. */
@@ -196,13 +211,18 @@ typedef struct SinewEvent {
   const char* other;
 } SinewEvent;
 
-/** Of the last step. */
+/** Returns the number of events that the last step raised. */
 size_t sinew_world_event_count(const SinewWorld* world);
 SinewStatus sinew_world_event(const SinewWorld* world, size_t index, SinewEvent* event);
 
-/** As those of an animator. Restoring forgets keys that wait for the next step. */
+/** Save a world's changing state as bytes, which live until it is next saved, and restore it.
+ * Restoring forgets keys that wait for the next step. */
 SinewStatus sinew_world_save(SinewWorld* world, const void** bytes, size_t* size);
 SinewStatus sinew_world_restore(SinewWorld* world, const void* bytes, size_t size);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,9 @@
 #include <utility>
 #include <variant>
 
-namespace sinew {
+#include "sinew/export.hpp"
+
+namespace SINEW_EXPORT sinew {
 
 /// Bad input or a missing resource. `what()` is one line: the file, the place and the cause.
 /// A broken precondition is the caller's bug, and throws `std::invalid_argument` instead.
@@ -23,10 +25,10 @@ class [[nodiscard]] Result {
 
   explicit operator bool() const { return content_.index() == 0; }
 
-  /// Only when there is no value.
+  /// Returns the error. Call it only when there is no value.
   const Error& error() const { return std::get<Error>(content_); }
 
-  /// Throws the error when there is no value.
+  /// Returns the value, or throws the error if there is none.
   const T& value() const& {
     if (!*this) throw Error(error());
     return std::get<T>(content_);
@@ -40,7 +42,7 @@ class [[nodiscard]] Result {
   std::variant<T, Error> content_;
 };
 
-/// Done, or the reason why not.
+/// The result of an operation that gives no value: success, or the reason why it failed.
 template <>
 class [[nodiscard]] Result<void> {
  public:

@@ -9,16 +9,18 @@
 #include "sinew/runtime/humanoid.hpp"
 #include "sinew/runtime/model.hpp"
 
-namespace sinew {
-namespace detail {
+namespace sinew::detail {
 struct SourceFile;
 }
 
-/// What any file format is read into: already in metres, with Y up, but not yet compiled.
+namespace SINEW_EXPORT sinew {
+
+/// A model file's contents in a form that no longer depends on its format: in metres, with Y up, at
+/// full precision. `compile` makes a playable `Character` of it.
 struct Asset {
-  /// The file, as messages should name it.
+  /// The file's name, as messages should give it.
   std::string name;
-  /// Such as "FBX 7.4, binary".
+  /// The file's format in words, such as "FBX 7.4, binary".
   std::string format;
   /// The file's unit of length, in metres.
   float file_unit = 1;

@@ -8,15 +8,17 @@
 #include "sinew/runtime/character.hpp"
 #include "sinew/runtime/parallel.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// Controls how takes are retargeted and compressed into clips.
 struct CompileOptions {
   /// How far the skin may stray from where the file's curves put it, as a fraction of the
   /// character's size. The default is 0.4 mm on a human. A clip that cannot meet it gets a warning.
   float tolerance = 2e-4F;
-  /// For every mesh, in place of what its file says.
+  /// The skinning method for every mesh, in place of what its file says.
   std::optional<Skinning> skinning;
-  /// For `bind_takes`. Each must name a joint of some file of clips.
+  /// Pairs of joints that override retargeting's guess. Each must name a joint of some file of
+  /// clips.
   std::vector<JointPair> map;
   /// The threads that work on clips. The result is the same on any number of them.
   ParallelFor parallel_for;
@@ -28,12 +30,13 @@ struct CompileOptions {
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files = {},
                           const CompileOptions& options = {});
 
-/// The same for a character that is compiled already.
+/// Retargets and compiles the takes of `clip_files`, and adds them to a character that is compiled
+/// already.
 Result<Character> add_clips(Character character, std::span<const Asset> clip_files,
                             const CompileOptions& options = {});
 
-/// The way back: a clip's keys, with as many more as it takes for turning at a steady speed between
-/// them to be how the clip plays. Tracks that stay at rest are left out.
+/// Turns a compiled clip back into a take. It has the clip's keys, and as many more as linear
+/// interpolation needs to match playback. Tracks that stay at rest are left out.
 Take to_take(const Character& character, ClipId clip);
 
 }  // namespace sinew

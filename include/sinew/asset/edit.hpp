@@ -8,41 +8,42 @@
 
 /// Edits of takes, at full precision, for making a library of clips. A `character` gives the
 /// skeleton and the roles that a take is for; its own clips do not matter.
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// Where a clip's travel and turning over the ground are kept.
+/// Says which joint keeps a clip's root motion: its movement and turning over the ground.
 enum class RootMotionMode {
-  /// In the hips, under a root that stands still.
+  /// The hips keep it, under a root that stands still.
   hips,
-  /// On a root bone on the ground, as Godot, Unreal and Unity expect.
+  /// A root bone on the ground keeps it, as Godot, Unreal and Unity expect.
   root,
-  /// Nowhere: the clip plays in place.
+  /// It is removed, so the clip plays in place.
   none,
 };
 
+/// Says how a take is made into a seamless loop.
 enum class Looping {
   none,
   /// Bends the end of the whole take to meet its start.
   whole,
   /// Cuts the best cycle out of the take, and closes that.
   cycle,
-  /// `cycle` for an untrimmed take that holds a good one at least twice over, and otherwise
-  /// `whole`.
+  /// Acts as `cycle` for an untrimmed take that holds a good cycle at least twice over, and
+  /// otherwise as `whole`.
   automatic,
 };
 
-/// What to do with a clip, in the order of the fields.
+/// The edits to make to one clip. They are applied in the order of the fields.
 struct ClipEdit {
   /// Keeps these seconds of the take.
   std::optional<Window> trim;
   Looping loop = Looping::none;
   bool mirror = false;
   bool reverse = false;
-  /// At 2 it takes half as long.
+  /// The playback speed to bake in. At 2 the clip takes half as long.
   float speed = 1;
-  /// Without it, root motion stays where the clip has it.
+  /// Where to move the root motion. By default it stays where the clip has it.
   std::optional<RootMotionMode> root_motion;
-  /// Puts a key at each frame of this rate.
+  /// Resamples the clip, with a key at each frame of this rate.
   std::optional<float> frame_rate;
 
   bool changes_anything() const {
@@ -60,9 +61,11 @@ Take retime_take(Take take, float speed);
 /// Returns the take with a key at each frame of that rate, and one at its end.
 Take resample_take(const Take& take, float frame_rate);
 
+/// A stretch of a take that can be looped.
 struct Cycle {
   Window window;
-  /// How unlike its ends are, over how far the pose gets from them in between. Under 0.25 is good.
+  /// The difference between its two ends, as a fraction of how far the pose gets from them in
+  /// between. Under 0.25 is good.
   float mismatch = 0;
 };
 /// Finds the stretch of 0.3 to 4 seconds whose ends are most alike in pose and velocity, wherever

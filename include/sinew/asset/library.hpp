@@ -5,12 +5,13 @@
 
 #include "sinew/asset/compile.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// One clip of a `Library`, with where it came from.
 struct LibraryClip {
-  /// Its name, and the take and the file that it came from. The rest is filled in by `compile`.
+  /// The clip's name, and the take and the file that it came from. `compile` fills in the rest.
   ClipInfo info;
-  /// On the character's skeleton, at full precision.
+  /// The motion, on the character's skeleton and at full precision.
   Take take;
   /// Its index among the takes of the character's own file, if it is one of those and is unedited.
   std::optional<size_t> own;
@@ -21,11 +22,11 @@ struct LibraryClip {
 /// A character and its clips, retargeted and edited but not compiled. From here they go either to
 /// playback, through `compile`, or to a file, through `export_library`.
 struct Library {
-  /// Its skeleton, model, roles, bindings and warnings. It has no compiled clips, other than those
-  /// of a cooked file.
+  /// The character's skeleton, model, roles, bindings and warnings. It has no compiled clips, other
+  /// than those of a cooked file.
   Character character;
   std::vector<LibraryClip> clips;
-  /// As in `Asset`.
+  /// All that the character's file holds beyond what playback needs, for export. It may be null.
   std::shared_ptr<const detail::SourceFile> source;
 };
 

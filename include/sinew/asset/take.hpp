@@ -5,22 +5,24 @@
 
 #include "sinew/runtime/skeleton.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// Says how a track gets from one key to the next.
 enum class Interpolation { step, linear, cubic };
 
-/// Which value is meant at the very moment of a jump.
+/// Chooses between the two values that a track has at the very moment of a jump.
 enum class Side { before, after };
 
-/// Keys of a `float`, a `Vec3` or a `Quat`, as a file has them. Before the first and after the last
-/// the value holds. Linear rotations turn at a steady speed, the short way.
+/// The keys of one animated `float`, `Vec3` or `Quat`, as a file has them. The value holds before
+/// the first key and after the last. Linear rotations turn at a steady speed, the short way.
 template <class T>
 struct Track {
   Interpolation interpolation = Interpolation::linear;
-  /// Seconds, never falling. Two keys at one time make a jump.
+  /// The keys' times in seconds, never decreasing. Two keys at one time make a jump.
   std::vector<float> times;
   std::vector<T> values;
-  /// Only for cubic keys: the change per second on arriving at each key, and on leaving it.
+  /// The tangents of cubic keys: the change per second on arriving at each key, and on leaving it.
+  /// Other tracks leave them empty.
   std::vector<T> slopes_in;
   std::vector<T> slopes_out;
 
@@ -29,11 +31,12 @@ struct Track {
     times.push_back(time);
     values.push_back(value);
   }
-  /// The track must not be empty.
+  /// Returns the value at a time in seconds. The track must not be empty.
   T at(float time, Side side = Side::after) const;
 };
 
-/// An empty track leaves its part of the joint at rest.
+/// The animation of one joint, in its parent's space. An empty track leaves that part of the
+/// joint's transform at rest.
 struct JointTracks {
   size_t joint = 0;
   Track<Vec3> translation;
@@ -41,6 +44,7 @@ struct JointTracks {
   Track<Vec3> scale;
 };
 
+/// The animation of one morph's weight.
 struct MorphTrack {
   size_t morph = 0;
   Track<float> weight;
@@ -50,7 +54,7 @@ struct MorphTrack {
 struct Take {
   std::string name;
   float duration = 0;
-  /// Frames a second; 0 if the file does not say.
+  /// The frames a second that the file states, or 0 if it does not say.
   float frame_rate = 0;
   std::vector<JointTracks> joints;
   std::vector<MorphTrack> morphs;
@@ -60,7 +64,8 @@ struct Take {
 /// by frame, or else 30.
 float frame_rate_of(const Take& take);
 
-/// The take's pose at `time`. It searches every track: this is for tools, not for playback.
+/// Returns the take's pose at `time`. It searches every track, so use it in tools and not for
+/// playback.
 LocalPose evaluate(const Skeleton& skeleton, const Take& take, float time, Side side = Side::after);
 
 }  // namespace sinew

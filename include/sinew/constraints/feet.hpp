@@ -7,47 +7,54 @@
 #include "sinew/constraints/poser.hpp"
 #include "sinew/math/curve.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// The ground straight under (or over) a point of the world.
+/// The height and the normal of the ground straight under (or over) a point, in world space.
 struct Ground {
   float height = 0;
   Vec3 normal = y_axis;
 };
 
+/// The joints of one leg, for foot IK.
 struct Leg {
   /// The hip, the knee and the ankle.
   std::array<size_t, 3> joints{};
-  /// The ball of the foot, which is what stays put. With none, the ankle does.
+  /// The ball of the foot, which is the point that a foot lock holds. With none, it holds the
+  /// ankle.
   std::optional<size_t> toe;
 };
 
-/// What is remembered of a foot from step to step. Plain data.
+/// What foot IK remembers of one foot from step to step. It is plain data, and starts zeroed.
 struct FootState {
   bool started = false;
   bool locked = false;
-  /// In the world: where the clip had it at the last step, and where it is held.
+  /// Where the clip had the foot at the last step, and where the foot lock holds it, in world
+  /// space.
   Vec3 last{0};
   Vec3 anchor{0};
-  /// From where the clip has it to where it is, along X and Z.
+  /// The offset from where the clip has the foot to where it is shown, along X and Z.
   std::array<Damped, 2> slip{};
 };
 
-/// Takes a pose that was made for level ground at the model's origin, and puts it on any ground.
+/// Foot IK. It takes a pose that was made for flat ground at the model's origin, and puts its feet
+/// on any ground.
 struct FootPlacement {
   std::span<const Leg> legs;
-  /// It sinks until the lowest foot can reach.
+  /// The joint that is lowered until the lowest foot can reach the ground.
   size_t hips = 0;
-  /// From model space to the world. It should be upright.
+  /// The matrix from model space to the world. It should be upright.
   Affine placement;
-  /// With none, the ground is level with the model's origin.
+  /// Returns the ground at a point of the world. With none, the ground is a horizontal plane
+  /// through the model's origin.
   std::function<Ground(Vec3)> ground;
-  /// Holds a foot where it landed, until the clip lifts it or drags it a quarter of a leg away.
+  /// Turns on foot lock, which holds a foot where it landed until the clip lifts it or drags it a
+  /// quarter of a leg away.
   bool lock = true;
   float weight = 1;
 };
 
-/// `states` has one for each leg, and `seconds` have passed since the last call with them.
+/// Puts the feet on the ground. `states` has one entry for each leg, and `seconds` have passed
+/// since the last call with them.
 void solve(Poser& poser, const FootPlacement& feet, std::span<FootState> states, float seconds);
 
 }  // namespace sinew

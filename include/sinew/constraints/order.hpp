@@ -8,19 +8,20 @@
 #include "sinew/result.hpp"
 #include "sinew/runtime/skeleton.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// The joints that a constraint has to do with.
+/// The joints that one constraint writes and reads, for `order_constraints`.
 struct Footprint {
   std::string name;
-  /// Those that it moves, from the top down.
+  /// The joints that the constraint moves, parents first.
   std::vector<size_t> moves;
-  /// Those that its targets are on.
+  /// The joints that the constraint's targets are attached to.
   std::vector<size_t> reads;
 };
 
-/// An order in which each runs after those that move its targets, or the top of what it moves. Two
-/// with one top run in the order of the list. The error names the members of a cycle.
+/// Returns the indices of the constraints in the order in which to solve them. Each comes after
+/// those that move its targets or its first joint. Two with the same first joint keep the order of
+/// the list. The error names the members of a cycle.
 Result<std::vector<uint32_t>> order_constraints(const Skeleton& skeleton,
                                                 std::span<const Footprint> constraints);
 

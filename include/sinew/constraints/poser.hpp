@@ -4,27 +4,29 @@
 
 #include "sinew/runtime/skeleton.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// Changes a pose in model space, and keeps its two forms in step. Constraints work through one; it
-/// owns nothing, and allocates nothing.
+/// Edits a pose in model space, and keeps its local and model forms in step. Every constraint works
+/// through one. It owns nothing and allocates nothing.
 class Poser {
  public:
-  /// `model` must be `to_model` of `local`.
+  /// Refers to a pose in both forms. `model` must be `to_model` of `local`.
   Poser(const Skeleton& skeleton, LocalPose& local, ModelPose& model);
 
   const Skeleton& skeleton() const { return skeleton_; }
+  /// Return a joint's position and rotation in model space.
   Vec3 position(size_t joint) const;
   Quat rotation(size_t joint) const;
-  /// How it is turned from the rest pose, in model space.
+  /// Returns a joint's rotation away from its rest pose, in model space.
   Quat turn_from_rest(size_t joint) const;
 
-  /// Turns the first joint about its own place, in model space. The others come with it, even on a
-  /// rig with no tree, where they are not under it.
+  /// Rotates the first joint about its own position, in model space. The other joints come with it,
+  /// even on a rig with no hierarchy, where they are not under it.
   void turn(std::span<const size_t> joints, Quat turn);
+  /// Moves a joint by an offset in model space.
   void shift(size_t joint, Vec3 offset);
 
-  /// From the joint's space to model space.
+  /// Returns the matrix from a joint's space to model space.
   const Affine& matrix(size_t joint) const { return model_.joints.at(joint); }
 
   /// Lets `change` write to the local pose, and then brings the model pose up to date, once. It may
@@ -35,6 +37,7 @@ class Poser {
     update();
   }
 
+  /// Read and write a joint's transform in its parent's space.
   Transform local(size_t joint) const { return local_.joint(joint); }
   void set_local(size_t joint, const Transform& transform);
 

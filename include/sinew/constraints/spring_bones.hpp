@@ -3,14 +3,14 @@
 #include "sinew/constraints/poser.hpp"
 #include "sinew/runtime/avatar.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// The far end of a spring bone, in the world. Plain data.
+/// The state of one spring bone: its far end, in world space. It is plain data, and starts zeroed.
 struct BoneTip {
   bool started = false;
   Vec3 position{0};
   Vec3 velocity{0};
-  /// Where the pose wanted it at the last step.
+  /// Where the animated pose had the tip at the last step.
   Vec3 goal{0};
 };
 
@@ -18,19 +18,19 @@ struct BoneTip {
 /// the pose has it. It is stable at any frequency, and comes along when the character jumps a long
 /// way.
 struct SpringBones {
-  /// From the root to the tip. All but the last are turned.
+  /// The chain's joints, from its root to its tip. All but the last are rotated.
   std::span<const size_t> joints;
-  /// Swings a second, with no damping.
+  /// The spring's natural frequency, in swings a second with no damping.
   float frequency = 2;
-  /// 1 is just enough not to overshoot.
+  /// The damping ratio. At 1 it is just enough not to overshoot.
   float damping = 0.3F;
-  /// In the world.
+  /// The acceleration on the tips, in world space.
   Vec3 gravity{0};
-  /// From model space to the world.
+  /// The matrix from model space to the world.
   Affine placement;
   float weight = 1;
-  /// The tips stay out of these, by `radius` metres of model space. A bone whose own joint is
-  /// inside one goes no deeper than that joint.
+  /// The shapes that the tips stay out of, by `radius` metres of model space. A bone whose own
+  /// joint is inside one goes no deeper than that joint.
   std::span<const BoneCollider> colliders;
   float radius = 0;
 };
@@ -38,14 +38,16 @@ struct SpringBones {
 /// All the spring bones of a VRM avatar, with its own settings and colliders.
 struct AvatarSprings {
   const Avatar& avatar;
-  /// From model space to the world.
+  /// The matrix from model space to the world.
   Affine placement;
 };
 
-/// `tips` has one for each joint but the first, and `seconds` have passed since the last call.
+/// Steps the chain by `seconds` and bends the pose. `tips` has one entry for each joint but the
+/// first.
 void solve(Poser& poser, const SpringBones& bones, std::span<BoneTip> tips, float seconds);
 
-/// `tips` has one for each of the avatar's springs. It allocates nothing.
+/// Steps an avatar's springs by `seconds` and bends the pose. `tips` has one entry for each of
+/// them. It allocates nothing.
 void solve(Poser& poser, const AvatarSprings& springs, std::span<BoneTip> tips, float seconds);
 
 }  // namespace sinew

@@ -6,17 +6,20 @@
 #include "sinew/result.hpp"
 #include "sinew/runtime/character.hpp"
 
-/// Where a point of the skin is, and which way it faces.
-namespace sinew {
+/// Finds where a point of the skin is and which way it faces, for attaching props.
+namespace SINEW_EXPORT sinew {
 
-/// In model space. The vectors are of unit length and square to each other.
+/// A point of the skin with its orientation, in model space. The vectors are of unit length and
+/// perpendicular to each other.
 struct SurfaceFrame {
   Vec3 position{0};
   Vec3 normal = z_axis;
-  /// It is fixed in the skin, so the frame turns only as the skin does.
+  /// A direction along the surface. It is fixed in the skin, so the frame turns only as the skin
+  /// does.
   Vec3 tangent = x_axis;
 
-  /// X is the tangent and Z the normal. At rest, Y is as near to up as the surface allows.
+  /// Returns the frame as a transform, with the tangent as X and the normal as Z. At rest, Y is as
+  /// near to up as the surface allows.
   Transform transform() const;
 };
 
@@ -24,18 +27,20 @@ struct SurfaceFrame {
 /// so a query costs the same on any mesh. Finding one may search the mesh: do that once.
 class SurfacePoint {
  public:
-  /// `vertex` counts in the mesh's own order in the file.
+  /// Returns the point at a vertex, which counts in the mesh's own order in the file.
   static Result<SurfacePoint> at_vertex(const Character& character, size_t vertex, size_t mesh = 0);
-  /// `weights` are of the triangle's three corners, at any overall scale.
+  /// Returns the point inside a triangle. `weights` are its barycentric coordinates, at any overall
+  /// scale.
   static Result<SurfacePoint> in_triangle(const Character& character, size_t triangle, Vec3 weights,
                                           size_t mesh = 0);
-  /// Of all meshes, in the model space of the rest pose: where `sinew pose` puts them with no clip.
+  /// Returns the point of any mesh that is nearest to `position`. That is in the model space of the
+  /// rest pose, where `sinew pose` puts the meshes with no clip.
   static Result<SurfacePoint> nearest(const Character& character, Vec3 position);
 
   /// Turns its frame about the normal, so that at rest Y is as near to `up` as it can be.
   void set_up(const Skeleton& skeleton, Vec3 up);
 
-  /// The joints that move it.
+  /// Returns the joints that move the point.
   std::vector<size_t> joints() const;
 
  private:
@@ -64,18 +69,20 @@ class SurfacePoint {
 
   std::vector<Corner> corners_;
   Skinning skinning_ = Skinning::linear;
-  /// In the mesh's space.
+  /// The tangent, in the mesh's space.
   Vec3 tangent_ = x_axis;
 };
 
-/// With the pose's morphs and every influence, as it is drawn. Allocates nothing.
+/// Returns the point's frame in a pose, with the pose's morphs and every influence, as it is drawn.
+/// It allocates nothing.
 SurfaceFrame evaluate(const SurfacePoint& point, const ModelPose& pose);
 
-/// At any time of a clip, root motion and all. This one allocates a pose.
+/// Returns the point's frame at a time of a clip, root motion included. It allocates a pose.
 SurfaceFrame evaluate(const SurfacePoint& point, const Skeleton& skeleton, const Clip& clip,
                       float time);
 
-/// Where a prop on that joint goes, in model space: the joint's place and axes, with no scale.
+/// Returns where a prop on a joint goes, in model space: the joint's position and axes, with no
+/// scale.
 Transform joint_frame(const ModelPose& pose, size_t joint);
 
 }  // namespace sinew

@@ -4,8 +4,9 @@
 
 #include "sinew/asset/asset.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// The name that stands for the built-in character wherever a file's path is taken.
 inline constexpr std::string_view mannequin_name = "mannequin";
 
 /// Generates the built-in character: a humanoid 1.8 m tall with Mixamo's 65 joints, resting in a

@@ -4,7 +4,7 @@
 
 #include "sinew/math/vector.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// An axis-aligned box. It starts empty.
 struct Bounds {
@@ -25,7 +25,8 @@ struct Bounds {
   Vec3 extent() const { return empty() ? Vec3{0} : max - min; }
   float diagonal() const { return glm::length(extent()); }
 
-  /// `index` is 0 to 7; its bits choose the high side in X, Y and Z.
+  /// Returns one of the eight corners. The three bits of `index` choose the high side in X, Y and
+  /// Z.
   Vec3 corner(int index) const {
     return {(index & 1) != 0 ? max.x : min.x, (index & 2) != 0 ? max.y : min.y,
             (index & 4) != 0 ? max.z : min.z};

@@ -5,15 +5,16 @@
 
 #include "sinew/math/repeatable.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// Rises from 0 at `from` to 1 at `to`, with no slope at either end, and is level outside.
+/// Rises from 0 at `from` to 1 at `to`, with no slope at either end, and is constant outside.
 inline float smoothstep(float from, float to, float x) {
   const float u = std::clamp((x - from) / (to - from), 0.0F, 1.0F);
   return u * u * (3 - 2 * u);
 }
 
-/// The cubic from `p0` to `p1` as `u` goes from 0 to 1, with slopes `m0` and `m1` per unit of `u`.
+/// Evaluates the cubic Hermite curve from `p0` to `p1` as `u` goes from 0 to 1, with slopes `m0`
+/// and `m1` per unit of `u`.
 template <class T, class Scalar>
 T hermite(T p0, T m0, T p1, T m1, Scalar u) {
   const Scalar v = 1 - u;
@@ -33,8 +34,8 @@ struct Damped {
   float value = 0;
   float rate = 0;
 
-  /// From rest it closes half of the gap in `half_life` seconds, however the time is cut into
-  /// steps.
+  /// Advances the spring toward `goal`. From rest it closes half of the gap in `half_life` seconds,
+  /// however the time is cut into steps.
   void follow(float goal, float half_life, float seconds) {
     const float gap = value - goal;
     // It arrives, rather than creeping closer for ever.

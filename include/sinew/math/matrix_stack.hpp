@@ -5,13 +5,13 @@
 #include "sinew/math/rotation.hpp"
 #include "sinew/math/transform.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// The model matrix M of hierarchical modelling, where clip position = P * V * M * vertex.
 /// Each operation multiplies on the right, so the last one given is the first to act on a vertex.
 class MatrixStack {
  public:
-  /// Pops when it goes out of scope.
+  /// Pops the matrix that `push` saved when it goes out of scope.
   class [[nodiscard]] Scope {
    public:
     ~Scope() { stack_.matrices_.pop_back(); }
@@ -24,7 +24,7 @@ class MatrixStack {
     MatrixStack& stack_;
   };
 
-  /// What is done from here on is undone at the end of the scope.
+  /// Saves the top matrix, so that what is done from here on is undone at the end of the scope.
   Scope push() {
     matrices_.push_back(top());
     return Scope(*this);

@@ -2,13 +2,16 @@
 
 #include <cstdint>
 
-namespace sinew {
+#include "sinew/export.hpp"
 
-/// SplitMix64. It is plain data, and gives the same numbers for the same seed on every platform.
+namespace SINEW_EXPORT sinew {
+
+/// A SplitMix64 random number generator. It is plain data, and gives the same numbers for the same
+/// seed on every platform.
 struct Random {
   uint64_t state = 0;
 
-  /// From 0 up to 1.
+  /// Returns the next number, from 0 up to but not including 1.
   double next() {
     uint64_t bits = state += 0x9e3779b97f4a7c15;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;

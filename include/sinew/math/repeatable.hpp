@@ -1,17 +1,21 @@
 #pragma once
 
+#include "sinew/export.hpp"
+
 /// Elementary functions made of + - * / and sqrt alone. Those are exactly specified by IEEE 754 and
 /// the C library's functions are not, so these give the same bits on every platform.
 /// They are good to about 1e-15, and the angles to that for up to a million radians.
-namespace sinew::repeatable {
+namespace SINEW_EXPORT sinew {
+namespace repeatable {
 
 double sin(double radians);
 double cos(double radians);
 double atan2(double y, double x);
-/// Clamps its argument to [-1, 1].
+/// Returns the arc cosine of its argument, clamped to [-1, 1].
 double acos(double cosine);
 double exp(double x);
-/// NaN unless `x` is positive.
+/// Returns the natural logarithm, or NaN unless `x` is positive.
 double log(double x);
 
-}  // namespace sinew::repeatable
+}  // namespace repeatable
+}  // namespace sinew

@@ -4,9 +4,9 @@
 
 #include "sinew/math/vector.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// Scales, then rotates, then translates.
+/// A translation, a rotation and a scale. On a point it scales, then rotates, then translates.
 struct Transform {
   Vec3 translation{0};
   Quat rotation = no_rotation;
@@ -23,29 +23,31 @@ struct Affine {
   Vec3 column(int index) const { return {rows[0][index], rows[1][index], rows[2][index]}; }
   Vec3 translation() const { return column(3); }
 
+  /// Transform a point, and a direction or offset, which takes no translation.
   Vec3 point(Vec3 p) const { return vector(p) + translation(); }
   Vec3 vector(Vec3 v) const { return column(0) * v.x + column(1) * v.y + column(2) * v.z; }
 
-  /// The length of the longest axis.
+  /// Returns the length of the longest axis.
   float largest_scale() const;
-  /// Negative for a mirror.
+  /// Returns the determinant, which is negative for a matrix that mirrors.
   float determinant() const;
 
   bool operator==(const Affine&) const = default;
 };
 
-/// `inner` acts first.
+/// Returns the matrix in which `inner` acts first.
 Affine operator*(const Affine& outer, const Affine& inner);
 
-/// The identity for a matrix that flattens space, and so has no inverse.
+/// Returns the inverse, or the identity for a matrix that flattens space and so has none.
 Affine inverse(const Affine& matrix);
 
+/// Returns the matrix that scales, then rotates, then translates.
 Affine to_affine(const Transform& transform);
 
-/// Shear is dropped. A mirror comes back as a negative scale along X.
+/// Decomposes a matrix. Shear is dropped, and a mirror comes back as a negative scale along X.
 Transform to_transform(const Affine& matrix);
 
-/// The same for a matrix that is known to have about this scale, which then comes back exactly,
+/// Decomposes a matrix that is known to have about this scale, which then comes back exactly,
 /// mirrors and all.
 Transform to_transform(const Affine& matrix, Vec3 scale);
 

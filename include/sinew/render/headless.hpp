@@ -5,13 +5,14 @@
 
 #include "sinew/result.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// An OpenGL ES 3 context with no window and no display, through EGL. It is current on the thread
 /// that made it until it is destroyed.
 class HeadlessContext {
  public:
-  /// Takes a GPU if there is one. The error says what to install.
+  /// Makes a context, on a GPU if there is one and else in software. The error says what to
+  /// install.
   static Result<HeadlessContext> create();
 
   /// The name and the version of the driver that draws.

@@ -2,12 +2,12 @@
 
 #include <memory>
 
+#include "sinew/frame/frame.hpp"
 #include "sinew/result.hpp"
-#include "sinew/scene/frame.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// In pixels.
+/// The size of a picture, in pixels.
 struct PictureSize {
   int width = 0;
   int height = 0;
@@ -31,16 +31,16 @@ class Renderer {
   /// Compiles a shader now, and throws as `draw` would, so that a fault shows before it is in view.
   void prepare(const std::shared_ptr<const Shader>& shader);
 
-  /// The last picture, copied from the GPU.
+  /// Returns the last picture, copied from the GPU.
   Image read() const;
   /// Copies the last picture to the window, so many pixels up from its bottom left corner.
   void present(int lift = 0) const;
 
-  /// What it has had to draw less well than it was asked, such as a texture over the GPU's limit.
-  /// Lines are only ever added.
+  /// Returns what the renderer has had to draw less well than it was asked, such as a texture over
+  /// the GPU's limit. Lines are only ever added.
   std::span<const std::string> warnings() const;
 
-  /// How many calls drew models in the last picture, shadows aside.
+  /// Returns how many draw calls the models of the last picture took, shadows aside.
   size_t draw_calls() const;
 
  private:

@@ -8,12 +8,12 @@
 
 #include "sinew/math/vector.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// A capsule on a joint that spring bones stay out of. With equal ends it is a sphere.
 struct BoneCollider {
   size_t joint = 0;
-  /// All in the joint's space.
+  /// The capsule's ends and radius, in the joint's space.
   Vec3 from{0};
   Vec3 to{0};
   float radius = 0;
@@ -29,11 +29,11 @@ struct SpringJoint {
   float stiffness = 1;
   /// The share of its speed that the tip loses in each step, from 0 to 1.
   float drag = 0.5F;
-  /// In the world, in the unit of `stiffness`.
+  /// The pull on the tip, in world space and in the unit of `stiffness`.
   Vec3 gravity{0};
   /// How far the tip stays from colliders, in the joint's space.
   float radius = 0;
-  /// Indices into the avatar's colliders.
+  /// The colliders that the tip stays out of, as indices into the avatar's.
   std::vector<uint32_t> colliders;
   /// A joint whose own motion does not make it swing, such as the root.
   std::optional<size_t> centre;
@@ -41,6 +41,7 @@ struct SpringJoint {
 
 /// A named mix of morphs, such as "happy" or "blink". Presets have the names of VRM 1.0.
 struct Expression {
+  /// One morph that the expression drives, and its weight when the expression is full on.
   struct Bind {
     /// An index into the skeleton's morphs.
     uint32_t morph = 0;
@@ -51,9 +52,9 @@ struct Expression {
 
   std::string name;
   std::vector<Bind> binds;
-  /// It is either on or off: a weight above 0.5 counts as 1, and any other as 0.
+  /// Makes the expression either on or off: a weight above 0.5 counts as 1, and any other as 0.
   bool binary = false;
-  /// These act on the presets for blinking, for looking aside and for vowels.
+  /// What this expression does to the presets for blinking, for looking aside and for vowels.
   Override blink = Override::none;
   Override look = Override::none;
   Override mouth = Override::none;
@@ -63,7 +64,7 @@ struct Expression {
 struct Eyes {
   /// Maps the angle to the target to the eye's answer, in proportion, up to a limit.
   struct Range {
-    /// Radians. Past this angle the eye moves no farther.
+    /// The angle to the target, in radians, past which the eye moves no farther.
     float max_angle = pi / 2;
     /// The answer at that angle: radians of an eye's joint, or the weight of an expression.
     float max_answer = pi / 18;
@@ -73,14 +74,14 @@ struct Eyes {
   bool by_expressions = false;
   /// The point between the eyes, in the head's space.
   Vec3 offset{0};
-  /// Toward the nose, and away from it. Expressions use only the second.
+  /// The horizontal ranges: toward the nose, and away from it. Expressions use only the second.
   Range inward, outward;
   Range down, up;
 };
 
 /// What a VRM file says of a character beyond its meshes and roles. It is empty for other files.
 struct Avatar {
-  /// In the order of their joints, with no joint twice.
+  /// The spring bones, in the order of their joints and with no joint twice.
   std::vector<SpringJoint> springs;
   std::vector<BoneCollider> colliders;
   std::vector<Expression> expressions;
@@ -91,10 +92,11 @@ struct Avatar {
   std::optional<size_t> find_expression(std::string_view name) const;
 };
 
+/// How much of one expression to show.
 struct ExpressionWeight {
   /// An index into the avatar's expressions.
   size_t expression = 0;
-  /// From 0 to 1.
+  /// The expression's strength, from 0 to 1.
   float weight = 0;
 };
 

@@ -11,7 +11,7 @@
 #include "sinew/runtime/humanoid.hpp"
 #include "sinew/runtime/model.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// Where a clip came from, and what was measured when it was compiled.
 struct ClipInfo {
@@ -21,18 +21,18 @@ struct ClipInfo {
   std::string file;
   /// The farthest that the skin strays from where the file's curves put it, in metres.
   float error = 0;
-  /// How far the character moves over the ground from the first key to the last, in model space.
+  /// The clip's root motion over the ground from its first key to its last, in model space.
   Vec3 travel{0};
   /// Whether the last pose meets the first, `travel` aside.
   bool loops = false;
-  /// Frames a second, as the file was made.
+  /// The frames a second at which the file was made.
   float frame_rate = 30;
 };
 
 /// How the takes of another file were moved onto a character.
 struct Binding {
   std::string file;
-  /// Such as "copied" or "retargeted as a humanoid".
+  /// How the takes were moved, in words, such as "copied" or "retargeted as a humanoid".
   std::string method;
   /// The file's joint, and the character's that it drives.
   std::vector<std::pair<std::string, std::string>> pairs;
@@ -54,16 +54,17 @@ struct Binding {
 struct Character {
   std::string name;
   Skeleton skeleton;
-  /// Never null. It has no mesh when the file has none.
+  /// The meshes and materials. It is never null, and has no mesh when the file has none.
   std::shared_ptr<const Model> model = std::make_shared<Model>();
   std::vector<Clip> clips;
-  /// One for each clip.
+  /// The name and the measurements of each clip, in the order of `clips`.
   std::vector<ClipInfo> clip_info;
-  /// One for each file of clips.
+  /// A report of the retargeting, one for each file of clips.
   std::vector<Binding> bindings;
-  /// The diagonal of its box at rest, in metres. Error bounds are relative to it.
+  /// The diagonal of the character's bounding box at rest, in metres. Error bounds are relative to
+  /// it.
   float size = 0;
-  /// Such as "FBX 7.4, binary".
+  /// The format of the character's file, such as "FBX 7.4, binary".
   std::string format;
   /// The file's unit of length, in metres. Everything here is already converted.
   float file_unit = 1;
@@ -76,12 +77,12 @@ struct Character {
   /// The spring bones, expressions and eyes of a VRM.
   Avatar avatar;
 
-  /// A clip by its name, its take's name or its index in digits. The error lists the names.
+  /// Finds a clip by its name, its take's name or its index in digits. The error lists the names.
   Result<ClipId> clip_id(std::string_view wanted) const;
-  /// A joint by its name, in which a namespace such as "mixamorig:" may be left out. If no
+  /// Finds a joint by its name, in which a namespace such as "mixamorig:" may be left out. If no
   /// joint has that name, it may be a role's, such as "leftHand".
   Result<size_t> joint_id(std::string_view wanted) const;
-  /// An expression of its avatar, by name. The error suggests the nearest.
+  /// Finds an expression of the avatar by name. The error suggests the nearest.
   Result<size_t> expression_id(std::string_view wanted) const;
 };
 

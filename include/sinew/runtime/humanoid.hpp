@@ -5,7 +5,9 @@
 #include <optional>
 #include <string_view>
 
-namespace sinew {
+#include "sinew/export.hpp"
+
+namespace SINEW_EXPORT sinew {
 
 /// What a joint is in a humanoid body, whatever its rig calls it. These are the 55 humanoid bones
 /// of VRM 1.0. Left and right are the character's own.

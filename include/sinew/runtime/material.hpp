@@ -9,9 +9,10 @@
 
 #include "sinew/math/vector.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
-/// Four bytes a pixel (sRGB colour, then plain alpha), from the top row down.
+/// A decoded picture, with four bytes a pixel (sRGB colour, then straight alpha), from the top row
+/// down.
 struct Image {
   int width = 0;
   int height = 0;
@@ -20,6 +21,7 @@ struct Image {
   std::string file;
 };
 
+/// Says what a texture shows outside the UV range of 0 to 1.
 enum class Wrap { repeat, clamp, mirror };
 
 /// How a texture's smaller copies are used where it is seen from afar.
@@ -28,7 +30,7 @@ enum class Mipmaps { none, nearest, linear };
 /// Moves a mesh's UVs before a texture is read: it scales, then rotates, then adds the offset.
 struct UvTransform {
   Vec2 scale{1};
-  /// Radians, counter-clockwise in the picture.
+  /// The rotation in radians, counter-clockwise in the picture.
   float rotation = 0;
   Vec2 offset{0};
 
@@ -37,11 +39,12 @@ struct UvTransform {
   bool operator==(const UvTransform&) const = default;
 };
 
+/// The largest number of UV sets that a mesh can have.
 inline constexpr uint32_t max_uv_sets = 8;
 
 /// An image, and how it lies on a mesh. UV (0, 0) is the image's top left corner.
 struct Texture {
-  /// Null for none.
+  /// The picture, or null for no texture.
   std::shared_ptr<const Image> image;
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
@@ -61,17 +64,18 @@ struct Texture {
   bool operator==(const Texture&) const = default;
 };
 
+/// Says what a material's alpha does: nothing, cut holes, or blend with what is behind.
 enum class AlphaMode { opaque, mask, blend };
 
 /// GLSL ES 3.00 that defines `vec4 surface(vec4 color, vec2 uv, vec3 position)`: from a material's
 /// colour at a point of the world to the colour that is lit there. It can read the time, `iTime`.
 struct Shader {
-  /// What compile errors call it.
+  /// The name that compile errors give to the source.
   std::string file;
   std::string source;
 };
 
-/// How a material answers to light.
+/// The lighting model of a material.
 enum class Shading {
   /// Uses `specular` and `shininess`.
   blinn_phong,
@@ -84,7 +88,7 @@ enum class Shading {
 /// What a material's textures, other than its colour's, are for. Unless it says otherwise, a map
 /// multiplies the field of its name. Maps of colours are sRGB, and the rest are linear.
 enum class MapKind {
-  /// In tangent space, with green up.
+  /// A normal map in tangent space, with green up.
   normal,
   metallic,
   roughness,
@@ -120,7 +124,7 @@ struct Toon {
   float sharpness = 0.9F;
   /// From 0 to 1, at which the ambient light is the same from every side.
   float ambient_evenness = 0.9F;
-  /// Shows only with its map.
+  /// The colour of the matcap, which shows only if the material has that map.
   Vec3 matcap{1};
   /// Is added at the silhouette, times (1 - cos(angle to the eye) + `rim_lift`) ^ `rim_power`.
   Vec3 rim{0};
@@ -128,7 +132,8 @@ struct Toon {
   float rim_lift = 0;
   /// From 0, at which the rim and the matcap glow, to 1, at which the lights multiply them.
   float rim_lit = 1;
-  /// In metres or, with `outline_on_screen`, in halves of the picture's height. 0 draws no outline.
+  /// The outline's width in metres or, with `outline_on_screen`, in halves of the picture's height.
+  /// At 0 there is no outline.
   float outline_width = 0;
   bool outline_on_screen = false;
   Vec3 outline_color{0};
@@ -150,7 +155,7 @@ struct Material {
   float alpha_cutoff = 0.5F;
   /// Shows `color` as it is, whatever the lights.
   bool unlit = false;
-  /// Null for none.
+  /// A custom surface function, or null for none.
   std::shared_ptr<const Shader> shader;
 
   Shading shading = Shading::blinn_phong;
@@ -158,7 +163,7 @@ struct Material {
   bool double_sided = true;
   /// Of two blended surfaces, the one with the higher number is drawn later, whichever is nearer.
   int blend_order = 0;
-  /// Both from 0 to 1.
+  /// The metalness and the roughness of the physically based model, both from 0 to 1.
   float metallic = 0;
   float roughness = 1;
   /// The share of light that what is not metal reflects head on, and at a grazing angle.
@@ -168,7 +173,7 @@ struct Material {
   float normal_scale = 1;
   float occlusion_strength = 1;
   Toon toon;
-  /// One for each `MapKind`.
+  /// The textures other than the colour's, one for each `MapKind`.
   std::array<Texture, map_kind_count> maps;
 
   Texture& map(MapKind kind) { return maps.at(static_cast<size_t>(kind)); }
@@ -178,9 +183,9 @@ struct Material {
 /// Returns the name of a kind of map as its enumerator spells it, such as "toon_shade".
 std::string_view map_name(MapKind kind);
 
-/// From the 0 to 1 of a colour picker to linear light.
+/// Converts an sRGB colour, from 0 to 1 as a colour picker gives it, to linear light.
 Vec3 from_srgb(Vec3 color);
-/// The other way.
+/// Converts a colour in linear light to sRGB.
 Vec3 to_srgb(Vec3 color);
 
 }  // namespace sinew

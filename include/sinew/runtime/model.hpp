@@ -9,7 +9,7 @@
 #include "sinew/math/transform.hpp"
 #include "sinew/runtime/material.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
 /// Says what each matrix of a palette is: `model_pose.joints[joint] * inverse_bind`.
 /// A rigid mesh is bound, with full weight, to one entry for the joint that carries it.
@@ -30,7 +30,7 @@ struct MorphTarget {
   /// An index into the skeleton's morphs.
   uint32_t morph = 0;
   std::vector<uint32_t> vertices;
-  /// Offsets, one of each for each of `vertices`.
+  /// The offsets of position and normal, one of each for each of `vertices`.
   std::vector<Vec3> positions;
   std::vector<Vec3> normals;
 };
@@ -43,6 +43,7 @@ struct MeshPart {
   uint32_t material = 0;
 };
 
+/// The method by which a vertex follows several joints.
 enum class Skinning {
   /// Blends the matrices. It is the quicker, but a twisted joint loses volume.
   linear,
@@ -50,16 +51,16 @@ enum class Skinning {
   dual_quaternion,
 };
 
-/// Triangles, counter-clockwise from the front.
+/// An indexed, skinned triangle mesh. Triangles are counter-clockwise from the front.
 struct Mesh {
   std::string name;
   std::vector<Vec3> positions;
   std::vector<Vec3> normals;
-  /// These two may be empty.
+  /// The first UV set and the vertex colours. Either may be empty.
   std::vector<Vec2> uvs;
   std::vector<Vec4> colors;
-  /// The first so many vertices are the file's, in its order. The rest are copies, made where one
-  /// has several normals or UVs.
+  /// The number of leading vertices that are the file's, in its order. The rest are copies, made
+  /// where a vertex has several normals or UVs.
   size_t file_vertex_count = 0;
 
   /// Vertex v has the groups from `first_group[v]` up to `first_group[v + 1]`: at least one, with
@@ -79,7 +80,8 @@ struct Mesh {
   /// For normal maps, as in glTF: w is 1 or -1, and the bitangent is w * cross(normal, tangent).
   /// Where the list is empty or a value is zero, the renderer makes tangents from the UVs.
   std::vector<Vec4> tangents;
-  /// Its file hides it. It is not drawn and not in the bounds, but it is exported.
+  /// Whether the file hides the mesh. A hidden mesh is not drawn and not in the bounds, but it is
+  /// exported.
   bool hidden = false;
 };
 
@@ -90,6 +92,7 @@ struct Model {
   std::vector<Material> materials;
 };
 
+/// One joint's weight on one vertex, for `set_influences`.
 struct Influence {
   uint32_t vertex = 0;
   /// An index into the model's skin.
@@ -101,7 +104,7 @@ struct Influence {
 /// A vertex with no positive weight follows the entry `fallback`.
 void set_influences(Mesh& mesh, std::span<const Influence> influences, uint16_t fallback);
 
-/// For each vertex, the mean of its triangles' normals, weighted by area.
+/// Returns a normal for each vertex: the mean of its triangles' normals, weighted by area.
 std::vector<Vec3> smooth_normals(std::span<const Vec3> positions,
                                  std::span<const uint32_t> indices);
 

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <functional>
 
-namespace sinew {
+#include "sinew/export.hpp"
+
+namespace SINEW_EXPORT sinew {
 
 /// The caller's threads. It must call `work` once for each number below `count`, in any order and
 /// on any threads, and return when all are done. An empty one does them in turn.

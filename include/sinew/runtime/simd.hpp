@@ -3,25 +3,30 @@
 #include <string_view>
 #include <vector>
 
-namespace sinew {
+#include "sinew/export.hpp"
 
-/// Every kernel comes in both.
+namespace SINEW_EXPORT sinew {
+
+/// Chooses between repeatable and fastest arithmetic. Every kernel comes in both flavours.
 enum class Flavour {
-  /// The same bits on every CPU and instruction set, alone or in a batch: for simulation.
+  /// Gives the same bits on every CPU and instruction set, alone or in a batch. Use it for
+  /// simulation.
   exact,
-  /// May fuse multiplies with adds and estimate reciprocals, which changes the last few bits:
-  /// for drawing and crowds.
+  /// May fuse multiplies with adds and estimate reciprocals, which changes the last few bits. Use
+  /// it for drawing and crowds.
   fast,
 };
 
-/// The instruction sets that this CPU can run, best first, out of "avx512", "avx2", "sse4", "neon",
-/// "wasm" and "scalar".
+/// Returns the instruction sets that this CPU can run, best first, out of "avx512", "avx2", "sse4",
+/// "neon", "wasm" and "scalar".
 std::vector<std::string_view> instruction_sets();
 
-/// The one in use: at first the best, up to the one that the variable SINEW_SIMD names.
+/// Returns the instruction set in use. At first it is the best, up to the one that the environment
+/// variable SINEW_SIMD names.
 std::string_view instruction_set();
 
-/// Switches all threads to another. False, and nothing changes, if it is not listed.
+/// Switches all threads to another instruction set. Returns false, and changes nothing, if this CPU
+/// cannot run it.
 bool use_instruction_set(std::string_view name);
 
 }  // namespace sinew

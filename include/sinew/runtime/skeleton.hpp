@@ -8,8 +8,9 @@
 
 #include "sinew/runtime/pose.hpp"
 
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// The `parent` of a joint at the top of the hierarchy.
 inline constexpr int no_parent = -1;
 
 /// A node of a character's tree. Every node of a file becomes one, so that any can be animated.
@@ -17,7 +18,7 @@ struct Joint {
   std::string name;
   /// The index of an earlier joint, or `no_parent`.
   int parent = no_parent;
-  /// In the parent's space.
+  /// The joint's transform in the rest pose, in its parent's space.
   Transform rest;
   /// False for a node that only holds a mesh, a camera or a group.
   bool bone = true;
@@ -29,11 +30,11 @@ struct Morph {
   float rest_weight = 0;
 };
 
-/// What a pose is a pose of. Immutable.
+/// A character's hierarchy of joints, its morphs and its rest pose. It is immutable.
 class Skeleton {
  public:
   Skeleton() = default;
-  /// Each joint must come after its parent.
+  /// Makes a skeleton of joints, each of which must come after its parent.
   explicit Skeleton(std::vector<Joint> joints, std::vector<Morph> morphs = {});
 
   size_t size() const { return joints_.size(); }
@@ -42,7 +43,8 @@ class Skeleton {
   std::span<const Morph> morphs() const { return morphs_; }
   const LocalPose& rest_pose() const { return rest_pose_; }
 
-  /// The first joint of exactly this name. It searches: call it once, not every frame.
+  /// Returns the index of the first joint of exactly this name. It searches: call it once, not
+  /// every frame.
   std::optional<size_t> find(std::string_view name) const;
 
   /// Whether `joint` is `top`, or somewhere under it.

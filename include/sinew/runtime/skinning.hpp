@@ -8,35 +8,38 @@
 #include "sinew/runtime/simd.hpp"
 
 /// Skinning on the CPU, in the way that each mesh says.
-namespace sinew {
+namespace SINEW_EXPORT sinew {
 
+/// The input and the output of skinning one mesh in one pose.
 struct SkinningJob {
-  /// From `to_palette`. It must have every entry that the mesh names; that is not checked.
+  /// The matrices from `to_palette`. They must include every entry that the mesh names; that is not
+  /// checked.
   std::span<const Affine> palette;
-  /// The pose's. Empty leaves the morphs out.
+  /// The pose's morph weights. If the list is empty, morphs are left out.
   std::span<const float> morph_weights;
   /// The results, in the palette's space: one of each for each vertex. Normals are of unit length,
-  /// and stay square to the surface under non-uniform scale.
+  /// and stay perpendicular to the surface under non-uniform scale.
   std::span<Vec3> positions;
   std::span<Vec3> normals;
 };
 
-/// Applies the morphs, then every influence. Allocates nothing.
+/// Skins a mesh: it applies the morphs, and then every influence. It allocates nothing.
 void skin(const Mesh& mesh, const SkinningJob& job, Flavour flavour = Flavour::exact);
 
-/// The same for a batch of characters that share a mesh.
+/// Skins a mesh once for each of many characters that share it.
 void skin(const Mesh& mesh, std::span<const SkinningJob> jobs, Flavour flavour = Flavour::exact);
 
+/// The vertices of one mesh in one pose, in model space.
 struct SkinnedMesh {
   std::vector<Vec3> positions;
   std::vector<Vec3> normals;
 };
 
-/// Every mesh of a model, in model space. This one allocates.
+/// Returns every mesh of a model in a pose. It allocates the results.
 std::vector<SkinnedMesh> skin(const Model& model, const ModelPose& pose);
 
-/// The tight box of those vertices that a face uses, in the meshes that are not hidden. A mesh with
-/// no face counts whole.
+/// Returns the tight box of those vertices that a face uses, in the meshes that are not hidden. A
+/// mesh with no face counts whole.
 Bounds skinned_bounds(const Model& model, const ModelPose& pose);
 
 }  // namespace sinew

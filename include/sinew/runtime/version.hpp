@@ -2,9 +2,11 @@
 
 #include <string_view>
 
-namespace sinew {
+#include "sinew/export.hpp"
 
-/// Of the library that is linked, such as "0.1.0".
+namespace SINEW_EXPORT sinew {
+
+/// Returns the version of the library that is linked, such as "0.1.0".
 std::string_view version();
 
 }  // namespace sinew
