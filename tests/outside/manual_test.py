@@ -130,7 +130,8 @@ class Manual(InFolder):
                 self.sinew(f"sinew simulate {scene} --seconds 1")
 
     def test_code_is_taken_from_the_examples_which_are_built_and_run(self):
-        examples = [squeezed(file.read_text()) for file in (SOURCE / "examples").iterdir() if file.is_file()]
+        files = [*(SOURCE / "examples").iterdir(), *(SOURCE / "src/scene/components").iterdir()]
+        examples = [squeezed(file.read_text()) for file in files if file.is_file()]
         snippets = [text for page in PAGES for kind in ("c", "cpp") for text in blocks(page, kind)]
         self.assertGreaterEqual(len(snippets), 3)
         for snippet in snippets:
