@@ -5,5 +5,5 @@
 #if defined(_WIN32)
 #define SINEW_EXPORT
 #else
-#define SINEW_EXPORT __attribute__((visibility("default")))
+#define SINEW_EXPORT [[gnu::visibility("default")]]
 #endif
