@@ -2,7 +2,6 @@
 function(sinew_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   # Without contraction, only the kernels' fast flavour fuses a multiply with an add.
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
@@ -15,6 +14,9 @@ function(sinew_configure target)
     target_compile_options(${target} PRIVATE -Wshadow=local)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Clang does not carry a namespace's visibility from a declaration to its definition, so there
+    # this would hide the public API too.
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     # Where GCC 12 pairs up scalars, it drops the rounding of a double to a float and back.
     target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
   endif()

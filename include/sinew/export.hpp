@@ -1,7 +1,7 @@
 #pragma once
 
-/// Marks a block of the namespace as public. The shared library exports what those blocks declare,
-/// and no more. On Windows it exports only the C API, and the C++ libraries are static.
+/// Marks a block of the namespace as public. Built with GCC, the shared library exports what those
+/// blocks declare and no more. Built with Clang, it exports the internals too.
 #if defined(_WIN32)
 #define SINEW_EXPORT
 #else
