@@ -154,6 +154,9 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
       middle(parts.middle),
       turning_before(parts.turning_before.begin(), parts.turning_before.end()),
       held(parts.held.begin(), parts.held.end()) {
+  // A still joint has 0 added to it only if it shares a vector with one that turns, and that would
+  // make the sign of a zero depend on the instruction set.
+  for (float& component : middle) component += 0.0F;
   pack_times(parts, *this);
   pack_rotations(parts, *this);
   pack_offsets(parts, *this);
