@@ -140,7 +140,8 @@ class Manual(InFolder):
     def test_every_link_and_tool_is_there(self):
         for page in PAGES:
             text = page.read_text()
-            for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+            prose = re.sub(r"```.*?```", "", text, flags=re.S)
+            for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
                 target = page.parent / path if path else page
                 self.assertTrue(target.exists(), f"{page.name}: {path}")
                 if heading:
