@@ -49,8 +49,8 @@ class Released(InFolder):
             out = self.folder / release.name
             shell(f"cmake -S {release} -B {out} -G Ninja -DCMAKE_PREFIX_PATH=$PWD/installed", self.folder)
             self.assertRegex(shell("ninja && ./cpp_api && ./c_api", out), r"(?s)C\+\+ API works.*C API of .* works")
-            for name, prints in EXAMPLES_PRINT.items():
-                self.assertRegex(shell(f"examples/{name}", out), prints)
+            for source in sorted(release.glob("examples/*.c*")):
+                self.assertRegex(shell(f"examples/{source.stem}", out), EXAMPLES_PRINT[source.stem])
             self.assertIn("He fell after", shell(f"python3 {release}/examples/arena.py {library}", out))
 
     def test_scenes_recordings_and_cooked_files_have_their_outcomes(self):
