@@ -29,7 +29,7 @@ std::shared_ptr<const T> derived(const Clip& clip, uint64_t key,
 
 uint64_t analysis_key(uint64_t key) { return ~key; }
 
-uint64_t identity_of(const Clip& clip, uint64_t seed) {
+uint64_t identity_of_keys(const Clip& clip, uint64_t seed) {
   const ClipData& data = clip.data();
   seed = digest_of(data.held, digest_of(data.times, digest_of(data.steps, seed)));
   std::apply([&](const auto&... tables) { ((seed = digest_of(tables.numbers, seed)), ...); },
@@ -153,7 +153,7 @@ uint64_t ClipPreparer::key_of(const Preparation& how) const {
                          how.additive};
   const uint64_t joint = root.joint.empty() ? 0 : 1 + character_.joint_id(root.joint).value();
   const uint64_t key = digest_of(flags, identity_ + joint);
-  return how.reference ? identity_of(character_.clips[*how.reference], key) : key;
+  return how.reference ? identity_of_keys(character_.clips[*how.reference], key) : key;
 }
 
 ClipAnalysis ClipPreparer::analyse(ClipId id) const {
@@ -174,7 +174,7 @@ PreparedClip ClipPreparer::make(ClipId id, const Preparation& how) const {
   };
   const Clip clip = own(id);
   const uint64_t key = key_of(how);
-  PreparedClip prepared{.identity = identity_of(character_.clips[id], key)};
+  PreparedClip prepared{.identity = identity_of_keys(character_.clips[id], key)};
   if (key == key_of({})) {
     prepared.analysis = analyse(id);
   } else {
