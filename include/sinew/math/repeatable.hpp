@@ -5,6 +5,7 @@
 /// Elementary functions made of + - * / and sqrt alone. Those are exactly specified by IEEE 754 and
 /// the C library's functions are not, so these give the same bits on every platform.
 /// They are good to about 1e-15, and the angles to that for up to a million radians.
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): a nested name can take no attribute
 namespace SINEW_EXPORT sinew {
 namespace repeatable {
 
