@@ -11,13 +11,6 @@ namespace {
 
 constexpr size_t most_legs = 16;
 
-float rest_height(const Skeleton& skeleton, size_t joint) {
-  Vec3 at{0};
-  for (auto j = static_cast<int>(joint); j != no_parent; j = skeleton.parents()[j])
-    at = to_affine(skeleton.joints()[j].rest).point(at);
-  return at.y;
-}
-
 /// Gives how far the foot is held from where the clip has it. Distances are judged in `leg`
 /// lengths.
 Vec3 hold(FootState& foot, Vec3 at, float lift, float leg, float seconds) {
@@ -60,7 +53,8 @@ void solve(Poser& poser, const FootPlacement& feet, std::span<FootState> states,
     const size_t toe = feet.legs[i].toe.value_or(ankle);
     const float leg = scale * (glm::distance(poser.position(hip), poser.position(knee)) +
                                glm::distance(poser.position(knee), poser.position(ankle)));
-    const float lift = scale * (poser.position(toe).y - rest_height(poser.skeleton(), toe));
+    const float lift =
+        scale * (poser.position(toe).y - poser.skeleton().rest_in_model(toe).translation.y);
     const Vec3 ball = feet.placement.point(poser.position(toe));
     const Vec3 slip = feet.lock ? hold(states[i], ball, lift, leg, seconds) : Vec3{0};
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/ext/vector_double2.hpp>
+
+#include "math/axes.hpp"
 #include "runtime/require.hpp"
 #include "sinew/math/repeatable.hpp"
 #include "sinew/math/rotation.hpp"
@@ -28,22 +31,46 @@ float restrain(float angle, float most) {
 }
 
 Quat restrain(Quat turn, float most) {
+  // Three terms of its series are never less than a cosine.
+  const float half = std::clamp(most, 0.0F, 0.85F * pi) / 2;
+  if (std::abs(turn.w) > 1 - half * half * (0.5F - half * half / 24)) return turn;
   const Vec3 axis = normalize_or(turn.w < 0 ? -vector_of(turn) : vector_of(turn), y_axis);
   return axis_angle(axis, restrain(angle_between(no_rotation, turn), most));
 }
 
-Quat part_of(Quat turn, float share) { return slerp(no_rotation, turn, share); }
+/// The usual shares, all and half, need no trigonometry.
+Quat part_of(Quat turn, float share) {
+  if (share == 1) return turn;
+  if (share == 0.5F) return glm::normalize(no_rotation + (turn.w < 0 ? -turn : turn));
+  return slerp(no_rotation, turn, share);
+}
 
 /// No turn where either has no direction.
 Quat turn_toward(Vec3 from, Vec3 to) {
-  const Vec3 a = normalize_or(from, normalize_or(to, y_axis));
+  const Vec3 a = normalize_or_else(from, [&] { return normalize_or(to, y_axis); });
   return rotation_between(a, normalize_or(to, a));
 }
 
-/// The angle at the top of a triangle with these sides, opposite `far`.
-float corner_angle(double near, double other, double far) {
-  return static_cast<float>(
-      repeatable::acos((near * near + other * other - far * far) / (2 * near * other)));
+/// The turn about the unit vector `axis` that takes one vector to the side of another.
+Quat turn_about(Vec3 axis, Vec3 from, Vec3 to) {
+  const Vec3 a = glm::cross(axis, from);
+  const Vec3 b = glm::cross(axis, to);
+  const double cosine = glm::dot(a, b);
+  const double sine = glm::dot(glm::cross(a, b), axis);
+  const double size = std::sqrt(cosine * cosine + sine * sine);
+  if (!(size > 0)) return no_rotation;
+  // The tangent of half the angle is either of these ratios, and each is precise on its own side.
+  const glm::dvec2 half = glm::normalize(cosine > 0 ? glm::dvec2{size + cosine, sine}
+                                                    : glm::dvec2{sine, size - cosine});
+  return {static_cast<float>(half.x), axis * static_cast<float>(half.y)};
+}
+
+/// The turn about `hinge`, from straight, at which bones of lengths `a` and `b` span `reach`. It is
+/// the law of cosines for half the angle.
+Quat bend_to_span(Vec3 hinge, double a, double b, double reach) {
+  const double sine_squared = std::clamp((a + b - reach) * (a + b + reach) / (4 * a * b), 0.0, 1.0);
+  return {static_cast<float>(std::sqrt(1 - sine_squared)),
+          hinge * static_cast<float>(std::sqrt(sine_squared))};
 }
 
 float soften(float distance, float length, float softness) {
@@ -203,32 +230,32 @@ void solve(Poser& poser, const TwoBoneIk& ik) {
   const float a = glm::length(upper);
   const float b = glm::length(lower);
   const Vec3 goal = ik.target - root;
-  const Vec3 line = normalize_or(upper + lower, normalize_or(upper, y_axis));
+  const Vec3 line = normalize_or_else(upper + lower, [&] { return normalize_or(upper, y_axis); });
   const std::optional<Vec3> pole =
       ik.pole && finite(*ik.pole) ? std::optional(*ik.pole - root) : std::nullopt;
 
   // A straight limb bends toward the pole, or else forward as a knee does.
-  const Vec3 hint = pole ? *pole : poser.turn_from_rest(top) * z_axis;
-  const Vec3 fallback = normalize_or(across(across(hint, line), line), any_across(line));
+  const auto when_straight = [&] {
+    const Vec3 hint = pole ? *pole : poser.turn_from_rest(ik.joints[0]) * z_axis;
+    return normalize_or(across(across(hint, line), line), any_across(line));
+  };
   const Vec3 bent = across(across(upper, line), line);
-  const Vec3 out = glm::length(bent) > 2e-6F * (a + b) ? glm::normalize(bent) : fallback;
-  const Vec3 hinge = glm::normalize(glm::cross(out, line));
+  const Vec3 out = glm::length(bent) > 2e-6F * (a + b) ? glm::normalize(bent) : when_straight();
   if (a > 1e-6F * b && b > 1e-6F * a) {
+    const Vec3 hinge = glm::normalize(glm::cross(out, line));
     const float reach =
         glm::mix(glm::length(upper + lower),
                  std::min(soften(glm::length(goal), a + b, ik.softness), a + b), weight);
-    const float bend = pi - corner_angle(a, b, reach);
-    poser.turn(std::array{middle, end}, axis_angle(hinge, bend - angle_about(hinge, upper, lower)));
+    poser.turn(std::array{middle, end},
+               bend_to_span(hinge, a, b, reach) * turn_about(hinge, lower, upper));
   }
 
-  const Vec3 reached = poser.position(end) - root;
   const Quat swing = part_of(turn_toward(line, goal), weight);
-  const Quat aim = swing * turn_toward(reached, line);
-  float swivel = 0;
+  Quat aim = swing * turn_toward(poser.position(end) - root, line);
   // A pole on the line says nothing, and one near it only a little.
   if (pole && glm::length(across(*pole, swing * line)) > 1e-4F * glm::length(*pole))
-    swivel = weight * angle_about(swing * line, swing * out, *pole);
-  poser.turn(ik.joints, axis_angle(swing * line, swivel) * aim);
+    aim = part_of(turn_about(swing * line, swing * out, *pole), weight) * aim;
+  poser.turn(ik.joints, aim);
 }
 
 void solve(Poser& poser, const Hold& hold) {
@@ -252,16 +279,17 @@ void solve(Poser& poser, const Hold& hold) {
 void solve(Poser& poser, const LookAt& look) {
   if (look.joints.empty() || !(look.weight > 0) || !finite(look.target)) return;
   const size_t eye = look.joints.back();
-  const auto forward = [&] {
-    return poser.turn_from_rest(eye) * normalize_or(look.forward, z_axis);
-  };
+  require(eye < poser.skeleton().size(), "the skeleton has no such joint");
+  const Vec3 own_forward = glm::conjugate(poser.skeleton().rest_in_model(eye).rotation) *
+                           normalize_or(look.forward, z_axis);
+  const auto forward = [&] { return Axes(poser.matrix(eye)).vector(own_forward); };
   const Vec3 start = forward();
   // The eye moves as the joints under it turn, so the goal is worked out afresh for each.
   for (size_t i = 0; i < look.joints.size(); ++i) {
     const Quat wanted =
         restrain(turn_toward(start, look.target - poser.position(eye)), look.most_turn);
     const Vec3 goal = part_of(wanted, std::min(look.weight, 1.0F)) * start;
-    poser.turn(look.joints.subspan(i), part_of(rotation_between(forward(), goal),
+    poser.turn(look.joints.subspan(i), part_of(rotation_between(i == 0 ? start : forward(), goal),
                                                1 / static_cast<float>(look.joints.size() - i)));
   }
 }

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "constraints/local_turn.hpp"
+#include "runtime/kernels/kernels.hpp"
+#include "runtime/pose_layout.hpp"
 #include "runtime/require.hpp"
-#include "sinew/constraints/surface.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
@@ -20,34 +21,42 @@ Vec3 Poser::position(size_t joint) const {
   return model_.joints[joint].translation();
 }
 
-Quat Poser::rotation(size_t joint) const { return joint_frame(model_, joint).rotation; }
+Quat Poser::rotation(size_t joint) const {
+  require(joint < skeleton_.size(), "the skeleton has no such joint");
+  return Axes(model_.joints[joint]).rotation();
+}
 
 Quat Poser::turn_from_rest(size_t joint) const {
   const Quat now = rotation(joint);
-  Affine rest;
-  for (auto j = static_cast<int>(joint); j != no_parent; j = skeleton_.parents()[j])
-    rest = to_affine(skeleton_.joints()[j].rest) * rest;
-  return now * glm::conjugate(to_transform(rest).rotation);
+  return now * glm::conjugate(skeleton_.rest_in_model(joint).rotation);
 }
 
-Affine Poser::parent_matrix(size_t joint) const {
+const Affine& Poser::parent_matrix(size_t joint) const {
+  static constexpr Affine identity;
   const int parent = skeleton_.parents()[joint];
-  return parent == no_parent ? Affine{} : model_.joints[static_cast<size_t>(parent)];
+  return parent == no_parent ? identity : model_.joints[static_cast<size_t>(parent)];
 }
 
 void Poser::turn(std::span<const size_t> joints, Quat turn) {
   const Vec3 pivot = position(joints[0]);
-  for (size_t i = 0; i < joints.size(); ++i) {
+  detail::PoseLayout::set_rotation(
+      local_, joints[0],
+      turn_locally(parent_matrix(joints[0]), turn,
+                   detail::PoseLayout::rotation_of(local_, joints[0])));
+  bool one_branch = true;
+  for (size_t i = 1; i < joints.size(); ++i) {
     const Vec3 arm = position(joints[i]) - pivot;
     const auto carries = [&](size_t above) { return skeleton_.carries(above, joints[i]); };
-    if (std::any_of(joints.begin(), joints.begin() + static_cast<ptrdiff_t>(i), carries)) continue;
-    const Affine parent = parent_matrix(joints[i]);
+    // The joint before it in the list is nearly always its parent.
+    if (std::any_of(joints.rend() - static_cast<ptrdiff_t>(i), joints.rend(), carries)) continue;
+    const Affine& parent = parent_matrix(joints[i]);
     Transform local = local_.joint(joints[i]);
     local.rotation = turn_locally(parent, turn, local.rotation);
-    if (i > 0) local.translation += inverse(parent).vector(turn * arm - arm);
+    local.translation += inverse(parent).vector(turn * arm - arm);
     local_.set_joint(joints[i], local);
+    one_branch = false;
   }
-  update();
+  for (const size_t joint : one_branch ? joints.first(1) : joints) update_branch(joint);
 }
 
 void Poser::shift(size_t joint, Vec3 offset) {
@@ -58,9 +67,14 @@ void Poser::shift(size_t joint, Vec3 offset) {
 
 void Poser::set_local(size_t joint, const Transform& transform) {
   local_.set_joint(joint, transform);
-  update();
+  update_branch(joint);
 }
 
 void Poser::update() { to_model(skeleton_, local_, model_); }
+
+void Poser::update_branch(size_t joint) {
+  detail::kernels(Flavour::exact)
+      .update_model(skeleton_, local_, joint, skeleton_.branch_end(joint), model_.joints.data());
+}
 
 }  // namespace sinew

@@ -167,7 +167,8 @@ void solve(Poser& poser, const SpringBones& bones, std::span<BoneTip> tips, floa
                                return touched;
                              });
     if (bones.weight > 0)
-      poser.turn(bones.joints.subspan(i), slerp(no_rotation, turn, std::min(bones.weight, 1.0F)));
+      poser.turn(bones.joints.subspan(i),
+                 bones.weight < 1 ? slerp(no_rotation, turn, bones.weight) : turn);
   }
 }
 

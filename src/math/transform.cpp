@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/math/rotation.hpp"
+#include "math/axes.hpp"
 
 namespace sinew {
 
@@ -52,18 +52,11 @@ Affine to_affine(const Transform& transform) {
 }
 
 Transform to_transform(const Affine& matrix) {
-  const float mirror = matrix.determinant() < 0 ? -1.0F : 1.0F;
-  const Vec3 a = matrix.column(0) * mirror;
-  const Vec3 b = matrix.column(1);
-  const Vec3 c = matrix.column(2);
-  // An axis that is scaled to nothing is rebuilt from the other two.
-  const Vec3 x = normalize_or(a, normalize_or(glm::cross(b, c), x_axis));
-  const Vec3 any_y = rotation_between(x_axis, x) * y_axis;
-  const Vec3 y =
-      normalize_or(glm::cross(glm::cross(x, b), x), normalize_or(glm::cross(c, x), any_y));
+  const Axes axes(matrix);
   return {.translation = matrix.translation(),
-          .rotation = from_axes(x, y, glm::cross(x, y)),
-          .scale = {glm::length(a) * mirror, glm::length(b), glm::length(c)}};
+          .rotation = axes.rotation(),
+          .scale = {glm::length(matrix.column(0)) * (axes.mirrored ? -1.0F : 1.0F),
+                    glm::length(matrix.column(1)), glm::length(matrix.column(2))}};
 }
 
 Transform to_transform(const Affine& matrix, Vec3 scale) {

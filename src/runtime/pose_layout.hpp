@@ -22,6 +22,21 @@ struct PoseLayout {
   static std::span<float> channels(LocalPose& pose) { return pose.values_; }
   static std::span<const float> channels(const LocalPose& pose) { return pose.values_; }
 
+  /// These two do not check the joint.
+  static Quat rotation_of(const LocalPose& pose, size_t joint) {
+    const size_t stride = padded(pose.joint_count_);
+    const float* const x = &pose.values_[joint];
+    return {x[3 * stride], x[0], x[stride], x[2 * stride]};
+  }
+  static void set_rotation(LocalPose& pose, size_t joint, Quat q) {
+    const size_t stride = padded(pose.joint_count_);
+    float* const x = &pose.values_[joint];
+    x[0] = q.x;
+    x[stride] = q.y;
+    x[2 * stride] = q.z;
+    x[3 * stride] = q.w;
+  }
+
   static bool alike(const LocalPose& a, const LocalPose& b) {
     return a.joint_count_ == b.joint_count_ && a.morph_count_ == b.morph_count_;
   }

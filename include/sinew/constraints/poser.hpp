@@ -7,7 +7,8 @@
 namespace SINEW_EXPORT sinew {
 
 /// Edits a pose in model space, and keeps its local and model forms in step. Every constraint works
-/// through one. It owns nothing and allocates nothing.
+/// through one. It owns nothing and allocates nothing. A change to a joint costs in proportion to
+/// the joints under it.
 class Poser {
  public:
   /// Refers to a pose in both forms. `model` must be `to_model` of `local`.
@@ -42,8 +43,9 @@ class Poser {
   void set_local(size_t joint, const Transform& transform);
 
  private:
-  Affine parent_matrix(size_t joint) const;
+  const Affine& parent_matrix(size_t joint) const;
   void update();
+  void update_branch(size_t joint);
 
   const Skeleton& skeleton_;
   LocalPose& local_;

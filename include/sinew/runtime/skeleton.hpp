@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,18 +44,26 @@ class Skeleton {
   std::span<const Morph> morphs() const { return morphs_; }
   const LocalPose& rest_pose() const { return rest_pose_; }
 
+  /// Returns a joint's transform in the rest pose, in model space.
+  const Transform& rest_in_model(size_t joint) const { return rest_in_model_.at(joint); }
+
   /// Returns the index of the first joint of exactly this name. It searches: call it once, not
   /// every frame.
   std::optional<size_t> find(std::string_view name) const;
 
   /// Whether `joint` is `top`, or somewhere under it.
   bool carries(size_t top, size_t joint) const;
+  /// Returns the index after the last joint that `top` carries. In depth-first order, which loaded
+  /// skeletons have, it carries every joint up to there.
+  size_t branch_end(size_t top) const { return branch_ends_.at(top); }
 
  private:
   std::vector<Joint> joints_;
   std::vector<Morph> morphs_;
   std::vector<int> parents_;
+  std::vector<uint32_t> branch_ends_;
   LocalPose rest_pose_;
+  std::vector<Transform> rest_in_model_;
 };
 
 }  // namespace sinew

@@ -121,18 +121,20 @@ HWY_INLINE Rows multiply(Rows outer, const float* inner) {
   return outer;
 }
 
-template <Flavour F>
-void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
-  const Wide d;
+/// Writes the matrices of the joints from `begin` up to `end`. Those before must be up to date.
+template <Flavour F, class D>
+HWY_INLINE void joints_to_model(D d, const Skeleton& skeleton, const LocalPose& local, size_t begin,
+                                size_t end, Affine* model) {
   const std::span<const int> parents = skeleton.parents();
   const size_t stride = PoseLayout::padded(parents.size());
   const float* const planes = PoseLayout::channels(local).data();
-  HWY_ALIGN std::array<float, affine_floats * hn::MaxLanes(Wide{})> block;
+  HWY_ALIGN std::array<float, affine_floats * hn::MaxLanes(D{})> block;
   Rows last{};
-  for (size_t first = 0; first < parents.size(); first += hn::Lanes(d)) {
+  if (begin > 0) last = Rows::load(floats(model + begin - 1));
+  for (size_t j = begin; j < end;) {
+    const size_t first = std::min(j, stride - hn::Lanes(d));
     store_matrices(local_matrices<F>(d, planes + first, stride), block.data(), affine_floats);
-    const size_t end = std::min(first + hn::Lanes(d), parents.size());
-    for (size_t j = first; j < end; ++j) {
+    for (const size_t stop = std::min(first + hn::Lanes(d), end); j < stop; ++j) {
       const float* const matrix = &block[(j - first) * affine_floats];
       if (parents[j] == no_parent) {
         last = Rows::load(matrix);
@@ -144,6 +146,17 @@ void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
       last.store(floats(model + j));
     }
   }
+}
+
+template <Flavour F>
+void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
+  joints_to_model<F>(Wide{}, skeleton, local, 0, skeleton.size(), model);
+}
+
+inline void update_model(const Skeleton& skeleton, const LocalPose& local, size_t begin, size_t end,
+                         Affine* model) {
+  // Most branches are a few joints long.
+  joints_to_model<Flavour::exact>(hn::CappedTag<float, 8>{}, skeleton, local, begin, end, model);
 }
 
 template <Flavour F>

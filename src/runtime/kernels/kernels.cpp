@@ -34,8 +34,9 @@
 namespace sinew::detail::HWY_NAMESPACE {
 
 template <Flavour F>
-constexpr Kernels table{sample<F>, blend<F>, to_model<F>, to_palette<F>,  skin<F>,       batch<F>,
-                        overlay,   add,      cross_fade,  measure_switch, add_difference};
+constexpr Kernels table{sample<F>, blend<F>,   to_model<F>,    to_palette<F>,
+                        skin<F>,   batch<F>,   update_model,   overlay,
+                        add,       cross_fade, measure_switch, add_difference};
 
 std::array<Kernels, 2> flavours() { return {table<Flavour::exact>, table<Flavour::fast>}; }
 

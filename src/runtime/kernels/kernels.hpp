@@ -26,6 +26,8 @@ struct Kernels {
   void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
   void (*batch)(const BatchJob&, float* scratch);
   /// These are exact in either flavour.
+  /// Works out again the model matrices of the joints from `begin` up to `end`.
+  void (*update_model)(const Skeleton&, const LocalPose&, size_t begin, size_t end, Affine*);
   void (*overlay)(LocalPose&, const LocalPose& over, const JointMask&, float weight);
   void (*add)(LocalPose&, const LocalPose& difference, const LocalPose& rest, const JointMask&,
               float weight);
