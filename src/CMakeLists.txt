@@ -15,7 +15,8 @@ sinew_library(math
 sinew_library(runtime
   SOURCES archive.cpp avatar.cpp character.cpp check_character.cpp clip.cpp clip_data.cpp humanoid.cpp
           kernels/kernels.cpp make_character.cpp material.cpp measure.cpp memory.cpp mix.cpp model.cpp
-          order.cpp pose.cpp posing.cpp reach.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp
+          order.cpp pose.cpp posing.cpp reach.cpp scratch.cpp simd.cpp skeleton.cpp skinning.cpp
+          suggest.cpp version.cpp
   USES math
   PRIVATE hwy::hwy)
 
@@ -31,7 +32,8 @@ endif()
 
 sinew_library(motion
   SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp crowd.cpp crowd_pose.cpp crowd_rig.cpp
-          edit.cpp mirror.cpp player.cpp playlist.cpp prepared_clip.cpp repertoire.cpp root_motion.cpp
+          edit.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp prepared_clip.cpp
+          repertoire.cpp root_motion.cpp
   USES runtime)
 
 sinew_library(constraints
@@ -43,7 +45,7 @@ sinew_library(physics
   USES math)
 
 sinew_library(actor
-  SOURCES actor.cpp description.cpp resolve_constraints.cpp solvers.cpp
+  SOURCES actor.cpp actor_pose.cpp batch.cpp description.cpp resolve_constraints.cpp solvers.cpp
   USES constraints motion physics)
 
 sinew_library(frame

@@ -4,7 +4,6 @@
 #include "motion/channel.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/require.hpp"
-#include "runtime/runs.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
@@ -28,7 +27,6 @@ Actor::Actor(ActorDescription description, const WorldTransform& placement)
   state_.feet.resize(data.feet);
   state_.tips.resize(data.tips_in_world.size());
   state_.sweeps.resize(data.volumes.size());
-  state_.pose = state_.animator.pose();
   place(placement);
   animate(0);
   finish();
@@ -42,13 +40,14 @@ void Actor::set_expression(size_t expression, float weight) {
 }
 
 void Actor::place_matrix(const WorldMatrix& placement) {
-  state_.placement.base = placement;
+  state_.placement.now = placement;
+  state_.placement.placed_axes = placement.axes;
   state_.placement.heading = 0;
   follow_with_origin();
 }
 
 void Actor::set_position(const WorldPoint& position) {
-  state_.placement.base.origin = position;
+  state_.placement.now.origin = position;
   follow_with_origin();
 }
 
@@ -60,7 +59,7 @@ void Actor::teleport(const WorldTransform& placement) {
 }
 
 void Actor::follow_with_origin() {
-  const Vec3 by = state_.origin.follow(state_.placement.base.origin);
+  const Vec3 by = state_.origin.follow(state_.placement.now.origin);
   if (by == Vec3{0}) return;
   for (FootState& foot : state_.feet) {
     foot.last += by;
@@ -105,94 +104,103 @@ void Actor::step(float seconds, const GroundQuery& ground) {
 void Actor::animate(float seconds) {
   const detail::ActorData& data = description_.data();
   state_.seconds = detail::sane_step(seconds);
-  state_.animator.advance(state_.seconds * state_.speed);
-  std::swap(state_.previous_pose, state_.pose);
-  state_.pose = state_.animator.pose();
-  add_expressions(data.character->avatar, state_.expressions, state_.pose.morph_weights());
-  to_model(data.character->skeleton, state_.pose, model_);
+  state_.pose.advance(state_.animator, state_.seconds * state_.speed);
+  if (!state_.expressions.empty())
+    add_expressions(data.character->avatar, state_.expressions,
+                    state_.pose.edit_local().morph_weights());
 
   for (const detail::AttachmentData& attachment : data.attachments) {
     if (attachment.animated_frame)
-      state_.animated_frames[*attachment.animated_frame] = attachment.frame(model_);
+      state_.animated_frames[*attachment.animated_frame] = attachment.frame(pose());
   }
   for (size_t c = 0; c < data.constraints.size(); ++c) {
     const auto* const hold = std::get_if<detail::HoldSolver>(&data.constraints[c].solver);
     if (hold == nullptr || !hold->with) continue;
     settings<HoldConstraint>(c).in_hand =
-        to_transform(inverse(to_affine(joint_frame(model_, hold->joints[2]))) *
+        to_transform(inverse(to_affine(joint_frame(pose(), hold->joints[2]))) *
                      to_affine(attachment_in_model(*hold->with)));
   }
 }
 
 void Actor::move() {
   const RootMotion motion = state_.animator.root_motion();
-  const WorldMatrix from = placement();
-  state_.placement.heading = std::remainder(state_.placement.heading + motion.turn, 2 * pi);
-  set_position(from.origin + WorldPoint{from.vector(motion.translation)});
+  detail::ActorPlacement& where = state_.placement;
+  const WorldPoint position = where.now.origin + WorldPoint{where.now.vector(motion.translation)};
+  if (motion.turn != 0) {
+    where.heading = std::remainder(where.heading + motion.turn, 2 * pi);
+    where.now =
+        WorldMatrix{where.placed_axes} * to_affine({.rotation = axis_angle(y_axis, where.heading)});
+  }
+  set_position(position);
 }
 
-void Actor::constrain(const GroundQuery& ground) {
-  for (const uint32_t constraint : description_.data().order) solve(constraint, ground);
-}
+void Actor::constrain(const GroundQuery& ground) { solve_all(description_.data().order, ground); }
 
 void Actor::solve(size_t constraint, const GroundQuery& ground) {
-  const detail::ConstraintState& own = constraint_state(constraint);
-  const detail::ConstraintData& data = description_.data().constraints[constraint];
+  require(constraint < state_.constraints.size(), "the actor has no such constraint");
+  solve_all(std::array{static_cast<uint32_t>(constraint)}, ground);
+}
+
+void Actor::solve_all(std::span<const uint32_t> constraints, const GroundQuery& ground) {
+  if (constraints.empty()) return;
   const WorldPoint& origin = state_.origin.at;
+  const Affine to_world = placement().relative_to(origin);
+  const Affine to_model = inverse(to_world);
   Poser own_poser = poser();
-  detail::Solving solving{
-      own_poser, description_.character(), state_, own, placement().relative_to(origin), {}, {},
-      ground};
-  const Affine to_model = inverse(solving.placement);
-  if (own.target) solving.target = to_transform(to_model * own.target->relative_to(origin));
-  if (data.target) solving.target = attachment_in_model(*data.target);
-  if (own.pole) solving.pole = to_model.point(state_.origin.to_local(*own.pole));
-  std::visit([&](const auto& solver) { solver.solve(solving); }, data.solver);
+  for (const uint32_t constraint : constraints) {
+    const detail::ConstraintState& own = state_.constraints[constraint];
+    const detail::ConstraintData& data = description_.data().constraints[constraint];
+    detail::Solving solving{own_poser, description_.character(), state_, own, to_world, {}, {},
+                            ground};
+    if (data.target) {
+      solving.target = attachment_in_model(*data.target);
+    } else if (own.target && detail::uses_target_rotation(data.solver)) {
+      solving.target = to_transform(to_model * own.target->relative_to(origin));
+    } else if (own.target) {
+      solving.target = {to_model.point(state_.origin.to_local(own.target->origin))};
+    }
+    if (own.pole) solving.pole = to_model.point(state_.origin.to_local(*own.pole));
+    std::visit([&](const auto& solver) { solver.solve(solving); }, data.solver);
+  }
 }
 
 void Actor::finish() {
   detail::ActorPlacement& where = state_.placement;
   const bool jumped = std::exchange(where.jumped, false);
-  const WorldMatrix now = placement();
+  const WorldMatrix& now = placement();
   where.previous = jumped ? now : where.finished;
   where.finished = now;
   for (size_t v = 0; v < state_.sweeps.size(); ++v) {
     const Capsule capsule = description_.data().volumes[v].shape.place(
-        model_.joints, now.relative_to(state_.origin.at));
+        pose().joints, now.relative_to(state_.origin.at));
     state_.sweeps[v] = {jumped ? capsule : state_.sweeps[v].to, capsule};
   }
 }
 
 void Actor::set_pose(const LocalPose& pose) {
-  require(detail::PoseLayout::alike(pose, state_.pose), "the pose is of another skeleton");
-  state_.pose = pose;
-  to_model(description_.character().skeleton, state_.pose, model_);
+  require(detail::PoseLayout::alike(pose, description_.character().skeleton.rest_pose()),
+          "the pose is of another skeleton");
+  state_.pose.edit_local() = pose;
 }
 
-Poser Actor::poser() { return {description_.character().skeleton, state_.pose, model_}; }
+Poser Actor::poser() { return state_.pose.poser(); }
 
 void Actor::take_over(float seconds) {
-  state_.animator.take_over(state_.pose, state_.previous_pose, state_.seconds * state_.speed,
+  state_.animator.take_over(local_pose(), previous_pose(), state_.seconds * state_.speed,
                             seconds * state_.speed);
 }
 
-WorldMatrix Actor::placement() const {
-  const detail::ActorPlacement& where = state_.placement;
-  if (where.heading == 0) return where.base;
-  return where.base * to_affine({.rotation = axis_angle(y_axis, where.heading)});
-}
-
 void Actor::write_palette(std::span<Affine> palette) const {
-  to_palette(description_.character().model->skin, model_, palette);
+  to_palette(description_.character().model->skin, pose(), palette);
 }
 
 WorldMatrix Actor::joint(size_t joint) const {
-  require(joint < model_.joints.size(), "the skeleton has no such joint");
-  return placement() * model_.joints[joint];
+  require(joint < pose().joints.size(), "the skeleton has no such joint");
+  return placement() * pose().joints[joint];
 }
 
 JointVelocity Actor::velocity(size_t joint) const {
-  require(joint < model_.joints.size(), "the skeleton has no such joint");
+  require(joint < description_.character().skeleton.size(), "the skeleton has no such joint");
   if (!(state_.seconds > 1e-6F)) return {};
   const auto in_model = [&](const LocalPose& pose) {
     const std::span<const int> parents = description_.character().skeleton.parents();
@@ -201,8 +209,8 @@ JointVelocity Actor::velocity(size_t joint) const {
       matrix = to_affine(pose.joint(static_cast<size_t>(j))) * matrix;
     return matrix;
   };
-  const WorldMatrix before = state_.placement.previous * in_model(state_.previous_pose);
-  const WorldMatrix now = state_.placement.finished * in_model(state_.pose);
+  const WorldMatrix before = state_.placement.previous * in_model(previous_pose());
+  const WorldMatrix now = state_.placement.finished * in_model(local_pose());
   return {Vec3{now.origin - before.origin} / state_.seconds,
           rotation_vector(now.rotation() * glm::conjugate(before.rotation())) / state_.seconds};
 }
@@ -214,7 +222,7 @@ WorldMatrix Actor::attachment(size_t attachment) const {
 Transform Actor::attachment_in_model(size_t attachment) const {
   require(attachment < description_.attachment_count(), "the actor has no such attachment");
   const detail::AttachmentData& data = description_.data().attachments[attachment];
-  return data.animated_frame ? state_.animated_frames[*data.animated_frame] : data.frame(model_);
+  return data.animated_frame ? state_.animated_frames[*data.animated_frame] : data.frame(pose());
 }
 
 std::optional<Sweep> Actor::volume(size_t volume, const WorldPoint& centre) const {
@@ -231,7 +239,6 @@ void Actor::transfer(detail::Archive& archive) {
   if (!archive.restoring()) return;
   for (size_t e = 0; e < state_.expressions.size(); ++e)
     archive.demand(state_.expressions[e].expression == e);
-  to_model(description_.character().skeleton, state_.pose, model_);
 }
 
 void Actor::save(Snapshot& snapshot) const {
@@ -244,20 +251,5 @@ Result<void> Actor::restore(std::span<const std::byte> snapshot) {
 }
 
 uint64_t Actor::checksum() const { return detail::Archive::checksum(*this); }
-
-void step(std::span<Actor> actors, float seconds, const ActorBatch& batch) {
-  const size_t entries = actors.empty() ? 0 : batch.palettes.size() / actors.size();
-  for (size_t a = 0; !batch.palettes.empty() && a < actors.size(); ++a)
-    require(actors[a].description().character().model->skin.size() * actors.size() ==
-                batch.palettes.size(),
-            "each actor needs a palette of its skin's length");
-  constexpr size_t actors_a_job = 16;
-  for_each_run(batch.parallel_for, actors.size(), actors_a_job, [&](size_t begin, size_t end) {
-    for (size_t a = begin; a < end; ++a) {
-      actors[a].step(seconds, batch.ground);
-      if (entries > 0) actors[a].write_palette(batch.palettes.subspan(a * entries, entries));
-    }
-  });
-}
 
 }  // namespace sinew

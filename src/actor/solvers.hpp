@@ -12,7 +12,7 @@ struct Solving {
   ActorState& actor;
   const ConstraintState& own;
   /// From model space to the world, relative to the actor's floating origin.
-  Affine placement;
+  const Affine& placement;
   std::optional<Transform> target;
   std::optional<Vec3> pole;
   const GroundQuery& ground;
@@ -74,5 +74,10 @@ struct AvatarSpringsSolver {
 
 using Solver = std::variant<TwoBoneSolver, HoldSolver, LookAtSolver, ChainSolver, CopySolver,
                             FeetSolver, SpringBonesSolver, GazeSolver, AvatarSpringsSolver>;
+
+/// The other kinds take only a point from their target.
+inline bool uses_target_rotation(const Solver& solver) {
+  return std::holds_alternative<HoldSolver>(solver) || std::holds_alternative<CopySolver>(solver);
+}
 
 }  // namespace sinew::detail

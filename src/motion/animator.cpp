@@ -5,10 +5,11 @@
 #include <utility>
 
 #include "motion/channel.hpp"
+#include "motion/pose_recipe.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/require.hpp"
+#include "runtime/scratch.hpp"
 #include "sinew/math/rotation.hpp"
-#include "sinew/runtime/sample.hpp"
 
 namespace sinew {
 namespace {
@@ -17,6 +18,7 @@ using detail::Channel;
 using detail::ChannelState;
 using detail::instant;
 using detail::Voice;
+using Use = detail::Scratch::Use;
 
 /// How far a new motion is played ahead, to find its velocity.
 constexpr float look_ahead = 1.0F / 60;
@@ -24,6 +26,24 @@ constexpr float look_ahead = 1.0F / 60;
 constexpr float shortest_age = 5e-5F;
 
 Vec4 to_vec4(const RootMotion& motion) { return {motion.translation, motion.turn}; }
+
+float age_of(const detail::AnimatorState& state) {
+  return std::copysign(std::max(std::abs(state.pose_age), shortest_age), state.pose_age);
+}
+
+JointVelocity velocity_between(const Transform& before, const Transform& now, float seconds) {
+  return {(now.translation - before.translation) / seconds,
+          rotation_vector(now.rotation * glm::conjugate(before.rotation)) / seconds};
+}
+
+/// Makes the pose of a recipe in the thread's working memory.
+const LocalPose& make_in_scratch(const detail::RepertoireData& data,
+                                 const detail::AnimatorState& state, Use use,
+                                 const detail::PoseRecipe& recipe) {
+  LocalPose& pose = detail::Scratch::of_this_thread().pose(use, data.skeleton);
+  detail::make_pose(data, state, recipe, pose);
+  return pose;
+}
 
 }  // namespace
 
@@ -54,11 +74,43 @@ class Animator::Step {
       seconds -= piece;
     } while (seconds > 0);
     show();
-    // A cross-fade that is over has no state to keep.
-    for (size_t l = 0; l < data_.layers.size(); ++l) {
-      if (state_.channels[l].blend_elapsed == state_.channels[l].blend_seconds)
-        state_.fades[l].restart();
-    }
+    // An inertialization that neither pose has a part of has no state to keep.
+    constexpr Inertia::Remainder none;
+    if (state_.shown.inertia == none && state_.earlier.inertia == none) state_.inertia.stop();
+  }
+
+  /// Before the first step, weights jump to where the values put them.
+  void snap_weights() const {
+    for (size_t l = 0; !state_.started && l < data_.layers.size(); ++l) channel(l).snap_weights();
+  }
+
+  /// Starts to inertialize from a pose, which was `before` so many seconds ago, to what now plays.
+  void carry_across(const LocalPose& shown, const LocalPose& before, float age, float seconds) {
+    restart_new_fades();
+    write_recipes(state_.shown);
+    state_.root_surplus = state_.root_velocity - peek(state_.earlier);
+    state_.root_seconds = seconds;
+    state_.root_elapsed = 0;
+    state_.shown.inertia = state_.earlier.inertia = {};
+    state_.inertia.start({shown, before, age, make(Use::next, state_.shown),
+                          make(Use::next_after, state_.earlier), look_ahead},
+                         seconds);
+    // With the new difference, these give the old motion's pose now and a moment ahead.
+    state_.shown.inertia = {1, 0};
+    state_.earlier.inertia = {1, look_ahead};
+    state_.pose_age = -look_ahead;
+  }
+
+  /// After a cut, nothing that came before has any velocity to give.
+  void forget_motion() {
+    restart_new_fades();
+    state_.inertia.stop();
+    state_.root_seconds = 0;
+    state_.root_velocity = Vec4{0};
+    write_recipes(state_.shown);
+    state_.earlier = state_.shown;
+    state_.pose_age = 1;
+    unshown_ = 0;
   }
 
  private:
@@ -77,7 +129,6 @@ class Animator::Step {
         wait = layer.until_change();
       }
       piece = std::min(piece, std::max(wait, instant));
-      if (state_.channels[l].blend_elapsed == 0) state_.fades[l].restart();
     }
     float inertial_seconds = 0;
     bool cut = false;
@@ -88,7 +139,10 @@ class Animator::Step {
     if (cut) {
       forget_motion();
     } else if (inertial_seconds > 0) {
-      carry_across(inertial_seconds);
+      carry_across(make(Use::shown, state_.shown), make(Use::earlier, state_.earlier),
+                   age_of(state_), inertial_seconds);
+    } else {
+      restart_new_fades();
     }
     return piece;
   }
@@ -114,93 +168,44 @@ class Animator::Step {
     unshown_ += time;
   }
 
-  /// Brings the pose up to date.
+  void restart_new_fades() {
+    for (size_t l = 0; l < data_.layers.size(); ++l) {
+      const ChannelState& layer = state_.channels[l];
+      if (layer.may_flip && layer.blend_elapsed == 0) state_.fades[l].restart();
+    }
+  }
+
+  void write_recipes(detail::PoseRecipe& recipe) const {
+    for (size_t l = 0; l < data_.layers.size(); ++l)
+      detail::write_recipe(data_, l, state_.channels[l], recipe.layers[l]);
+    recipe.inertia = state_.inertia.remainder();
+  }
+
+  const LocalPose& make(Use use, const detail::PoseRecipe& recipe) const {
+    return make_in_scratch(data_, state_, use, recipe);
+  }
+
+  /// Brings the recipe of the pose up to date.
   void show() {
     if (unshown_ >= shortest_age) {
-      std::swap(state_.earlier, state_.pose);
+      std::swap(state_.earlier, state_.shown);
       state_.pose_age = 0;
     }
     state_.pose_age += std::exchange(unshown_, 0);
-    evaluate(state_.channels, state_.pose);
-    if (state_.inertia.active()) state_.inertia.apply(state_.pose);
+    write_recipes(state_.shown);
   }
 
   /// Plays the new motion a moment ahead, on a copy, and gives its root's velocity.
-  Vec4 peek(LocalPose& pose) {
+  Vec4 peek(detail::PoseRecipe& recipe) const {
     Vec4 velocity{0};
     for (size_t l = 0; l < data_.layers.size(); ++l) {
-      self_.ahead_[l] = state_.channels[l];
-      self_.ahead_[l].in.heard = self_.ahead_[l].out.heard = false;
-      const RootMotion motion = channel(l, self_.ahead_[l]).advance(look_ahead);
+      ChannelState ahead = state_.channels[l];
+      ahead.in.heard = ahead.out.heard = false;
+      const RootMotion motion = channel(l, ahead).advance(look_ahead);
       if (l == 0) velocity = to_vec4(motion) / look_ahead;
+      detail::write_recipe(data_, l, ahead, recipe.layers[l]);
     }
-    evaluate(self_.ahead_, pose);
     return velocity;
-  }
-
-  void carry_across(float seconds) {
-    LocalPose& next = self_.poses_[2];
-    LocalPose& next_after = self_.poses_[3];
-    evaluate(state_.channels, next);
-    state_.root_surplus = state_.root_velocity - peek(next_after);
-    state_.root_seconds = seconds;
-    state_.root_elapsed = 0;
-    state_.inertia.start(
-        {state_.pose, state_.earlier, state_.pose_age, next, next_after, look_ahead}, seconds);
-  }
-
-  /// After a cut, nothing that came before has any velocity to give.
-  void forget_motion() {
-    state_.inertia.stop();
-    state_.root_seconds = 0;
-    state_.root_velocity = Vec4{0};
-    evaluate(state_.channels, state_.pose);
-    state_.earlier = state_.pose;
-    state_.pose_age = 1;
-    unshown_ = 0;
-  }
-
-  void sample_voice(const Voice& voice, LocalPose& pose) const {
-    ClipSample* const first = self_.samples_.data();
-    sample(data_.skeleton, data_.clips, {first, detail::add_samples(data_, voice, 1, first)}, pose);
-  }
-
-  /// Gives how much of the pose under it the layer covers.
-  float sample_layer(size_t layer, const ChannelState& state, LocalPose& pose) {
-    const float weight = state.mixes ? detail::incoming_weight(state) : 1;
-    if (layer > 0 && !state.in.move) {
-      if (weight == 1 || !state.out.move) return 0;
-      sample_voice(state.out, pose);
-      return 1 - weight;
-    }
-    if (weight == 1 || (layer > 0 && !state.out.move)) {
-      sample_voice(state.in, pose);
-      return weight;
-    }
-    if (!state.may_flip) {
-      ClipSample* const first = self_.samples_.data();
-      ClipSample* const end = detail::add_samples(
-          data_, state.in, weight, detail::add_samples(data_, state.out, 1 - weight, first));
-      sample(data_.skeleton, data_.clips, {first, end}, pose);
-      return 1;
-    }
-    sample_voice(state.out, pose);
-    sample_voice(state.in, self_.poses_[0]);
-    state_.fades[layer].apply(pose, self_.poses_[0], weight);
-    return 1;
-  }
-
-  void evaluate(std::span<const ChannelState> channels, LocalPose& pose) {
-    sample_layer(0, channels[0], pose);
-    for (size_t l = 1; l < channels.size(); ++l) {
-      const detail::LayerData& layer = data_.layers[l];
-      LocalPose& over = self_.poses_[1];
-      const float weight = channels[l].weight.value;
-      const float cover = weight > 0 ? weight * sample_layer(l, channels[l], over) : 0;
-      if (!(cover > 0)) continue;
-      layer.additive ? add(data_.skeleton, pose, over, layer.mask, cover)
-                     : overlay(pose, over, layer.mask, cover);
-    }
   }
 
   Animator& self_;
@@ -212,13 +217,12 @@ class Animator::Step {
 };
 
 Animator::Animator(Repertoire repertoire)
-    : repertoire_(std::move(repertoire)),
-      state_{.pose = repertoire_.data().skeleton.rest_pose(),
-             .inertia = Inertia(repertoire_.data().skeleton)},
-      poses_{state_.pose, state_.pose, state_.pose, state_.pose} {
+    : repertoire_(std::move(repertoire)), state_{.inertia = Inertia(repertoire_.data().skeleton)} {
   const detail::RepertoireData& data = repertoire_.data();
+  detail::Scratch::of_this_thread().reserve(data.skeleton);
   state_.channels.resize(data.layers.size());
-  ahead_.resize(data.layers.size());
+  state_.shown.layers.resize(data.layers.size());
+  state_.earlier.layers.resize(data.layers.size());
   state_.fades.resize(data.layers.size(), CrossFade(data.skeleton));
   for (const NamedValue& value : data.values) state_.values.push_back(value.start);
   events_.resize(2 * data.event_names.size());
@@ -261,36 +265,52 @@ void Animator::set_value(size_t value, float number) {
   state_.values[value] = std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0;
 }
 
-void Animator::advance(float seconds) {
+void Animator::play_on(float seconds) {
   Step step(*this);
-  for (size_t l = 0; !state_.started && l < state_.channels.size(); ++l)
-    step.channel(l).snap_weights();
+  step.snap_weights();
   state_.started = state_.started || seconds > 0;
   step.events().begin_step();
   step.run(detail::sane_step(seconds));
   step.events().end_step();
+  pose_.invalidate();
+}
+
+void Animator::advance(float seconds) {
+  play_on(seconds);
+  detail::make_shown_pose(repertoire_.data(), state_, pose_.overwrite());
+}
+
+const LocalPose& Animator::pose() const {
+  return pose_.get(
+      [&](LocalPose& pose) { detail::make_pose(repertoire_.data(), state_, state_.shown, pose); });
 }
 
 void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float age,
                          float seconds) {
-  require(detail::PoseLayout::alike(pose, state_.pose) && detail::PoseLayout::alike(pose, earlier),
+  require(detail::PoseLayout::alike(pose, repertoire_.data().skeleton.rest_pose()) &&
+              detail::PoseLayout::alike(pose, earlier),
           "the pose is of another skeleton");
-  // Either argument may be the animator's own pose.
-  poses_[0] = age >= shortest_age ? earlier : pose;
-  state_.pose = pose;
-  state_.earlier = poses_[0];
-  state_.pose_age = age >= shortest_age ? detail::sane_step(age) : 1;
+  for (ChannelState& layer : state_.channels) layer.discontinuity = {.settling = true};
+  Step step(*this);
+  step.snap_weights();
   seconds = detail::sane_step(seconds);
-  for (ChannelState& layer : state_.channels) layer.discontinuity = {seconds, !(seconds > 0), true};
+  if (seconds > 0) {
+    const bool moves = age >= shortest_age;
+    step.carry_across(pose, moves ? earlier : pose, moves ? detail::sane_step(age) : 1, seconds);
+  } else {
+    step.forget_motion();
+  }
+  pose_.invalidate();
 }
 
 void Animator::take_over(const LocalPose& pose, std::span<const JointVelocity> velocities,
                          float seconds) {
-  require(detail::PoseLayout::alike(pose, state_.pose), "the pose is of another skeleton");
+  const Skeleton& skeleton = repertoire_.data().skeleton;
+  require(detail::PoseLayout::alike(pose, skeleton.rest_pose()), "the pose is of another skeleton");
   require(velocities.empty() || velocities.size() == pose.joint_count(),
           "each joint needs a velocity");
   constexpr float age = 1.0F / 240;
-  LocalPose& earlier = poses_[1] = pose;
+  LocalPose& earlier = detail::Scratch::of_this_thread().pose(Use::earlier, skeleton) = pose;
   for (size_t j = 0; j < velocities.size(); ++j) {
     const auto [linear, angular] = velocities[j];
     require(std::isfinite(glm::dot(linear, linear) + glm::dot(angular, angular)),
@@ -305,19 +325,34 @@ void Animator::take_over(const LocalPose& pose, std::span<const JointVelocity> v
 }
 
 JointVelocity Animator::velocity(size_t joint) const {
-  const Transform before = state_.earlier.joint(joint);
-  const Transform now = state_.pose.joint(joint);
-  return {(now.translation - before.translation) / state_.pose_age,
-          rotation_vector(now.rotation * glm::conjugate(before.rotation)) / state_.pose_age};
+  const Transform now = pose().joint(joint);
+  const LocalPose& before =
+      make_in_scratch(repertoire_.data(), state_, Use::earlier, state_.earlier);
+  return velocity_between(before.joint(joint), now, age_of(state_));
+}
+
+void Animator::velocities(std::span<JointVelocity> out) const {
+  const LocalPose& now = pose();
+  require(out.size() == now.joint_count(), "each joint needs room for a velocity");
+  const LocalPose& before =
+      make_in_scratch(repertoire_.data(), state_, Use::earlier, state_.earlier);
+  for (size_t j = 0; j < out.size(); ++j)
+    out[j] = velocity_between(before.joint(j), now.joint(j), age_of(state_));
 }
 
 void Animator::transfer(detail::Archive& archive) {
   archive(state_);
   Step(*this).events().transfer(archive);
   if (!archive.restoring()) return;
-  archive.demand(state_.pose_age > 0);
+  const detail::RepertoireData& data = repertoire_.data();
+  archive.demand(std::isfinite(state_.pose_age));
   for (const ChannelState& channel : state_.channels)
-    archive.demand(detail::is_possible(repertoire_.data(), channel));
+    archive.demand(detail::is_possible(data, channel));
+  for (const detail::PoseRecipe* recipe : {&state_.shown, &state_.earlier}) {
+    for (const detail::LayerRecipe& layer : recipe->layers)
+      archive.demand(detail::are_possible(data, {layer.samples.data(), layer.count}));
+  }
+  pose_.invalidate();
 }
 
 void Animator::save(Snapshot& snapshot) const {
@@ -325,8 +360,11 @@ void Animator::save(Snapshot& snapshot) const {
 }
 
 Result<void> Animator::restore(std::span<const std::byte> snapshot) {
-  return detail::Archive::restore(repertoire_.data().identity, *this, snapshot,
-                                  [&] { *this = Animator(repertoire_); });
+  Result<void> result = detail::Archive::restore(repertoire_.data().identity, *this, snapshot,
+                                                 [&] { *this = Animator(repertoire_); });
+  // The host may be holding a reference to it.
+  pose();
+  return result;
 }
 
 bool Animator::within(MoveId action, Window window) const {

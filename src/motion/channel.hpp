@@ -87,17 +87,19 @@ inline float sane_step(float seconds) { return seconds > 0 ? std::min(seconds, 3
 /// A time in a clip that is negative or NaN is its start.
 inline float sane_time(float time) { return time > 0 ? std::min(time, 1e9F) : 0; }
 
-/// Writes a sample for each clip of a voice, as it was `lag` seconds ago, and returns their end.
+/// Writes a sample for each clip of a voice that has any weight, as it was `lag` seconds ago, and
+/// returns their end.
 inline ClipSample* add_samples(const RepertoireData& repertoire, const Voice& voice, float weight,
                                ClipSample* samples, float lag = 0) {
   if (!voice.move) return samples;
   const MoveData& move = repertoire.moves[*voice.move];
   for (size_t i = 0; i < move.samples.size(); ++i) {
+    const float share = voice.weights[i].value * weight;
+    if (!(share > 0)) continue;
     const BlendSample& sample = move.samples[i];
     const double time = voice.times[i] - lag * move.speed;
     *samples++ = {voice.loops ? sample.looped : sample.once,
-                  static_cast<float>(voice.loops ? sample.wrap(time) : time),
-                  voice.weights[i].value * weight};
+                  static_cast<float>(voice.loops ? sample.wrap(time) : time), share};
   }
   return samples;
 }

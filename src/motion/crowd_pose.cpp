@@ -1,12 +1,13 @@
 // Poses the members of a crowd.
 
 #include <algorithm>
+#include <utility>
 
 #include "motion/channel.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
+#include "runtime/scratch.hpp"
 #include "sinew/motion/crowd.hpp"
-#include "sinew/runtime/batch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 
@@ -16,17 +17,19 @@ namespace {
 /// Members that are posed in one batch.
 constexpr size_t batch_length = 64;
 
-/// Working memory for members that are posed alone. It is made again for a rig of another size.
-struct Replay {
-  std::optional<CrossFade> fade;
-  LocalPose incoming;
+using detail::Scratch;
 
-  CrossFade& restart(const Skeleton& skeleton) {
-    if (!fade || incoming.joint_count() != skeleton.size()) fade.emplace(skeleton);
-    fade->restart();
-    return *fade;
+/// Returns the thread's cross-fade, at its start. It is made again for a rig of another size.
+CrossFade& restart_fade(const Skeleton& skeleton) {
+  thread_local std::optional<CrossFade> fade;
+  thread_local size_t joints = 0;
+  if (std::exchange(joints, skeleton.size()) != skeleton.size() || !fade) {
+    const detail::DefaultAllocation scope;
+    fade.emplace(skeleton);
   }
-};
+  fade->restart();
+  return *fade;
+}
 
 }  // namespace
 
@@ -43,8 +46,8 @@ void Crowd::local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, floa
 
   // An animator remembers which way round each joint has been blending. A member has no room for
   // that, so its cross-fade is played again from the start, in strides short enough to follow.
-  thread_local Replay replay;
-  CrossFade& fade = replay.restart(rig.skeleton);
+  CrossFade& fade = restart_fade(rig.skeleton);
+  LocalPose& incoming = Scratch::of_this_thread().pose(Scratch::Use::incoming, rig.skeleton);
   const Member& own = members_[member];
   // Just after the start: rounding to before it would wrap to the far end of an open loop.
   const auto elapsed = static_cast<float>(own.channel.blend_elapsed - 1e-3);
@@ -55,8 +58,8 @@ void Crowd::local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, floa
   };
   const auto blend_at = [&](float ago) {
     sample_voice(own.channel.out, ago, pose);
-    sample_voice(own.channel.in, ago, replay.incoming);
-    fade.apply(pose, replay.incoming, detail::incoming_weight(own.channel));
+    sample_voice(own.channel.in, ago, incoming);
+    fade.apply(pose, incoming, detail::incoming_weight(own.channel));
   };
   constexpr int max_strides = 32;
   const float stride =
@@ -75,8 +78,7 @@ std::span<ClipSample> Crowd::layers(size_t member,
   ClipSample* end =
       detail::add_samples(repertoire_.data(), own.channel.out, 1 - weight, room.data(), back);
   end = detail::add_samples(repertoire_.data(), own.channel.in, weight, end, back);
-  return {room.data(), std::remove_if(room.data(), end,
-                                      [](const ClipSample& layer) { return !(layer.weight > 0); })};
+  return {room.data(), end};
 }
 
 void Crowd::pose(const CrowdRig& rig, std::span<const uint32_t> members, std::span<Affine> palettes,
@@ -86,7 +88,7 @@ void Crowd::pose(const CrowdRig& rig, std::span<const uint32_t> members, std::sp
               rig.clips.size() == repertoire_.data().clips.size(),
           "a crowd needs a rig of its own repertoire, and a palette for each member");
   for_each_run(parallel_for, members.size(), batch_length, [&](size_t begin, size_t end) {
-    thread_local Batch batch;
+    Scratch& scratch = Scratch::of_this_thread();
     std::array<std::array<ClipSample, 2 * max_blend_points>, batch_length> rooms;
     std::array<size_t, batch_length> counts{};
     for (size_t m = begin; m < end; ++m)
@@ -97,13 +99,14 @@ void Crowd::pose(const CrowdRig& rig, std::span<const uint32_t> members, std::sp
       for (size_t l = 0; l < each; ++l)
         packed[m * each + l] = l < counts[m] ? rooms[m][l] : ClipSample{.weight = 0};
     }
-    batch.run({rig.skeleton, rig.clips, rig.model.skin,
-               std::span(packed).first((end - begin) * each),
-               palettes.subspan(begin * entries, (end - begin) * entries)});
+    scratch.run(
+        {rig.skeleton, rig.clips, rig.model.skin, std::span(packed).first((end - begin) * each),
+         palettes.subspan(begin * entries, (end - begin) * entries)},
+        Flavour::fast);
     for (size_t m = begin; m < end; ++m) {
       if (!may_flip(members[m])) continue;
-      thread_local LocalPose local;
-      thread_local ModelPose model;
+      LocalPose& local = scratch.pose(Scratch::Use::shown, rig.skeleton);
+      ModelPose& model = scratch.model();
       local_pose(rig, members[m], local, lag);
       to_model(rig.skeleton, local, model, Flavour::fast);
       to_palette(rig.model.skin, model, palettes.subspan(m * entries, entries), Flavour::fast);

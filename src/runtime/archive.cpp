@@ -92,13 +92,6 @@ void Archive::numbers(std::span<std::byte> bytes) {
   }
 }
 
-void Archive::planes(std::span<float> floats, size_t plane_count, size_t joints, size_t morphs) {
-  const size_t stride = PoseLayout::padded(joints);
-  for (size_t plane = 0; plane < plane_count; ++plane)
-    numbers(std::as_writable_bytes(floats.subspan(plane * stride, joints)));
-  numbers(std::as_writable_bytes(floats.subspan(plane_count * stride, morphs)));
-}
-
 void Archive::seal(uint64_t identity) {
   make_room(0);
   out_->resize(static_cast<size_t>(at_ - begin_));

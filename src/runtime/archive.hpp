@@ -71,8 +71,24 @@ class Archive {
     (part(parts), ...);
   }
 
-  /// Walks the joints and the morphs of floats that are laid out as a pose is, without the padding.
-  void planes(std::span<float> floats, size_t plane_count, size_t joints, size_t morphs);
+  /// Walks the joints and the morphs of numbers that are laid out as a pose is, without the
+  /// padding.
+  template <class Number>
+  void planes(std::span<Number> all, size_t plane_count, size_t joints, size_t morphs) {
+    const size_t stride = PoseLayout::padded(joints);
+    for (size_t plane = 0; plane < plane_count; ++plane)
+      numbers(std::as_writable_bytes(all.subspan(plane * stride, joints)));
+    numbers(std::as_writable_bytes(all.subspan(plane_count * stride, morphs)));
+  }
+
+  /// Walks the first `count` items of a list, and the count.
+  template <class T, size_t Capacity>
+  void first_of(std::array<T, Capacity>& items, uint32_t& count) {
+    part(count);
+    if (!demand(count <= Capacity)) count = 0;
+    for (size_t i = 0; i < count; ++i) part(items[i]);
+    leave_room((Capacity - count) * 2 * sizeof(T));
+  }
 
   /// Says that so many more bytes may be saved another time, so that the snapshot has room then.
   void leave_room(size_t bytes) { spare_ += bytes; }

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "runtime/require.hpp"
+#include "runtime/scratch.hpp"
 
 namespace sinew {
 namespace {
@@ -18,6 +19,9 @@ constexpr Allocator default_allocator{
     }};
 
 Allocator current_allocator = default_allocator;
+
+/// How many `DefaultAllocation`s are alive.
+thread_local int default_scopes = 0;
 
 /// Follows each block, so that it can go back to where it came from.
 struct Owner {
@@ -33,11 +37,15 @@ void set_allocator(const Allocator& allocator) {
   current_allocator = allocator.allocate != nullptr ? allocator : default_allocator;
 }
 
+detail::DefaultAllocation::DefaultAllocation() { ++default_scopes; }
+
+detail::DefaultAllocation::~DefaultAllocation() { --default_scopes; }
+
 void* detail::allocate(size_t size, size_t alignment) {
-  void* const block =
-      current_allocator.allocate(size + sizeof(Owner), alignment, current_allocator.user);
+  const Allocator& allocator = default_scopes > 0 ? default_allocator : current_allocator;
+  void* const block = allocator.allocate(size + sizeof(Owner), alignment, allocator.user);
   if (block == nullptr) throw std::bad_alloc();
-  const Owner owner{current_allocator.deallocate, current_allocator.user};
+  const Owner owner{allocator.deallocate, allocator.user};
   std::memcpy(static_cast<std::byte*>(block) + size, &owner, sizeof owner);
   return block;
 }

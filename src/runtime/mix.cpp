@@ -25,6 +25,16 @@ void check_mask(const LocalPose& pose, const JointMask& mask) {
           "the mask is of another skeleton");
 }
 
+void check_fade(const LocalPose& pose, const LocalPose& to, size_t components) {
+  check_alike(pose, to);
+  require(components == 4 * PoseLayout::padded(pose.joint_count()),
+          "the fade is of another skeleton");
+}
+
+size_t difference_count(const LocalPose& pose) {
+  return PoseLayout::channels(pose).size() - PoseLayout::padded(pose.joint_count());
+}
+
 }  // namespace
 
 JointMask::JointMask(const Skeleton& skeleton, float share)
@@ -53,59 +63,62 @@ void add(const Skeleton& skeleton, LocalPose& pose, const LocalPose& difference,
 }
 
 CrossFade::CrossFade(const Skeleton& skeleton)
-    : last_(8 * PoseLayout::padded(skeleton.size())), joint_count_(skeleton.size()) {}
+    : last_(4 * PoseLayout::padded(skeleton.size())),
+      joint_count_(static_cast<uint32_t>(skeleton.size())) {}
 
 void CrossFade::apply(LocalPose& pose, const LocalPose& to, float weight) {
-  check_alike(pose, to);
-  const size_t rotations = 4 * PoseLayout::padded(pose.joint_count());
-  require(last_.size() == 2 * rotations, "the fade is of another skeleton");
-  if (!std::exchange(started_, true)) {
-    std::copy_n(PoseLayout::channels(pose).data(), rotations, last_.data());
-    std::copy_n(PoseLayout::channels(pose).data(), rotations, last_.data() + rotations);
-  }
-  exact().cross_fade(pose, to, weight, last_.data());
+  check_fade(pose, to, last_.size());
+  exact().cross_fade(pose, to, weight, std::exchange(started_, true) ? last_.data() : nullptr,
+                     last_.data());
+}
+
+void CrossFade::replay(LocalPose& pose, const LocalPose& to, float weight) const {
+  check_fade(pose, to, last_.size());
+  exact().cross_fade(pose, to, weight, started_ ? last_.data() : nullptr, nullptr);
 }
 
 void CrossFade::transfer(detail::Archive& archive) {
   archive(started_);
-  started_ ? archive.planes(last_, 8, joint_count_, 0)
-           : archive.leave_room(last_.size() * sizeof(float));
+  started_ ? archive.planes(std::span(last_), 4, joint_count_, 0)
+           : archive.leave_room(last_.size());
 }
 
 void Inertia::transfer(detail::Archive& archive) {
   archive(seconds_, elapsed_);
-  if (!active()) return archive.leave_room(difference_.size() * sizeof(float));
-  const std::span<float> both(difference_);
-  for (const auto half : {both.first(both.size() / 2), both.last(both.size() / 2)})
-    archive.planes(half, PoseLayout::planes, joint_count_, morph_count_);
+  if (!(seconds_ > 0))
+    return archive.leave_room(differences_.size() * (sizeof(float) + sizeof(uint16_t)));
+  archive.planes(std::span(differences_), PoseLayout::planes - 1, joint_count_, morph_count_);
+  archive.planes(std::span(rates_), PoseLayout::planes - 1, joint_count_, morph_count_);
 }
 
 Inertia::Inertia(const Skeleton& skeleton)
-    : difference_(2 * PoseLayout::channels(skeleton.rest_pose()).size()),
-      joint_count_(skeleton.size()),
-      morph_count_(skeleton.morphs().size()) {}
+    : differences_(difference_count(skeleton.rest_pose())),
+      rates_(differences_.size()),
+      joint_count_(static_cast<uint32_t>(skeleton.size())),
+      morph_count_(static_cast<uint32_t>(skeleton.morphs().size())) {}
 
 void Inertia::start(const Switch& at, float seconds) {
   for (const LocalPose* pose : {&at.shown_before, &at.next, &at.next_after})
     check_alike(at.shown, *pose);
-  require(difference_.size() == 2 * PoseLayout::channels(at.shown).size(),
-          "the inertia is of another skeleton");
-  require(at.seconds_before > 0 && at.seconds_after > 0,
+  require(differences_.size() == difference_count(at.shown), "the inertia is of another skeleton");
+  require(std::abs(at.seconds_before) > 0 && at.seconds_after > 0,
           "a velocity needs some time between poses");
-  exact().measure_switch(at, difference_.data());
+  exact().measure_switch(at, differences_.data(), rates_.data());
   seconds_ = seconds;
   elapsed_ = 0;
 }
 
-void Inertia::apply(LocalPose& pose) const {
-  if (!active()) return;
-  require(difference_.size() == 2 * PoseLayout::channels(pose).size(),
-          "the inertia is of another skeleton");
-  // The old velocity is spent early, so that a fast limb does not swing far past its
-  // stop.
+Inertia::Remainder Inertia::remainder() const {
+  if (!active()) return {};
+  // The old velocity is spent early, so that a fast limb does not swing far past its stop.
   const float coasting = std::max(1 - 1.5F * elapsed_ / seconds_, 0.0F);
-  exact().add_difference(pose, difference_.data(), 1 - smoothstep(0, seconds_, elapsed_),
-                         elapsed_ * coasting * coasting);
+  return {1 - smoothstep(0, seconds_, elapsed_), elapsed_ * coasting * coasting};
+}
+
+void Inertia::apply(LocalPose& pose, Remainder left) const {
+  if (left == Remainder{}) return;
+  require(differences_.size() == difference_count(pose), "the inertia is of another skeleton");
+  exact().add_difference(pose, differences_.data(), rates_.data(), left);
 }
 
 }  // namespace sinew

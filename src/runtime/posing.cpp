@@ -3,6 +3,7 @@
 #include "runtime/clip_data.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/require.hpp"
+#include "runtime/scratch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
@@ -117,15 +118,17 @@ void to_palette(std::span<const SkinEntry> skin, std::span<const ModelPose> pose
   }
 }
 
-void Batch::run(const BatchJob& job, Flavour flavour) {
+void Batch::run(const BatchJob& job, Flavour flavour) { detail::run_batch(job, flavour, scratch_); }
+
+void detail::run_batch(const BatchJob& job, Flavour flavour, AlignedFloats& scratch) {
   if (job.palettes.empty()) return;
   require(!job.skin.empty() && job.palettes.size() % job.skin.size() == 0,
           "a palette needs one matrix for each entry");
   each_of(job.layers.size(), job.palettes.size() / job.skin.size());
   check_layers(job.skeleton, job.clips, job.layers);
   check_skin(job.skin, job.skeleton.size());
-  scratch_.resize(std::max(scratch_.size(), detail::batch_scratch_size(job.skeleton)));
-  kernels(flavour).batch(job, scratch_.data());
+  scratch.resize(std::max(scratch.size(), batch_scratch_size(job.skeleton)));
+  kernels(flavour).batch(job, scratch.data());
 }
 
 }  // namespace sinew

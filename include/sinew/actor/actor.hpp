@@ -6,6 +6,10 @@
 #include "sinew/actor/description.hpp"
 #include "sinew/runtime/parallel.hpp"
 
+namespace sinew::detail {
+class ActorRun;
+}
+
 namespace SINEW_EXPORT sinew {
 
 /// The ground straight under (or over) a point of the world.
@@ -20,8 +24,9 @@ using GroundQuery = std::function<WorldGround(const WorldPoint& point)>;
 /// One whole character: an animator, its constraints and springs, its attachments, its hit volumes
 /// and its place in the world.
 ///
-/// It allocates only when it is made or copied. A copy is a snapshot, and the same calls give the
-/// same bits on every platform. An index that its description lacks throws `std::invalid_argument`.
+/// It allocates only when it is made or copied, or first stepped on another thread. A copy is a
+/// snapshot, and the same calls give the same bits on every platform. An index that its description
+/// lacks throws `std::invalid_argument`.
 class Actor {
  public:
   /// Makes an actor in the first pose of its base.
@@ -94,11 +99,13 @@ class Actor {
   // ---- What the host reads.
 
   /// Returns the matrix from model space to the world.
-  WorldMatrix placement() const;
-  const LocalPose& local_pose() const { return state_.pose; }
-  const ModelPose& pose() const { return model_; }
+  const WorldMatrix& placement() const { return state_.placement.now; }
+  /// Return the pose, which may be worked out only now. Call again after each step: a reference
+  /// that is kept does not follow the actor.
+  const LocalPose& local_pose() const { return state_.pose.local(); }
+  const ModelPose& pose() const { return state_.pose.model(); }
   /// Returns the pose of the step before, for drawing between steps.
-  const LocalPose& previous_pose() const { return state_.previous_pose; }
+  const LocalPose& previous_pose() const { return state_.pose.previous(); }
   /// Writes one matrix for each entry of the model's skin, from the mesh's space to model space.
   void write_palette(std::span<Affine> palette) const;
 
@@ -127,15 +134,15 @@ class Actor {
   uint64_t checksum() const;
 
  private:
+  friend class detail::ActorRun;
   friend class detail::Archive;
   void transfer(detail::Archive& archive);
   detail::ConstraintState& constraint_state(size_t constraint);
   void follow_with_origin();
+  void solve_all(std::span<const uint32_t> constraints, const GroundQuery& ground);
 
   ActorDescription description_;
   detail::ActorState state_;
-  /// It is always `to_model` of the state's pose.
-  ModelPose model_;
 };
 
 /// The options for stepping many actors at once.
@@ -149,7 +156,8 @@ struct ActorBatch {
 };
 
 /// Steps many actors, of any descriptions. Each gets the bits that `Actor::step` would give it, on
-/// any number of threads. It allocates nothing.
+/// any number of threads. With palettes to write, it is quickest when actors of one description lie
+/// side by side.
 void step(std::span<Actor> actors, float seconds, const ActorBatch& batch = {});
 
 }  // namespace sinew

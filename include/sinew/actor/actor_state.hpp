@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sinew/actor/actor_pose.hpp"
 #include "sinew/actor/constraint.hpp"
 #include "sinew/constraints/feet.hpp"
 #include "sinew/constraints/spring_bones.hpp"
@@ -25,10 +26,12 @@ struct ConstraintState {
 
 /// Where an actor is in the world, and where it was.
 struct ActorPlacement {
-  /// As the host last placed it, but at its present position.
-  WorldMatrix base;
+  /// Its axes as the host last placed it.
+  std::array<Vec3, 3> placed_axes{x_axis, y_axis, z_axis};
   /// The radians that root motion has turned it since. Kept apart, they never distort the axes.
   float heading = 0;
+  /// Its axes are those, turned by `heading`.
+  WorldMatrix now;
   /// Where the last two steps ended.
   WorldMatrix finished;
   WorldMatrix previous;
@@ -39,12 +42,11 @@ struct ActorPlacement {
 /// All that changes in an actor. Snapshots and the checksum follow from this list of fields.
 struct ActorState {
   Animator animator;
+  ActorPose pose{animator};
   float speed = 1;
   /// The length of the present step.
   float seconds = 0;
   ActorPlacement placement;
-  LocalPose pose;
-  LocalPose previous_pose;
   Vector<ExpressionWeight> expressions;
   Vector<ConstraintState> constraints;
   /// In model space, for the attachments that follow the clips alone.

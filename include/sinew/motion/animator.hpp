@@ -5,6 +5,11 @@
 #include <span>
 
 #include "sinew/motion/animator_state.hpp"
+#include "sinew/runtime/cached.hpp"
+
+namespace sinew::detail {
+class ActorPose;
+}
 
 namespace SINEW_EXPORT sinew {
 
@@ -20,9 +25,9 @@ struct JointVelocity {
 /// motion carry across every switch, however fast they come. `Actor` adds constraints, attachments
 /// and a place in the world to one.
 ///
-/// It allocates only when it is made or copied. A copy is a snapshot, and the same calls give the
-/// same bits on every platform. A `MoveId` or a value that the repertoire lacks throws
-/// `std::invalid_argument`.
+/// It allocates only when it is made or copied, or first stepped on another thread. A copy is a
+/// snapshot, and the same calls give the same bits on every platform. A `MoveId` or a value that
+/// the repertoire lacks throws `std::invalid_argument`.
 class Animator {
  public:
   explicit Animator(Repertoire repertoire);
@@ -66,9 +71,12 @@ class Animator {
   void advance(float seconds);
 
   /// Returns the pose after the last step, without its root motion.
-  const LocalPose& pose() const { return state_.pose; }
-  /// Returns how fast a joint moved over the last step, in its parent's space.
+  const LocalPose& pose() const;
+  /// Returns how fast a joint moved over the last step, in its parent's space. Each call samples a
+  /// pose, so ask for many joints with `velocities`.
   JointVelocity velocity(size_t joint) const;
+  /// Writes the velocity of every joint.
+  void velocities(std::span<JointVelocity> out) const;
   /// Returns the last step's root motion. Move the character by it, or ignore it to play in place.
   RootMotion root_motion() const { return state_.root_motion; }
   /// Returns the events that the last step passed. A base that is fading out and a cancelled action
@@ -109,8 +117,11 @@ class Animator {
   Result<void> restore(std::span<const std::byte> snapshot);
 
  private:
+  friend class detail::ActorPose;
   friend class detail::Archive;
   void transfer(detail::Archive& archive);
+  /// Advances everything but the pose, which an actor keeps for itself.
+  void play_on(float seconds);
 
   class Step;
 
@@ -118,11 +129,8 @@ class Animator {
   detail::AnimatorState state_;
   /// Room for each event twice.
   detail::Vector<FiredEvent> events_;
-
-  /// Working memory.
-  detail::Vector<detail::ChannelState> ahead_;
-  std::array<LocalPose, 4> poses_;
-  std::array<ClipSample, 2 * max_blend_points> samples_{};
+  /// It is that of the state's `shown`. An actor's animator has no memory for it until it is asked.
+  detail::Cached<LocalPose> pose_;
 };
 
 }  // namespace sinew

@@ -87,6 +87,26 @@ struct EventCounts {
   uint32_t fired = 0;
 };
 
+/// The clips that one layer shows at one moment.
+struct LayerRecipe {
+  /// How much of the pose under it the layer covers.
+  float cover = 0;
+  /// If this is less than 1, the first `outgoing` samples make one pose, the rest make another, and
+  /// a `CrossFade` of this weight joins them. Otherwise they are all one blend.
+  float fade = 1;
+  uint32_t outgoing = 0;
+  uint32_t count = 0;
+  std::array<ClipSample, 2 * max_blend_points> samples{};
+
+  void transfer(Archive& archive);
+};
+
+/// Says how to make an animator's pose of one moment. It is a tenth of the size of the pose.
+struct PoseRecipe {
+  Vector<LayerRecipe> layers;
+  Inertia::Remainder inertia;
+};
+
 /// All that changes in an animator, but for the list of its events.
 struct AnimatorState {
   Vector<ChannelState> channels;
@@ -95,9 +115,10 @@ struct AnimatorState {
   EventCounts events;
   bool started = false;
 
-  LocalPose pose;
-  /// The pose `pose_age` seconds earlier, for its velocity.
-  LocalPose earlier;
+  PoseRecipe shown;
+  /// The pose `pose_age` seconds earlier, for its velocity. Just after a switch it is one that lies
+  /// ahead, and the age is negative.
+  PoseRecipe earlier;
   float pose_age = 1;
   Inertia inertia;
 

@@ -20,7 +20,8 @@ struct Allocator {
 
 /// From now on, the memory of playback comes from `allocator`: the keys of clips, local poses, and
 /// the state of animators, actors, crowds and worlds. Standard containers that are part of the API,
-/// such as a mesh's vertices, still use `operator new`, and so does the work of loading.
+/// such as a mesh's vertices, still use `operator new`, and so do the work of loading and each
+/// thread's working memory.
 ///
 /// Each block goes back to the allocator that it came from, which must outlive it. An `Allocator`
 /// with no functions restores the default. Do not call this while another thread uses Sinew.

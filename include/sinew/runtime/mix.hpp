@@ -43,14 +43,17 @@ class CrossFade {
   void restart() { started_ = false; }
   /// Moves `pose` toward `to` by `weight`.
   void apply(LocalPose& pose, const LocalPose& to, float weight);
+  /// Does the same for a moment near that of the last `apply`, and remembers nothing of it.
+  void replay(LocalPose& pose, const LocalPose& to, float weight) const;
 
  private:
   friend class detail::Archive;
   void transfer(detail::Archive& archive);
 
-  /// The rotations of both poses at the last step, with the signs that they were blended with.
-  detail::AlignedFloats last_;
-  size_t joint_count_;
+  /// Each joint's turn from one pose to the other at the last step, the way round that it was
+  /// blended. Only its rough direction matters, so a component takes a byte.
+  detail::Vector<int8_t> last_;
+  uint32_t joint_count_;
   bool started_ = false;
 };
 
@@ -62,7 +65,8 @@ class Inertia {
 
   /// The poses around a switch of motion, from which the difference in velocity is measured.
   struct Switch {
-    /// The poses that were shown at the switch, and `seconds_before` it.
+    /// The poses that were shown at the switch, and `seconds_before` it. That is negative for a
+    /// pose that would have been shown after it.
     const LocalPose& shown;
     const LocalPose& shown_before;
     float seconds_before;
@@ -79,16 +83,30 @@ class Inertia {
   bool active() const { return elapsed_ < seconds_; }
 
   /// Adds what is left of the difference to a pose of the new motion.
-  void apply(LocalPose& pose) const;
+  void apply(LocalPose& pose) const { apply(pose, remainder()); }
+
+  /// What is left of the difference at one moment.
+  struct Remainder {
+    /// The fraction of the difference in pose.
+    float share = 0;
+    /// The seconds' worth of the difference in velocity.
+    float seconds = 0;
+    bool operator==(const Remainder&) const = default;
+  };
+  Remainder remainder() const;
+  /// Adds what was left at any moment since `start`.
+  void apply(LocalPose& pose, Remainder left) const;
 
  private:
   friend class detail::Archive;
   void transfer(detail::Archive& archive);
 
-  /// Each channel's difference, and then each one's rate.
-  detail::AlignedFloats difference_;
-  size_t joint_count_;
-  size_t morph_count_;
+  /// For each channel of a pose, with three planes of rotations in place of four.
+  detail::AlignedFloats differences_;
+  /// Likewise, as the upper halves of floats: no eye sees 0.2% of a difference in velocity.
+  detail::Vector<uint16_t> rates_;
+  uint32_t joint_count_;
+  uint32_t morph_count_;
   float seconds_ = 0;
   float elapsed_ = 0;
 };

@@ -31,10 +31,13 @@ struct Kernels {
   void (*overlay)(LocalPose&, const LocalPose& over, const JointMask&, float weight);
   void (*add)(LocalPose&, const LocalPose& difference, const LocalPose& rest, const JointMask&,
               float weight);
-  void (*cross_fade)(LocalPose&, const LocalPose& to, float weight, float* last);
-  void (*measure_switch)(const Inertia::Switch&, float* difference);
-  /// Adds `share` of the differences, and `seconds` of their rates.
-  void (*add_difference)(LocalPose&, const float* difference, float share, float seconds);
+  /// Each joint goes the way round that is nearer to `last`, or with none the short way. That way
+  /// is written to `next`, if there is one.
+  void (*cross_fade)(LocalPose&, const LocalPose& to, float weight, const int8_t* last,
+                     int8_t* next);
+  void (*measure_switch)(const Inertia::Switch&, float* differences, uint16_t* rates);
+  void (*add_difference)(LocalPose&, const float* differences, const uint16_t* rates,
+                         Inertia::Remainder);
 };
 
 /// The floats of scratch that `Kernels::batch` needs.

@@ -16,6 +16,7 @@ namespace sinew::detail::HWY_NAMESPACE {
 
 using Lanes = hn::Vec<Wide>;
 using Quats = Four<Wide>;
+using Ints = hn::RebindToSigned<Wide>;
 
 /// A pose's floats.
 template <class Pose>
@@ -97,17 +98,38 @@ inline void add(LocalPose& pose, const LocalPose& difference, const LocalPose& r
   add_linear(a, b.at, Planes(rest).at, mask, weight);
 }
 
-inline void cross_fade(LocalPose& pose, const LocalPose& to, float weight, float* last) {
+HWY_INLINE Lanes load_bytes(const int8_t* from) {
+  return hn::ConvertTo(Wide{}, hn::PromoteTo(Ints{}, hn::LoadU(hn::Rebind<int8_t, Wide>{}, from)));
+}
+
+/// Stores numbers from -1 to 1, times 127.
+HWY_INLINE void store_bytes(Lanes numbers, int8_t* to) {
+  const hn::Rebind<int8_t, Wide> bytes;
+  hn::StoreU(hn::DemoteTo(bytes, hn::ConvertTo(Ints{}, numbers * all(127))), bytes, to);
+}
+
+inline void cross_fade(LocalPose& pose, const LocalPose& to, float weight, const int8_t* last,
+                       int8_t* next) {
   const Wide d;
   const Planes a(pose);
   const Planes b(to);
-  float* const last_to = last + 4 * a.stride;
   for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(d)) {
-    const Quats p = beside(a.rotations(j), load_planes(d, last + j, a.stride));
-    const Quats q = beside(b.rotations(j), load_planes(d, last_to + j, a.stride));
-    store_planes(p, last + j, a.stride);
-    store_planes(q, last_to + j, a.stride);
-    store_planes(nlerp(p, q, all(weight)), a.at + j, a.stride);
+    const Quats p = a.rotations(j);
+    const Quats q = b.rotations(j);
+    const Quats turn = product(conjugate(p), q);
+    Lanes side = turn.w;
+    if (last != nullptr) {
+      side = dot<Flavour::exact, Wide>(
+          turn, {load_bytes(last + j), load_bytes(last + j + a.stride),
+                 load_bytes(last + j + 2 * a.stride), load_bytes(last + j + 3 * a.stride)});
+    }
+    const Lanes sign = hn::CopySignToAbs(all(1), side);
+    store_planes(nlerp(p, scaled(q, sign), all(weight)), a.at + j, a.stride);
+    if (next == nullptr) continue;
+    store_bytes(turn.x * sign, next + j);
+    store_bytes(turn.y * sign, next + j + a.stride);
+    store_bytes(turn.z * sign, next + j + 2 * a.stride);
+    store_bytes(turn.w * sign, next + j + 3 * a.stride);
   }
   for (size_t c = a.first_linear(); c < a.size; c += hn::Lanes(d))
     hn::Store(a[c] + (b[c] - a[c]) * all(weight), d, a.at + c);
@@ -124,15 +146,30 @@ HWY_INLINE Quats from_rodrigues(Lanes x, Lanes y, Lanes z) {
   return {x * factor, y * factor, z * factor, factor - all(1)};
 }
 
-inline void measure_switch(const Inertia::Switch& at, float* difference) {
+/// Floats that are rounded to their upper sixteen bits.
+HWY_INLINE Lanes load_halves(const uint16_t* from) {
+  const auto halves = hn::PromoteTo(Ints{}, hn::LoadU(hn::Rebind<uint16_t, Wide>{}, from));
+  return hn::BitCast(Wide{}, hn::ShiftLeft<16>(halves));
+}
+
+HWY_INLINE void store_halves(Lanes numbers, uint16_t* to) {
+  const hn::RebindToUnsigned<Wide> bits;
+  const hn::Rebind<uint16_t, Wide> halves;
+  const auto rounded = hn::ShiftRight<16>(hn::BitCast(bits, numbers) + hn::Set(bits, 0x8000));
+  hn::StoreU(hn::DemoteTo(halves, hn::BitCast(Ints{}, rounded)), halves, to);
+}
+
+inline void measure_switch(const Inertia::Switch& at, float* differences, uint16_t* rates) {
   const Wide d;
   const Planes shown(at.shown);
   const Planes before(at.shown_before);
   const Planes next(at.next);
   const Planes after(at.next_after);
-  float* const rates = difference + shown.size;
+  const auto store = [&](size_t index, Lanes difference, Lanes change) HWY_ATTR {
+    hn::Store(difference, d, differences + index);
+    store_halves(change * all(1 / at.seconds_after), rates + index);
+  };
   const Lanes ahead = all(at.seconds_after / at.seconds_before);
-  const Lanes per_second = all(1 / at.seconds_after);
   const Quats none{all(0), all(0), all(0), all(1)};
   for (size_t j = 0; j < at.shown.joint_count(); j += hn::Lanes(d)) {
     const Quats now = shown.rotations(j);
@@ -142,31 +179,30 @@ inline void measure_switch(const Inertia::Switch& at, float* difference) {
     const Quats gap = beside(product(now, conjugate(next.rotations(j))), none);
     const Quats gap_soon = beside(product(soon, conjugate(after.rotations(j))), gap);
     const Quats start = to_rodrigues(gap);
-    store_planes(start, difference + j, shown.stride);
-    store_planes(
-        scaled(mul_add<Flavour::exact>(start, all(-1), to_rodrigues(gap_soon)), per_second),
-        rates + j, shown.stride);
+    const Quats end = to_rodrigues(gap_soon);
+    store(j, start.x, end.x - start.x);
+    store(j + shown.stride, start.y, end.y - start.y);
+    store(j + 2 * shown.stride, start.z, end.z - start.z);
   }
-  for (size_t c = shown.first_linear(); c < shown.size; c += hn::Lanes(d)) {
-    hn::Store(shown[c] - next[c], d, difference + c);
-    hn::Store(((shown[c] - before[c]) * ahead - (after[c] - next[c])) * per_second, d, rates + c);
-  }
+  for (size_t c = shown.first_linear(); c < shown.size; c += hn::Lanes(d))
+    store(c - shown.stride, shown[c] - next[c],
+          (shown[c] - before[c]) * ahead - (after[c] - next[c]));
 }
 
-inline void add_difference(LocalPose& pose, const float* difference, float share, float seconds) {
+inline void add_difference(LocalPose& pose, const float* differences, const uint16_t* rates,
+                           Inertia::Remainder remainder) {
   const Wide d;
   const Planes a(pose);
-  const float* const rates = difference + a.size;
+  const auto left = [&](size_t index) HWY_ATTR {
+    return hn::Load(d, differences + index) * all(remainder.share) +
+           load_halves(rates + index) * all(remainder.seconds);
+  };
   for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(d)) {
-    const Quats p =
-        mul_add<Flavour::exact>(load_planes(d, rates + j, a.stride), all(seconds),
-                                scaled(load_planes(d, difference + j, a.stride), all(share)));
-    store_planes(product(from_rodrigues(p.x, p.y, p.z), a.rotations(j)), a.at + j, a.stride);
+    const Quats turn = from_rodrigues(left(j), left(j + a.stride), left(j + 2 * a.stride));
+    store_planes(product(turn, a.rotations(j)), a.at + j, a.stride);
   }
-  for (size_t c = a.first_linear(); c < a.size; c += hn::Lanes(d)) {
-    const Lanes left = hn::Load(d, difference + c) * all(share);
-    hn::Store(a[c] + (left + hn::Load(d, rates + c) * all(seconds)), d, a.at + c);
-  }
+  for (size_t c = a.first_linear(); c < a.size; c += hn::Lanes(d))
+    hn::Store(a[c] + left(c - a.stride), d, a.at + c);
 }
 
 }  // namespace sinew::detail::HWY_NAMESPACE

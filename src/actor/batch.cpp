@@ -1,0 +1,102 @@
+// Steps many actors at once.
+
+#include <algorithm>
+
+#include "actor/actor_data.hpp"
+#include "motion/repertoire_data.hpp"
+#include "runtime/require.hpp"
+#include "runtime/runs.hpp"
+#include "runtime/scratch.hpp"
+
+namespace sinew {
+namespace detail {
+
+/// Some actors that one thread steps, with their palettes.
+class ActorRun {
+ public:
+  static constexpr size_t max_length = 64;
+
+  ActorRun(std::span<Actor> actors, std::span<Affine> palettes)
+      : actors_(actors), palettes_(palettes), entries_(palettes.size() / actors.size()) {}
+
+  void step(float seconds, const GroundQuery& ground) {
+    for (size_t a = 0; a < actors_.size(); ++a) {
+      Actor& actor = actors_[a];
+      if (entries_ == 0 || actor.description().data().order.empty()) {
+        actor.step(seconds, ground);
+        continue;
+      }
+      // Constraints work on the thread's model pose, which is in the cache already.
+      actor.state_.pose.swap_model(scratch_.model());
+      actor.step(seconds, ground);
+      actor.write_palette(palettes(a, 1));
+      actor.state_.pose.swap_model(scratch_.model());
+    }
+    for (size_t begin = 0, end = 0; entries_ > 0 && begin < actors_.size(); begin = end) {
+      const ActorData& data = actors_[begin].description().data();
+      while (end < actors_.size() && &actors_[end].description().data() == &data) ++end;
+      if (data.order.empty()) write_palettes(data, begin, end);
+    }
+  }
+
+ private:
+  std::span<Affine> palettes(size_t first, size_t count) const {
+    return palettes_.subspan(first * entries_, count * entries_);
+  }
+
+  /// Those whose pose is a plain blend go through the batch kernel, with an actor in each lane. It
+  /// writes every palette in the range, so it is used only if they are the most.
+  void write_palettes(const ActorData& data, size_t begin, size_t end) {
+    std::array<std::optional<std::span<const ClipSample>>, max_length> blends;
+    size_t plain = 0;
+    size_t each = 1;
+    for (size_t a = begin; a < end; ++a) {
+      const auto& blend = blends[a] = actors_[a].state_.pose.unsampled_blend();
+      plain += blend ? 1 : 0;
+      each = std::max(each, blend ? blend->size() : 0);
+    }
+    const bool batched = plain >= 4 && 2 * plain > end - begin;
+    if (batched) {
+      std::array<ClipSample, ActorPose::max_samples * max_length> samples;
+      ClipSample* next = samples.data();
+      for (size_t a = begin; a < end; ++a) {
+        const std::span blend = blends[a].value_or(std::span<const ClipSample>{});
+        for (size_t s = 0; s < each; ++s)
+          *next++ = s < blend.size() ? blend[s] : ClipSample{.weight = 0};
+      }
+      const RepertoireData& repertoire = data.repertoire.data();
+      scratch_.run({repertoire.skeleton,
+                    repertoire.clips,
+                    data.character->model->skin,
+                    {samples.data(), next},
+                    palettes(begin, end - begin)},
+                   Flavour::exact);
+    }
+    for (size_t a = begin; a < end; ++a) {
+      if (!batched || !blends[a]) actors_[a].write_palette(palettes(a, 1));
+    }
+  }
+
+  std::span<Actor> actors_;
+  std::span<Affine> palettes_;
+  size_t entries_;
+  Scratch& scratch_ = Scratch::of_this_thread();
+};
+
+}  // namespace detail
+
+void step(std::span<Actor> actors, float seconds, const ActorBatch& batch) {
+  const size_t entries = actors.empty() ? 0 : batch.palettes.size() / actors.size();
+  for (size_t a = 0; !batch.palettes.empty() && a < actors.size(); ++a)
+    require(actors[a].description().character().model->skin.size() * actors.size() ==
+                batch.palettes.size(),
+            "each actor needs a palette of its skin's length");
+  for_each_run(batch.parallel_for, actors.size(), detail::ActorRun::max_length,
+               [&](size_t begin, size_t end) {
+                 detail::ActorRun(actors.subspan(begin, end - begin),
+                                  batch.palettes.subspan(begin * entries, (end - begin) * entries))
+                     .step(seconds, batch.ground);
+               });
+}
+
+}  // namespace sinew
