@@ -21,6 +21,8 @@ struct Inputs {
   std::vector<std::string> files;
   /// In percent of the character's size.
   float tolerance = 0.02F;
+  /// Whether clips get the compact layout.
+  bool compact = false;
   std::optional<float> unit;
   std::optional<float> fps;
   /// "linear", "dual_quaternion", or empty for what the file says.

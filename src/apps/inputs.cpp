@@ -40,6 +40,7 @@ LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path
   if (!inputs.skinning.empty())
     options.compile.skinning =
         inputs.skinning == "linear" ? Skinning::linear : Skinning::dual_quaternion;
+  if (inputs.compact) options.compile.layout = ClipLayout::compact;
   options.compile.parallel_for = threads();
   options.recursive = inputs.recursive;
   options.skip_bad = inputs.skip_bad;

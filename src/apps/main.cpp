@@ -61,6 +61,8 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
           "--tolerance", inputs.tolerance,
           "How far compiled clips may move the skin, in percent of the character's size (0.02)")
       ->check(between(1e-4, 10));
+  command.add_flag("--compact", inputs.compact,
+                   "Compile clips to take less memory, and more time to sample");
   command
       .add_option("--unit", inputs.unit, "Metres for a unit of length, in files that state none")
       ->check(between(1e-9, 1e9));

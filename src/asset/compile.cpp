@@ -50,7 +50,8 @@ void add_compiled(Character& character, std::span<LibraryClip> clips, const Char
           return;
         }
         try {
-          const FittedClip fitted = fit_clip(character.skeleton, take, gauge, tolerance);
+          const FittedClip fitted =
+              fit_clip(character.skeleton, take, gauge, tolerance, options.layout);
           require(stays_in_range(character.skeleton, fitted.clip),
                   "it moves a joint or a morph out of range");
           info.error = fitted.error;

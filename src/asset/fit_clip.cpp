@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "runtime/limits.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -31,13 +32,27 @@ struct KeyTimes {
       add(tracks.scale);
     }
     for (const MorphTrack& track : take.morphs) add(track.weight);
-    for (std::vector<float>* times : {&all, &jumps}) {
-      std::sort(times->begin(), times->end());
-      times->erase(std::unique(times->begin(), times->end()), times->end());
-    }
+    sort_apart(all);
+    sort_apart(jumps);
+  }
+
+  /// Replaces the keys' times with those of frames, and of the jumps.
+  void use_frames(float rate, size_t joints) {
+    const double frames = std::ceil(double{duration_} * rate - 0.01);
+    check_key_limit(static_cast<size_t>(std::clamp(frames, 0.0, 1e9)), joints);
+    all = jumps;
+    all.insert(all.end(), {0, duration_});
+    for (int frame = 1; frame < frames; ++frame)
+      all.push_back(static_cast<float>(frame / double{rate}));
+    sort_apart(all);
   }
 
  private:
+  static void sort_apart(std::vector<float>& times) {
+    std::sort(times.begin(), times.end());
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+  }
+
   template <class T>
   void add(const Track<T>& track) {
     // Tracks mostly share their times, so this saves sorting the same list again and again.
@@ -60,9 +75,14 @@ struct KeyTimes {
 
 class Fitter {
  public:
-  Fitter(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge)
-      : skeleton_(skeleton), take_(take), gauge_(gauge), times_(take) {
+  Fitter(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge, ClipLayout layout)
+      : skeleton_(skeleton),
+        take_(take),
+        gauge_(gauge),
+        times_(take),
+        only_frames_(layout == ClipLayout::compact) {
     check_length_limit(take.duration);
+    if (only_frames_) times_.use_frames(frame_rate_of(take), skeleton.size());
     check_key_limit(times_.all.size(), skeleton.size());
   }
 
@@ -141,6 +161,7 @@ class Fitter {
       const float from = i == 0 ? start : inner[i - 1];
       const float to = i == inner.size() ? end : inner[i];
       if (i < inner.size() && !check(to)) return false;
+      if (only_frames_) continue;
       for (const float u : check_points) {
         const float time = from + (to - from) * u;
         if (time > from && time < to && !check(time)) return false;
@@ -158,7 +179,7 @@ class Fitter {
     };
     const float middle = (a.time + b.time) / 2;
     return !(middle > a.time && middle < b.time) ||
-           (close_at(middle) && every_check_time(a.time, b.time, close_at));
+           ((only_frames_ || close_at(middle)) && every_check_time(a.time, b.time, close_at));
   }
 
   /// Appends `goal`, after as many keys as the way there needs. Each is as far on as a straight
@@ -202,16 +223,40 @@ class Fitter {
   const Take& take_;
   const SkinGauge& gauge_;
   KeyTimes times_;
+  bool only_frames_;
   LocalPose played_;
   ModelPose played_model_;
   ModelPose true_model_;
 };
 
+/// Each halving of the rounding costs every number a bit, so this searches for the coarsest that
+/// will do. Few frames of real motion can be left out, so the keys get little of the tolerance.
+FittedClip fit_compact(const Skeleton& skeleton, Fitter& fitter, float tolerance) {
+  const std::vector<KeyPose> keys = fitter.choose_keys(0.25F * tolerance);
+  const auto attempt = [&](float share, float enough) {
+    Rounding rounding = fitter.rounding(keys, share * tolerance);
+    rounding.layout = ClipLayout::compact;
+    const Clip clip(skeleton, keys, rounding);
+    return FittedClip{clip, fitter.measure(clip, keys, enough)};
+  };
+  float fine = 1.0F / 256;
+  float coarse = 1;
+  std::optional<FittedClip> best;
+  for (int round = 0; round < 7; ++round) {
+    const float share = std::sqrt(fine * coarse);
+    const FittedClip fitted = attempt(share, tolerance);
+    (fitted.error <= tolerance ? fine : coarse) = share;
+    if (fitted.error <= tolerance) best = fitted;
+  }
+  return best ? *best : attempt(0, HUGE_VALF);
+}
+
 }  // namespace
 
 FittedClip fit_clip(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge,
-                    float tolerance) {
-  Fitter fitter(skeleton, take, gauge);
+                    float tolerance, ClipLayout layout) {
+  Fitter fitter(skeleton, take, gauge, layout);
+  if (layout == ClipLayout::compact) return fit_compact(skeleton, fitter, tolerance);
   std::vector<KeyPose> keys = fitter.choose_keys(0.75F * tolerance);
   const auto attempt = [&](const Rounding& rounding, float enough) {
     const Clip clip(skeleton, keys, rounding);

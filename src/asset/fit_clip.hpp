@@ -13,8 +13,9 @@ struct FittedClip {
 };
 
 /// The clip with few keys that keeps the skin within `tolerance` metres of the take, or the closest
-/// that its 16-bit rotations allow. Throws `Error` for a take that cannot be a clip.
+/// that its layout allows. A compact one is judged only at the take's frames. Throws `Error` for a
+/// take that cannot be a clip.
 FittedClip fit_clip(const Skeleton& skeleton, const Take& take, const SkinGauge& gauge,
-                    float tolerance);
+                    float tolerance, ClipLayout layout);
 
 }  // namespace sinew

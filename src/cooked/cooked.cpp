@@ -13,6 +13,7 @@
 #include "cooked/sections.hpp"
 #include "runtime/check_character.hpp"
 #include "runtime/limits.hpp"
+#include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "sinew/cooked/cooked.hpp"
 
@@ -111,6 +112,30 @@ void check_limits(const Model& model) {
   check_mesh_limits(size.x, size.y / 3);
 }
 
+/// The section that lists the indices of the compact clips.
+constexpr std::string_view compact_section = "compact";
+
+Section write_layouts(std::span<const Clip> clips) {
+  std::vector<uint32_t> compact;
+  for (uint32_t c = 0; c < clips.size(); ++c) {
+    if (clips[c].layout() == ClipLayout::compact) compact.push_back(c);
+  }
+  Writer writer;
+  writer(compact);
+  return {std::string(compact_section), std::move(writer.bytes)};
+}
+
+void read_layouts(std::span<const Section> sections, std::vector<PackedClip>& clips) {
+  for (const Section& section : sections) {
+    std::vector<uint32_t> compact;
+    if (section.name == compact_section) Reader(section.bytes)(compact);
+    for (const uint32_t c : compact) {
+      require(c < clips.size(), "it says that a clip is compact which it does not have");
+      clips[c].parts.layout = ClipLayout::compact;
+    }
+  }
+}
+
 Character assemble(Flat flat, std::span<const Section> sections) try {
   Character character = std::move(flat.character);
   character.skeleton = Skeleton(std::move(flat.joints), std::move(flat.morphs));
@@ -124,6 +149,7 @@ Character assemble(Flat flat, std::span<const Section> sections) try {
   }
   read_sections(sections, images, character, flat.model);
   character.model = std::make_shared<Model>(std::move(flat.model));
+  read_layouts(sections, flat.clips);
   for (PackedClip& motion : flat.clips)
     character.clips.push_back(unpack(character.skeleton, std::move(motion)));
   check_limits(*character.model);
@@ -241,6 +267,7 @@ std::string to_cooked(const Character& character, bool packed_images) {
   std::vector<cooked::Section> sections =
       cooked::write_sections(images, flat.character, flat.model);
   sections.push_back({std::string(cooked::analysis_section), cooked::write_analysis(character)});
+  sections.push_back(cooked::write_layouts(character.clips));
   body(flat, sections);
   cooked::Header header{{}, cooked::version, 0, body.bytes.size(), cooked::checksum(body.bytes)};
   cooked::magic.copy(header.magic.data(), header.magic.size());

@@ -43,7 +43,7 @@ class Track {
     }
   }
 
-  int16_t& at(size_t key, int c) const { return first_[(4 * key + c) * width_]; }
+  int32_t& at(size_t key, int c) const { return first_[(4 * key + c) * width_]; }
   /// At least one is, so that every key takes some room in the file.
   bool is_stored(int c) const { return step_[c] != 0 || (c == 0 && step_ == glm::dvec4{0}); }
 
@@ -82,7 +82,7 @@ class Track {
     return middle_ + step_ * glm::dvec4(at(key, 0), at(key, 1), at(key, 2), at(key, 3));
   }
 
-  int16_t* first_;
+  int32_t* first_;
   size_t width_;
   glm::dvec4 middle_{0};
   glm::dvec4 step_{0};
@@ -132,7 +132,7 @@ void read_track(const Track& track, const Split& split, std::span<const float> t
                 SeriesReader& in) {
   // It wraps around in a damaged file.
   const auto sum = [](int64_t a, int64_t b) {
-    return static_cast<int16_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+    return static_cast<int32_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
   };
   const int64_t foreseen = in.integers(1)[0];
   const std::vector<int> order = order_of(track, foreseen);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/clip_data.hpp"
 #include "sinew/runtime/sample.hpp"
 
 namespace sinew::detail {
@@ -27,8 +28,21 @@ std::vector<KeyPose> keys_of(const Skeleton& skeleton, const Clip& clip, float d
   return keys;
 }
 
-Clip from_keys(const Skeleton& skeleton, const std::vector<KeyPose>& keys) {
-  return {skeleton, keys, {1e-6F}};
+Clip from_keys(const Skeleton& skeleton, const std::vector<KeyPose>& keys, const Clip& source) {
+  Rounding rounding{.still = 1e-6F, .layout = source.layout()};
+  if (source.layout() == ClipLayout::fast) return {skeleton, keys, rounding};
+  // Each joint is rounded twice as finely as it was. One that was still may move now, and takes the
+  // finest step of any.
+  const ClipParts parts = source.data().parts();
+  float finest = HUGE_VALF;
+  for (const float step : parts.step) finest = step > 0 ? std::min(finest, step) : finest;
+  for (size_t j = 0; j < skeleton.size(); ++j) {
+    const Vec4 steps =
+        skeleton.size() == source.data().joint_count ? ClipParts::of_joint(parts.step, j) : Vec4{0};
+    const float step = std::max({steps.x, steps.y, steps.z, finest < 1 ? finest : 0});
+    rounding.joints.emplace_back(step / 2, 0, 0);
+  }
+  return {skeleton, keys, rounding};
 }
 
 size_t step_count(const Clip& clip, float rate) {

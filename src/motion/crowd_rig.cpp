@@ -72,7 +72,7 @@ CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float small
       const LocalPose all = std::exchange(key.pose, skeleton.rest_pose());
       for (size_t j = 0; j < kept.size(); ++j) key.pose.set_joint(j, all.joint(kept[j]));
     }
-    clip = detail::from_keys(skeleton, keys);
+    clip = detail::from_keys(skeleton, keys, clip);
   }
 
   const ModelPose pose = to_model(full, bound);

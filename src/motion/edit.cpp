@@ -44,7 +44,7 @@ Clip close_loop(const Skeleton& skeleton, const Clip& clip) {
     seam.apply(key->pose);
     time = key->time;
   }
-  return detail::from_keys(skeleton, keys);
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 Clip trim(const Skeleton& skeleton, const Clip& clip, float from, float to) {
@@ -56,7 +56,7 @@ Clip trim(const Skeleton& skeleton, const Clip& clip, float from, float to) {
     if (key.time > from && key.time < to) keys.push_back({key.time - from, std::move(key.pose)});
   }
   if (to > from) keys.push_back({to - from, detail::local_at(skeleton, clip, to)});
-  return detail::from_keys(skeleton, keys);
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 Clip resample(const Skeleton& skeleton, const Clip& clip, float frame_rate) {
@@ -69,7 +69,7 @@ Clip resample(const Skeleton& skeleton, const Clip& clip, float frame_rate) {
   }
   if (clip.duration() > 0)
     keys.push_back({clip.duration(), detail::local_at(skeleton, clip, clip.duration())});
-  return detail::from_keys(skeleton, keys);
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 Clip make_additive(const Skeleton& skeleton, const Clip& clip, const LocalPose& reference) {
@@ -89,7 +89,7 @@ Clip make_additive(const Skeleton& skeleton, const Clip& clip, const LocalPose& 
       key.pose.morph_weights()[m] +=
           skeleton.morphs()[m].rest_weight - reference.morph_weights()[m];
   }
-  return detail::from_keys(skeleton, keys);
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 }  // namespace sinew

@@ -99,7 +99,7 @@ Clip mirror(const Skeleton& skeleton, const Clip& clip) {
     for (size_t m = 0; m < morph_partners.size(); ++m)
       key.pose.morph_weights()[m] = source.morph_weights()[morph_partners[m]];
   }
-  return detail::from_keys(skeleton, keys);
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 }  // namespace sinew

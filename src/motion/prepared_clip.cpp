@@ -34,6 +34,7 @@ uint64_t identity_of_keys(const Clip& clip, uint64_t seed) {
   seed = digest_of(data.held, digest_of(data.times, digest_of(data.steps, seed)));
   std::apply([&](const auto&... tables) { ((seed = digest_of(tables.numbers, seed)), ...); },
              data.offsets);
+  seed = digest_of(data.fields.rows, digest_of(data.fields.columns, seed));
   return digest_of(data.rotations, digest_of(data.middle, seed));
 }
 
@@ -75,23 +76,16 @@ void find_footfalls(const Skeleton& skeleton, const Clip& in_place, PreparedClip
 /// Widens each joint's cone to hold its keys. With no cones yet, it makes them.
 void widen(std::vector<RotationCone>& cones, const Clip& clip) {
   const ClipParts parts = clip.data().parts();
-  const size_t joints = clip.data().joint_count;
-  const size_t stride = PoseLayout::padded(joints);
-  const size_t run = parts.turning_count();
-  for (size_t j = 0; j < joints; ++j) {
-    const auto of = [&](const AlignedFloats& planes) {
-      return Vec4{planes[j], planes[stride + j], planes[2 * stride + j], planes[3 * stride + j]};
-    };
-    const auto to_quat = [](Vec4 v) { return glm::normalize(Quat{v.w, v.x, v.y, v.z}); };
-    if (cones.size() == j) cones.push_back({to_quat(of(parts.middle))});
+  const auto to_quat = [](Vec4 v) { return glm::normalize(Quat{v.w, v.x, v.y, v.z}); };
+  for (size_t j = 0; j < clip.data().joint_count; ++j) {
+    if (cones.size() == j) cones.push_back({to_quat(ClipParts::of_joint(parts.middle, j))});
     RotationCone& cone = cones[j];
-    const auto slot = static_cast<size_t>(parts.turning_before[j]);
-    const bool turns = parts.turning_before[j + 1] != parts.turning_before[j];
-    for (size_t key = 0; key < (turns ? parts.times.size() : 1); ++key) {
-      Vec4 stored{0};
-      for (int c = 0; turns && c < 4; ++c) stored[c] = parts.rotations[(4 * key + c) * run + slot];
-      const float along = glm::dot(cone.axis, to_quat(of(parts.middle) + of(parts.step) * stored));
-      cone.cosine = std::min(cone.cosine, turns ? along : std::abs(along));
+    // The keys are followed the short way, from the one of the first's two signs that is nearer.
+    Quat last = cone.axis;
+    for (size_t key = 0; key < (parts.turns(j) ? parts.times.size() : 1); ++key) {
+      const Quat rotation = to_quat(parts.rotation(j, key));
+      last = glm::dot(rotation, last) < 0 ? -rotation : rotation;
+      cone.cosine = std::min(cone.cosine, glm::dot(cone.axis, last));
     }
     cone.sine = std::sqrt(std::max(1 - cone.cosine * cone.cosine, 0.0F));
   }

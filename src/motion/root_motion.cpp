@@ -150,8 +150,11 @@ std::vector<RootMotion> find_places(Trail trail, Vec3 rest, float size,
 }
 
 /// Moves joints along a path in model space, or back from it.
-Clip carry(const Skeleton& skeleton, std::vector<KeyPose> keys, std::span<const size_t> joints,
+Clip carry(const Skeleton& skeleton, const Clip& clip, std::span<const size_t> joints,
            const RootPath& path, bool back) {
+  const bool curved = back && path.places().size() > 2;
+  std::vector<KeyPose> keys =
+      curved ? detail::keys_of(skeleton, clip, 0) : detail::keys_of(skeleton, clip);
   ModelPose model;
   for (KeyPose& key : keys) {
     to_model(skeleton, key.pose, model);
@@ -162,7 +165,7 @@ Clip carry(const Skeleton& skeleton, std::vector<KeyPose> keys, std::span<const 
       key.pose.set_joint(j, to_transform(local, key.pose.joint(j).scale));
     }
   }
-  return detail::from_keys(skeleton, keys);
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 }  // namespace
@@ -254,9 +257,7 @@ detail::RootTrack detail::find_root_track(const Character& character, const Clip
 
 Clip detail::remove_root_track(const Skeleton& skeleton, const Clip& clip, const RootTrack& track) {
   if (track.carriers.empty()) return clip;
-  const bool curved = track.path.places().size() > 2;
-  return carry(skeleton, curved ? keys_of(skeleton, clip, 0) : keys_of(skeleton, clip),
-               track.carriers, track.path, true);
+  return carry(skeleton, clip, track.carriers, track.path, true);
 }
 
 SplitClip extract_root_motion(const Character& character, const Clip& clip,
@@ -271,8 +272,7 @@ SplitClip split_root_motion(const Character& character, const Clip& clip) {
 
 Clip join_root_motion(const Skeleton& skeleton, const SplitClip& split) {
   if (split.carriers.empty()) return split.in_place;
-  return carry(skeleton, detail::keys_of(skeleton, split.in_place), split.carriers, split.path,
-               false);
+  return carry(skeleton, split.in_place, split.carriers, split.path, false);
 }
 
 }  // namespace sinew

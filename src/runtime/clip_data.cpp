@@ -44,11 +44,12 @@ void pack_rotations(const ClipParts& parts, ClipData& clip) {
     clip.steps[packed] = parts.step[planar] / (clip.narrow ? narrow_scale : 1.0F);
   });
   if (!clip.narrow) {
-    std::copy(parts.rotations.begin(), parts.rotations.end(), clip.rotations.begin());
+    std::transform(parts.rotations.begin(), parts.rotations.end(), clip.rotations.begin(),
+                   [](int32_t stored) { return static_cast<int16_t>(stored); });
     return;
   }
   for (size_t key = 0; key < clip.key_count(); ++key) {
-    const int16_t* const from = parts.rotations.data() + 4 * run * key;
+    const int32_t* const from = parts.rotations.data() + 4 * run * key;
     for (size_t c = 0; c < 3; ++c) {
       for (size_t t = 0; t < run; ++t) {
         clip.rotations[(3 * key + c) * run + t] = static_cast<int16_t>(
@@ -74,11 +75,10 @@ void unpack_rotations(const ClipData& clip, ClipParts& parts) {
       int w = 0;
       for (size_t c = 0; c < 3; ++c) {
         const int16_t word = clip.rotations[(3 * key + c) * run + t];
-        parts.rotations[(4 * key + c) * run + t] = static_cast<int16_t>(word >> 4);
+        parts.rotations[(4 * key + c) * run + t] = word >> 4;
         w = w << 4 | (word & 15);
       }
-      parts.rotations[(4 * key + 3) * run + t] =
-          static_cast<int16_t>(static_cast<int16_t>(w * narrow_scale) >> 4);
+      parts.rotations[(4 * key + 3) * run + t] = static_cast<int16_t>(w * narrow_scale) >> 4;
     }
   }
 }
@@ -149,6 +149,7 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
       morph_count(morphs),
       turning_count(parts.turning_count()),
       duration(parts.times.back()),
+      layout(parts.layout),
       narrow(std::all_of(parts.rotations.begin(), parts.rotations.end(),
                          [](int stored) { return std::abs(stored) <= narrow_reach; })),
       middle(parts.middle),
@@ -158,16 +159,21 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
   // make the sign of a zero depend on the instruction set.
   for (float& component : middle) component += 0.0F;
   pack_times(parts, *this);
-  pack_rotations(parts, *this);
+  if (layout == ClipLayout::compact) {
+    fields = BitFields(parts);
+  } else {
+    pack_rotations(parts, *this);
+  }
   pack_offsets(parts, *this);
 }
 
 ClipParts ClipData::parts() const {
   ClipParts parts{.times = {times.begin(), times.end() - 1},
+                  .layout = layout,
                   .middle = middle,
                   .turning_before = {turning_before.begin(), turning_before.end()},
                   .held = {held.begin(), held.end()}};
-  unpack_rotations(*this, parts);
+  layout == ClipLayout::compact ? fields.unpack(parts) : unpack_rotations(*this, parts);
   unpack_offsets(*this, parts);
   return parts;
 }
@@ -178,7 +184,7 @@ size_t ClipData::bytes() const {
     return (sum(tables.columns, tables.numbers) + ...);
   };
   return sizeof *this + sum(times, slices, middle, turning_before, steps, rotations, held) +
-         std::apply(of_tables, offsets);
+         sum(fields.columns, fields.quads, fields.rows) + std::apply(of_tables, offsets);
 }
 
 }  // namespace sinew::detail

@@ -5,6 +5,7 @@
 #include <memory>
 #include <tuple>
 
+#include "runtime/bit_fields.hpp"
 #include "runtime/clip_parts.hpp"
 
 namespace sinew::detail {
@@ -41,6 +42,7 @@ struct ClipData {
   size_t turning_count;
   float duration;
   float slices_per_second = 0;
+  ClipLayout layout;
   /// Whether a rotation takes three 16-bit words in place of four: the top 12 bits of each are x, y
   /// and z, and their last four bits make w, from its highest.
   bool narrow;
@@ -56,6 +58,8 @@ struct ClipData {
   Vector<float> steps;
   /// For each key, the first word of every turning joint, then the second, and so on.
   Vector<int16_t> rotations;
+  /// In the compact layout, this takes the place of those two.
+  BitFields fields;
 
   /// Each moving channel is in the first of these that holds it exactly.
   std::tuple<OffsetTable<int8_t>, OffsetTable<int16_t>, OffsetTable<float>> offsets;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/pose_layout.hpp"
+#include "sinew/runtime/clip.hpp"
 
 namespace sinew::detail {
 
@@ -18,14 +19,17 @@ struct ClipParts {
   /// All tracks share them.
   std::vector<float> times;
 
-  /// A rotation's component is `middle + step * stored`, each in four planes like a pose's.
-  /// A joint that holds still stores nothing, and its `step` is 0.
+  ClipLayout layout = ClipLayout::fast;
+  /// In the fast layout, a rotation's component is `middle + step * stored`. In the compact one,
+  /// the rotation is `middle`, followed by a turn whose modified Rodrigues parameters are `step *
+  /// (stored + 0.5)`, with nothing in w. Each is in four planes like a pose's. A joint that holds
+  /// still stores nothing, and its `step` is 0.
   AlignedFloats middle;
   AlignedFloats step;
   /// For each joint and one past the last: how many joints before it turn.
   std::vector<int32_t> turning_before;
   /// For each key, x of every turning joint, then y, z and w.
-  std::vector<int16_t> rotations;
+  std::vector<int32_t> rotations;
 
   /// Translations, scales and morph weights are rarely animated and may have any range, so they are
   /// sparse floats: offsets from the rest pose.
@@ -35,6 +39,15 @@ struct ClipParts {
   std::vector<HeldOffset> held;
 
   size_t turning_count() const { return static_cast<size_t>(turning_before.back()); }
+  bool turns(size_t joint) const { return turning_before[joint + 1] != turning_before[joint]; }
+  /// Returns a joint's numbers in `middle` or `step`.
+  static Vec4 of_joint(const AlignedFloats& planes, size_t joint) {
+    const size_t stride = planes.size() / 4;
+    return {planes[joint], planes[stride + joint], planes[2 * stride + joint],
+            planes[3 * stride + joint]};
+  }
+  /// Returns x, y, z and w of a joint's rotation at a key, at about unit length.
+  Vec4 rotation(size_t joint, size_t key) const;
 };
 
 }  // namespace sinew::detail

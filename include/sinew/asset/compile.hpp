@@ -22,6 +22,9 @@ struct CompileOptions {
   std::vector<JointPair> map;
   /// The threads that work on clips. The result is the same on any number of them.
   ParallelFor parallel_for;
+  /// A compact clip keeps to the tolerance at its file's frames, and goes straight between them. A
+  /// fast one follows the file's curves between frames too.
+  ClipLayout layout = ClipLayout::fast;
 };
 
 /// Makes a playable character out of an asset, with its own takes as the first clips. The takes of

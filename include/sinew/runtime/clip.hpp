@@ -19,6 +19,17 @@ struct KeyPose {
   LocalPose pose;
 };
 
+/// How a clip keeps its rotations in memory.
+enum class ClipLayout {
+  /// Whole 16-bit words, which are the quickest to sample. Use it for the clips that most
+  /// characters
+  /// play most of the time.
+  fast,
+  /// As few bits as each joint needs, which takes less than half of the memory and about twice the
+  /// time. Use it for a large library.
+  compact,
+};
+
 /// Controls how much precision a clip may give up when it quantizes its keys.
 struct Rounding {
   /// A component that strays no more than this, from its own middle or from the rest pose, is
@@ -28,11 +39,13 @@ struct Rounding {
   /// list is empty, or has one entry for each joint.
   std::vector<Vec3> joints;
   /// Keeps each component of a rotation to 12 bits of its range in place of 16, whatever the error.
+  /// The compact layout has no use for it.
   bool narrow = false;
+  ClipLayout layout = ClipLayout::fast;
 };
 
-/// Compact motion for one skeleton. It has no playback cursor: any moment costs the same, and any
-/// number of characters and threads can play it at once. Immutable; copies share their data.
+/// Compressed motion for one skeleton. It has no playback cursor: any moment costs the same, and
+/// any number of characters and threads can play it at once. Immutable; copies share their data.
 ///
 /// `compile` makes one from a file's curves, within an error bound.
 class Clip {
@@ -47,6 +60,7 @@ class Clip {
   float duration() const;
   size_t key_count() const;
   float key_time(size_t key) const;
+  ClipLayout layout() const;
   /// Returns the memory that the clip takes.
   size_t bytes() const;
 

@@ -66,6 +66,15 @@ HWY_INLINE Four<D> mul_add(const Four<D>& a, hn::Vec<D> factor, const Four<D>& b
           mul_add<F>(a.w, factor, b.w)};
 }
 
+/// Of quaternions, and always exact.
+template <class D>
+HWY_INLINE Four<D> product(const Four<D>& a, const Four<D>& b) {
+  return {a.w * b.x + a.x * b.w + (a.y * b.z - a.z * b.y),
+          a.w * b.y + a.y * b.w + (a.z * b.x - a.x * b.z),
+          a.w * b.z + a.z * b.w + (a.x * b.y - a.y * b.x),
+          a.w * b.w - a.x * b.x - (a.y * b.y + a.z * b.z)};
+}
+
 /// From four arrays that are `stride` floats apart.
 template <class D>
 HWY_INLINE Four<D> load_planes(D d, const float* from, size_t stride) {

@@ -37,13 +37,6 @@ struct Planes {
 
 HWY_INLINE Lanes all(float value) { return hn::Set(Wide{}, value); }
 
-HWY_INLINE Quats product(const Quats& a, const Quats& b) {
-  return {a.w * b.x + a.x * b.w + (a.y * b.z - a.z * b.y),
-          a.w * b.y + a.y * b.w + (a.z * b.x - a.x * b.z),
-          a.w * b.z + a.z * b.w + (a.x * b.y - a.y * b.x),
-          a.w * b.w - a.x * b.x - (a.y * b.y + a.z * b.z)};
-}
-
 HWY_INLINE Quats conjugate(const Quats& q) {
   return {hn::Neg(q.x), hn::Neg(q.y), hn::Neg(q.z), q.w};
 }

@@ -9,9 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <type_traits>
 
-#include "runtime/clip_data.hpp"
+#include "runtime/kernels/decode-inl.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/kernels/lanes-inl.hpp"
 
@@ -59,34 +58,6 @@ HWY_INLINE void add_rotations(const Four<D>& rotations, hn::Vec<D> weight, bool 
   store_planes(sum, sums, stride);
 }
 
-using Decoded = hn::CappedTag<float, ClipData::decoded_at_once>;
-
-template <class V>
-HWY_INLINE hn::Vec<Decoded> to_floats(V numbers) {
-  if constexpr (std::is_same_v<V, hn::Vec<Decoded>>) {
-    return numbers;
-  } else {
-    return hn::ConvertTo(Decoded{}, hn::PromoteTo(hn::RebindToSigned<Decoded>{}, numbers));
-  }
-}
-
-/// The stored rotations of some turning joints at one key, whose words are `run` apart.
-template <bool Narrow>
-HWY_INLINE Four<Decoded> load_key(const int16_t* words, size_t run) {
-  const hn::Rebind<int16_t, Decoded> d;
-  const auto x = hn::LoadU(d, words);
-  const auto y = hn::LoadU(d, words + run);
-  const auto z = hn::LoadU(d, words + 2 * run);
-  if constexpr (Narrow) {
-    const auto last = hn::Set(d, 15);
-    const auto w = hn::ShiftLeft<12>(x) | hn::ShiftLeft<8>(y & last) | hn::ShiftLeft<4>(z & last);
-    return {to_floats(hn::AndNot(last, x)), to_floats(hn::AndNot(last, y)),
-            to_floats(hn::AndNot(last, z)), to_floats(w)};
-  } else {
-    return {to_floats(x), to_floats(y), to_floats(z), to_floats(hn::LoadU(d, words + 3 * run))};
-  }
-}
-
 /// A layer that counts.
 struct Moment {
   const ClipData* clip;
@@ -94,38 +65,8 @@ struct Moment {
   float share;
 };
 
-/// Joints are sampled so many at a time, through planes of scratch with room past their ends.
-inline constexpr size_t joint_tile = 128;
-inline constexpr size_t turn_stride = joint_tile + 2 * PoseLayout::widest_vector;
-
-/// How far `count` of the turning joints, from the one at `slot`, are from their middles.
-template <Flavour F, bool Narrow>
-HWY_INLINE void decode_turns(const ClipData& clip, ClipData::Place place, size_t slot, size_t count,
-                             float* HWY_RESTRICT turns) {
-  const Decoded d;
-  const size_t run = clip.turning_count;
-  const int16_t* const from = clip.rotations.data() + place.key * (Narrow ? 3 : 4) * run + slot;
-  const int16_t* const to = clip.rotations.data() + place.next * (Narrow ? 3 : 4) * run + slot;
-  const float* const steps = clip.steps.data() + slot;
-  const auto fraction = hn::Set(d, place.fraction);
-  size_t t = 0;
-  for (; t < count; t += hn::Lanes(d)) {
-    const Four<Decoded> a = load_key<Narrow>(from + t, run);
-    const Four<Decoded> b = load_key<Narrow>(to + t, run);
-    const Four<Decoded> step = load_planes(d, steps + t, run);
-    store_planes<Decoded>({mul_add<F>(b.x - a.x, fraction, a.x) * step.x,
-                           mul_add<F>(b.y - a.y, fraction, a.y) * step.y,
-                           mul_add<F>(b.z - a.z, fraction, a.z) * step.z,
-                           mul_add<F>(b.w - a.w, fraction, a.w) * step.w},
-                          turns + t, turn_stride);
-  }
-  // A still joint reads the next one's, times 0, so the one past the end must be a number too.
-  store_planes<Decoded>({hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)}, turns + t,
-                        turn_stride);
-}
-
 /// The turning joints are packed together; a permutation spreads them to their own lanes.
-template <Flavour F>
+template <Flavour F, ClipLayout Layout>
 HWY_INLINE Four<Wide> add_turns(const Four<Wide>& middles, const uint16_t* turning_before,
                                 const float* turns) {
   const Wide d;
@@ -135,25 +76,29 @@ HWY_INLINE Four<Wide> add_turns(const Four<Wide>& middles, const uint16_t* turni
   const auto after = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + 1));
   const auto spread = hn::IndicesFromVec(d, before - hn::Set(ints, turning_before[0]));
   const Four<Wide> packed = load_planes(d, turns, turn_stride);
-  return mul_add<F, Wide>(
-      {hn::TableLookupLanes(packed.x, spread), hn::TableLookupLanes(packed.y, spread),
-       hn::TableLookupLanes(packed.z, spread), hn::TableLookupLanes(packed.w, spread)},
-      hn::ConvertTo(d, after - before), middles);
+  Four<Wide> own{hn::TableLookupLanes(packed.x, spread), hn::TableLookupLanes(packed.y, spread),
+                 hn::TableLookupLanes(packed.z, spread), hn::TableLookupLanes(packed.w, spread)};
+  if constexpr (Layout == ClipLayout::compact) own = product(middles, own);
+  return mul_add<F>(own, hn::ConvertTo(d, after - before), middles);
 }
 
 /// A layer's rotations, over one tile of joints.
-template <Flavour F>
+template <Flavour F, ClipLayout Layout = ClipLayout::fast>
 class Tile {
  public:
   HWY_INLINE Tile(const Moment& moment, size_t begin, size_t end)
       : before_(moment.clip->turning_before.data()),
         middle_(moment.clip->middle.data()),
-        slot_(before_[begin]),
+        slot_(Layout == ClipLayout::compact ? before_[begin] / 4 * 4 : before_[begin]),
         share_(moment.share) {
     const size_t count = before_[end] - slot_;
-    moment.clip->narrow
-        ? decode_turns<F, true>(*moment.clip, moment.place, slot_, count, turns_.data())
-        : decode_turns<F, false>(*moment.clip, moment.place, slot_, count, turns_.data());
+    if constexpr (Layout == ClipLayout::compact) {
+      decode_compact_turns<F>(*moment.clip, moment.place, slot_, count, turns_.data());
+    } else if (moment.clip->narrow) {
+      decode_turns<F, true>(*moment.clip, moment.place, slot_, count, turns_.data());
+    } else {
+      decode_turns<F, false>(*moment.clip, moment.place, slot_, count, turns_.data());
+    }
   }
 
   /// At any length, with a weight that makes up for that.
@@ -168,7 +113,7 @@ class Tile {
     Four<Wide> q = load_planes(d, middle_ + j, stride);
     auto weight = hn::Set(d, share_);
     const bool still = before_[j + hn::Lanes(d)] == before_[j];
-    if (!still) q = add_turns<F>(q, before_ + j, &turns_[before_[j] - slot_]);
+    if (!still) q = add_turns<F, Layout>(q, before_ + j, &turns_[before_[j] - slot_]);
     // A still joint's is of unit length but for its last bits.
     if (!still || F == Flavour::exact) weight = weight * inverse_sqrt<F>(d, dot<F>(q, q));
     return {q, weight};
@@ -182,14 +127,14 @@ class Tile {
   HWY_ALIGN std::array<float, 4 * turn_stride> turns_;
 };
 
-template <Flavour F>
-HWY_INLINE void add_clip_rotations(const Moment& moment, bool first, bool last,
-                                   float* HWY_RESTRICT sums) {
+template <Flavour F, ClipLayout Layout>
+HWY_NOINLINE void add_clip_rotations(const Moment& moment, bool first, bool last,
+                                     float* HWY_RESTRICT sums) {
   const size_t joints = moment.clip->joint_count;
   const size_t stride = PoseLayout::padded(joints);
   for (size_t begin = 0; begin < joints; begin += joint_tile) {
     const size_t end = std::min(begin + joint_tile, joints);
-    const Tile<F> tile(moment, begin, end);
+    const Tile<F, Layout> tile(moment, begin, end);
     for (size_t j = begin; j < end; j += hn::Lanes(Wide{})) {
       const auto [q, weight] = tile.at(j, stride);
       add_rotations<F>(q, weight, first, last, sums + j, stride);
@@ -269,7 +214,11 @@ HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips
     const ClipData& clip = clips[layer.clip].data();
     return Moment{&clip, clip.locate(layer.time), shares.of(layer.weight)};
   };
-  if (F == Flavour::fast && shares.last == shares.first + 1) {
+  const auto is_fast = [&](size_t i) {
+    return clips[layers[i].clip].data().layout == ClipLayout::fast;
+  };
+  if (F == Flavour::fast && shares.last == shares.first + 1 && is_fast(shares.first) &&
+      is_fast(shares.last)) {
     const std::array pair{moment_of(layers[shares.first]), moment_of(layers[shares.last])};
     for (const Moment& moment : pair) add_clip_offsets<F, Spacing>(moment, channels);
     return blend_clip_rotations<F>(pair[0], pair[1], rotations);
@@ -277,7 +226,9 @@ HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips
   for (size_t i = shares.first; i <= shares.last; ++i) {
     if (!counts(layers[i].weight)) continue;
     const Moment moment = moment_of(layers[i]);
-    add_clip_rotations<F>(moment, i == shares.first, i == shares.last, rotations);
+    const auto add = is_fast(i) ? add_clip_rotations<F, ClipLayout::fast>
+                                : add_clip_rotations<F, ClipLayout::compact>;
+    add(moment, i == shares.first, i == shares.last, rotations);
     add_clip_offsets<F, Spacing>(moment, channels);
   }
 }
