@@ -15,6 +15,7 @@ option(SINEW_BUILD_TESTS "Build the tests and the benchmark" OFF)
 option(SINEW_BUILD_FUZZER "Build the libFuzzer program; needs Clang" OFF)
 option(SINEW_BUILD_PAGE "Build what `sinew web` writes, if Emscripten and npm are there" ON)
 set(SINEW_OZZ_ROOT "" CACHE PATH "An installed ozz-animation 0.16, for the benchmark to run too")
+set(SINEW_ACL_ROOT "" CACHE PATH "The headers of ACL 2.1 and RTM, for the benchmark to run too")
 
 foreach(part IN LISTS SINEW_UP_TO)
   if(NOT part IN_LIST sinew_all_parts)

@@ -16,8 +16,8 @@ target_link_libraries(bench-engine PRIVATE sinew::formats)
 find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench
-  characters.cpp crowds.cpp drawing.cpp files.cpp main.cpp posing.cpp retargeting.cpp scenes.cpp
-  timing.cpp workload.cpp)
+  actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp files.cpp main.cpp posing.cpp
+  retargeting.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
@@ -49,5 +49,21 @@ else()
   target_sources(sinew-bench PRIVATE no_ozz.cpp)
 endif()
 
-add_test(NAME bench_runs COMMAND sinew-bench single crowd_1000 --repetitions 1 --json)
+if(SINEW_ACL_ROOT)
+  # The root may be a checkout of ACL, with RTM as its submodule or beside it, or an install prefix.
+  set(roots ${SINEW_ACL_ROOT} ${SINEW_ACL_ROOT}/external/rtm ${SINEW_ACL_ROOT}/../rtm
+    ${SINEW_ACL_ROOT}/acl ${SINEW_ACL_ROOT}/rtm)
+  foreach(header acl/compression/compress.h rtm/qvvf.h)
+    unset(folder)
+    find_path(folder ${header} PATHS ${roots} PATH_SUFFIXES includes include
+      NO_DEFAULT_PATH NO_CACHE REQUIRED)
+    target_include_directories(sinew-bench SYSTEM PRIVATE ${folder})
+  endforeach()
+  target_sources(sinew-bench PRIVATE acl.cpp)
+  set_source_files_properties(acl.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mbmi;-mpopcnt")
+else()
+  target_sources(sinew-bench PRIVATE no_acl.cpp)
+endif()
+
+add_test(NAME bench_runs COMMAND sinew-bench single actor_ik crowd_1000 --repetitions 1 --json)
 set_tests_properties(bench_runs PROPERTIES PASS_REGULAR_EXPRESSION "crowd_1000.*\"sinew_ns\": [0-9]")

@@ -6,7 +6,9 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "actors.hpp"
 #include "characters.hpp"
+#include "clips.hpp"
 #include "crowds.hpp"
 #include "drawing.hpp"
 #include "files.hpp"
@@ -28,7 +30,7 @@ void print_table(const Json& report) {
     fmt::print("\n{}\n", entry.key());
     for (const auto& field : entry.value().items()) {
       if (field.value().is_number())
-        fmt::print("  {:24}{:12.2f}\n", field.key(), field.value().get<double>());
+        fmt::print("  {:40}{:12.2f}\n", field.key(), field.value().get<double>());
     }
   }
 }
@@ -54,6 +56,12 @@ int run(int count, char** arguments) {
   // The slow ones get fewer turns.
   const auto few = [&] { return (repetitions + 2) / 3; };
   const std::vector<std::pair<std::string, std::function<Figures()>>> cases{
+      {"actor_1000", [&] { return time_actors(pair, 1000, false, repetitions); }},
+      {"actor_ik_1000", [&] { return time_actors(pair, 1000, true, repetitions); }},
+      {"actor_ik", [&] { return time_actors(pair, 1, true, repetitions); }},
+      {"actor_scaling", [&] { return time_actor_scaling(pair, repetitions); }},
+      {"springs", [&] { return time_springs(pair, repetitions); }},
+      {"clips", [&] { return time_clips(folder / "..", few()); }},
       {"single", posing(1, false)},
       {"crowd_1000", posing(1000, false)},
       {"crowd_10000", posing(10000, false)},
@@ -74,7 +82,8 @@ int run(int count, char** arguments) {
 
   bool json = false;
   std::vector<std::string> wanted;
-  CLI::App app("Times Sinew, beside ozz-animation if it was built with that.", "sinew-bench");
+  CLI::App app("Times Sinew, beside ozz-animation and ACL if it was built with them.",
+               "sinew-bench");
   app.add_option("CASE", wanted, "Only these")->check(CLI::IsMember(cases));
   app.add_flag("--json", json, "Print JSON");
   app.add_option("--clips", folder,

@@ -2,7 +2,8 @@
 
 namespace sinew::bench {
 
-std::unique_ptr<Contender> make_ozz(const Workload& /*workload*/, size_t /*characters*/) {
+std::unique_ptr<Contender> make_ozz(const Workload& /*workload*/, size_t /*characters*/,
+                                    const OzzOptions& /*options*/) {
   return nullptr;
 }
 

@@ -10,10 +10,13 @@
 #include <ozz/animation/offline/skeleton_builder.h>
 #include <ozz/animation/runtime/animation.h>
 #include <ozz/animation/runtime/blending_job.h>
+#include <ozz/animation/runtime/ik_aim_job.h>
+#include <ozz/animation/runtime/ik_two_bone_job.h>
 #include <ozz/animation/runtime/local_to_model_job.h>
 #include <ozz/animation/runtime/sampling_job.h>
 #include <ozz/animation/runtime/skeleton.h>
 #include <ozz/base/maths/simd_math.h>
+#include <ozz/base/maths/simd_quaternion.h>
 #include <ozz/base/maths/soa_transform.h>
 #include <ozz/geometry/runtime/skinning_job.h>
 
@@ -37,6 +40,8 @@ ozz::math::Float4x4 convert(const Affine& matrix) {
   }
   return out;
 }
+
+ozz::math::SimdFloat4 to_simd(Vec3 v) { return ozz::math::simd_float4::Load(v.x, v.y, v.z, 0); }
 
 void expect(bool done, const char* step) {
   if (!done) throw Error(std::string("ozz refused to ") + step);
@@ -68,7 +73,7 @@ void copy_keys(const Track<T>& track, T rest, Keys& keys) {
 
 ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& take,
                                           const runtime::Skeleton& skeleton,
-                                          std::span<const size_t> order) {
+                                          std::span<const size_t> order, float iframe_interval) {
   offline::RawAnimation raw;
   raw.duration = take.duration;
   raw.tracks.resize(source.size());
@@ -84,19 +89,23 @@ ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& ta
   }
   offline::RawAnimation optimized;
   expect(offline::AnimationOptimizer()(raw, skeleton, &optimized), "optimize a clip");
-  return offline::AnimationBuilder()(optimized);
+  offline::AnimationBuilder builder;
+  builder.iframe_interval = iframe_interval;
+  return builder(optimized);
 }
 
 class Ozz final : public Contender {
  public:
-  Ozz(const Workload& workload, size_t characters) : contexts_(2 * characters) {
+  Ozz(const Workload& workload, size_t characters, const OzzOptions& options)
+      : options_(options), contexts_(options.layers * characters) {
     offline::RawSkeleton raw;
     std::vector<size_t> order;
     add_children(workload.asset.skeleton, no_parent, raw.roots, order);
     skeleton_ = offline::SkeletonBuilder()(raw);
     expect(skeleton_ != nullptr, "build the skeleton");
     for (const Take& take : workload.asset.takes) {
-      clips_.push_back(build(workload.asset.skeleton, take, *skeleton_, order));
+      clips_.push_back(
+          build(workload.asset.skeleton, take, *skeleton_, order, options.iframe_interval));
       expect(clips_.back() != nullptr, "build a clip");
     }
     for (auto& context : contexts_) context.Resize(skeleton_->num_joints());
@@ -112,30 +121,15 @@ class Ozz final : public Contender {
 
   void animate(std::span<const ClipSample> layers) override {
     ozz::math::Float4x4* palette = palettes_.data();
-    for (size_t first = 0; first < layers.size(); first += 2) {
-      std::array<runtime::BlendingJob::Layer, 2> inputs;
-      for (size_t i = 0; i < 2; ++i) {
-        const ClipSample& layer = layers[first + i];
-        runtime::SamplingJob sampling;
-        sampling.animation = clips_[layer.clip].get();
-        sampling.context = &contexts_[first + i];
-        sampling.ratio = layer.time / sampling.animation->duration();
-        sampling.output = ozz::make_span(locals_[i]);
-        expect(sampling.Run(), "sample");
-        inputs[i].weight = layer.weight;
-        inputs[i].transform = ozz::make_span(locals_[i]);
+    for (size_t c = 0; c * options_.layers < layers.size(); ++c) {
+      sample_and_blend(layers.subspan(c * options_.layers, options_.layers),
+                       &contexts_[c * options_.layers]);
+      to_model();
+      if (const IkRig* const rig = options_.ik) {
+        for (size_t leg = 0; leg < 2; ++leg)
+          reach(rig->legs[leg], rig->hinges[leg], rig->targets[c][leg]);
+        look(*rig, rig->targets[c][2]);
       }
-      runtime::BlendingJob blending;
-      blending.layers = {inputs.data(), inputs.size()};
-      blending.rest_pose = skeleton_->joint_rest_poses();
-      blending.output = ozz::make_span(locals_[2]);
-      expect(blending.Run(), "blend");
-
-      runtime::LocalToModelJob hierarchy;
-      hierarchy.skeleton = skeleton_.get();
-      hierarchy.input = ozz::make_span(locals_[2]);
-      hierarchy.output = ozz::make_span(model_);
-      expect(hierarchy.Run(), "go to model space");
       for (size_t j = 0; j < model_.size(); ++j) *palette++ = model_[j] * inverse_binds_[j];
     }
   }
@@ -156,13 +150,104 @@ class Ozz final : public Contender {
   }
 
  private:
+  static constexpr size_t max_layers = 4;
+
+  void sample_and_blend(std::span<const ClipSample> layers,
+                        runtime::SamplingJob::Context* contexts) {
+    std::array<runtime::BlendingJob::Layer, max_layers> inputs;
+    size_t count = 0;
+    for (size_t i = 0; i < layers.size(); ++i) {
+      if (!(layers[i].weight > 0)) continue;
+      runtime::SamplingJob sampling;
+      sampling.animation = clips_[layers[i].clip].get();
+      sampling.context = &contexts[i];
+      sampling.ratio = layers[i].time / sampling.animation->duration();
+      sampling.output = ozz::make_span(locals_[count]);
+      expect(sampling.Run(), "sample");
+      inputs[count].weight = layers[i].weight;
+      inputs[count++].transform = sampling.output;
+    }
+    runtime::BlendingJob blending;
+    blending.layers = {inputs.data(), count};
+    blending.rest_pose = skeleton_->joint_rest_poses();
+    blending.output = ozz::make_span(locals_.back());
+    expect(blending.Run(), "blend");
+  }
+
+  /// Brings the model matrices of a joint's branch up to date, or all of them.
+  void to_model(int from = runtime::Skeleton::kNoParent) {
+    runtime::LocalToModelJob hierarchy;
+    hierarchy.skeleton = skeleton_.get();
+    hierarchy.from = from;
+    hierarchy.input = ozz::make_span(locals_.back());
+    hierarchy.output = ozz::make_span(model_);
+    expect(hierarchy.Run(), "go to model space");
+  }
+
+  /// Follows a joint's local rotation with a correction. `joint` is ozz's number.
+  void correct(size_t joint, const ozz::math::SimdQuaternion& correction) {
+    ozz::math::SoaQuaternion& four = locals_.back()[joint / 4].rotation;
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a template's argument would lose its alignment
+    ozz::math::SimdFloat4 each[4];
+    ozz::math::Transpose4x4(&four.x, each);
+    each[joint % 4] = (ozz::math::SimdQuaternion{each[joint % 4]} * correction).xyzw;
+    ozz::math::Transpose4x4(each, &four.x);
+  }
+
+  void reach(const std::array<size_t, 3>& leg, Vec3 hinge, Vec3 target) {
+    const size_t hip = numbers_[leg[0]];
+    const size_t knee = numbers_[leg[1]];
+    ozz::math::SimdQuaternion at_hip;
+    ozz::math::SimdQuaternion at_knee;
+    runtime::IKTwoBoneJob job;
+    job.target = to_simd(target);
+    job.mid_axis = to_simd(hinge);
+    job.pole_vector = ozz::math::simd_float4::z_axis();
+    job.start_joint = &model_[hip];
+    job.mid_joint = &model_[knee];
+    job.end_joint = &model_[numbers_[leg[2]]];
+    job.start_joint_correction = &at_hip;
+    job.mid_joint_correction = &at_knee;
+    expect(job.Run(), "solve a leg");
+    correct(hip, at_hip);
+    correct(knee, at_knee);
+    to_model(static_cast<int>(hip));
+  }
+
+  /// The head takes half of the turn. The neck takes the rest, aiming the head's new line of sight,
+  /// so that no model matrix is needed in between.
+  void look(const IkRig& rig, Vec3 target) {
+    const size_t head = numbers_[rig.head];
+    const size_t neck = numbers_[rig.neck];
+    ozz::math::SimdQuaternion turn;
+    runtime::IKAimJob job;
+    job.target = to_simd(target);
+    job.forward = to_simd(rig.forward);
+    job.joint = &model_[head];
+    job.joint_correction = &turn;
+    job.weight = 0.5F;
+    expect(job.Run(), "aim the head");
+    correct(head, turn);
+
+    const ozz::math::Float4x4 to_neck = Invert(model_[neck]);
+    const auto sight = TransformVector(model_[head], TransformVector(turn, job.forward));
+    job.forward = ozz::math::Normalize3(TransformVector(to_neck, sight));
+    job.offset = TransformPoint(to_neck, model_[head].cols[3]);
+    job.joint = &model_[neck];
+    job.weight = 1;
+    expect(job.Run(), "aim the neck");
+    correct(neck, turn);
+    to_model(static_cast<int>(neck));
+  }
+
+  OzzOptions options_;
   ozz::unique_ptr<runtime::Skeleton> skeleton_;
   /// ozz's number for each of our joints.
   std::vector<size_t> numbers_;
   std::vector<ozz::unique_ptr<runtime::Animation>> clips_;
   std::vector<runtime::SamplingJob::Context> contexts_;
-  /// Two samples and their blend. All characters share them, so they stay in the cache.
-  std::array<ozz::vector<ozz::math::SoaTransform>, 3> locals_;
+  /// The samples and, last, their blend. All characters share them, so they stay in the cache.
+  std::array<ozz::vector<ozz::math::SoaTransform>, max_layers + 1> locals_;
   ozz::vector<ozz::math::Float4x4> model_;
   ozz::vector<ozz::math::Float4x4> inverse_binds_;
   ozz::vector<ozz::math::Float4x4> palettes_;
@@ -170,8 +255,9 @@ class Ozz final : public Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> make_ozz(const Workload& workload, size_t characters) {
-  return std::make_unique<Ozz>(workload, characters);
+std::unique_ptr<Contender> make_ozz(const Workload& workload, size_t characters,
+                                    const OzzOptions& options) {
+  return std::make_unique<Ozz>(workload, characters, options);
 }
 
 std::function<void()> make_ozz_skinning(const Mesh& mesh, std::span<const Affine> palette,

@@ -72,23 +72,6 @@ std::vector<Affine> true_palettes(const Workload& workload, std::span<const Clip
   return palettes;
 }
 
-/// The farthest apart, in millimetres, that two sets of palettes put a point 3 cm from a joint.
-template <class A, class B>
-double farthest_apart(const Workload& workload, size_t characters, A a, B b) {
-  float farthest = 0;
-  for (size_t j = 0; j < workload.skin.size(); ++j) {
-    const Vec3 joint = inverse(workload.skin[j].inverse_bind).translation();
-    for (size_t c = 0; c < characters; ++c) {
-      for (const Vec3 axis : {x_axis, y_axis, z_axis}) {
-        const float gap =
-            glm::distance(a(c, j).point(joint + 0.03F * axis), b(c, j).point(joint + 0.03F * axis));
-        if (!(gap <= farthest)) farthest = gap;
-      }
-    }
-  }
-  return farthest * 1000;
-}
-
 auto palettes_of(const Contender& contender) {
   return
       [&contender](size_t character, size_t joint) { return contender.palette(character, joint); };
@@ -118,11 +101,15 @@ Figures time_with_writing(Jobs jobs, size_t bytes, size_t count, int repetitions
     benchmark::DoNotOptimize(out.data());
   };
   const Figures times = time_jobs(jobs, repetitions);
+  // Sinew is compared with the best that ozz did.
+  double best_ozz = HUGE_VAL;
+  for (const auto& [name, time] : times)
+    best_ozz = name.starts_with("ozz") ? std::min(best_ozz, time) : best_ozz;
   Figures figures;
   for (const auto& [name, time] : times) {
     figures[name + "_ns"] = time / static_cast<double>(count);
     if (times.contains("ozz") && name.starts_with("sinew"))
-      figures["ratio" + name.substr(5)] = times.at("ozz") / time;
+      figures["ratio" + name.substr(5)] = best_ozz / time;
   }
   figures.try_emplace("ozz_ns", NAN);
   return figures;
@@ -140,7 +127,7 @@ Matched::Matched(const Workload& workload) : character(compile(workload.asset).v
     contender.animate(layers);
     figures[name + "_clip_bytes"] = static_cast<double>(contender.clip_bytes());
     return figures[name + "_error_mm"] = farthest_apart(
-               workload, moments, palettes_of(contender),
+               workload.skin, moments, palettes_of(contender),
                [&](size_t c, size_t j) { return truth[c * workload.skin.size() + j]; });
   };
   const std::unique_ptr<Contender> ozz = make_ozz(workload, moments);
@@ -181,9 +168,16 @@ Figures time_posing(const Workload& workload, const Matched& matched, size_t cha
     fast.animate(checked);
     // ozz's optimizer allows a millimetre at each joint of a chain.
     const double apart = figures["apart_mm"] =
-        farthest_apart(workload, characters, palettes_of(fast), palettes_of(*ozz));
+        farthest_apart(workload.skin, characters, palettes_of(fast), palettes_of(*ozz));
     if (!(apart <= 10))
       throw Error(fmt::format("Sinew's and ozz's poses are {:.1f} mm apart", apart));
+  }
+  std::vector<std::unique_ptr<Contender>> seekers;
+  for (const int milliseconds : {33, 100, 300}) {
+    if (!ozz || !random) break;
+    seekers.push_back(make_ozz(workload, characters,
+                               {.iframe_interval = static_cast<float>(milliseconds) / 1000}));
+    jobs[fmt::format("ozz_iframes_{}ms", milliseconds)] = player(*seekers.back());
   }
   figures.merge(time_with_writing(jobs, characters * workload.skin.size() * sizeof(Affine),
                                   characters, repetitions));
