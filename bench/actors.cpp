@@ -16,7 +16,6 @@
 namespace sinew::bench {
 namespace {
 
-constexpr float tick_seconds = 1.0F / 60;
 constexpr int fade_ticks = 15;
 
 float next_fraction(Random& random) { return static_cast<float>(random.next()); }

@@ -14,7 +14,6 @@ namespace sinew::bench {
 namespace {
 
 constexpr int ticks = 3600;
-constexpr float tick_seconds = 1.0F / 60;
 
 /// A minute of a key press every two thirds of a second, on average.
 template <class Watch>

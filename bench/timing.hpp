@@ -7,6 +7,8 @@
 
 namespace sinew::bench {
 
+inline constexpr float tick_seconds = 1.0F / 60;
+
 using Figures = std::map<std::string, double>;
 using Jobs = std::map<std::string, std::function<void()>>;
 

@@ -32,7 +32,7 @@ sinew_tests(motion
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp springs_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
-sinew_tests(actor SOURCES actor_test.cpp LINK sinew::actor sinew::mannequin)
+sinew_tests(actor SOURCES actor_test.cpp batch_test.cpp LINK sinew::actor sinew::mannequin)
 sinew_tests(asset
   SOURCES bind_test.cpp compile_test.cpp creature_test.cpp edit_test.cpp retarget_test.cpp
           rigs_test.cpp

@@ -87,6 +87,28 @@ TEST(Compile, TheSkinStaysWithinTheBoundAtAnyMoment) {
   });
 }
 
+TEST(Compile, ACompactClipStaysWithinTheBoundAtEveryFrame) {
+  for_all(25, [](Dice& dice) {
+    Asset asset{.skeleton = random_skeleton(dice, Dice::count(1, 6), Dice::count(0, 2))};
+    asset.takes = {random_take(dice, asset.skeleton)};
+    asset.takes[0].frame_rate = 24;
+    const Character character = compile(asset, {}, {.layout = ClipLayout::compact}).value();
+    demand(character.warnings.empty() && character.clips[0].layout() == ClipLayout::compact,
+           "the bound is met, in that layout");
+    LocalPose played;
+    for (int frame = 0; frame <= 24; ++frame) {
+      const float time = static_cast<float>(frame) / 24;
+      sample(character.skeleton, character.clips[0], time, played);
+      const auto actual = scalar::to_model(asset.skeleton, played);
+      const auto truth =
+          scalar::to_model(asset.skeleton, evaluate(asset.skeleton, asset.takes[0], time));
+      for (size_t j = 0; j < truth.size(); ++j)
+        demand_near(actual[j].translation(), truth[j].translation(), 2e-4 * character.size,
+                    "a joint");
+    }
+  });
+}
+
 TEST(Compile, StepKeysStaySteps) {
   const Quat turned = axis_angle(z_axis, 1);
   const Character character =

@@ -149,6 +149,20 @@ Skeleton random_arm(Dice& dice) {
                    {"c", 2, {lower / scale.x}}});
 }
 
+TEST(Poser, UpdatesOnlyABranchAndGivesTheBitsOfTheWholeSkeleton) {
+  for_all(40, [](Dice& dice) {
+    // Its joints are in no particular order, so a branch's are not side by side.
+    Posed posed{random_skeleton(dice, Dice::count(1, 70), 0)};
+    const auto any_joint = [&] { return dice.index(posed.skeleton.size()); };
+    for (int edit = 0; edit < 10; ++edit) {
+      posed.poser.turn(std::array{any_joint(), any_joint(), any_joint()}, dice.rotation());
+      posed.poser.shift(any_joint(), dice.vector(0.1F));
+      demand(posed.model.joints == to_model(posed.skeleton, posed.local).joints,
+             "the model pose is that of the local one");
+    }
+  });
+}
+
 TEST(TwoBoneIk, ReachesAnyReachableTargetAndPointsAtOthers) {
   for_all(3000, [](Dice& dice) {
     Posed arm{random_arm(dice)};

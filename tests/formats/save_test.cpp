@@ -43,15 +43,19 @@ TEST_F(Save, ACookedFileIsTheVeryCharacter) {
   EXPECT_EQ(to_cooked(reread(bytes)), bytes);
 }
 
-TEST_F(Save, CookedClipsPlayTheSameBitsWithKeysOnFramesAndBetweenThem) {
-  const Character hero = load_character("mannequin", {}, {{.tolerance = 3e-5F}}).value();
-  const Character cooked = reread(to_cooked(hero));
-  for (ClipId c = 0; c < hero.clips.size(); ++c) {
-    const Clip& clip = hero.clips[c];
-    ASSERT_EQ(cooked.clips.at(c).key_count(), clip.key_count());
-    for (size_t k = 0; k < clip.key_count(); ++k) {
-      ASSERT_TRUE(pose_of(cooked, static_cast<int>(c), clip.key_time(k)).joints ==
-                  pose_of(hero, static_cast<int>(c), clip.key_time(k)).joints);
+TEST_F(Save, CookedClipsOfEitherLayoutPlayTheSameBitsWithKeysOnFramesAndBetweenThem) {
+  for (const ClipLayout layout : {ClipLayout::fast, ClipLayout::compact}) {
+    const Character hero =
+        load_character("mannequin", {}, {{.tolerance = 3e-5F, .layout = layout}}).value();
+    const Character cooked = reread(to_cooked(hero));
+    for (ClipId c = 0; c < hero.clips.size(); ++c) {
+      const Clip& clip = hero.clips[c];
+      ASSERT_EQ(cooked.clips.at(c).layout(), layout);
+      ASSERT_EQ(cooked.clips.at(c).key_count(), clip.key_count());
+      for (size_t k = 0; k < clip.key_count(); ++k) {
+        ASSERT_TRUE(pose_of(cooked, static_cast<int>(c), clip.key_time(k)).joints ==
+                    pose_of(hero, static_cast<int>(c), clip.key_time(k)).joints);
+      }
     }
   }
 }

@@ -106,13 +106,19 @@ TEST(Clip, EveryJointOfALargeRigGetsItsOwnRotation) {
     for (size_t j = 0; j < skeleton.size(); ++j) {
       if (j < 128 || dice.index(3) == 0) keys[1].pose.set_joint(j, {y_axis, dice.rotation()});
     }
-    const std::array clips{Clip(skeleton, keys)};
+    const std::array clips{Clip(skeleton, keys),
+                           Clip(skeleton, keys, {.layout = ClipLayout::compact})};
     for (const Flavour flavour : {Flavour::exact, Flavour::fast}) {
       LocalPose pose;
-      sample(skeleton, clips, std::array{ClipSample{0, 1, 1}, ClipSample{0, 1, 2}}, pose, flavour);
-      for (size_t j = 0; j < skeleton.size(); ++j)
-        demand(angle_between(pose.joint(j).rotation, keys[1].pose.joint(j).rotation) < 1e-4F,
+      sample(skeleton, clips, std::array{ClipSample{0, 1, 1}, ClipSample{1, 1, 2}}, pose, flavour);
+      LocalPose pair;
+      sample(skeleton, clips, std::array{ClipSample{0, 1, 1}, ClipSample{0, 1, 2}}, pair, flavour);
+      for (size_t j = 0; j < skeleton.size(); ++j) {
+        const Quat expected = keys[1].pose.joint(j).rotation;
+        demand(angle_between(pose.joint(j).rotation, expected) < 1e-4F &&
+                   angle_between(pair.joint(j).rotation, expected) < 1e-4F,
                "a joint is at its key");
+      }
     }
   });
 }
@@ -120,7 +126,9 @@ TEST(Clip, EveryJointOfALargeRigGetsItsOwnRotation) {
 TEST(Clip, GivesBackTheVeryPartsThatItWasMadeFrom) {
   for_all(30, [](Dice& dice) {
     const std::vector<KeyPose> keys = tumbling(dice, Dice::count(1, 20));
-    const Rounding rounding{.joints = {{0, 1e-4F, 0}}, .narrow = dice.index(2) == 0};
+    const Rounding rounding{.joints = {{dice.number(0, 1e-3F), 1e-4F, 0}},
+                            .narrow = dice.index(2) == 0,
+                            .layout = static_cast<ClipLayout>(dice.index(2))};
     const Clip clip(one_joint, keys, rounding);
     const Clip again(one_joint, clip.data().parts());
     for (int i = 0; i < 20; ++i) {
@@ -144,6 +152,46 @@ TEST(Clip, EachValueTakesOnlyTheBytesThatItsRoundingNeeds) {
            "a narrow rotation, and offsets of one, two and four bytes");
     demand(bytes_a_key({.joints = {{0, 2e-4F, 0}}}) == timing + 8 + 1 + 2 + 4, "a wide rotation");
   });
+}
+
+TEST(Clip, ACompactOneKeepsToItsRoundingWithOnlyTheBitsThatEachJointNeeds) {
+  const Skeleton skeleton = chain(std::vector<std::string>(8, "knee"));
+  constexpr float grain = 1.0F / 4096;
+  const auto bend = [](size_t k) {
+    return axis_angle(x_axis, 0.9F * std::sin(static_cast<float>(k)));
+  };
+  const auto make = [&](size_t count) {
+    std::vector<KeyPose> keys(count, {0, skeleton.rest_pose()});
+    for (size_t k = 0; k < count; ++k) {
+      keys[k].time = static_cast<float>(k);
+      for (size_t j = 0; j < 8; ++j) keys[k].pose.set_joint(j, {y_axis, bend(k + j)});
+    }
+    return Clip(skeleton, keys,
+                {.joints = std::vector(8, Vec3{grain, 0, 0}), .layout = ClipLayout::compact});
+  };
+  const Clip clip = make(200);
+  // A hinge needs one parameter, here within tan(0.9 / 4) either way: 1,876 grains, or 11 bits.
+  constexpr size_t timing = 8;
+  EXPECT_EQ((clip.bytes() - make(100).bytes()) / 100, timing + 11);
+  LocalPose pose;
+  for (size_t k = 0; k < 200; ++k) {
+    sample(skeleton, clip, static_cast<float>(k), pose);
+    for (size_t j = 0; j < 8; ++j)
+      ASSERT_LT(angle_between(pose.joint(j).rotation, bend(k + j)), 2 * grain) << k << ' ' << j;
+  }
+}
+
+TEST(Clip, ACompactOneTurnsRoundAndRoundTheShortWayBetweenKeys) {
+  std::vector<KeyPose> keys;
+  const Vec3 axis = glm::normalize(Vec3{1, 2, 3});
+  for (int k = 0; k <= 20; ++k)
+    keys.push_back(
+        key(static_cast<float>(k), {.rotation = axis_angle(axis, static_cast<float>(k))}));
+  const Clip clip(one_joint, keys, {.layout = ClipLayout::compact});
+  for (int half = 0; half <= 40; ++half) {
+    const float time = static_cast<float>(half) / 2;
+    EXPECT_LT(angle_between(at(clip, time).rotation, axis_angle(axis, time)), 1e-5) << time;
+  }
 }
 
 TEST(Blend, TakesTheShortWayWhateverTheSigns) {

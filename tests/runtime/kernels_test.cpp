@@ -62,8 +62,9 @@ struct Cast {
         characters(Dice::count(1, 20)),
         each(Dice::count(1, 4)) {
     for (size_t c = 0; c < 3; ++c) {
-      clips.emplace_back(skeleton,
-                         keys.emplace_back(random_keys(dice, skeleton, Dice::count(1, 6))));
+      clips.emplace_back(
+          skeleton, keys.emplace_back(random_keys(dice, skeleton, Dice::count(1, 6))),
+          Rounding{.layout = dice.index(3) == 0 ? ClipLayout::compact : ClipLayout::fast});
     }
     for (size_t i = 0; i < characters * each; ++i) {
       const bool silent = i % each != each - 1 && dice.index(4) == 0;
