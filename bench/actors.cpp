@@ -20,38 +20,31 @@ constexpr int fade_ticks = 15;
 
 float next_fraction(Random& random) { return static_cast<float>(random.next()); }
 
-Character make_hero(const Workload& workload, const CompileOptions& options = {}) {
+Character make_hero(const Workload& workload) {
   Asset asset = workload.asset;
   asset.model.skin = workload.skin;
   asset.takes[0].name = "walk";
   asset.takes[1].name = "jog";
-  return compile(std::move(asset), {}, options).value();
+  return compile(std::move(asset)).value();
 }
 
 /// ozz's clips are the ones that an animator plays: without their root motion, and closed into
 /// loops.
 Workload in_place(Workload workload) {
-  Character hero = make_hero(workload, {.tolerance = 1e-5F});
+  const Character hero = make_hero(workload);
+  LocalPose pose;
   for (ClipId id = 0; id < 2; ++id) {
-    Clip& clip = hero.clips[id];
-    clip =
-        resample(hero.skeleton, close_loop(hero.skeleton, split_root_motion(hero, clip).in_place),
-                 hero.clip_info[id].frame_rate);
-    Take take{.duration = clip.duration(),
-              .joints = std::vector<JointTracks>(hero.skeleton.size())};
-    LocalPose pose;
-    for (size_t key = 0; key < clip.key_count(); ++key) {
-      sample(hero.skeleton, clip, clip.key_time(key), pose);
-      for (size_t j = 0; j < take.joints.size(); ++j) {
-        JointTracks& tracks = take.joints[j];
-        tracks.joint = j;
-        tracks.translation.times.push_back(clip.key_time(key));
-        tracks.translation.values.push_back(pose.joint(j).translation);
-        tracks.rotation.times.push_back(clip.key_time(key));
-        tracks.rotation.values.push_back(pose.joint(j).rotation);
-      }
+    const Clip clip = close_loop(hero.skeleton, split_root_motion(hero, hero.clips[id]).in_place);
+    const auto joint_at = [&](size_t joint, float time) {
+      sample(hero.skeleton, clip, time, pose);
+      return pose.joint(joint);
+    };
+    for (auto& [joint, translation, rotation, scale] : workload.asset.takes[id].joints) {
+      for (size_t k = 0; k < translation.times.size(); ++k)
+        translation.values[k] = joint_at(joint, translation.times[k]).translation;
+      for (size_t k = 0; k < rotation.times.size(); ++k)
+        rotation.values[k] = joint_at(joint, rotation.times[k]).rotation;
     }
-    workload.asset.takes[id] = std::move(take);
   }
   return workload;
 }
