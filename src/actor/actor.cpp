@@ -4,6 +4,7 @@
 #include "motion/channel.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/require.hpp"
+#include "runtime/scratch.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
@@ -19,6 +20,8 @@ void shift(Sweep& sweep, Vec3 by) {
 Actor::Actor(ActorDescription description, const WorldTransform& placement)
     : description_(std::move(description)), state_{Animator(description_.repertoire())} {
   const detail::ActorData& data = description_.data();
+  detail::Scratch::of_this_thread().reserve_batch(data.character->skeleton,
+                                                  data.character->model->skin.size());
   for (size_t e = 0; e < data.character->avatar.expressions.size(); ++e)
     state_.expressions.push_back({e, 0});
   for (const detail::ConstraintData& constraint : data.constraints)

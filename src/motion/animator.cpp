@@ -219,7 +219,7 @@ class Animator::Step {
 Animator::Animator(Repertoire repertoire)
     : repertoire_(std::move(repertoire)), state_{.inertia = Inertia(repertoire_.data().skeleton)} {
   const detail::RepertoireData& data = repertoire_.data();
-  detail::Scratch::of_this_thread().reserve(data.skeleton);
+  detail::Scratch::of_this_thread().reserve_poses(data.skeleton);
   state_.channels.resize(data.layers.size());
   state_.shown.layers.resize(data.layers.size());
   state_.earlier.layers.resize(data.layers.size());

@@ -40,7 +40,7 @@ uint32_t width_of(const ClipParts& parts, Column column) {
 
 BitFields::BitFields(const ClipParts& parts)
     : run(static_cast<uint32_t>((parts.turning_count() + 3) / 4 * 4)) {
-  std::vector<uint32_t> widths(size_t{3} * run + 4);
+  std::vector<uint32_t> widths(size_t{3} * run + PoseLayout::widest_vector - 4);
   for_each_column(parts, run,
                   [&](Column column) { widths[column.index] = width_of(parts, column); });
   std::vector<uint32_t> starts;

@@ -165,6 +165,12 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
     pack_rotations(parts, *this);
   }
   pack_offsets(parts, *this);
+  const auto is_scale = [&](uint32_t channel) {
+    const size_t stride = PoseLayout::padded(joints);
+    return channel >= PoseLayout::scale * stride && channel < PoseLayout::planes * stride;
+  };
+  scales = std::any_of(parts.moving_channels.begin(), parts.moving_channels.end(), is_scale) ||
+           std::any_of(held.begin(), held.end(), [&](HeldOffset h) { return is_scale(h.channel); });
 }
 
 ClipParts ClipData::parts() const {

@@ -29,7 +29,7 @@ struct ClipData {
   static constexpr int narrow_reach = 2047;
 
   /// The kernels decode up to so many numbers at once, so each table has room past its end.
-  static constexpr size_t decoded_at_once = 8;
+  static constexpr size_t decoded_at_once = 16;
 
   /// The parts must have been checked.
   ClipData(const ClipParts& parts, size_t joints, size_t morphs);
@@ -46,6 +46,8 @@ struct ClipData {
   /// Whether a rotation takes three 16-bit words in place of four: the top 12 bits of each are x, y
   /// and z, and their last four bits make w, from its highest.
   bool narrow;
+  /// Whether it ever changes the scale of a joint from that of the rest pose.
+  bool scales = false;
 
   /// Of each key, and then infinity.
   Vector<float> times;

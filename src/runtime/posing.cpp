@@ -1,47 +1,25 @@
 // The public side of the pose kernels: checks the arguments, then dispatches.
 
-#include "runtime/clip_data.hpp"
+#include "runtime/check_arguments.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/require.hpp"
-#include "runtime/scratch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
 namespace {
 
+using detail::check_layers;
+using detail::check_skin;
+using detail::each_of;
 using detail::kernels;
 using detail::PoseLayout;
-
-void check_layers(const Skeleton& skeleton, std::span<const Clip> clips,
-                  std::span<const ClipSample> layers) {
-  for (const ClipSample& layer : layers) {
-    if (!(layer.weight > 0)) continue;
-    require(layer.clip < clips.size(), "a layer names a clip that is not in the list");
-    const detail::ClipData& clip = clips[layer.clip].data();
-    require(clip.joint_count == skeleton.size() && clip.morph_count == skeleton.morphs().size(),
-            "a clip is of another skeleton");
-  }
-}
 
 void check_pose(const Skeleton& skeleton, const LocalPose& pose) {
   require(PoseLayout::alike(pose, skeleton.rest_pose()), "a pose is of another skeleton");
 }
 
-void check_skin(std::span<const SkinEntry> skin, size_t joint_count) {
-  uint32_t needed = 0;
-  for (const SkinEntry& entry : skin) needed = std::max(needed, entry.joint);
-  require(skin.empty() || needed < joint_count, "the skin is of another skeleton");
-}
-
 void fit(const Skeleton& skeleton, LocalPose& pose) {
   if (!PoseLayout::alike(pose, skeleton.rest_pose())) pose = skeleton.rest_pose();
-}
-
-/// How many of a batch's inputs each character has.
-size_t each_of(size_t inputs, size_t characters) {
-  require(characters == 0 ? inputs == 0 : inputs % characters == 0,
-          "a batch needs equally many inputs for each character");
-  return characters == 0 ? 0 : inputs / characters;
 }
 
 }  // namespace
@@ -116,19 +94,6 @@ void to_palette(std::span<const SkinEntry> skin, std::span<const ModelPose> pose
     check_skin(skin, poses[i].joints.size());
     kernels(flavour).to_palette(skin, poses[i].joints.data(), out.data() + i * skin.size());
   }
-}
-
-void Batch::run(const BatchJob& job, Flavour flavour) { detail::run_batch(job, flavour, scratch_); }
-
-void detail::run_batch(const BatchJob& job, Flavour flavour, AlignedFloats& scratch) {
-  if (job.palettes.empty()) return;
-  require(!job.skin.empty() && job.palettes.size() % job.skin.size() == 0,
-          "a palette needs one matrix for each entry");
-  each_of(job.layers.size(), job.palettes.size() / job.skin.size());
-  check_layers(job.skeleton, job.clips, job.layers);
-  check_skin(job.skin, job.skeleton.size());
-  scratch.resize(std::max(scratch.size(), batch_scratch_size(job.skeleton)));
-  kernels(flavour).batch(job, scratch.data());
 }
 
 }  // namespace sinew

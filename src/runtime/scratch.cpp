@@ -1,6 +1,5 @@
 #include "runtime/scratch.hpp"
 
-#include "runtime/kernels/kernels.hpp"
 #include "runtime/pose_layout.hpp"
 
 namespace sinew::detail {
@@ -21,15 +20,18 @@ LocalPose& Scratch::pose(Use use, const Skeleton& skeleton) {
 
 void Scratch::run(const BatchJob& job, Flavour flavour) {
   const DefaultAllocation scope;
-  run_batch(job, flavour, batch_);
+  batch_.run(job, flavour);
 }
 
-void Scratch::reserve(const Skeleton& skeleton) {
-  const DefaultAllocation scope;
+void Scratch::reserve_poses(const Skeleton& skeleton) {
   for (size_t use = 0; use < poses_.size(); ++use) pose(static_cast<Use>(use), skeleton);
+}
+
+void Scratch::reserve_batch(const Skeleton& skeleton, size_t skin_length) {
+  const DefaultAllocation scope;
   model_.joints.reserve(skeleton.size());
   model_.morph_weights.reserve(skeleton.morphs().size());
-  batch_.reserve(batch_scratch_size(skeleton));
+  batch_.reserve(skeleton, skin_length);
 }
 
 }  // namespace sinew::detail

@@ -20,17 +20,15 @@ class Scratch {
   ModelPose& model() { return model_; }
   void run(const BatchJob& job, Flavour flavour);
 
-  /// Grows now, so that no step with this skeleton has to.
-  void reserve(const Skeleton& skeleton);
+  /// These grow it now, so that no step with this skeleton has to.
+  void reserve_poses(const Skeleton& skeleton);
+  void reserve_batch(const Skeleton& skeleton, size_t skin_length);
 
  private:
   std::array<LocalPose, 6> poses_;
   ModelPose model_;
-  AlignedFloats batch_;
+  Batch batch_;
 };
-
-/// Does the work of `Batch::run` in `scratch`, which it enlarges if need be.
-void run_batch(const BatchJob& job, Flavour flavour, AlignedFloats& scratch);
 
 /// While one of these lives, its thread does not use the host's allocator.
 class DefaultAllocation {

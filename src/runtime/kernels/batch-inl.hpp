@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace sinew::detail::HWY_NAMESPACE {
 
-using Group = hn::CappedTag<float, most_batch_lanes>;
+using Group = hn::CappedTag<float, max_batch_lanes>;
 inline constexpr size_t group_size = hn::MaxLanes(Group{});
 
 /// A row of `outer * inner`, in the same order of operations as `multiply`.
@@ -42,7 +42,7 @@ HWY_INLINE Four<Group> splat(const Vec4& row) {
 }
 
 /// Fetches the next group's palettes into the cache, a few lines at a time through all the stages.
-/// They are written at eight places at once, which the CPU does not foresee, and fetched all
+/// They are written at many places at once, which the CPU does not foresee, and fetched all
 /// together they would wait for memory.
 class Lookahead {
  public:
@@ -86,88 +86,102 @@ HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const ClipSample> la
   }
 }
 
-/// Fills `local`, a pose at rest whose every channel is a vector, from the layers of `count`
-/// characters.
+/// Samples the layers of `count` characters. In `local`, each character's four planes of rotations
+/// come first. Every other channel is a vector, and must be at rest.
 template <Flavour F>
 HWY_INLINE void sample_group(const BatchJob& job, std::span<const ClipSample> layers, size_t count,
-                             float* HWY_RESTRICT rotations, float* HWY_RESTRICT local,
-                             Lookahead& ahead) {
-  const Group d;
-  const size_t joints = job.skeleton.size();
-  const size_t stride = PoseLayout::padded(joints);
+                             float* local, Lookahead& ahead) {
+  const size_t stride = PoseLayout::padded(job.skeleton.size());
   const size_t each = layers.size() / count;
   for (size_t lane = 0; lane < group_size; ++lane) {
     ahead.fetch<16>();
     add_layers<F, group_size>(job.skeleton, job.clips,
                               lane < count ? layers.subspan(lane * each, each) : layers.first(0),
-                              rotations + lane * 4 * stride, local + lane);
-  }
-  for (size_t plane = 0; plane < 4; ++plane) {
-    for (size_t c = plane * stride; c < plane * stride + joints; c += 4) {
-      store_planes(load_records(d, rotations + c, 4 * stride), local + c * group_size, group_size);
-    }
+                              local + lane * 4 * stride, local + lane);
   }
 }
 
+/// The rotations of four neighbouring joints, with a character in each lane.
+class FourJoints {
+ public:
+  HWY_INLINE FourJoints(const float* rotations, size_t stride)
+      : rotations_(rotations), stride_(stride) {}
+
+  HWY_INLINE Four<Group> rotation(size_t joint) {
+    if (joint / 4 != loaded_) {
+      loaded_ = joint / 4;
+      for (size_t c = 0; c < 4; ++c) {
+        store_planes(load_records(Group{}, rotations_ + c * stride_ + 4 * loaded_, 4 * stride_),
+                     &values_[c * group_size], 4 * group_size);
+      }
+    }
+    return load_planes(Group{}, &values_[joint % 4 * 4 * group_size], group_size);
+  }
+
+ private:
+  const float* rotations_;
+  size_t stride_;
+  size_t loaded_ = ~size_t{0};
+  HWY_ALIGN std::array<float, 16 * group_size> values_;
+};
+
 template <Flavour F>
-HWY_INLINE void joint_to_model(std::span<const int> parents, size_t joint,
-                               const float* HWY_RESTRICT local, float* HWY_RESTRICT model) {
-  const size_t stride = PoseLayout::padded(parents.size()) * group_size;
-  const Matrices<Group> m = local_matrices<F>(Group{}, local + joint * group_size, stride);
-  if (parents[joint] == no_parent) {
-    store_row(m.row0, model, joint, 0);
-    store_row(m.row1, model, joint, 1);
-    store_row(m.row2, model, joint, 2);
+HWY_INLINE void joint_to_model(const BatchStep& step, const Four<Group>& rotation,
+                               const float* HWY_RESTRICT planes, size_t stride, float* model) {
+  Matrices<Group> m = unscaled_matrices<F>(rotation, planes, stride);
+  if (step.scaled) scale_matrices(m, planes, stride);
+  if (step.parent_slot == BatchStep::none) {
+    store_row(m.row0, model, step.slot, 0);
+    store_row(m.row1, model, step.slot, 1);
+    store_row(m.row2, model, step.slot, 2);
     return;
   }
-  const auto parent = static_cast<size_t>(parents[joint]);
   for (size_t r = 0; r < 3; ++r)
-    store_row(row_times<F>(load_row(model, parent, r), m), model, joint, r);
+    store_row(row_times<F>(load_row(model, step.parent_slot, r), m), model, step.slot, r);
 }
 
 /// The lanes' matrices are `stride` floats apart.
 template <Flavour F>
 HWY_INLINE void entry_to_palettes(const SkinEntry& entry, const float* HWY_RESTRICT model,
-                                  float* HWY_RESTRICT to, size_t stride) {
+                                  size_t slot, float* HWY_RESTRICT to, size_t stride) {
   const auto& rows = entry.inverse_bind.rows;
   const Matrices<Group> bind{splat(rows[0]), splat(rows[1]), splat(rows[2])};
   for (size_t r = 0; r < 3; ++r)
-    store_records(row_times<F>(load_row(model, entry.joint, r), bind), to + 4 * r, stride);
+    store_records(row_times<F>(load_row(model, slot, r), bind), to + 4 * r, stride);
 }
 
-/// An entry is written soon after its joint is made, while that is still in the nearest cache.
 template <Flavour F>
-HWY_INLINE void group_to_palettes(const BatchJob& job, const float* HWY_RESTRICT local,
-                                  float* HWY_RESTRICT model, std::span<Affine> palettes,
-                                  Lookahead& ahead) {
-  const std::span<const int> parents = job.skeleton.parents();
+HWY_INLINE void group_to_palettes(const BatchJob& job, const BatchPlan& plan,
+                                  const float* HWY_RESTRICT local, float* HWY_RESTRICT model,
+                                  std::span<Affine> palettes, Lookahead& ahead) {
   const std::span<const SkinEntry> skin = job.skin;
+  const size_t stride = PoseLayout::padded(job.skeleton.size());
   const bool full = palettes.size() == group_size * skin.size();
-  // So that an entry does not wait for its joint.
-  constexpr size_t lead = 4;
-  size_t made = 0;
-  for (size_t e = 0; e < skin.size(); ++e) {
-    for (; made < parents.size() && made <= skin[e].joint + lead; ++made)
-      joint_to_model<F>(parents, made, local, model);
-    ahead.fetch<group_size * 5 / 8>();
-    // The last group may be short of characters, and its spare lanes have nowhere to go.
-    HWY_ALIGN std::array<float, affine_floats * group_size> spill;
-    entry_to_palettes<F>(skin[e], model, full ? floats(&palettes[e]) : spill.data(),
-                         (full ? skin.size() : 1) * affine_floats);
-    for (size_t at = e, lane = 0; !full && at < palettes.size(); at += skin.size(), ++lane)
-      std::copy_n(&spill[lane * affine_floats], affine_floats, floats(&palettes[at]));
+  FourJoints joints(local, stride);
+  size_t done = 0;
+  for (const BatchStep& step : plan.steps) {
+    joint_to_model<F>(step, joints.rotation(step.joint), local + step.joint * group_size,
+                      stride * group_size, model);
+    for (; done < step.entries_end; ++done) {
+      const size_t e = plan.entries[done];
+      ahead.fetch<group_size * 5 / 8>();
+      // The last group may be short of characters, and its spare lanes have nowhere to go.
+      HWY_ALIGN std::array<float, affine_floats * group_size> spill;
+      entry_to_palettes<F>(skin[e], model, step.slot, full ? floats(&palettes[e]) : spill.data(),
+                           (full ? skin.size() : 1) * affine_floats);
+      for (size_t at = e, lane = 0; !full && at < palettes.size(); at += skin.size(), ++lane)
+        std::copy_n(&spill[lane * affine_floats], affine_floats, floats(&palettes[at]));
+    }
   }
 }
 
 template <Flavour F>
-void batch(const BatchJob& job, float* scratch) {
+void batch(const BatchJob& job, const BatchPlan& plan, float* scratch) {
   const size_t characters = job.palettes.size() / job.skin.size();
   const size_t each = job.layers.size() / characters;
-  float* const local = scratch;
-  float* const model = local + PoseLayout::channels(job.skeleton.rest_pose()).size() * group_size;
-  // The untransposed rotations are done with before the first model matrix is written.
-  float* const rotations = model;
   const std::span<const float> rest = PoseLayout::channels(job.skeleton.rest_pose());
+  float* const local = scratch;
+  float* const model = local + rest.size() * group_size;
   for (size_t c = PoseLayout::translation * PoseLayout::padded(job.skeleton.size());
        c < rest.size(); ++c)
     put_to_rest(rest.data(), c, local);
@@ -177,8 +191,8 @@ void batch(const BatchJob& job, float* scratch) {
     Lookahead ahead(
         job.palettes.subspan((first + count) * job.skin.size(),
                              std::min(group_size, characters - first - count) * job.skin.size()));
-    sample_group<F>(job, layers, count, rotations, local, ahead);
-    group_to_palettes<F>(job, local, model,
+    sample_group<F>(job, layers, count, local, ahead);
+    group_to_palettes<F>(job, plan, local, model,
                          job.palettes.subspan(first * job.skin.size(), count * job.skin.size()),
                          ahead);
     undo_offsets(job, layers, each, local);

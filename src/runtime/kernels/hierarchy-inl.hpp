@@ -40,15 +40,11 @@ HWY_INLINE void store_matrices(const Matrices<D>& m, float* to, size_t stride) {
   store_records(m.row2, to + 8, stride);
 }
 
-/// From the ten planes of a local pose, which are `stride` floats apart.
+/// From rotations, and the translations among the planes of a local pose, `stride` floats apart.
 template <Flavour F, class D>
-HWY_INLINE Matrices<D> local_matrices(D d, const float* planes, size_t stride) {
-  const Four<D> q = load_planes(d, planes, stride);
+HWY_INLINE Matrices<D> unscaled_matrices(const Four<D>& q, const float* planes, size_t stride) {
+  const D d;
   const float* const t = planes + PoseLayout::translation * stride;
-  const float* const s = planes + PoseLayout::scale * stride;
-  const auto sx = hn::LoadU(d, s);
-  const auto sy = hn::LoadU(d, s + stride);
-  const auto sz = hn::LoadU(d, s + 2 * stride);
   const auto x2 = q.x + q.x;
   const auto y2 = q.y + q.y;
   const auto z2 = q.z + q.z;
@@ -58,12 +54,31 @@ HWY_INLINE Matrices<D> local_matrices(D d, const float* planes, size_t stride) {
   const auto one = hn::Set(d, 1.0F);
   const auto less_xx = sub_mul<F>(one, q.x, x2);
   const auto less_yy = sub_mul<F>(one, q.y, y2);
-  return {{sub_mul<F>(less_yy, q.z, z2) * sx, sub_mul<F>(xy, q.w, z2) * sy,
-           mul_add<F>(q.w, y2, xz) * sz, hn::LoadU(d, t)},
-          {mul_add<F>(q.w, z2, xy) * sx, sub_mul<F>(less_xx, q.z, z2) * sy,
-           sub_mul<F>(yz, q.w, x2) * sz, hn::LoadU(d, t + stride)},
-          {sub_mul<F>(xz, q.w, y2) * sx, mul_add<F>(q.w, x2, yz) * sy,
-           sub_mul<F>(less_xx, q.y, y2) * sz, hn::LoadU(d, t + 2 * stride)}};
+  return {{sub_mul<F>(less_yy, q.z, z2), sub_mul<F>(xy, q.w, z2), mul_add<F>(q.w, y2, xz),
+           hn::LoadU(d, t)},
+          {mul_add<F>(q.w, z2, xy), sub_mul<F>(less_xx, q.z, z2), sub_mul<F>(yz, q.w, x2),
+           hn::LoadU(d, t + stride)},
+          {sub_mul<F>(xz, q.w, y2), mul_add<F>(q.w, x2, yz), sub_mul<F>(less_xx, q.y, y2),
+           hn::LoadU(d, t + 2 * stride)}};
+}
+
+template <class D>
+HWY_INLINE void scale_matrices(Matrices<D>& m, const float* planes, size_t stride) {
+  const D d;
+  const float* const s = planes + PoseLayout::scale * stride;
+  const auto scale = [&](const Four<D>& row) HWY_ATTR {
+    return Four<D>{row.x * hn::LoadU(d, s), row.y * hn::LoadU(d, s + stride),
+                   row.z * hn::LoadU(d, s + 2 * stride), row.w};
+  };
+  m = {scale(m.row0), scale(m.row1), scale(m.row2)};
+}
+
+/// From the ten planes of a local pose.
+template <Flavour F, class D>
+HWY_INLINE Matrices<D> local_matrices(D d, const float* planes, size_t stride) {
+  Matrices<D> m = unscaled_matrices<F>(load_planes(d, planes, stride), planes, stride);
+  scale_matrices(m, planes, stride);
+  return m;
 }
 
 /// One matrix, in as few vectors as will hold it: `first` has three rows, two or one.

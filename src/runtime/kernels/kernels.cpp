@@ -47,8 +47,8 @@ namespace sinew::detail {
 
 size_t batch_scratch_size(const Skeleton& skeleton) {
   const size_t local = PoseLayout::channels(skeleton.rest_pose()).size();
-  const size_t model = PoseLayout::padded(skeleton.size()) * sizeof(Affine) / sizeof(float);
-  return (local + model) * most_batch_lanes;
+  const size_t model = skeleton.size() * sizeof(Affine) / sizeof(float);
+  return (local + model) * max_batch_lanes;
 }
 
 std::vector<InstructionSet> runnable_instruction_sets() {

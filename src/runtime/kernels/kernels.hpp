@@ -12,8 +12,13 @@
 
 namespace sinew::detail {
 
-/// The characters that a batch works on at once. With more, its scratch falls out of the L1 cache.
-inline constexpr size_t most_batch_lanes = 8;
+/// The characters that a batch works on at once, on the widest instruction set.
+inline constexpr size_t max_batch_lanes = 16;
+
+struct BatchPlan {
+  std::span<const BatchStep> steps;
+  std::span<const uint32_t> entries;
+};
 
 /// The kernels of one instruction set in one flavour. They trust their arguments: the public
 /// functions check them.
@@ -24,7 +29,7 @@ struct Kernels {
   void (*to_palette)(std::span<const SkinEntry>, const Affine* model, Affine* palette);
   /// The input vertices may be the job's output.
   void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
-  void (*batch)(const BatchJob&, float* scratch);
+  void (*batch)(const BatchJob&, const BatchPlan&, float* scratch);
   /// These are exact in either flavour.
   /// Works out again the model matrices of the joints from `begin` up to `end`.
   void (*update_model)(const Skeleton&, const LocalPose&, size_t begin, size_t end, Affine*);
