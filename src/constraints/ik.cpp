@@ -47,7 +47,12 @@ Quat part_of(Quat turn, float share) {
 
 /// No turn where either has no direction.
 Quat turn_toward(Vec3 from, Vec3 to) {
-  const Vec3 a = normalize_or_else(from, [&] { return normalize_or(to, y_axis); });
+  // Unless they are nearly opposite, the vectors need not be normalized first.
+  const float lengths = std::sqrt(glm::dot(from, from) * glm::dot(to, to));
+  const float along = lengths + glm::dot(from, to);
+  if (along > 0.1F * lengths && lengths > 1e-15F && lengths < 1e15F) [[likely]]
+    return glm::normalize(Quat{along, glm::cross(from, to)});
+  const Vec3 a = normalize_or(from, normalize_or(to, y_axis));
   return rotation_between(a, normalize_or(to, a));
 }
 
@@ -220,7 +225,8 @@ void turn_wrist(Poser& poser, const Hold& hold, float weight) {
 
 }  // namespace
 
-void solve(Poser& poser, const TwoBoneIk& ik) {
+// Small calls pass vectors through memory, which takes longer than the arithmetic.
+[[gnu::flatten]] void solve(Poser& poser, const TwoBoneIk& ik) {
   const auto [top, middle, end] = ik.joints;
   const Vec3 root = poser.position(top);
   const Vec3 upper = poser.position(middle) - root;
@@ -241,21 +247,27 @@ void solve(Poser& poser, const TwoBoneIk& ik) {
   };
   const Vec3 bent = across(across(upper, line), line);
   const Vec3 out = glm::length(bent) > 2e-6F * (a + b) ? glm::normalize(bent) : when_straight();
+  Quat bend = no_rotation;
   if (a > 1e-6F * b && b > 1e-6F * a) {
     const Vec3 hinge = glm::normalize(glm::cross(out, line));
     const float reach =
         glm::mix(glm::length(upper + lower),
                  std::min(soften(glm::length(goal), a + b, ik.softness), a + b), weight);
-    poser.turn(std::array{middle, end},
-               bend_to_span(hinge, a, b, reach) * turn_about(hinge, lower, upper));
+    bend = bend_to_span(hinge, a, b, reach) * turn_about(hinge, lower, upper);
   }
 
   const Quat swing = part_of(turn_toward(line, goal), weight);
-  Quat aim = swing * turn_toward(poser.position(end) - root, line);
+  const Vec3 aim = swing * line;
+  Quat turn = swing * turn_toward(upper + bend * lower, line);
   // A pole on the line says nothing, and one near it only a little.
-  if (pole && glm::length(across(*pole, swing * line)) > 1e-4F * glm::length(*pole))
-    aim = part_of(turn_about(swing * line, swing * out, *pole), weight) * aim;
-  poser.turn(ik.joints, aim);
+  if (pole && glm::length(across(*pole, aim)) > 1e-4F * glm::length(*pole))
+    turn = part_of(turn_about(aim, swing * out, *pole), weight) * turn;
+  poser.turn_limb(ik.joints, bend, turn);
+
+  // Under uneven scale, a bone does not end up quite where its turn takes a vector.
+  const Vec3 reached = poser.position(end) - root;
+  if (glm::length(glm::cross(reached, aim)) > 1e-5F * (a + b))
+    poser.turn(ik.joints, turn_toward(reached, aim));
 }
 
 void solve(Poser& poser, const Hold& hold) {
@@ -276,7 +288,7 @@ void solve(Poser& poser, const Hold& hold) {
   for (int pass = 0; pass < 4; ++pass) bring(hold.softness * weight);
 }
 
-void solve(Poser& poser, const LookAt& look) {
+[[gnu::flatten]] void solve(Poser& poser, const LookAt& look) {
   if (look.joints.empty() || !(look.weight > 0) || !finite(look.target)) return;
   const size_t eye = look.joints.back();
   require(eye < poser.skeleton().size(), "the skeleton has no such joint");
@@ -289,7 +301,7 @@ void solve(Poser& poser, const LookAt& look) {
     const Quat wanted =
         restrain(turn_toward(start, look.target - poser.position(eye)), look.most_turn);
     const Vec3 goal = part_of(wanted, std::min(look.weight, 1.0F)) * start;
-    poser.turn(look.joints.subspan(i), part_of(rotation_between(i == 0 ? start : forward(), goal),
+    poser.turn(look.joints.subspan(i), part_of(turn_toward(i == 0 ? start : forward(), goal),
                                                1 / static_cast<float>(look.joints.size() - i)));
   }
 }

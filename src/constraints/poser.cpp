@@ -9,6 +9,15 @@
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
+namespace {
+
+void check_joints(const Skeleton& skeleton, std::span<const size_t> joints) {
+  require(!joints.empty(), "a turn needs a joint");
+  for (const size_t joint : joints)
+    require(joint < skeleton.size(), "the skeleton has no such joint");
+}
+
+}  // namespace
 
 Poser::Poser(const Skeleton& skeleton, LocalPose& local, ModelPose& model)
     : skeleton_(skeleton), local_(local), model_(model) {
@@ -37,26 +46,44 @@ const Affine& Poser::parent_matrix(size_t joint) const {
   return parent == no_parent ? identity : model_.joints[static_cast<size_t>(parent)];
 }
 
-void Poser::turn(std::span<const size_t> joints, Quat turn) {
-  const Vec3 pivot = position(joints[0]);
-  detail::PoseLayout::set_rotation(
-      local_, joints[0],
-      turn_locally(parent_matrix(joints[0]), turn,
-                   detail::PoseLayout::rotation_of(local_, joints[0])));
-  bool one_branch = true;
+[[gnu::flatten]] void Poser::turn_in_place(size_t joint, Quat turn) {
+  const Quat before = detail::PoseLayout::rotation_of(local_, joint);
+  detail::PoseLayout::set_rotation(local_, joint, turn_locally(parent_matrix(joint), turn, before));
+}
+
+bool Poser::bring_along(std::span<const size_t> joints, Quat turn) {
+  bool any = false;
   for (size_t i = 1; i < joints.size(); ++i) {
-    const Vec3 arm = position(joints[i]) - pivot;
     const auto carries = [&](size_t above) { return skeleton_.carries(above, joints[i]); };
     // The joint before it in the list is nearly always its parent.
     if (std::any_of(joints.rend() - static_cast<ptrdiff_t>(i), joints.rend(), carries)) continue;
-    const Affine& parent = parent_matrix(joints[i]);
+    const Vec3 arm = position(joints[i]) - position(joints[0]);
+    turn_in_place(joints[i], turn);
     Transform local = local_.joint(joints[i]);
-    local.rotation = turn_locally(parent, turn, local.rotation);
-    local.translation += inverse(parent).vector(turn * arm - arm);
+    local.translation += inverse(parent_matrix(joints[i])).vector(turn * arm - arm);
     local_.set_joint(joints[i], local);
-    one_branch = false;
+    any = true;
   }
-  for (const size_t joint : one_branch ? joints.first(1) : joints) update_branch(joint);
+  return any;
+}
+
+void Poser::turn(std::span<const size_t> joints, Quat turn) {
+  check_joints(skeleton_, joints);
+  turn_in_place(joints[0], turn);
+  for (const size_t joint : bring_along(joints, turn) ? joints : joints.first(1))
+    update_branch(joint);
+}
+
+void Poser::turn_limb(const std::array<size_t, 3>& joints, Quat bend, Quat swing) {
+  check_joints(skeleton_, joints);
+  const auto [top, middle, end] = joints;
+  if (!skeleton_.carries(top, middle) || !skeleton_.carries(middle, end)) {
+    turn(std::array{middle, end}, bend);
+    return turn(joints, swing);
+  }
+  turn_in_place(middle, bend);
+  turn_in_place(top, swing);
+  update_branch(top);
 }
 
 void Poser::shift(size_t joint, Vec3 offset) {

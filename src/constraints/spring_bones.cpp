@@ -147,7 +147,8 @@ Quat swing_spring(const AvatarSprings& springs, const SpringJoint& spring, const
 
 }  // namespace
 
-void solve(Poser& poser, const SpringBones& bones, std::span<BoneTip> tips, float seconds) {
+[[gnu::flatten]] void solve(Poser& poser, const SpringBones& bones, std::span<BoneTip> tips,
+                            float seconds) {
   require(tips.size() + 1 == bones.joints.size(), "each bone needs a tip");
   const Affine to_model = inverse(bones.placement);
   const float omega = 2 * pi * (bones.frequency > 0 ? std::min(bones.frequency, 1e6F) : 0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "sinew/runtime/skeleton.hpp"
@@ -24,6 +25,9 @@ class Poser {
   /// Rotates the first joint about its own position, in model space. The other joints come with it,
   /// even on a rig with no hierarchy, where they are not under it.
   void turn(std::span<const size_t> joints, Quat turn);
+  /// Turns a limb's middle joint by `bend`, and then the whole limb by `swing`. It is quicker than
+  /// two calls of `turn`.
+  void turn_limb(const std::array<size_t, 3>& joints, Quat bend, Quat swing);
   /// Moves a joint by an offset in model space.
   void shift(size_t joint, Vec3 offset);
 
@@ -44,6 +48,10 @@ class Poser {
 
  private:
   const Affine& parent_matrix(size_t joint) const;
+  /// Changes only the local pose.
+  void turn_in_place(size_t joint, Quat turn);
+  /// Takes round those joints that the first does not carry. Returns whether there were any.
+  bool bring_along(std::span<const size_t> joints, Quat turn);
   void update();
   void update_branch(size_t joint);
 
