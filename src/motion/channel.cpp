@@ -15,6 +15,7 @@ using Weights = std::array<float, max_blend_points>;
 /// that direction. They suit any layout, and on a line they blend the two neighbours linearly.
 Weights band_weights(const std::vector<BlendSample>& samples, Vec2 place) {
   Weights weights{};
+  if (samples.size() == 1) return {1};
   float total = 0;
   for (size_t i = 0; i < samples.size(); ++i) {
     float weight = 1;
@@ -27,7 +28,7 @@ Weights band_weights(const std::vector<BlendSample>& samples, Vec2 place) {
     total += weights[i] = std::max(weight, 0.0F);
   }
   if (!(total > 0)) return {1};
-  for (float& weight : weights) weight /= total;
+  for (size_t i = 0; i < samples.size(); ++i) weights[i] /= total;
   return weights;
 }
 
@@ -94,8 +95,7 @@ double Channel::seconds_left(const Voice& voice) const {
   return (duration - played) / move.speed;
 }
 
-/// How long the present step of a voice that walks would take.
-double Channel::step_seconds(const Voice& voice) const {
+Channel::Stride Channel::stride_of(const Voice& voice) const {
   const MoveData& move = move_of(voice);
   const double phase = phase_of(voice);
   double sum = 0;
@@ -107,7 +107,7 @@ double Channel::step_seconds(const Voice& voice) const {
     sum += weight * move.samples[i].footfalls().step_at(phase);
     total += weight;
   }
-  return sum / total / move.speed;
+  return {phase, sum / (total * move.speed)};
 }
 
 void Channel::follow_values(Voice& voice, float half_life, float seconds) const {
@@ -316,7 +316,7 @@ double Channel::until_change() const {
 }
 
 /// Of the times from `from` up to `to`, so that each belongs to exactly one step.
-void Channel::fire(Voice& voice, double from, double to) {
+[[gnu::noinline]] void Channel::fire(Voice& voice, double from, double to) {
   const MoveData& move = move_of(voice);
   voice.quiet_until = never;
   const double duration = move.lead().duration;
@@ -339,11 +339,9 @@ void Channel::fire(Voice& voice, double from, double to) {
   }
 }
 
-/// `steps` is how far the phase of its walking clips goes, or negative to let each keep its own
-/// pace.
-RootMotion Channel::advance_clips(Voice& voice, double seconds, double steps) const {
+/// Its walking clips go to `phase`. With none, each keeps its own pace.
+RootMotion Channel::advance_clips(Voice& voice, double seconds, std::optional<double> phase) const {
   const MoveData& move = move_of(voice);
-  const double phase = steps < 0 ? 0 : phase_of(voice) + steps;
   Weights before{1};
   if (move.samples.size() > 1) {
     for (size_t i = 0; i < move.samples.size(); ++i) before[i] = voice.weights[i].value;
@@ -355,8 +353,8 @@ RootMotion Channel::advance_clips(Voice& voice, double seconds, double steps) co
     // The clips of an action end together.
     const bool stretched = !voice.loops && i != move.leader && move.lead().duration > 0;
     const double pace = stretched ? sample.duration / move.lead().duration : 1;
-    const double time = steps >= 0 && sample.walks()
-                            ? std::max(sample.footfalls().time_at(phase), voice.times[i])
+    const double time = phase && sample.walks()
+                            ? std::max(sample.footfalls().time_at(*phase), voice.times[i])
                             : voice.times[i] + seconds * move.speed * pace;
     const float weight = (before[i] + voice.weights[i].value) / 2;
     if (weight > 0)
@@ -366,14 +364,14 @@ RootMotion Channel::advance_clips(Voice& voice, double seconds, double steps) co
   return motion;
 }
 
-inline RootMotion Channel::advance(Voice& voice, double seconds, double steps) {
+inline RootMotion Channel::advance(Voice& voice, double seconds, std::optional<double> phase) {
   if (!voice.move) return {};
   const MoveData& move = move_of(voice);
   const double from = voice.times[move.leader];
-  const bool simple = move.samples.size() == 1 && steps < 0;
+  const bool simple = move.samples.size() == 1 && !phase;
   if (simple) voice.times[0] += seconds * move.speed;
   const RootMotion motion = simple ? move.lead().path().between(from, voice.times[0], voice.loops)
-                                   : advance_clips(voice, seconds, steps);
+                                   : advance_clips(voice, seconds, phase);
   const double to = voice.times[move.leader];
   if (voice.heard && to >= voice.quiet_until) fire(voice, from, to);
   return motion;
@@ -389,7 +387,7 @@ void Channel::age_requests(double seconds) {
   state_.waiting = kept;
 }
 
-RootMotion Channel::advance(double seconds) {
+[[gnu::flatten]] RootMotion Channel::advance(double seconds) {
   Voice& in = state_.in;
   Voice& out = state_.out;
   const bool mixing = blending() && state_.mixes;
@@ -398,25 +396,34 @@ RootMotion Channel::advance(double seconds) {
     const double pace = 1 / state_.blend_seconds;
     share = mean_smoothstep(state_.blend_elapsed * pace, (state_.blend_elapsed + seconds) * pace);
   }
-  const auto own_steps = [&](const Voice& voice) {
-    return walks(voice) && move_of(voice).samples.size() > 1 ? seconds / step_seconds(voice) : -1;
+  const auto own_phase = [&](const Voice& voice) -> std::optional<double> {
+    if (!walks(voice) || move_of(voice).samples.size() == 1) return std::nullopt;
+    const Stride stride = stride_of(voice);
+    return stride.phase + seconds / stride.step_seconds;
   };
-  const bool in_step = mixing && walks(in) && walks(out);
-  const double shared_steps =
-      in_step ? seconds / (share * step_seconds(in) + (1 - share) * step_seconds(out)) : -1;
+  std::optional<double> in_phase;
+  std::optional<double> out_phase;
+  if (mixing && walks(in) && walks(out)) {
+    const Stride coming = stride_of(in);
+    const Stride going = stride_of(out);
+    const double steps = seconds / (share * coming.step_seconds + (1 - share) * going.step_seconds);
+    in_phase = coming.phase + steps;
+    out_phase = going.phase + steps;
+  } else {
+    in_phase = own_phase(in);
+    if (blending()) out_phase = own_phase(out);
+  }
 
   RootMotion motion;
   if (blending()) {
-    add_scaled(motion, advance(out, seconds, in_step ? shared_steps : own_steps(out)),
-               static_cast<float>(1 - share));
+    add_scaled(motion, advance(out, seconds, out_phase), static_cast<float>(1 - share));
     state_.blend_elapsed += seconds;
     if (state_.blend_elapsed >= state_.blend_seconds - instant) {
       state_.blend_elapsed = state_.blend_seconds;
       finish(out);
     }
   }
-  add_scaled(motion, advance(in, seconds, in_step ? shared_steps : own_steps(in)),
-             static_cast<float>(share));
+  add_scaled(motion, advance(in, seconds, in_phase), static_cast<float>(share));
 
   state_.until_change -= seconds;
   age_requests(seconds);

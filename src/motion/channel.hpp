@@ -59,7 +59,12 @@ class Channel {
   bool walks(const Voice& voice) const;
   double phase_of(const Voice& voice) const;
   double seconds_left(const Voice& voice) const;
-  double step_seconds(const Voice& voice) const;
+  /// Where a voice that walks is in its stride, and how long its present step would take.
+  struct Stride {
+    double phase = 0;
+    double step_seconds = 0;
+  };
+  Stride stride_of(const Voice& voice) const;
 
   Voice make_voice(std::optional<MoveId> move, bool action, double time) const;
   void start(const Voice& voice, double seconds, Transition transition, bool let_finish);
@@ -68,8 +73,8 @@ class Channel {
   void finish(Voice& voice);
 
   void follow_values(Voice& voice, float half_life, float seconds) const;
-  RootMotion advance(Voice& voice, double seconds, double steps);
-  RootMotion advance_clips(Voice& voice, double seconds, double steps) const;
+  RootMotion advance(Voice& voice, double seconds, std::optional<double> phase);
+  RootMotion advance_clips(Voice& voice, double seconds, std::optional<double> phase) const;
   void age_requests(double seconds);
   void fire(Voice& voice, double from, double to);
 

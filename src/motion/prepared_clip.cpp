@@ -97,28 +97,6 @@ std::optional<Clip> unless_same(const Clip& clip, const Clip& other) {
 
 }  // namespace
 
-double Footfalls::phase_at(double time) const {
-  const double duration = times.back() - times.front();
-  const double lap = std::floor((time - times.front()) / duration);
-  const double within = time - lap * duration;
-  const auto next = std::upper_bound(times.begin() + 1, times.end() - 1, within);
-  return lap * static_cast<double>(times.size() - 1) +
-         static_cast<double>(next - times.begin() - 1) + (within - next[-1]) / (next[0] - next[-1]);
-}
-
-double Footfalls::time_at(double phase) const {
-  const auto steps = static_cast<double>(times.size() - 1);
-  const double lap = std::floor(phase / steps);
-  const double within = phase - lap * steps;
-  const size_t step = std::min(static_cast<size_t>(std::max(within, 0.0)), times.size() - 2);
-  return lap * (times.back() - times.front()) + times[step] +
-         (times[step + 1] - times[step]) * (within - static_cast<double>(step));
-}
-
-double Footfalls::step_at(double phase) const {
-  return time_at(std::floor(phase) + 1) - time_at(std::floor(phase));
-}
-
 uint64_t identity_of(const Skeleton& skeleton) {
   return digest_of(PoseLayout::channels(skeleton.rest_pose()), digest_of(skeleton.parents(), 0));
 }

@@ -1,25 +1,11 @@
 #pragma once
 
+#include "motion/footfalls.hpp"
 #include "motion/root_track.hpp"
 #include "sinew/motion/contacts.hpp"
 
 /// What an animator needs of a clip. It is worked out once, and shared by every repertoire.
 namespace sinew::detail {
-
-/// When the feet land in one lap of a clip.
-struct Footfalls {
-  /// Rising, from a landing of the left foot, with the feet in turn; the last is the first again, a
-  /// loop later. Empty unless the clip walks.
-  std::vector<double> times;
-  /// From the right foot to the left, at each.
-  std::vector<Vec3> stances;
-
-  /// A *phase* counts footfalls, and is even when the left foot lands. Times count on over loops.
-  double phase_at(double time) const;
-  double time_at(double phase) const;
-  /// The seconds from the footfall before that phase to the next.
-  double step_at(double phase) const;
-};
 
 /// What is found by playing a clip through. A cooked file keeps it.
 struct ClipAnalysis {
