@@ -4,6 +4,7 @@
 
 #include "motion/pose_recipe.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/prefetch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
 
@@ -68,6 +69,20 @@ Poser ActorPose::poser() {
 void ActorPose::swap_model(ModelPose& other) {
   std::swap(model_.overwrite(), other);
   model_.invalidate();
+}
+
+void ActorPose::prefetch_animator(const Animator& animator) {
+  const AnimatorState& state = animator.state_;
+  prefetch(state.channels.data(), state.channels.size());
+  prefetch(state.values.data(), state.values.size());
+  for (const PoseRecipe* recipe : {&state.shown, &state.earlier}) {
+    for (const LayerRecipe& layer : recipe->layers) prefetch(&layer.cover, 16);
+  }
+}
+
+void ActorPose::prefetch_next_pose() const {
+  const std::span channels = PoseLayout::channels(steps_[1 - present_].pose.stale());
+  prefetch(channels.data(), channels.size());
 }
 
 void ActorPose::transfer(Archive& archive) {

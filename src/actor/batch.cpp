@@ -4,6 +4,7 @@
 
 #include "actor/actor_data.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/prefetch.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
 #include "runtime/scratch.hpp"
@@ -21,16 +22,14 @@ class ActorRun {
 
   void step(float seconds, const GroundQuery& ground) {
     for (size_t a = 0; a < actors_.size(); ++a) {
-      Actor& actor = actors_[a];
-      if (entries_ == 0 || actor.description().data().order.empty()) {
-        actor.step(seconds, ground);
-        continue;
+      // An actor says where its own memory is, so it is fetched one turn before that.
+      if (a + 2 < actors_.size()) prefetch(&actors_[a + 2]);
+      if (a + 1 < actors_.size()) prefetch_state(actors_[a + 1].state_);
+      if (entries_ == 0 || actors_[a].state_.constraints.empty()) {
+        actors_[a].step(seconds, ground);
+      } else {
+        step_to_palette(a, seconds, ground);
       }
-      // Constraints work on the thread's model pose, which is in the cache already.
-      actor.state_.pose.swap_model(scratch_.model());
-      actor.step(seconds, ground);
-      actor.write_palette(palettes(a, 1));
-      actor.state_.pose.swap_model(scratch_.model());
     }
     for (size_t begin = 0, end = 0; entries_ > 0 && begin < actors_.size(); begin = end) {
       const ActorData& data = actors_[begin].description().data();
@@ -42,6 +41,26 @@ class ActorRun {
  private:
   std::span<Affine> palettes(size_t first, size_t count) const {
     return palettes_.subspan(first * entries_, count * entries_);
+  }
+
+  static void prefetch_state(const ActorState& state) {
+    ActorPose::prefetch_animator(state.animator);
+    prefetch(state.constraints.data(), state.constraints.size());
+  }
+
+  /// Constraints work on the thread's model pose, which is in the cache already. The rest is
+  /// fetched a part at a time, since the CPU can wait for only so much at once.
+  void step_to_palette(size_t a, float seconds, const GroundQuery& ground) {
+    Actor& actor = actors_[a];
+    actor.state_.pose.swap_model(scratch_.model());
+    actor.animate(seconds);
+    if (actor.description().data().apply_root_motion) actor.move();
+    prefetch(palettes(a, 1).data(), entries_);
+    actor.constrain(ground);
+    actor.finish();
+    if (a + 1 < actors_.size()) actors_[a + 1].state_.pose.prefetch_next_pose();
+    actor.write_palette(palettes(a, 1));
+    actor.state_.pose.swap_model(scratch_.model());
   }
 
   /// Those whose pose is a plain blend go through the batch kernel, with an actor in each lane. It
@@ -87,10 +106,13 @@ class ActorRun {
 
 void step(std::span<Actor> actors, float seconds, const ActorBatch& batch) {
   const size_t entries = actors.empty() ? 0 : batch.palettes.size() / actors.size();
-  for (size_t a = 0; !batch.palettes.empty() && a < actors.size(); ++a)
-    require(actors[a].description().character().model->skin.size() * actors.size() ==
-                batch.palettes.size(),
+  const detail::ActorData* checked = nullptr;
+  for (size_t a = 0; !batch.palettes.empty() && a < actors.size(); ++a) {
+    if (checked == &actors[a].description().data()) continue;
+    checked = &actors[a].description().data();
+    require(checked->character->model->skin.size() * actors.size() == batch.palettes.size(),
             "each actor needs a palette of its skin's length");
+  }
   for_each_run(batch.parallel_for, actors.size(), detail::ActorRun::max_length,
                [&](size_t begin, size_t end) {
                  detail::ActorRun(actors.subspan(begin, end - begin),

@@ -32,6 +32,11 @@ class ActorPose {
   /// Exchanges the memory of the model pose for other memory.
   void swap_model(ModelPose& other);
 
+  /// These ask the cache for what the next `advance` reads, and for the pose that it may then
+  /// write.
+  static void prefetch_animator(const Animator& animator);
+  void prefetch_next_pose() const;
+
   void transfer(Archive& archive);
 
  private:

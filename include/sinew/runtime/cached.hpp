@@ -43,6 +43,9 @@ class Cached {
     return value_;
   }
 
+  /// Returns the value as it is, which is only good for finding where its memory lies.
+  const T& stale() const { return value_; }
+
   /// Returns the value, for the caller to bring up to date.
   T& overwrite() {
     fresh_.store(true, std::memory_order_relaxed);
