@@ -229,18 +229,48 @@ class Fitter {
   ModelPose true_model_;
 };
 
+/// Returns each joint's share of the error that rounding may add up to at the end of a limb. Errors
+/// add in quadrature, and a joint's is passed on to all that it carries. The fewest bits are spent
+/// when a joint that carries n turning ones, itself included, takes one nth of what its parent
+/// leaves.
+std::vector<float> error_shares(const Skeleton& skeleton, std::span<const KeyPose> keys) {
+  const std::span<const int> parents = skeleton.parents();
+  std::vector<bool> turns(skeleton.size());
+  std::vector<float> carried(skeleton.size());
+  for (size_t j = skeleton.size(); j-- > 0;) {
+    const Quat first = keys[0].pose.joint(j).rotation;
+    turns[j] = std::any_of(keys.begin(), keys.end(), [&](const KeyPose& key) {
+      return std::abs(glm::dot(key.pose.joint(j).rotation, first)) < 1 - 1e-6F;
+    });
+    carried[j] += turns[j] ? 1 : 0;
+    if (parents[j] != no_parent) carried[parents[j]] += carried[j];
+  }
+  std::vector<float> left;
+  std::vector<float> shares;
+  for (size_t j = 0; j < skeleton.size(); ++j) {
+    const float above = parents[j] == no_parent ? 1 : left[parents[j]];
+    // Even the last joint that turns leaves a little for those that hardly do.
+    const float own = above / (carried[j] + 0.5F + (turns[j] ? 0.0F : 1.0F));
+    shares.push_back(std::sqrt(own));
+    left.push_back(turns[j] ? above - own : above);
+  }
+  return shares;
+}
+
 /// Each halving of the rounding costs every number a bit, so this searches for the coarsest that
 /// will do. Few frames of real motion can be left out, so the keys get little of the tolerance.
 FittedClip fit_compact(const Skeleton& skeleton, Fitter& fitter, float tolerance) {
   const std::vector<KeyPose> keys = fitter.choose_keys(0.25F * tolerance);
+  const std::vector<float> shares = error_shares(skeleton, keys);
   const auto attempt = [&](float share, float enough) {
     Rounding rounding = fitter.rounding(keys, share * tolerance);
     rounding.layout = ClipLayout::compact;
+    for (size_t j = 0; j < shares.size(); ++j) rounding.joints[j] *= Vec3{shares[j], 0.4F, 0.4F};
     const Clip clip(skeleton, keys, rounding);
     return FittedClip{clip, fitter.measure(clip, keys, enough)};
   };
-  float fine = 1.0F / 256;
-  float coarse = 1;
+  float fine = 1.0F / 64;
+  float coarse = 4;
   std::optional<FittedClip> best;
   for (int round = 0; round < 7; ++round) {
     const float share = std::sqrt(fine * coarse);

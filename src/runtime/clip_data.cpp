@@ -16,10 +16,11 @@ void pack_times(const ClipParts& parts, ClipData& clip) {
   const size_t keys = parts.times.size();
   clip.times.assign(keys + 1, std::numeric_limits<float>::infinity());
   std::copy(parts.times.begin(), parts.times.end(), clip.times.begin());
-  clip.slices.resize(keys);
-  if (clip.duration > 1e-20F) clip.slices_per_second = static_cast<float>(keys) / clip.duration;
+  const size_t slices = clip.layout == ClipLayout::compact ? (keys + 3) / 4 : keys;
+  clip.slices.resize(slices);
+  if (clip.duration > 1e-20F) clip.slices_per_second = static_cast<float>(slices) / clip.duration;
   uint32_t key = 0;
-  for (size_t slice = 0; slice < keys; ++slice) {
+  for (size_t slice = 0; slice < slices; ++slice) {
     while (key + 1 < keys && clip.slice_of(parts.times[key + 1]) < slice) ++key;
     clip.slices[slice] = key;
   }

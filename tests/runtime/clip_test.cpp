@@ -171,7 +171,7 @@ TEST(Clip, ACompactOneKeepsToItsRoundingWithOnlyTheBitsThatEachJointNeeds) {
   };
   const Clip clip = make(200);
   // A hinge needs one parameter, here within tan(0.9 / 4) either way: 1,876 grains, or 11 bits.
-  constexpr size_t timing = 8;
+  constexpr size_t timing = 5;
   EXPECT_EQ((clip.bytes() - make(100).bytes()) / 100, timing + 11);
   LocalPose pose;
   for (size_t k = 0; k < 200; ++k) {
