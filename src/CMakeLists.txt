@@ -13,10 +13,10 @@ sinew_library(math
   PUBLIC glm::glm)
 
 sinew_library(runtime
-  SOURCES archive.cpp avatar.cpp batch.cpp bit_fields.cpp character.cpp check_character.cpp clip.cpp
-          clip_data.cpp humanoid.cpp kernels/kernels.cpp make_character.cpp material.cpp measure.cpp
-          memory.cpp mix.cpp model.cpp order.cpp pose.cpp posing.cpp quantize.cpp reach.cpp scratch.cpp
-          simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp
+  SOURCES archive.cpp avatar.cpp batch.cpp bit_fields.cpp cached.cpp character.cpp check_character.cpp
+          clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp make_character.cpp material.cpp
+          measure.cpp memory.cpp mix.cpp model.cpp order.cpp pose.cpp posing.cpp quantize.cpp reach.cpp
+          scratch.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp
   USES math
   PRIVATE hwy::hwy)
 
@@ -45,7 +45,7 @@ sinew_library(physics
   USES math)
 
 sinew_library(actor
-  SOURCES actor.cpp actor_pose.cpp batch.cpp description.cpp resolve_constraints.cpp solvers.cpp
+  SOURCES actor.cpp actor_pose.cpp actor_run.cpp description.cpp resolve_constraints.cpp solvers.cpp
   USES constraints motion physics)
 
 sinew_library(frame

@@ -37,7 +37,8 @@ const LocalPose& ActorPose::pose_of(const Step& step) const {
 }
 
 const ModelPose& ActorPose::model() const {
-  return model_.get([&](ModelPose& model) { to_model(data_->skeleton, local(), model); });
+  const LocalPose& pose = local();
+  return model_.get([&](ModelPose& model) { to_model(data_->skeleton, pose, model); });
 }
 
 std::optional<std::span<const ClipSample>> ActorPose::unsampled_blend() const {
@@ -75,9 +76,8 @@ void ActorPose::prefetch_animator(const Animator& animator) {
   const AnimatorState& state = animator.state_;
   prefetch(state.channels.data(), state.channels.size());
   prefetch(state.values.data(), state.values.size());
-  for (const PoseRecipe* recipe : {&state.shown, &state.earlier}) {
-    for (const LayerRecipe& layer : recipe->layers) prefetch(&layer.cover, 16);
-  }
+  // This is the recipe that the step writes.
+  prefetch(state.earlier.layers.data(), state.earlier.layers.size());
 }
 
 void ActorPose::prefetch_next_pose() const {

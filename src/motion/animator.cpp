@@ -222,7 +222,11 @@ Animator::Animator(Repertoire repertoire)
   detail::Scratch::of_this_thread().reserve_poses(data.skeleton);
   state_.channels.resize(data.layers.size());
   state_.shown.layers.resize(data.layers.size());
-  state_.earlier.layers.resize(data.layers.size());
+  for (const detail::MoveData& move : data.moves) {
+    auto& samples = state_.shown.layers[move.layer].samples;
+    samples.resize(std::max(samples.size(), 2 * move.samples.size()));
+  }
+  state_.earlier = state_.shown;
   state_.fades.resize(data.layers.size(), CrossFade(data.skeleton));
   for (const NamedValue& value : data.values) state_.values.push_back(value.start);
   events_.resize(2 * data.event_names.size());

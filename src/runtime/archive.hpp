@@ -82,12 +82,12 @@ class Archive {
   }
 
   /// Walks the first `count` items of a list, and the count.
-  template <class T, size_t Capacity>
-  void first_of(std::array<T, Capacity>& items, uint32_t& count) {
+  template <class List>
+  void first_of(List& items, uint32_t& count) {
     part(count);
-    if (!demand(count <= Capacity)) count = 0;
+    if (!demand(count <= items.size())) count = 0;
     for (size_t i = 0; i < count; ++i) part(items[i]);
-    leave_room((Capacity - count) * 2 * sizeof(T));
+    leave_room((items.size() - count) * 2 * sizeof items[0]);
   }
 
   /// Says that so many more bytes may be saved another time, so that the snapshot has room then.

@@ -96,12 +96,13 @@ struct LayerRecipe {
   float fade = 1;
   uint32_t outgoing = 0;
   uint32_t count = 0;
-  std::array<ClipSample, 2 * max_blend_points> samples{};
+  /// It has room for two of the layer's largest move.
+  Vector<ClipSample> samples;
 
   void transfer(Archive& archive);
 };
 
-/// Says how to make an animator's pose of one moment. It is a tenth of the size of the pose.
+/// Says how to make an animator's pose of one moment. It is far smaller than the pose.
 struct PoseRecipe {
   Vector<LayerRecipe> layers;
   Inertia::Remainder inertia;

@@ -4,7 +4,12 @@
 #include <mutex>
 #include <utility>
 
+#include "sinew/export.hpp"
+
 namespace sinew::detail {
+
+/// Returns the mutex that guards an object. Many objects share each, so never hold two.
+SINEW_EXPORT std::mutex& mutex_for(const void* object);
 
 /// A value that is worked out when it is first read. Several threads may read or copy it at once.
 template <class T>
@@ -19,7 +24,7 @@ class Cached {
 
   Cached& operator=(const Cached& other) {
     if (this == &other) return *this;
-    const std::lock_guard lock(other.mutex_);
+    const std::lock_guard lock(mutex_for(&other));
     value_ = other.value_;
     fresh_ = other.fresh();
     return *this;
@@ -33,11 +38,12 @@ class Cached {
   bool fresh() const { return fresh_.load(std::memory_order_acquire); }
   void invalidate() { fresh_.store(false, std::memory_order_relaxed); }
 
-  /// Returns the value, after calling `fill` on it if it is not fresh.
+  /// Returns the value, after calling `fill` on it if it is not fresh. `fill` must not read or copy
+  /// another `Cached`.
   template <class Fill>
   const T& get(Fill fill) const {
     if (fresh()) return value_;
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(mutex_for(this));
     if (!fresh()) fill(value_);
     fresh_.store(true, std::memory_order_release);
     return value_;
@@ -55,7 +61,6 @@ class Cached {
  private:
   mutable std::atomic<bool> fresh_ = false;
   mutable T value_;
-  mutable std::mutex mutex_;
 };
 
 }  // namespace sinew::detail

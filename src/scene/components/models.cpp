@@ -1,5 +1,7 @@
 #include "scene/components/models.hpp"
 
+#include "actor/actor_run.hpp"
+#include "runtime/prefetch.hpp"
 #include "scene/baker.hpp"
 #include "scene/painter.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -108,7 +110,14 @@ void Models::read_actions(Reader& reader, const Field& table, Actions& out) cons
 /// Plays the model's clips, and moves its node by as much as they travel.
 void Models::place(Tick& tick, Index part, Placing& placing) const {
   const ModelData& data = parts[part];
-  ModelState& own = state(tick.world)[part];
+  Vector<ModelState>& all = state(tick.world);
+  // Models are mostly placed in their order.
+  if (part + size_t{2} < all.size()) {
+    prefetch(&all[part + 2]);
+    prefetch(&parts[part + 2]);
+    ActorRun::prefetch_state(all[part + 1].actor);
+  }
+  ModelState& own = all[part];
   Animator& animator = own.actor.animator();
   for (size_t v = 0; v < data.values.size(); ++v) animator.set_value(v, tick.real(data.values[v]));
   for (const auto& [expression, weight] : data.expressions)
@@ -132,6 +141,7 @@ void Models::place(Tick& tick, Index part, Placing& placing) const {
 
 void Models::after_nodes(Tick& tick) const {
   for (size_t m = 0; m < parts.size(); ++m) {
+    if (m + 4 < parts.size()) ActorRun::prefetch_placement(state(tick.world)[m + 4].actor);
     Actor& actor = state(tick.world)[m].actor;
     actor.place_matrix(tick.world.nodes[parts[m].node].world);
     actor.finish();
