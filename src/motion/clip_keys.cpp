@@ -31,6 +31,8 @@ std::vector<KeyPose> keys_of(const Skeleton& skeleton, const Clip& clip, float d
 Clip from_keys(const Skeleton& skeleton, const std::vector<KeyPose>& keys, const Clip& source) {
   Rounding rounding{.still = 1e-6F, .layout = source.layout()};
   if (source.layout() == ClipLayout::fast) return {skeleton, keys, rounding};
+  // Rounding a middle again may move it by half a unit.
+  rounding.still = 0.6F * BitFields::middle_unit;
   // Each joint is rounded twice as finely as it was. One that was still may move now, and takes the
   // finest step of any.
   const ClipParts parts = source.data().parts();

@@ -34,6 +34,7 @@ uint64_t identity_of_keys(const Clip& clip, uint64_t seed) {
   seed = digest_of(data.held, digest_of(data.times, digest_of(data.steps, seed)));
   std::apply([&](const auto&... tables) { ((seed = digest_of(tables.numbers, seed)), ...); },
              data.offsets);
+  seed = digest_of(data.fields.middles, seed);
   seed = digest_of(data.fields.rows, digest_of(data.fields.columns, seed));
   return digest_of(data.rotations, digest_of(data.middle, seed));
 }

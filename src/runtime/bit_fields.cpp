@@ -40,6 +40,8 @@ uint32_t width_of(const ClipParts& parts, Column column) {
 
 BitFields::BitFields(const ClipParts& parts)
     : run(static_cast<uint32_t>((parts.turning_count() + 3) / 4 * 4)) {
+  middles.resize(parts.middle.size());
+  std::transform(parts.middle.begin(), parts.middle.end(), middles.begin(), round_middle);
   std::vector<uint32_t> widths(size_t{3} * run + PoseLayout::widest_vector - 4);
   for_each_column(parts, run,
                   [&](Column column) { widths[column.index] = width_of(parts, column); });
@@ -70,6 +72,8 @@ BitFields::BitFields(const ClipParts& parts)
 }
 
 void BitFields::unpack(ClipParts& parts) const {
+  for (const int16_t middle : middles)
+    parts.middle.push_back(static_cast<float>(middle) * middle_unit);
   parts.step.resize(parts.middle.size());
   parts.rotations.resize(4 * parts.turning_count() * parts.times.size());
   for_each_column(parts, run, [&](Column column) {

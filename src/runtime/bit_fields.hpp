@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "runtime/clip_parts.hpp"
 
@@ -23,14 +25,23 @@ struct BitFields {
     return std::bit_cast<float>((std::bit_cast<uint32_t>(step) + ~step_mask) & step_mask);
   }
 
+  /// A component of a middle is a whole number of these.
+  static constexpr float middle_unit = 1.0F / 32768;
+  static int16_t round_middle(float component) {
+    return static_cast<int16_t>(
+        std::clamp(std::round(component / middle_unit), -32767.0F, 32767.0F));
+  }
+
   BitFields() = default;
   explicit BitFields(const ClipParts& parts);
-  /// Fills in the steps and the rotations of parts that have all else.
+  /// Fills in the middles, the steps and the rotations of parts that have all else.
   void unpack(ClipParts& parts) const;
 
   /// The columns of one parameter, which are made up to whole quads.
   uint32_t run = 0;
   uint32_t row_bytes = 0;
+  /// In four planes like a pose's.
+  Vector<int16_t> middles;
   /// Each of these has room past its end for the kernels' loads.
   Vector<uint32_t> columns;
   /// For every four columns, the byte of a row in which they start.

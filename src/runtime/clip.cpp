@@ -31,9 +31,10 @@ std::shared_ptr<const ClipData> packed(const Skeleton& skeleton, const ClipParts
 /// Whether a joint's rotations can be packed, and normalized at every key and between them.
 bool has_sound_rotations(const ClipParts& clip, size_t joint) {
   const Vec4 step = ClipParts::of_joint(clip.step, joint);
-  const bool unit = std::abs(glm::length(ClipParts::of_joint(clip.middle, joint)) - 1) < 1e-5F;
-  if (!clip.turns(joint)) return step == Vec4{0} && unit;
   const bool compact = clip.layout == ClipLayout::compact;
+  const bool unit = std::abs(glm::length(ClipParts::of_joint(clip.middle, joint)) - 1) <
+                    (compact ? 1e-4F : 1e-5F);
+  if (!clip.turns(joint)) return step == Vec4{0} && unit;
   Vec4 last{0};
   for (size_t key = 0; key < clip.times.size(); ++key) {
     const Vec4 value = clip.rotation(joint, key);

@@ -38,6 +38,10 @@ void for_each_step(const ClipData& clip, Visit visit) {
 }
 
 void pack_rotations(const ClipParts& parts, ClipData& clip) {
+  clip.middle = parts.middle;
+  // A still joint has 0 added to it only if it shares a vector with one that turns, and that would
+  // make the sign of a zero depend on the instruction set.
+  for (float& component : clip.middle) component += 0.0F;
   const size_t run = clip.turning_count;
   clip.steps.resize(4 * run + ClipData::decoded_at_once);
   clip.rotations.resize((clip.narrow ? 3 : 4) * run * clip.key_count() + ClipData::decoded_at_once);
@@ -153,12 +157,8 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
       layout(parts.layout),
       narrow(std::all_of(parts.rotations.begin(), parts.rotations.end(),
                          [](int stored) { return std::abs(stored) <= narrow_reach; })),
-      middle(parts.middle),
       turning_before(parts.turning_before.begin(), parts.turning_before.end()),
       held(parts.held.begin(), parts.held.end()) {
-  // A still joint has 0 added to it only if it shares a vector with one that turns, and that would
-  // make the sign of a zero depend on the instruction set.
-  for (float& component : middle) component += 0.0F;
   pack_times(parts, *this);
   if (layout == ClipLayout::compact) {
     fields = BitFields(parts);
@@ -191,7 +191,8 @@ size_t ClipData::bytes() const {
     return (sum(tables.columns, tables.numbers) + ...);
   };
   return sizeof *this + sum(times, slices, middle, turning_before, steps, rotations, held) +
-         sum(fields.columns, fields.quads, fields.rows) + std::apply(of_tables, offsets);
+         sum(fields.middles, fields.columns, fields.quads, fields.rows) +
+         std::apply(of_tables, offsets);
 }
 
 }  // namespace sinew::detail

@@ -54,13 +54,13 @@ struct ClipData {
   /// The clip is cut into equal slices of time; this is the last key before each.
   Vector<uint32_t> slices;
 
-  AlignedFloats middle;
   Vector<uint16_t> turning_before;
+  AlignedFloats middle;
   /// Laid out like the four words of one key: what 1 in each stands for.
   Vector<float> steps;
   /// For each key, the first word of every turning joint, then the second, and so on.
   Vector<int16_t> rotations;
-  /// In the compact layout, this takes the place of those two.
+  /// In the compact layout, this takes the place of those three.
   BitFields fields;
 
   /// Each moving channel is in the first of these that holds it exactly.

@@ -19,6 +19,8 @@ struct Range {
   }
   float middle() const { return (low + high) / 2; }
   float radius() const { return (high - low) / 2; }
+  /// How far it gets from 0.
+  float reach() const { return std::max(-low, high); }
 };
 
 Vec4 to_vector(Quat q) { return {q.x, q.y, q.z, q.w}; }
@@ -87,20 +89,25 @@ std::vector<Vec4> turns_from(Quat middle, std::span<const Vec4> track) {
 }
 
 RoundedTrack round_to_bits(std::span<const Vec4> track, const std::array<Range, 4>& ranges,
-                           float grain) {
+                           float grain, float still) {
   Quat middle = glm::normalize(to_quaternion(middle_of(ranges)));
   // With the middle at the centre of the turns, none of their bits is spent on an empty range.
   for (int pass = 0; pass < 2; ++pass)
     middle =
         glm::normalize(middle * from_rodrigues(middle_of(ranges_of(turns_from(middle, track)))));
+  for (float* component : {&middle.x, &middle.y, &middle.z, &middle.w})
+    *component = static_cast<float>(BitFields::round_middle(*component)) * BitFields::middle_unit;
   const std::vector<Vec4> turns = turns_from(middle, track);
   const std::array<Range, 4> spans = ranges_of(turns);
+  // A parameter is about half of a quaternion's component, and so may be off by half as much.
+  if (std::none_of(spans.begin(), spans.end(),
+                   [&](const Range& span) { return span.reach() > still / 2; }))
+    return {to_vector(middle)};
 
   RoundedTrack rounded{.middle = to_vector(middle),
                        .stored = std::vector<int32_t>(4 * track.size())};
   for (int c = 0; c < 3; ++c) {
-    // A parameter is about half of a quaternion's component, so it may be off by half of the grain.
-    const float radius = std::max(-spans[c].low, spans[c].high);
+    const float radius = spans[c].reach();
     if (radius <= std::max(grain / 2, 1e-9F)) continue;
     float reach = 1;
     for (int width = 1; width < BitFields::max_width && radius > reach * grain; ++width) reach *= 2;
@@ -116,12 +123,12 @@ RoundedTrack round_to_bits(std::span<const Vec4> track, const std::array<Range, 
 RoundedTrack round_track(std::span<const Vec4> track, const Rounding& rounding, float grain) {
   const std::array<Range, 4> ranges = ranges_of(track);
   const float still = std::max(rounding.still, grain);
+  if (rounding.layout == ClipLayout::compact) return round_to_bits(track, ranges, grain, still);
   if (std::none_of(ranges.begin(), ranges.end(),
                    [&](const Range& range) { return range.radius() > still; })) {
     const Vec4 middle = middle_of(ranges);
     return {glm::length(middle) > 0 ? middle / glm::length(middle) : middle};
   }
-  if (rounding.layout == ClipLayout::compact) return round_to_bits(track, ranges, grain);
   return round_to_words(track, ranges, grain, rounding.narrow ? ClipData::narrow_reach : 32767);
 }
 

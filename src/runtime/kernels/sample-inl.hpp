@@ -89,6 +89,7 @@ class Tile {
   HWY_INLINE Tile(const Moment& moment, size_t begin, size_t end)
       : before_(moment.clip->turning_before.data()),
         middle_(moment.clip->middle.data()),
+        compact_middle_(moment.clip->fields.middles.data()),
         slot_(Layout == ClipLayout::compact ? before_[begin] / 4 * 4 : before_[begin]),
         share_(moment.share) {
     const size_t count = before_[end] - slot_;
@@ -110,18 +111,29 @@ class Tile {
   /// Of the joints from `j` on.
   HWY_INLINE Rotations at(size_t j, size_t stride) const {
     const Wide d;
-    Four<Wide> q = load_planes(d, middle_ + j, stride);
+    Four<Wide> q = middles(j, stride);
     auto weight = hn::Set(d, share_);
     const bool still = before_[j + hn::Lanes(d)] == before_[j];
     if (!still) q = add_turns<F, Layout>(q, before_ + j, &turns_[before_[j] - slot_]);
-    // A still joint's is of unit length but for its last bits.
-    if (!still || F == Flavour::exact) weight = weight * inverse_sqrt<F>(d, dot<F>(q, q));
+    // In the fast layout, a still joint's is of unit length but for its last bits.
+    if (!still || F == Flavour::exact || Layout == ClipLayout::compact)
+      weight = weight * inverse_sqrt<F>(d, dot<F>(q, q));
     return {q, weight};
   }
 
  private:
+  HWY_INLINE Four<Wide> middles(size_t j, size_t stride) const {
+    if constexpr (Layout == ClipLayout::fast) return load_planes(Wide{}, middle_ + j, stride);
+    const auto plane = [&](size_t c) HWY_ATTR {
+      const auto words = hn::LoadU(hn::Rebind<int16_t, Wide>{}, compact_middle_ + c * stride + j);
+      return hn::ConvertTo(Wide{}, hn::PromoteTo(hn::RebindToSigned<Wide>{}, words));
+    };
+    return {plane(0), plane(1), plane(2), plane(3)};
+  }
+
   const uint16_t* before_;
   const float* middle_;
+  const int16_t* compact_middle_;
   size_t slot_;
   float share_;
   HWY_ALIGN std::array<float, 4 * turn_stride> turns_;
