@@ -85,6 +85,18 @@ float soften(float distance, float length, float softness) {
   return length - band * static_cast<float>(repeatable::exp(-into / band));
 }
 
+/// A limb that is nearly straight bends on the way that it does. One that is quite straight bends
+/// toward the pole, or else forward as a knee does. `line` is the way from its top to its end.
+[[gnu::noinline]] Vec3 hinge_of_straight_limb(const Poser& poser, size_t top, Vec3 upper, Vec3 line,
+                                              float length, const std::optional<Vec3>& pole) {
+  Vec3 out = across(across(upper, line), line);
+  if (!(glm::length(out) > 2e-6F * length)) {
+    const Vec3 hint = pole ? *pole : poser.turn_from_rest(top) * z_axis;
+    out = normalize_or(across(across(hint, line), line), any_across(line));
+  }
+  return glm::normalize(glm::cross(glm::normalize(out), line));
+}
+
 /// Holds a joint to its limit. `above` is how what it hangs from is turned from the rest pose.
 Quat limited(Quat own, Quat above, const JointLimit& limit) {
   const Quat bend = glm::conjugate(above) * own;
@@ -240,20 +252,19 @@ void turn_wrist(Poser& poser, const Hold& hold, float weight) {
   const std::optional<Vec3> pole =
       ik.pole && finite(*ik.pole) ? std::optional(*ik.pole - root) : std::nullopt;
 
-  // A straight limb bends toward the pole, or else forward as a knee does.
-  const auto when_straight = [&] {
-    const Vec3 hint = pole ? *pole : poser.turn_from_rest(ik.joints[0]) * z_axis;
-    return normalize_or(across(across(hint, line), line), any_across(line));
-  };
-  const Vec3 bent = across(across(upper, line), line);
-  const Vec3 out = glm::length(bent) > 2e-6F * (a + b) ? glm::normalize(bent) : when_straight();
+  // A clearly bent limb gives its hinge, and the turn that would straighten it, in a few steps.
+  const Vec3 normal = glm::cross(upper, lower);
+  const float area = glm::length(normal);
+  const bool bent = area > 0.02F * a * b;
+  const Vec3 hinge =
+      bent ? normal / area : hinge_of_straight_limb(poser, top, upper, line, a + b, pole);
   Quat bend = no_rotation;
   if (a > 1e-6F * b && b > 1e-6F * a) {
-    const Vec3 hinge = glm::normalize(glm::cross(out, line));
     const float reach =
         glm::mix(glm::length(upper + lower),
                  std::min(soften(glm::length(goal), a + b, ik.softness), a + b), weight);
-    bend = bend_to_span(hinge, a, b, reach) * turn_about(hinge, lower, upper);
+    bend = bend_to_span(hinge, a, b, reach) *
+           (bent ? turn_toward(lower, upper) : turn_about(hinge, lower, upper));
   }
 
   const Quat swing = part_of(turn_toward(line, goal), weight);
@@ -261,7 +272,7 @@ void turn_wrist(Poser& poser, const Hold& hold, float weight) {
   Quat turn = swing * turn_toward(upper + bend * lower, line);
   // A pole on the line says nothing, and one near it only a little.
   if (pole && glm::length(across(*pole, aim)) > 1e-4F * glm::length(*pole))
-    turn = part_of(turn_about(aim, swing * out, *pole), weight) * turn;
+    turn = part_of(turn_about(aim, swing * glm::cross(line, hinge), *pole), weight) * turn;
   poser.turn_limb(ik.joints, bend, turn);
 
   // Under uneven scale, a bone does not end up quite where its turn takes a vector.
