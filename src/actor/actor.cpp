@@ -82,7 +82,7 @@ detail::ConstraintState& Actor::constraint_state(size_t constraint) {
 }
 
 void Actor::set_target(size_t constraint, const WorldPoint& target) {
-  set_target_frame(constraint, WorldMatrix{.origin = target});
+  constraint_state(constraint).target.emplace().origin = target;
 }
 
 void Actor::set_target_frame(size_t constraint, const std::optional<WorldMatrix>& target) {

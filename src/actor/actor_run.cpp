@@ -99,12 +99,13 @@ void step(std::span<Actor> actors, float seconds, const ActorBatch& batch) {
     require(checked->character->model->skin.size() * actors.size() == batch.palettes.size(),
             "each actor needs a palette of its skin's length");
   }
-  for_each_run(batch.parallel_for, actors.size(), detail::ActorRun::max_length,
-               [&](size_t begin, size_t end) {
-                 detail::ActorRun(actors.subspan(begin, end - begin),
-                                  batch.palettes.subspan(begin * entries, (end - begin) * entries))
-                     .step(seconds, batch.ground);
-               });
+  // Long runs are a little quicker, and short ones are easier to share among threads.
+  const size_t length = detail::ActorRun::max_length / (batch.parallel_for ? 4 : 1);
+  for_each_run(batch.parallel_for, actors.size(), length, [&](size_t begin, size_t end) {
+    detail::ActorRun(actors.subspan(begin, end - begin),
+                     batch.palettes.subspan(begin * entries, (end - begin) * entries))
+        .step(seconds, batch.ground);
+  });
 }
 
 }  // namespace sinew

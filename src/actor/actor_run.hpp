@@ -8,7 +8,7 @@ namespace sinew::detail {
 /// Some actors that one thread steps, with their palettes.
 class ActorRun {
  public:
-  static constexpr size_t max_length = 64;
+  static constexpr size_t max_length = 256;
 
   ActorRun(std::span<Actor> actors, std::span<Affine> palettes)
       : actors_(actors), palettes_(palettes), entries_(palettes.size() / actors.size()) {}

@@ -25,8 +25,9 @@ enum class ClipLayout {
   /// characters
   /// play most of the time.
   fast,
-  /// As few bits as each joint needs, which takes less than half of the memory and about twice the
-  /// time. Use it for a large library.
+  /// As few bits as each joint needs, which takes less than half of the memory and half as long
+  /// again
+  /// to sample. Use it for a large library.
   compact,
 };
 
