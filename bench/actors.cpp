@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/actor/actor.hpp"
 #include "sinew/asset/compile.hpp"

@@ -1,6 +1,6 @@
 #include "clips.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/asset/compile.hpp"
 #include "sinew/formats/load.hpp"

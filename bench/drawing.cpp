@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include <GLES3/gl3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include "sinew/render/headless.hpp"

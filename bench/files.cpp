@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #ifdef SINEW_ASSIMP
 #include <assimp/Importer.hpp>
 #endif

@@ -6,7 +6,7 @@
 #include <random>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/asset/compile.hpp"
 #include "sinew/runtime/batch.hpp"

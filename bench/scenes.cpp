@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/formats/load.hpp"
 #include "sinew/scene/world.hpp"

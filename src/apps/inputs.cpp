@@ -1,6 +1,6 @@
 #include "apps/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/progress.hpp"
 #include "apps/threads.hpp"

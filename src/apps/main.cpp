@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "apps/commands.hpp"

@@ -1,6 +1,6 @@
 #include <deque>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"

@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/interrupt.hpp"
 #include "apps/progress.hpp"

@@ -5,6 +5,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asset/bind_face.hpp"
 #include "asset/binder.hpp"

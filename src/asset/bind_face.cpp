@@ -4,6 +4,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "runtime/limits.hpp"
 #include "runtime/text.hpp"

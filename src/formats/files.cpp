@@ -5,7 +5,7 @@
 #include <fstream>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/host_files.hpp"
 #include "formats/zip.hpp"

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asset/find_body.hpp"
 #include "cooked/cooked.hpp"

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asset/assemble.hpp"
 #include "asset/binder.hpp"

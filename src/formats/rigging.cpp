@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/result.hpp"
 #include "sinew/runtime/skeleton.hpp"

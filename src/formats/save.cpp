@@ -6,6 +6,7 @@
 #include <new>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/files.hpp"
 #include "formats/gltf/write.hpp"

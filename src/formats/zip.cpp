@@ -5,7 +5,7 @@
 #include <fstream>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #ifdef SINEW_ZIP
 #include <zip.h>

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/result.hpp"
 

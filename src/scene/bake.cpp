@@ -1,6 +1,6 @@
 #include "sinew/scene/bake.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/baker.hpp"
 

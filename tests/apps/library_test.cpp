@@ -1,6 +1,6 @@
 // Making a library of clips on the command line: recipes, folders and archives, and safe outputs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/program.hpp"
 #include "formats/images.hpp"

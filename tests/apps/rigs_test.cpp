@@ -1,6 +1,6 @@
 // Other people's rigs, on the command line.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/program.hpp"
 #include "formats/images.hpp"

@@ -1,6 +1,6 @@
 #include <bit>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <glm/gtc/matrix_transform.hpp>
 

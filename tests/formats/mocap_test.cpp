@@ -1,6 +1,6 @@
 // The mannequin's walk, saved as BVH in the ways that motion capture really is.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "formats/samples.hpp"

@@ -1,6 +1,6 @@
 // What a host can do with a world, and how it fares far from the origin.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "../../examples/angler.hpp"
 #include "../../examples/fighter.hpp"

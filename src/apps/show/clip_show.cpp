@@ -6,7 +6,7 @@
 #include <numeric>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/inputs.hpp"
 #include "motion/playlist.hpp"

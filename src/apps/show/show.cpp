@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/show/clip_show.hpp"
 #include "apps/show/scene_show.hpp"

@@ -1,6 +1,6 @@
 // The bar under the picture: the transport's buttons, and the ruler with events and foot contacts.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include "apps/viewer/desk.hpp"

@@ -1,6 +1,6 @@
 // The window's loop: input, the show, the picture and the panels.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include "apps/interrupt.hpp"

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/fbx/read.hpp"
 #include "formats/fbx/textures.hpp"

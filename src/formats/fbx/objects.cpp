@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sinew/result.hpp"
 

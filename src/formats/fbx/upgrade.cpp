@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/fbx/curve.hpp"
 #include "formats/fbx/read.hpp"

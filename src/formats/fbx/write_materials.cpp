@@ -1,6 +1,6 @@
 // Phong materials, with their textures inside the file.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/fbx/output.hpp"
 #include "formats/fbx/textures.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/gltf/output.hpp"
 #include "formats/gltf/placeholder.hpp"

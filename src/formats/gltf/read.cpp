@@ -7,6 +7,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asset/source_file.hpp"
 #include "formats/files.hpp"

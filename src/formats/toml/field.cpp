@@ -4,7 +4,7 @@
 #include <charconv>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include "runtime/suggest.hpp"

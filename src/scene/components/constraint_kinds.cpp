@@ -1,6 +1,6 @@
 #include "scene/components/constraint_kinds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "constraints/needs.hpp"
 #include "sinew/constraints/gaze.hpp"

@@ -1,6 +1,6 @@
 // `light`: a directional or a point light.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "scene/baker.hpp"
 #include "scene/component_of.hpp"
 #include "scene/painter.hpp"

@@ -1,6 +1,6 @@
 // `text`: words and numbers over the picture.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "scene/component_of.hpp"
 #include "scene/painter.hpp"
 

@@ -1,6 +1,6 @@
 #include "scene/components/volumes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "runtime/suggest.hpp"
 #include "scene/baker.hpp"
 #include "scene/components/contacts.hpp"

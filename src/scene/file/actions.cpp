@@ -1,6 +1,6 @@
 // The timeline, the keys and the rules, and the actions that all are made of.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/suggest.hpp"
 #include "scene/file/reader.hpp"

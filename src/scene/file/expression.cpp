@@ -1,6 +1,6 @@
 #include "scene/file/expression.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/polyfills.hpp"
 #include "runtime/suggest.hpp"

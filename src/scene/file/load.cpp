@@ -1,6 +1,6 @@
 // The top of a scene file: its settings, its values and its world.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/archive.hpp"
 #include "runtime/text.hpp"

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/suggest.hpp"
 #include "scene/file/expression.hpp"

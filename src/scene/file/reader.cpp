@@ -1,6 +1,6 @@
 #include "scene/file/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/suggest.hpp"
 #include "scene/components/models.hpp"

@@ -1,6 +1,6 @@
 #include "scene/file/resources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/files.hpp"
 #include "formats/images.hpp"
