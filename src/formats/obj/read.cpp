@@ -77,7 +77,13 @@ class Statements final : public tinyobj::MaterialReader {
       check_numbers(*found);
       std::map<std::string, int> indices;
       std::string ignored;
+      size_t next = library.size();
       tinyobj::LoadMtl(&indices, &library, &text, &ignored, &ignored);
+      // Later versions of tinyobjloader cut a material's name at its first space.
+      for (TextLines lines(*found); lines.next() && next < library.size();) {
+        if (lines.words()[0] == "newmtl" && lines.words().size() > 1)
+          library[next++].name = lines.rest(1);
+      }
       return true;
     }
     asset_.warnings.push_back(fmt::format("material library \"{}\" is missing", name));
