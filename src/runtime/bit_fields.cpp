@@ -59,7 +59,7 @@ BitFields::BitFields(const ClipParts& parts)
 
   rows.resize(row_bytes * parts.times.size() + 16);
   for_each_column(parts, run, [&](Column column) {
-    columns[column.index] |= std::bit_cast<uint32_t>(parts.step[column.step]) & step_mask;
+    columns[column.index] |= bit_cast<uint32_t>(parts.step[column.step]) & step_mask;
     const uint32_t start = starts[column.index];
     for (size_t key = 0; key < parts.times.size(); ++key) {
       const auto number =
@@ -78,7 +78,7 @@ void BitFields::unpack(ClipParts& parts) const {
   parts.rotations.resize(4 * parts.turning_count() * parts.times.size());
   for_each_column(parts, run, [&](Column column) {
     const uint32_t description = columns[column.index];
-    parts.step[column.step] = std::bit_cast<float>(description & step_mask);
+    parts.step[column.step] = bit_cast<float>(description & step_mask);
     if (parts.step[column.step] == 0) return;
     const size_t byte = quads[column.index / 4] + (description & 0xff);
     const uint32_t spare = description >> 11 & 31;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/clip_parts.hpp"
+#include "runtime/polyfills.hpp"
 
 namespace sinew::detail {
 
@@ -22,7 +23,7 @@ struct BitFields {
   /// - 16 that are the upper half of its step.
   static constexpr uint32_t step_mask = 0xffff0000;
   static float round_step_up(float step) {
-    return std::bit_cast<float>((std::bit_cast<uint32_t>(step) + ~step_mask) & step_mask);
+    return bit_cast<float>((bit_cast<uint32_t>(step) + ~step_mask) & step_mask);
   }
 
   /// A component of a middle is a whole number of these.
