@@ -111,8 +111,8 @@ TEST_F(ActorBatches, AllocateNothing) {
 }
 
 TEST_F(ActorBatches, AnActorOfSeventyJointsTakesAtMostEightKilobytesBesideItsPoses) {
-  std::vector<std::string> names;
-  for (int j = 0; j < 70; ++j) names.push_back(std::to_string(j));
+  std::vector<std::string> names(70);
+  for (size_t j = 0; j < names.size(); ++j) names[j] = std::to_string(j);
   Character snake{.skeleton = chain(names), .model = std::make_shared<Model>(), .size = 70};
   add_clip(snake, "rest", 1, [](float /*time*/, LocalPose& /*pose*/) {});
   const ActorDescription description =
