@@ -56,8 +56,7 @@ struct Source {
     const float size = compile({.skeleton = asset.skeleton}).value().size;
     for (int step = 0; step < 60; ++step) {
       const float tolerance = 3 * allowed * std::pow(0.93F, static_cast<float>(step)) / size;
-      const Clip clip =
-          compile(asset, {}, {.tolerance = tolerance, .layout = layout}).value().clips[0];
+      Clip clip = compile(asset, {}, {.tolerance = tolerance, .layout = layout}).value().clips[0];
       if (error_of_clip(clip) <= allowed) return clip;
     }
     throw Error(
