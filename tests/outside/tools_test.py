@@ -49,8 +49,9 @@ class Tools(InFolder):
 
     @runs("cmake --preset", "build/sinew-bench")
     def test_the_benchmark_gives_every_case_that_the_manual_has(self, configure, bench):
-        ozz = "".join(re.findall(r"^SINEW_OZZ_ROOT:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
-        shell(configure.replace("PATH", f"'{ozz}'"), SOURCE)
+        cache = (BUILD / "CMakeCache.txt").read_text()
+        ozz, acl = ("".join(re.findall(rf"^SINEW_{peer}_ROOT:\w+=(.*)", cache, re.M)) for peer in ("OZZ", "ACL"))
+        shell(configure.replace("=OZZ", f"='{ozz}'").replace("=ACL", f"='{acl}'"), SOURCE)
         cases = json.loads(shell(re.sub(r"\d+$", "1", bench), SOURCE))["cases"]
         named = re.findall(r"^\| `(\w+)` \|", (SOURCE / "docs/performance.md").read_text(), re.M)
         self.assertEqual(set(cases), set(named))
