@@ -353,8 +353,10 @@ void Animator::transfer(detail::Archive& archive) {
   for (const ChannelState& channel : state_.channels)
     archive.demand(detail::is_possible(data, channel));
   for (const detail::PoseRecipe* recipe : {&state_.shown, &state_.earlier}) {
-    for (const detail::LayerRecipe& layer : recipe->layers)
-      archive.demand(detail::are_possible(data, {layer.samples.data(), layer.count}));
+    for (const detail::LayerRecipe& layer : recipe->layers) {
+      archive.demand(layer.outgoing <= layer.count && layer.count <= layer.samples.size() &&
+                     detail::are_possible(data, {layer.samples.data(), layer.count}));
+    }
   }
   pose_.invalidate();
 }

@@ -40,12 +40,6 @@ void follow(const RepertoireData& data, const PoseRecipe& recipe, const Inertia&
 
 }  // namespace
 
-void LayerRecipe::transfer(Archive& archive) {
-  archive(cover, fade, outgoing);
-  archive.first_of(samples, count);
-  if (!archive.demand(outgoing <= count)) outgoing = 0;
-}
-
 void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelState& state,
                   LayerRecipe& recipe) {
   recipe.cover = layer == 0 ? 1 : state.weight.value;

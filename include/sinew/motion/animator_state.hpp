@@ -98,8 +98,6 @@ struct LayerRecipe {
   uint32_t count = 0;
   /// It has room for two of the layer's largest move.
   Vector<ClipSample> samples;
-
-  void transfer(Archive& archive);
 };
 
 /// Says how to make an animator's pose of one moment. It is far smaller than the pose.
