@@ -223,15 +223,7 @@ TEST_F(Actors, AFaultyDescriptionSaysWhichPartAndWhy) {
 TEST_F(Actors, ItsMemoryComesFromTheHostsAllocatorAndGoesBack) {
   const ActorDescription description = describe(whole());
   size_t held = 0;
-  set_allocator({[](size_t size, size_t alignment, void* user) {
-                   *static_cast<size_t*>(user) += size;
-                   return ::operator new (size, std::align_val_t{alignment});
-                 },
-                 [](void* block, size_t size, size_t alignment, void* user) {
-                   *static_cast<size_t*>(user) -= size;
-                   ::operator delete (block, std::align_val_t{alignment});
-                 },
-                 &held});
+  set_allocator(counting_allocator(held));
   std::optional<Actor> actor(description);
   set_allocator({});
   EXPECT_GT(held, hero().skeleton.size() * sizeof(Transform));

@@ -121,15 +121,7 @@ TEST_F(ActorBatches, AnActorOfSeventyJointsTakesAtMostEightKilobytesBesideItsPos
                                                      {"c", LookAtConstraint{{"8", "9"}}}}})
           .value();
   size_t held = 0;
-  set_allocator({[](size_t size, size_t alignment, void* user) {
-                   *static_cast<size_t*>(user) += size;
-                   return ::operator new (size, std::align_val_t{alignment});
-                 },
-                 [](void* block, size_t size, size_t alignment, void* user) {
-                   *static_cast<size_t*>(user) -= size;
-                   ::operator delete (block, std::align_val_t{alignment});
-                 },
-                 &held});
+  set_allocator(counting_allocator(held));
   const Actor actor(description);
   const size_t whole = sizeof actor + held;
   const std::array poses{actor.local_pose(), actor.previous_pose()};

@@ -19,6 +19,18 @@ void* allocate(size_t size, size_t alignment) {
 
 size_t sinew::test::allocation_count() { return count; }
 
+sinew::Allocator sinew::test::counting_allocator(size_t& held) {
+  return {[](size_t size, size_t alignment, void* user) {
+            *static_cast<size_t*>(user) += size;
+            return allocate(size, alignment);
+          },
+          [](void* block, size_t size, size_t /*alignment*/, void* user) {
+            *static_cast<size_t*>(user) -= size;
+            std::free(block);
+          },
+          &held};
+}
+
 // The array forms call these.
 void* operator new(size_t size) { return allocate(size, alignof(std::max_align_t)); }
 void* operator new(size_t size, std::align_val_t alignment) {
