@@ -41,7 +41,7 @@ sinew_library(constraints
   USES runtime)
 
 sinew_library(physics
-  SOURCES body.cpp box_tree.cpp spring.cpp sweep.cpp
+  SOURCES body.cpp box_tree.cpp casts.cpp colliders.cpp spring.cpp sweep.cpp
   USES math)
 
 sinew_library(actor
@@ -86,9 +86,9 @@ sinew_library(asset
   PRIVATE fmt::fmt)
 
 sinew_library(mannequin
-  SOURCES body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp posture.cpp remesh.cpp
-          rig.cpp
-  USES asset)
+  SOURCES body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp
+          posture.cpp remesh.cpp rig.cpp
+  USES actor asset)
 
 sinew_library(formats
   SOURCES files.cpp host_files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp
@@ -128,10 +128,11 @@ file(GLOB components RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scene CONFIGURE_DEPEND
 # It must not see how a component is made, which only that component's module can do.
 set_source_files_properties(scene/components/table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sinew_library(scene
-  SOURCES bake.cpp built_in.cpp formulas.cpp input.cpp scene.cpp snapshot.cpp stage.cpp tick.cpp
-          world.cpp world_view.cpp
-          file/actions.cpp file/expression.cpp file/load.cpp file/materials.cpp file/model_setup.cpp
-          file/nodes.cpp file/numbers.cpp file/outline.cpp file/reader.cpp file/resources.cpp
+  SOURCES bake.cpp built_in.cpp formulas.cpp input.cpp scene.cpp snapshot.cpp stage.cpp
+          tick.cpp world.cpp world_view.cpp
+          file/actions.cpp file/expression.cpp file/load.cpp
+          file/materials.cpp file/model_setup.cpp file/nodes.cpp file/numbers.cpp file/outline.cpp
+          file/reader.cpp file/resources.cpp
           ${components}
   USES actor formats frame
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -18,8 +19,8 @@ struct WorldBox {
   }
 };
 
-/// A broad phase: a bounding-volume hierarchy over boxes that each have an index. It is meant to be
-/// built again at every step, and allocates only when it is made or copied.
+/// A broad phase: a bounding-volume hierarchy over boxes that each have an index. It is quick
+/// enough to build again at every step, and allocates only when it is made or copied.
 class BoxTree {
  public:
   static constexpr uint32_t any_index = UINT32_MAX;
@@ -42,7 +43,45 @@ class BoxTree {
     if (count_ > 0) search(0, box, limit, visit);
   }
 
+  /// Calls `visit` with the index of each box that `box` meets as it moves by `offset`. It returns
+  /// a fraction of the offset, and from then on only boxes that are met by then are visited.
+  template <class Visit>
+  void cast(const WorldBox& box, const WorldPoint& offset, Visit visit) const {
+    const Path path(box, offset);
+    double limit = 1;
+    if (count_ > 0 && path.entry(nodes_[0].box) <= limit) cast(0, path, limit, visit);
+  }
+
  private:
+  /// A box that moves.
+  struct Path {
+    WorldBox start;
+    /// All that it passes through.
+    WorldBox whole;
+    /// The reciprocal of its offset, or 0 along an axis on which it stays.
+    WorldPoint pace{0};
+
+    Path(const WorldBox& box, const WorldPoint& offset)
+        : start(box), whole{box.min + glm::min(offset, 0.0), box.max + glm::max(offset, 0.0)} {
+      for (int axis = 0; axis < 3; ++axis) pace[axis] = offset[axis] != 0 ? 1 / offset[axis] : 0;
+    }
+
+    /// Returns the fraction of its offset at which it meets a box, or 2 if it does not.
+    double entry(const WorldBox& box) const {
+      if (!box.overlaps(whole)) return 2;
+      double enter = 0;
+      double leave = 1;
+      for (int axis = 0; axis < 3; ++axis) {
+        if (pace[axis] == 0) continue;
+        const double low = (box.min[axis] - start.max[axis]) * pace[axis];
+        const double high = (box.max[axis] - start.min[axis]) * pace[axis];
+        enter = std::max(enter, std::min(low, high));
+        leave = std::min(leave, std::max(low, high));
+      }
+      return enter <= leave ? enter : 2;
+    }
+  };
+
   struct Item {
     WorldBox box;
     uint32_t index = 0;
@@ -73,6 +112,22 @@ class BoxTree {
     const bool next_is_lower = nodes_[at + 1].min_index == node.min_index;
     search(next_is_lower ? at + 1 : node.other_child, box, limit, visit);
     search(next_is_lower ? node.other_child : at + 1, box, limit, visit);
+  }
+
+  template <class Visit>
+  void cast(uint32_t at, const Path& path, double& limit, Visit& visit) const {
+    const Node& node = nodes_[at];
+    if (node.other_child == 0) {
+      for (uint32_t i = node.first; i < node.end; ++i) {
+        if (path.entry(items_[i].box) <= limit) limit = visit(items_[i].index);
+      }
+      return;
+    }
+    std::pair near{path.entry(nodes_[at + 1].box), at + 1};
+    std::pair far{path.entry(nodes_[node.other_child].box), node.other_child};
+    if (far.first < near.first) std::swap(near, far);
+    if (near.first <= limit) cast(near.second, path, limit, visit);
+    if (far.first <= limit) cast(far.second, path, limit, visit);
   }
 
   std::vector<Item> items_;

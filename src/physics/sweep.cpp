@@ -3,36 +3,17 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <glm/ext/vector_double3.hpp>
+#include "physics/segments.hpp"
 
 namespace sinew {
 namespace {
 
-// Doubles keep the direction between two long, nearly touching lines.
-using Point = glm::dvec3;
-
-struct Segment {
-  Point a, b;
-};
+using detail::Segment;
+using Point = WorldPoint;
 
 Segment at(const Sweep& sweep, double fraction) {
   return {glm::mix(Point{sweep.from.a}, Point{sweep.to.a}, fraction),
           glm::mix(Point{sweep.from.b}, Point{sweep.to.b}, fraction)};
-}
-
-double share(double numerator, double denominator) {
-  return denominator > 1e-30 ? std::clamp(numerator / denominator, 0.0, 1.0) : 0;
-}
-
-/// From the point of `p` that is nearest to `q`, to the point of `q` that is nearest to that.
-Segment bridge(const Segment& p, const Segment& q) {
-  const Point u = p.b - p.a;
-  const Point v = q.b - q.a;
-  const Point normal = glm::cross(u, v);
-  const double on_line =
-      share(glm::dot(glm::cross(q.a - p.a, v), normal), glm::dot(normal, normal));
-  const Point on_q = q.a + v * share(glm::dot(p.a + u * on_line - q.a, v), glm::dot(v, v));
-  return {p.a + u * share(glm::dot(on_q - p.a, u), glm::dot(u, u)), on_q};
 }
 
 /// The fastest that any point of it goes along `way`, in lengths a step.
@@ -67,7 +48,8 @@ std::optional<Contact> first_contact(const Sweep& mover, const Sweep& target) {
     const double reach = mover.from.radius + (mover.to.radius - mover.from.radius) * fraction;
     const double both = double{mover.from.radius} + target.from.radius + growth * fraction;
     if (distance - both <= touching)
-      return Contact{static_cast<float>(fraction), glm::mix(near, far, share(reach, both))};
+      return Contact{static_cast<float>(fraction),
+                     glm::mix(near, far, detail::clamped_ratio(reach, both))};
     const Point way = (far - near) / distance;
     const double closing = speed_along(mover, way) + speed_along(target, -way) + growth;
     if (!(closing > 0)) break;

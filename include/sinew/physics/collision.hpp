@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "sinew/math/world_space.hpp"
+
+/// The two questions that Sinew asks of the world that a character moves in.
+namespace SINEW_EXPORT sinew {
+
+/// The volume within `radius` of the line from `a` to `b`, in the world. With both at one point it
+/// is a sphere.
+struct WorldCapsule {
+  WorldPoint a{0};
+  WorldPoint b{0};
+  float radius = 0;
+};
+
+/// Where a ray or a moving capsule first meets something solid.
+struct WorldHit {
+  /// How much of its offset it had moved by then, from 0 to 1.
+  float fraction = 0;
+  /// The point of the solid that it met.
+  WorldPoint point{0};
+  /// The unit normal there, which points out of the solid.
+  Vec3 normal = y_axis;
+};
+
+/// Whatever is solid, apart from the character itself. Derive from it to use your physics engine,
+/// or use `Colliders`. Characters that step on several threads call it from all of them.
+class CollisionWorld {
+ public:
+  virtual ~CollisionWorld() = default;
+
+  /// Returns the first hit on the line from `from` to `from + offset`.
+  virtual std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const = 0;
+  /// Returns the first hit of a capsule that moves by `offset`. A solid that the capsule touches at
+  /// the start counts only if the capsule moves toward it.
+  virtual std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const = 0;
+};
+
+}  // namespace sinew
