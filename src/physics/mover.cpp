@@ -1,0 +1,163 @@
+#include "sinew/physics/mover.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sinew/math/repeatable.hpp"
+
+namespace sinew {
+namespace {
+
+/// Takes away the part of `v` that goes into a surface.
+Vec3 clipped(Vec3 v, Vec3 normal) { return v - normal * std::min(glm::dot(v, normal), 0.0F); }
+
+/// One move, which is short enough to pass over nothing that matters.
+class Mover {
+ public:
+  Mover(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world)
+      : capsule_(capsule),
+        settings_(settings),
+        world_(world),
+        min_normal_y_(static_cast<float>(repeatable::cos(settings.max_slope))) {}
+
+  void run(float seconds) {
+    capsule_.grounded = capsule_.grounded && capsule_.velocity.y <= 0;
+    const WorldPoint start = capsule_.position;
+    const std::optional<WorldHit> ground = walk(seconds);
+    if (!capsule_.grounded || !ground || !bears(*ground)) return fall(seconds);
+    capsule_.velocity.y = 0;
+    // There may be no room for it on the step.
+    if (!go_to_height(ground->point.y) && ground->point.y > start.y) {
+      capsule_.position = start;
+      capsule_.velocity = Vec3{0};
+    }
+  }
+
+ private:
+  bool is_walkable(const WorldHit& hit) const { return hit.normal.y >= min_normal_y_; }
+
+  /// Looks from the height of a step down to `depth` under the feet.
+  std::optional<WorldHit> ground_at(Vec3 offset, float depth) const {
+    return world_.ray(capsule_.position + WorldPoint{offset + y_axis * settings_.step_height},
+                      -y_axis * (settings_.step_height + depth));
+  }
+
+  /// A steep face that is only a bevel or a stone has walkable ground close by on both sides.
+  bool bears(const WorldHit& ground) const {
+    if (is_walkable(ground)) return true;
+    const Vec3 downhill = normalize_or(horizontal(ground.normal), x_axis) * (settings_.radius / 2);
+    const auto walkable_at = [&](Vec3 offset) {
+      const std::optional<WorldHit> hit = ground_at(offset, settings_.step_height);
+      return hit && is_walkable(*hit);
+    };
+    return walkable_at(-downhill) && walkable_at(downhill);
+  }
+
+  /// Where its middle is over a crack or just past an edge, it stands on the rim.
+  std::optional<WorldHit> find_ground() const {
+    if (!capsule_.grounded) return ground_at(Vec3{0}, 0);
+    if (const auto under = ground_at(Vec3{0}, settings_.step_height)) return under;
+    const float radius = settings_.radius / 2;
+    const WorldPoint centre = capsule_.position + WorldPoint{0, 1.5F * radius, 0};
+    const auto rim = world_.sweep({centre, centre, radius}, -y_axis * radius);
+    return rim && is_walkable(*rim) ? rim : std::nullopt;
+  }
+
+  /// Moves horizontally, and returns the ground there. Steep ground that rises acts as a wall.
+  std::optional<WorldHit> walk(float seconds) {
+    const WorldPoint start = capsule_.position;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      slide(horizontal(capsule_.velocity) * seconds, true);
+      const std::optional<WorldHit> ground = find_ground();
+      if (!ground || ground->point.y <= start.y || bears(*ground)) return ground;
+      const Vec3 outward = normalize_or(horizontal(ground->normal), x_axis);
+      if (glm::dot(capsule_.velocity, outward) >= 0) return ground;
+      capsule_.position = start;
+      capsule_.velocity = clipped(capsule_.velocity, outward);
+    }
+    capsule_.velocity *= y_axis;
+    return find_ground();
+  }
+
+  /// With `upright`, each surface acts as a vertical wall would.
+  void slide(Vec3 offset, bool upright) {
+    const float skin = 0.004F * settings_.radius;
+    const Vec3 wanted = offset;
+    std::optional<Vec3> last;
+    for (int bump = 0; bump < 4 && glm::dot(offset, wanted) > 0; ++bump) {
+      const auto hit = world_.sweep(shape_of(settings_, capsule_.position), offset);
+      capsule_.position += WorldPoint{offset * (hit ? hit->fraction : 1)};
+      if (!hit) return;
+      const Vec3 normal =
+          upright ? normalize_or(horizontal(hit->normal), -glm::normalize(offset)) : hit->normal;
+      capsule_.position += WorldPoint{normal * skin};
+      offset = clipped(offset * (1 - hit->fraction), normal);
+      capsule_.velocity = clipped(capsule_.velocity, normal);
+      // Between two surfaces, it can only follow their crease.
+      if (last && glm::dot(offset, *last) < 0) {
+        const Vec3 crease = normalize_or(glm::cross(normal, *last), Vec3{0});
+        offset = crease * glm::dot(offset, crease);
+        capsule_.velocity = crease * glm::dot(capsule_.velocity, crease);
+      }
+      last = normal;
+    }
+  }
+
+  /// Returns whether it got there.
+  bool go_to_height(double height) {
+    const auto rise = static_cast<float>(height - capsule_.position.y);
+    const auto hit = std::abs(rise) > 1e-4F * settings_.radius
+                         ? world_.sweep(shape_of(settings_, capsule_.position), y_axis * rise)
+                         : std::nullopt;
+    capsule_.position.y = hit ? capsule_.position.y + 0.99 * hit->fraction * rise : height;
+    return !hit;
+  }
+
+  void fall(float seconds) {
+    const double start = capsule_.position.y;
+    const float rise = (capsule_.velocity.y - settings_.gravity * seconds / 2) * seconds;
+    capsule_.velocity.y -= settings_.gravity * seconds;
+    const bool falling = capsule_.velocity.y <= 0;
+    slide(y_axis * rise, false);
+    const std::optional<WorldHit> ground = ground_at(Vec3{0}, 0);
+    const bool borne = ground && bears(*ground);
+    if (borne) {
+      go_to_height(ground->point.y);
+    } else if (ground) {
+      const auto depth = static_cast<float>(ground->point.y - capsule_.position.y);
+      slide(ground->normal * (depth * ground->normal.y), false);
+      capsule_.velocity = clipped(capsule_.velocity, ground->normal);
+    }
+    // One that is wedged between steep faces stands too, or it could never jump out.
+    const bool wedged = rise < 0 && std::abs(capsule_.position.y - start) < -0.02F * rise;
+    capsule_.grounded = falling && (borne || wedged);
+    if (capsule_.grounded) capsule_.velocity.y = 0;
+  }
+
+  CapsuleState& capsule_;
+  const CapsuleSettings& settings_;
+  const CollisionWorld& world_;
+  float min_normal_y_;
+};
+
+}  // namespace
+
+WorldCapsule shape_of(const CapsuleSettings& settings, const WorldPoint& position) {
+  const float low = settings.step_height + settings.radius;
+  return {position + WorldPoint{0, low, 0},
+          position + WorldPoint{0, std::max(low, settings.height - settings.radius), 0},
+          settings.radius};
+}
+
+void move(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world,
+          float seconds) {
+  if (!std::isfinite(glm::length(capsule.velocity))) capsule.velocity = Vec3{0};
+  if (!(seconds > 0)) return;
+  const float reach = (glm::length(capsule.velocity) + settings.gravity * seconds) * seconds;
+  const float max_reach = 0.9F * std::min(settings.radius, settings.step_height);
+  const int parts = reach < 63 * max_reach ? 1 + static_cast<int>(reach / max_reach) : 64;
+  Mover mover(capsule, settings, world);
+  for (int part = 0; part < parts; ++part) mover.run(seconds / static_cast<float>(parts));
+}
+
+}  // namespace sinew
