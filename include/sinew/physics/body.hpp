@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sinew/math/world_space.hpp"
+#include "sinew/physics/collision.hpp"
 
 namespace SINEW_EXPORT sinew {
 
@@ -30,12 +30,15 @@ struct Surroundings {
   /// Coulomb's coefficient of friction. Touching the ground slows the body's slide by this times
   /// the push of the ground, and slows its spin as it would a ball's.
   float friction = 0.5F;
+  /// If this is not null, the body bounces off these solids too, as a sphere of `radius`.
+  const CollisionWorld* solids = nullptr;
+  float radius = 0;
 };
 
 /// Advances a body by one step of semi-implicit Euler: the velocity changes first, and moves the
 /// position. A body that ends below the ground is put back on it and bounces. A rebound too slow to
-/// last one step is dropped, so a body comes to rest exactly. Returns true if it struck the ground,
-/// and false if it is in the air or lying still.
+/// last one step is dropped, so a body comes to rest exactly. Returns true if it struck the ground
+/// or a solid, and false if it is in the air or lying still.
 bool step(Body& body, const Surroundings& surroundings, float seconds);
 
 }  // namespace sinew
