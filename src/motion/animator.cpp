@@ -151,6 +151,10 @@ class Animator::Step {
     RootMotion motion = channel(0).advance(seconds);
     for (size_t l = 1; l < data_.layers.size(); ++l) channel(l).advance(seconds);
     const auto time = static_cast<float>(seconds);
+    for (size_t d = 0; d < state_.direct.size(); ++d) {
+      DirectPlay& play = state_.direct[d];
+      if (play.weight > 0) play.time = data_.direct[d].within(play.time + play.rate * time);
+    }
     if (state_.root_elapsed < state_.root_seconds) {
       const double gone =
           detail::mean_smoothstep(state_.root_elapsed / state_.root_seconds,
@@ -177,7 +181,7 @@ class Animator::Step {
 
   void write_recipes(detail::PoseRecipe& recipe) const {
     for (size_t l = 0; l < data_.layers.size(); ++l)
-      detail::write_recipe(data_, l, state_.channels[l], recipe.layers[l]);
+      detail::write_recipe(data_, l, state_.channels[l], state_.direct, 0, recipe.layers[l]);
     recipe.inertia = state_.inertia.remainder();
   }
 
@@ -203,7 +207,7 @@ class Animator::Step {
       ahead.in.heard = ahead.out.heard = false;
       const RootMotion motion = channel(l, ahead).advance(look_ahead);
       if (l == 0) velocity = to_vec4(motion) / look_ahead;
-      detail::write_recipe(data_, l, ahead, recipe.layers[l]);
+      detail::write_recipe(data_, l, ahead, state_.direct, look_ahead, recipe.layers[l]);
     }
     return velocity;
   }
@@ -221,7 +225,9 @@ Animator::Animator(Repertoire repertoire)
   const detail::RepertoireData& data = repertoire_.data();
   detail::Scratch::of_this_thread().reserve_poses(data.skeleton);
   state_.channels.resize(data.layers.size());
+  state_.direct.resize(data.direct.size());
   state_.shown.layers.resize(data.layers.size());
+  state_.shown.layers[0].samples.resize(2 * data.direct.size());
   for (const detail::MoveData& move : data.moves) {
     auto& samples = state_.shown.layers[move.layer].samples;
     samples.resize(std::max(samples.size(), 2 * move.samples.size()));
@@ -267,6 +273,12 @@ void Animator::cancel(size_t layer, float seconds, Transition transition) {
 void Animator::set_value(size_t value, float number) {
   require(value < state_.values.size(), "the repertoire has no such value");
   state_.values[value] = std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0;
+}
+
+void Animator::set_direct(size_t clip, const DirectPlay& play) {
+  require(clip < state_.direct.size(), "the direct blend has no such clip");
+  require(std::isfinite(play.time + play.rate + play.weight), "a direct clip needs finite numbers");
+  state_.direct[clip] = play;
 }
 
 void Animator::play_on(float seconds) {

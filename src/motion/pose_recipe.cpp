@@ -41,7 +41,7 @@ void follow(const RepertoireData& data, const PoseRecipe& recipe, const Inertia&
 }  // namespace
 
 void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelState& state,
-                  LayerRecipe& recipe) {
+                  std::span<const DirectPlay> direct, float ahead, LayerRecipe& recipe) {
   recipe.cover = layer == 0 ? 1 : state.weight.value;
   recipe.fade = 1;
   recipe.outgoing = recipe.count = 0;
@@ -50,6 +50,13 @@ void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelS
     ClipSample* const first = recipe.samples.data();
     recipe.count =
         static_cast<uint32_t>(add_samples(repertoire, voice, weight, first + recipe.count) - first);
+    for (size_t d = 0; layer == 0 && !voice.move && d < direct.size(); ++d) {
+      const auto& [time, rate, share] = direct[d];
+      const RepertoireData::Direct& clip = repertoire.direct[d];
+      if (share > 0)
+        first[recipe.count++] = {clip.sample.looped, clip.within(time + rate * ahead),
+                                 share * weight};
+    }
   };
   const float weight = state.mixes ? incoming_weight(state) : 1;
   // On the layers above the first, a silent voice lets what is under them show.

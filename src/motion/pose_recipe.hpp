@@ -6,8 +6,9 @@
 /// From the state of an animator's layers to recipes, and from those to poses.
 namespace sinew::detail {
 
+/// Where layer 0 is silent it shows the direct blend, as that will be `ahead` seconds from now.
 void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelState& state,
-                  LayerRecipe& recipe);
+                  std::span<const DirectPlay> direct, float ahead, LayerRecipe& recipe);
 
 /// Makes the pose that the last step ended in. Its cross-fades note which way round they went, so
 /// each step that has one needs this call.

@@ -49,6 +49,11 @@ class Builder {
     }
     for (const Move& move : moves) add_move(move);
 
+    for (const auto& [clip, loop] : options_.direct) {
+      data_.direct.push_back({make_sample(character_.clip_id(clip).value(), {}), loop});
+      if (!loop) data_.direct.back().sample.looped = data_.direct.back().sample.once;
+    }
+
     set_base(0, options_.base);
     for (size_t l = 0; l < options_.layers.size(); ++l) set_base(l + 1, options_.layers[l].base);
     for (const StateChange& change : options_.changes) add_change(change);
@@ -221,6 +226,8 @@ uint64_t repertoire_identity(const RepertoireData& data) {
         move.by, move.layer, move.loop, move.transition, move.priority, move.cancel, move.hold);
     for (const BlendSample& sample : move.samples) add(sample.at, sample.prepared->identity);
   }
+  for (const RepertoireData::Direct& direct : data.direct)
+    add(direct.loops, direct.sample.prepared->identity);
   for (const LayerData& layer : data.layers) {
     sum = digest_of(layer.mask.joints(), sum);
     add(layer.mask.morphs(), layer.additive, layer.base, layer.weight, layer.half_life,
@@ -271,6 +278,9 @@ const std::string& Repertoire::layer_name(size_t layer) const {
 size_t Repertoire::clip_count(MoveId move) const { return data_->moves.at(move).samples.size(); }
 const std::string& Repertoire::clip_name(MoveId move, size_t clip) const {
   return data_->moves.at(move).samples.at(clip).name;
+}
+const std::string& Repertoire::direct_clip_name(size_t clip) const {
+  return data_->direct.at(clip).sample.name;
 }
 std::span<const std::string> Repertoire::event_names() const { return data_->event_names; }
 

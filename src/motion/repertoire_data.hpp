@@ -95,6 +95,14 @@ struct RepertoireData {
   size_t queue_length = 0;
   /// Tells its snapshots from those of another.
   uint64_t identity = 0;
+  /// The clips of the direct blend. For one that does not loop, `looped` is `once`.
+  struct Direct {
+    BlendSample sample;
+    bool loops;
+
+    float within(float time) const { return loops ? static_cast<float>(sample.wrap(time)) : time; }
+  };
+  std::vector<Direct> direct;
 };
 
 }  // namespace sinew::detail

@@ -66,6 +66,11 @@ class Animator {
   /// step, blend weights jump to where the value puts them.
   void set_value(size_t value, float number);
 
+  /// Sets one clip of the direct blend, by its index in `AnimatorOptions::direct`. Nothing smooths
+  /// a change, so move times and weights gradually.
+  void set_direct(size_t clip, const DirectPlay& play);
+  std::span<const DirectPlay> direct() const { return state_.direct; }
+
   /// Plays on. Blends start and end at their exact moments within the step. A step that is negative
   /// or NaN counts as none, and one of over an hour as an hour.
   void advance(float seconds);

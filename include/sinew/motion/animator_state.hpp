@@ -29,6 +29,15 @@ struct Request {
   float start = 0;
 };
 
+/// How one clip of a direct blend plays.
+struct DirectPlay {
+  /// Seconds into the clip. Each step adds its own length times `rate`.
+  float time = 0;
+  float rate = 1;
+  /// Its weight, relative to those of the other clips.
+  float weight = 0;
+};
+
 namespace detail {
 
 /// A move that is playing.
@@ -111,6 +120,7 @@ struct AnimatorState {
   Vector<ChannelState> channels;
   Vector<CrossFade> fades;
   Vector<float> values;
+  Vector<DirectPlay> direct;
   EventCounts events;
   bool started = false;
 

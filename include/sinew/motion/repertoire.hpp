@@ -162,6 +162,14 @@ struct NamedValue {
   float start = 0;
 };
 
+/// A clip whose time and weight the host sets at each step, with `Animator::set_direct`.
+struct DirectClip {
+  /// The clip, as `Character::clip_id` takes it. It plays in place, and has no events.
+  std::string clip;
+  /// Whether its times count on over loops. If not, they are clamped to the clip.
+  bool loop = true;
+};
+
 /// Describes an animator. Every clip of the character is a move already, without being listed.
 struct AnimatorOptions {
   /// The move that loops while there is no action. With none, the character is in its rest pose.
@@ -181,6 +189,9 @@ struct AnimatorOptions {
   RootMotionOptions root_motion;
   /// Bends the end of each looping base so that it meets its start, unless its move says otherwise.
   bool close_loops = true;
+  /// A direct blend, which shows in place of the rest pose while the whole body has no base.
+  /// Actions and layers play over it. A crowd has none.
+  std::vector<DirectClip> direct;
 };
 
 /// Identifies a move of a repertoire. Each clip's move has the clip's `ClipId`, and the moves with
@@ -212,6 +223,8 @@ class Repertoire {
   /// List the clips that a move blends, in the order of `Animator::Status::clip_weights`.
   size_t clip_count(MoveId move) const;
   const std::string& clip_name(MoveId move, size_t clip) const;
+  /// Returns the name of a clip of the direct blend.
+  const std::string& direct_clip_name(size_t clip) const;
   /// Returns the names of the events of all moves, in the order of `FiredEvent::index`.
   std::span<const std::string> event_names() const;
 

@@ -10,6 +10,14 @@ Blend blend_of(const Animator& animator, size_t layer) {
     return move ? one_line(animator.repertoire().move_name(*move)) : "(nothing)";
   };
   Blend blend{.parts = {{name(status.playing), status.weight}}};
+  if (layer == 0 && !status.playing && !animator.direct().empty()) {
+    blend.parts[0].name = "locomotion";
+    for (size_t c = 0; c < animator.direct().size(); ++c) {
+      if (const float weight = animator.direct()[c].weight; weight > 0.005F)
+        blend.parts.push_back(
+            {"    " + one_line(animator.repertoire().direct_clip_name(c)), weight * status.weight});
+    }
+  }
   if (status.weight < 1)
     blend.parts.push_back(
         {name(status.outgoing) + (status.inertial ? " (inertial)" : ""), 1 - status.weight});
