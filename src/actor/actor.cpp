@@ -64,10 +64,7 @@ void Actor::teleport(const WorldTransform& placement) {
 void Actor::follow_with_origin() {
   const Vec3 by = state_.origin.follow(state_.placement.now.origin);
   if (by == Vec3{0}) return;
-  for (FootState& foot : state_.feet) {
-    foot.last += by;
-    foot.anchor += by;
-  }
+  for (FootState& foot : state_.feet) foot.shift(by);
   for (size_t t = 0; t < state_.tips.size(); ++t) {
     if (!description_.data().tips_in_world[t]) continue;
     state_.tips[t].position += by;

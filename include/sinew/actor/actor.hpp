@@ -18,7 +18,7 @@ struct WorldGround {
   Vec3 normal = y_axis;
 };
 
-/// The host's ground, which a `FeetConstraint` asks for once for each foot.
+/// The host's ground, which a `FeetConstraint` asks for a few times for each foot.
 using GroundQuery = std::function<WorldGround(const WorldPoint& point)>;
 
 /// One whole character: an animator, its constraints and springs, its attachments, its hit volumes

@@ -24,6 +24,12 @@ struct Leg {
   std::optional<size_t> toe;
 };
 
+/// A height that keeps up with a goal exactly while that moves smoothly, and eases over its jumps.
+struct EasedHeight {
+  Damped shown;
+  Damped goal;
+};
+
 /// What foot IK remembers of one foot from step to step. It is plain data, and starts zeroed.
 struct FootState {
   bool started = false;
@@ -34,10 +40,23 @@ struct FootState {
   Vec3 anchor{0};
   /// The offset from where the clip has the foot to where it is shown, along X and Z.
   std::array<Damped, 2> slip{};
+  /// The height in the world of the ground that the foot is put on, and that ground's normal.
+  float ground = 0;
+  Vec3 normal = y_axis;
+  /// Of the first foot alone: the height in the world of the ground that the hips stand over.
+  EasedHeight hips;
+
+  /// Adds an offset to all that is in world space, for a host that moves its origin.
+  void shift(Vec3 by) {
+    last += by;
+    anchor += by;
+    for (float* height : {&ground, &hips.shown.value, &hips.goal.value}) *height += by.y;
+  }
 };
 
 /// Foot IK. It takes a pose that was made for flat ground at the model's origin, and puts its feet
-/// on any ground.
+/// on any ground. A foot rises before an edge that it is moving toward, and comes down after it has
+/// left one. The hips ease over steps.
 struct FootPlacement {
   std::span<const Leg> legs;
   /// The joint that is lowered until the lowest foot can reach the ground.
