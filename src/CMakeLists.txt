@@ -48,6 +48,8 @@ sinew_library(actor
   SOURCES actor.cpp actor_pose.cpp actor_run.cpp description.cpp resolve_constraints.cpp solvers.cpp
           locomotion/biped.cpp locomotion/clip_study.cpp locomotion/data.cpp locomotion/gait.cpp
           locomotion/sort_clips.cpp
+          locomotion/jump.cpp
+          locomotion/motion_warp.cpp locomotion/steering.cpp locomotion/stride.cpp
   USES constraints motion physics)
 
 sinew_library(frame
