@@ -47,9 +47,10 @@ sinew_library(physics
 sinew_library(actor
   SOURCES actor.cpp actor_pose.cpp actor_run.cpp description.cpp resolve_constraints.cpp solvers.cpp
           locomotion/biped.cpp locomotion/clip_study.cpp locomotion/data.cpp locomotion/gait.cpp
-          locomotion/sort_clips.cpp
+          locomotion/sort_clips.cpp locomotion/footsteps.cpp
           locomotion/jump.cpp
           locomotion/motion_warp.cpp locomotion/steering.cpp locomotion/stride.cpp
+          locomotion/terrain.cpp
   USES constraints motion physics)
 
 sinew_library(frame
