@@ -1,0 +1,217 @@
+#include "actor/locomotion/body_posing.hpp"
+
+#include "actor/locomotion/jump.hpp"
+#include "constraints/leg_reach.hpp"
+#include "constraints/local_turn.hpp"
+#include "sinew/constraints/ik.hpp"
+
+namespace sinew::detail {
+
+Transform model_to_ground(const LocomotionData& data, const LocomotionState& state) {
+  return {y_axis * (state.carriage.rise.value - data.floor),
+          yaw_by(state.steering.heading.value) * glm::conjugate(data.biped.front)};
+}
+
+BodyPosing::BodyPosing(const LocomotionData& data, const Terrain& terrain, LocomotionState& state,
+                       Poser poser)
+    : data_(data), biped_(data.biped), terrain_(terrain), state_(state), poser_(poser) {
+  const Transform placement = model_to_ground(data, state);
+  turn_ = placement.rotation;
+  origin_ = placement.translation;
+}
+
+void BodyPosing::pose_trunk(const Stride& stride) {
+  const float own = 1 - state_.carriage.action;
+  const float air = air_weight(state_.jump);
+  const float moving = saturate(state_.gait.moving.value);
+  const float hips = (poser_.position(biped_.legs[0].leg.joints[0]).y +
+                      poser_.position(biped_.legs[1].leg.joints[0]).y) /
+                     2;
+  const float standing = data_.gaits[0].hips;
+  const float bounce = hips - glm::mix(standing, stride.hips, moving);
+  // The capsule does the rising of a jump, so the clip's own is taken out.
+  const float sink =
+      own * ((1 - air) * (state_.carriage.crouch.value + (1 - stride.bounce) * moving * bounce) +
+             smoothstep(0, 0.5F, air) * std::max(hips - standing, 0.0F));
+  const float yaw = own * (1 - air) * pelvis_yaw(state_.gait);
+  const Vec3 climbing = normalize_or(state_.steering.velocity, Vec3{0}) *
+                        (0.2F * moving * moving * std::max(state_.gait.grade.value, 0.0F));
+  const Vec3 lean = glm::conjugate(turn_) * (lean_of(state_.steering) + climbing) * own;
+  const Quat tilt = rotation_between(y_axis, glm::normalize(y_axis + lean));
+  const Quat turn = tilt * yaw_by(yaw);
+  const Vec3 pivot = poser_.position(biped_.hips);
+
+  const Skeleton& skeleton = poser_.skeleton();
+  poser_.edit([&](LocalPose& local, const ModelPose& model) {
+    const auto change = [&](size_t joint, Quat by, Vec3 shift) {
+      const int parent = skeleton.parents()[joint];
+      const Affine above =
+          parent == no_parent ? Affine{} : model.joints[static_cast<size_t>(parent)];
+      Transform own_place = local.joint(joint);
+      own_place.rotation = turn_locally(above, by, own_place.rotation);
+      if (shift != Vec3{0}) own_place.translation += inverse(above).vector(shift);
+      local.set_joint(joint, own_place);
+    };
+    for (const size_t top : biped_.tops) {
+      const Vec3 arm = model.joints[top].translation() - pivot;
+      change(top, turn, turn * arm - arm - y_axis * sink);
+    }
+    // The spine gives the pelvis's turn back, so that the head still faces ahead.
+    if (yaw == 0 || biped_.spine.empty()) return;
+    const Quat back = yaw_by(-0.9F * yaw / static_cast<float>(biped_.spine.size()));
+    for (const size_t joint : biped_.spine) change(joint, back, Vec3{0});
+  });
+}
+
+void BodyPosing::ground_action(float seconds) {
+  Carriage& carriage = state_.carriage;
+  const float weight = carriage.action * (1 - air_weight(state_.jump));
+  if (!(weight > 0)) {
+    carriage.action_feet = {};
+    return;
+  }
+  const std::array legs{biped_.legs[0].leg, biped_.legs[1].leg};
+  const auto ground = [this](Vec3 point) {
+    Ground found = terrain_.around(horizontal(point));
+    found.height -= data_.floor;
+    return found;
+  };
+  solve(poser_, FootPlacement{legs, biped_.hips, to_affine({origin_, turn_}), ground, true, weight},
+        carriage.action_feet, seconds);
+}
+
+/// Returns the ankle's position and the foot's rotation, in ground space.
+Transform BodyPosing::posed_foot(size_t side) const {
+  const BipedLeg& leg = biped_.legs[side];
+  const size_t ankle = leg.leg.joints[2];
+  return {origin_ + turn_ * poser_.position(ankle),
+          turn_ * poser_.rotation(ankle) * glm::conjugate(leg.ankle_in_foot)};
+}
+
+std::array<FootPose, 2> BodyPosing::posed_feet() const {
+  std::array<FootPose, 2> feet;
+  for (const size_t side : both_sides) {
+    const Transform foot = posed_foot(side);
+    feet[side] = biped_.legs[side].sole.read(foot.translation, foot.rotation);
+  }
+  return feet;
+}
+
+/// A leg that is too short for its foothold goes up on its toes.
+Transform BodyPosing::planned_foot(size_t side, float pitch, Vec3 hip, float reach) const {
+  const Sole& sole = biped_.legs[side].sole;
+  const Footstep& step = state_.feet[side];
+  const Quat tilt = tilt_of(step.now.normal);
+  FootPose pose{step.now.at + y_axis * step.lift, step.now.yaw, pitch};
+  const Transform foot = sole.place(pose, tilt);
+  const float lever = sole.ball.z - sole.ankle.z;
+  const float short_by = glm::distance(foot.translation, hip) - 0.985F * reach;
+  const float room = radians(55) - pitch;
+  if (short_by <= 0 || room <= 0) return foot;
+  // On level ground, a foot that is ahead lands on its heel.
+  const Vec3 ahead = foot.translation - hip;
+  const float behind =
+      smoothstep(0.15F * reach, -0.1F * reach, glm::dot(ahead, yaw_by(pose.yaw) * z_axis));
+  const float more = short_by / lever * std::max(behind, saturate(-2 * state_.gait.grade.value));
+  pose.pitch += more * room / std::sqrt(more * more + room * room);
+  return sole.place(pose, tilt);
+}
+
+void BodyPosing::keep_out_of_ground(size_t side, Transform& foot, float seconds) {
+  Damped& raise = state_.carriage.legs[side].raise;
+  float depth = 0;
+  if (state_.jump.air > 0) {
+    const Sole& sole = biped_.legs[side].sole;
+    const Vec3 ahead = state_.steering.velocity * (0.04F * air_weight(state_.jump));
+    for (const Vec3 end : {-z_axis * sole.half_length, sole.ball * Vec3{1, 0, 1}}) {
+      const Vec3 point = foot.translation + foot.rotation * (end - sole.ankle);
+      const std::optional<Ground> ground = terrain_.near(point + ahead, data_.capsule.step_height);
+      if (ground) depth = std::max(depth, ground->height - point.y);
+    }
+  }
+  // It keeps up with a landing, but does not jump onto a step.
+  const float at_once = std::min(depth, raise.value + 3.5F * data_.scale * seconds);
+  raise.follow(depth, 0.025F, seconds);
+  raise.value = std::max(raise.value, at_once);
+  foot.translation.y += raise.value;
+}
+
+Vec3 BodyPosing::fit_to_leg(size_t side, Vec3 way, float length, float reach, float seconds) {
+  // The heel stays away from the hip, where the knee would swing about wildly.
+  const float across = glm::length(horizontal(way)) / length;
+  way.y = std::min(way.y, (1.2F * across * across - 0.33F) * length);
+  // A knee slows as it straightens, and does not snap.
+  const auto bend_at = [&](float distance) {
+    return std::sqrt(std::max(1 - distance * distance / (length * length), 0.0F));
+  };
+  float& bend = state_.carriage.legs[side].bend;
+  const float min_bend = damp(std::min(bend, 0.6F), bend_at(reach), 0.022F, seconds);
+  way = within_reach(way, std::min(reach, length * std::sqrt(1 - min_bend * min_bend)));
+  bend = bend_at(glm::length(way));
+  return way;
+}
+
+/// Toes that would go into the ground lie flat on it.
+void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
+  const BipedLeg& leg = biped_.legs[side];
+  if (!leg.leg.toe || !(weight > 0)) return;
+  const Footstep& step = state_.feet[side];
+  const Quat toes = turn_ * poser_.rotation(*leg.leg.toe) * glm::conjugate(leg.toe_in_foot);
+  const Vec3 axis = foot.rotation * x_axis;
+  const float pitch = angle_about(axis, glm::cross(axis, step.now.normal), toes * z_axis);
+  const float allowed =
+      std::max(step.lift - 0.06F * biped_.leg, 0.0F) / (leg.sole.half_length - leg.sole.ball.z);
+  if (pitch > allowed)
+    poser_.turn(
+        std::array{*leg.leg.toe},
+        axis_angle(glm::conjugate(turn_) * axis, weight * std::max(allowed - pitch, -radians(95))));
+}
+
+void BodyPosing::pose_leg(size_t side, float free, float seconds) {
+  const BipedLeg& leg = biped_.legs[side];
+  const auto [thigh, knee, ankle] = leg.leg.joints;
+  const Transform posed = posed_foot(side);
+  const Vec3 hip = origin_ + turn_ * poser_.position(thigh);
+  const float length = glm::distance(poser_.position(thigh), poser_.position(knee)) +
+                       glm::distance(poser_.position(knee), poser_.position(ankle));
+  // A knee snaps as it comes quite straight, unless the clip has it so.
+  const float reach = std::max(0.99F * length, glm::distance(hip, posed.translation));
+
+  Transform foot = posed;
+  float twist = 0;
+  if (free < 1) {
+    // The foot keeps its pitch against the ground, however the body leans.
+    const Quat upright =
+        rotation_between(glm::normalize(y_axis + lean_of(state_.steering)), y_axis);
+    const FootPose own = leg.sole.read(posed.translation, upright * posed.rotation);
+    const Transform planned = planned_foot(side, own.pitch, hip, reach);
+    const float apart = glm::length(horizontal(posed.translation - planned.translation));
+    // A foot that an action wants elsewhere steps there.
+    foot = {glm::mix(planned.translation, posed.translation, free) +
+                y_axis * (std::min(apart, 0.35F * length) * free * (1 - free)),
+            slerp(planned.rotation, posed.rotation, free)};
+    // The knee goes half of the way round with the foot.
+    twist = (1 - free) * 0.6F *
+            static_cast<float>(repeatable::sin(state_.feet[side].now.yaw - own.yaw));
+  }
+  keep_out_of_ground(side, foot, seconds);
+
+  const Vec3 from = poser_.position(thigh);
+  const Vec3 fitted = fit_to_leg(side, foot.translation - hip, length, reach, seconds);
+  const Vec3 way =
+      glm::conjugate(turn_) * glm::mix(fitted, foot.translation - hip, state_.carriage.action);
+  // The knee's axis goes round with the leg. On some rigs it is a little off the rest pose's.
+  const Vec3 own_way = normalize_or(poser_.position(ankle) - from, -y_axis);
+  const Vec3 own_hinge = normalize_or(glm::cross(poser_.position(knee) - from, own_way) +
+                                          poser_.rotation(thigh) * leg.hinge * (0.05F * length),
+                                      x_axis);
+  const Vec3 hinge = rotation_between(own_way, normalize_or(way, own_way)) *
+                     axis_angle(own_way, -twist) * own_hinge;
+  solve(poser_, TwoBoneIk{leg.leg.joints, from + way, from + glm::cross(way, hinge)});
+  solve(poser_,
+        CopyTransform{.joint = ankle,
+                      .rotation = glm::conjugate(turn_) * foot.rotation * leg.ankle_in_foot});
+  bend_toes(side, foot, 1 - free);
+}
+
+}  // namespace sinew::detail
