@@ -91,7 +91,7 @@ sinew_library(asset
   PRIVATE fmt::fmt)
 
 sinew_library(mannequin
-  SOURCES body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp
+  SOURCES agility.cpp body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp playable.cpp
           posture.cpp remesh.cpp rig.cpp
   USES actor asset)
 

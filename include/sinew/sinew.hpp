@@ -4,14 +4,17 @@
 /// drawing in sinew/render.
 
 #include "sinew/actor/actor.hpp"
+#include "sinew/actor/locomotion.hpp"
 #include "sinew/constraints/gaze.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/constraints/spring_bones.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/formats/load.hpp"
+#include "sinew/mannequin/playable.hpp"
 #include "sinew/motion/animator.hpp"
 #include "sinew/motion/crowd.hpp"
 #include "sinew/motion/player.hpp"
+#include "sinew/physics/colliders.hpp"
 #include "sinew/runtime/batch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/make_character.hpp"

@@ -15,6 +15,7 @@
 #include "formats/files.hpp"
 #include "formats/host_files.hpp"
 #include "formats/inputs.hpp"
+#include "mannequin/locomotion_takes.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/text.hpp"
 #include "sinew/formats/recipe.hpp"
@@ -105,6 +106,10 @@ class Loader {
       }
     }
     take_companions(asset, files, reading);
+    // Beside other clips, these would take their names and their indices.
+    if (asset.format == "built in" && files.empty() && recipe_.clips.empty()) {
+      for (Take& take : mannequin::make_locomotion_takes()) asset.takes.push_back(std::move(take));
+    }
 
     Character& character = library_.character;
     character = read.cooked ? *read.cooked : without_clips(asset, asset.model);

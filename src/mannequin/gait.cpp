@@ -181,9 +181,11 @@ class Footpath {
   Track<Vec3> swing_;
 };
 
-Take perform_gait(const Rig& rig, std::string name, const Gait& gait) {
+/// People go backward much as a film of their going forward would, played in reverse.
+Take perform_gait(const Rig& rig, std::string name, const Gait& gait, bool backward = false) {
   const Footpath footpath(rig, gait);
-  return perform(rig, std::move(name), gait.seconds, [&](float phase) {
+  return perform(rig, std::move(name), gait.seconds, [&](float time) {
+    const float phase = backward ? -time : time;
     const float lean = gait.lean.at(phase, 2);
     Posture posture{.hips = {gait.sway.at(phase), gait.height.at(phase, 2),
                              gait.stride * phase + gait.surge.at(phase, 2)},
@@ -214,6 +216,42 @@ Take perform_gait(const Rig& rig, std::string name, const Gait& gait) {
 Take make_walk(const Rig& rig) { return perform_gait(rig, "walk", walk); }
 
 Take make_run(const Rig& rig) { return perform_gait(rig, "run", run); }
+
+Take make_back_pedal(const Rig& rig) {
+  Gait gait = walk;
+  gait.seconds = 28.0F / 30;
+  gait.stride = 1.02F;
+  gait.track = 0.085F;
+  gait.landing = 0.19F;
+  gait.landing_pitch = -10;
+  gait.leaving_pitch = 40;
+  gait.swing = {
+      {{0.69F, {0.19F, -0.27F, 42}}, {0.80F, {0.145F, -0.05F, 12}}, {0.92F, {0.11F, 0.17F, -8}}}};
+  gait.height = {0.95F, 0.011F, 0.28F};
+  gait.lean.mean = 5;
+  gait.arm_swing = {2, 11, 0.51F};
+  gait.elbow = {36, 8, 0.57F};
+  return perform_gait(rig, "back_pedal", gait, true);
+}
+
+Take make_back_run(const Rig& rig) {
+  Gait gait = run;
+  gait.seconds = 18.0F / 30;
+  gait.stride = 1.56F;
+  gait.track = 0.075F;
+  gait.landing = 0.14F;
+  gait.heel_off_at = 0.1F;
+  gait.toe_off_at = 0.36F;
+  gait.landing_pitch = -3;
+  gait.leaving_pitch = 42;
+  gait.swing = {
+      {{0.5F, {0.27F, -0.41F, 66}}, {0.68F, {0.27F, -0.16F, 46}}, {0.88F, {0.15F, 0.17F, 6}}}};
+  gait.height = {0.94F, 0.022F, 0.43F};
+  gait.lean.mean = 8;
+  gait.chest_turn.amplitude = 8;
+  gait.arm_swing = {-6, 22, 0.38F};
+  return perform_gait(rig, "back_run", gait, true);
+}
 
 Take make_cross_walk(const Rig& rig) {
   constexpr float stride = 0.64F;

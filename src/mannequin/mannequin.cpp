@@ -1,8 +1,11 @@
 #include "sinew/mannequin/mannequin.hpp"
 
+#include "mannequin/agility.hpp"
 #include "mannequin/body.hpp"
 #include "mannequin/fight.hpp"
 #include "mannequin/gait.hpp"
+#include "mannequin/locomotion_takes.hpp"
+#include "runtime/find_named.hpp"
 
 namespace sinew {
 
@@ -15,6 +18,25 @@ Asset make_mannequin() {
               .takes = {mannequin::make_idle(rig), mannequin::make_walk(rig),
                         mannequin::make_run(rig), mannequin::make_cross_walk(rig)}};
   for (Take& take : mannequin::make_fight(rig)) asset.takes.push_back(std::move(take));
+  return asset;
+}
+
+std::vector<Take> mannequin::make_locomotion_takes() {
+  const Rig rig;
+  std::vector<Take> takes = make_agility(rig);
+  takes.insert(takes.begin(), {make_back_pedal(rig), make_back_run(rig)});
+  return takes;
+}
+
+Asset mannequin::make_lender(std::span<const std::string> names) {
+  const Rig rig;
+  std::vector<Take> all = make_locomotion_takes();
+  all.insert(all.end(), {make_idle(rig), make_walk(rig), make_run(rig)});
+  Asset asset{.name = std::string(mannequin_name), .skeleton = rig.skeleton()};
+  for (const std::string& name : names) {
+    Take& take = asset.takes.emplace_back(all[detail::find_named(all, name).value()]);
+    take.name = "mannequin " + name;
+  }
   return asset;
 }
 
