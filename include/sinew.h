@@ -185,6 +185,8 @@ void sinew_world_free(SinewWorld* world);
 /** Returns the scene's load warning at `index`, or null after the last. */
 const char* sinew_world_warning(const SinewWorld* world, size_t index);
 
+/** Moves an axis such as "left_stick_x" or "mouse_y", for the next step. */
+SinewStatus sinew_world_axis(SinewWorld* world, const char* axis, float value);
 /** Presses a key such as "j" or "up" at the next step, or releases it if `down` is 0. */
 SinewStatus sinew_world_key(SinewWorld* world, const char* key, int down);
 SinewStatus sinew_world_step(SinewWorld* world);

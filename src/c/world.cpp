@@ -56,6 +56,14 @@ SinewStatus sinew_world_key(SinewWorld* world, const char* key, int down) {
   });
 }
 
+SinewStatus sinew_world_axis(SinewWorld* world, const char* axis, float value) {
+  return guard([&] {
+    const Scene& scene = given(world)->world.scene();
+    world->world.move_axis(
+        {index_of(given(axis), {scene.axes().begin(), scene.axes().end()}, "axis", scene), value});
+  });
+}
+
 SinewStatus sinew_world_step(SinewWorld* world) {
   return guard([&] {
     given(world)->world.step(world->keys);

@@ -134,7 +134,7 @@ std::string bake(World world, const Recording& input, double seconds) {
   detail::Baker baker(world);
   baker.take_tick(0);
   for (int64_t tick = 1; tick <= std::llround(seconds * rate); ++tick) {
-    world.step(input.at(world.tick() + 1));
+    world.replay(input);
     baker.take_tick(static_cast<float>(static_cast<double>(tick) / rate));
   }
   return std::move(baker).finish();

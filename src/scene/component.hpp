@@ -36,6 +36,8 @@ struct NodeProperty {
   double (*read)(const Tick& tick, Index node);
   /// Whether it is read again once the nodes have moved, so that what is drawn is not a tick late.
   bool reread = false;
+  /// Of one that never changes: gives it once the nodes are read, so that solids can depend on it.
+  double (*fixed)(const SceneData& scene, Index node) = nullptr;
 };
 
 /// One feature that nodes can have, such as a body or a light: its data for all those nodes, how

@@ -96,6 +96,8 @@ struct ValueData {
   bool constant;
   /// With one, it trails its number on a spring.
   std::optional<Number> half_life;
+  /// A solid was placed by it, so it cannot be changed.
+  bool frozen = false;
 };
 
 struct SceneData {
@@ -109,7 +111,7 @@ struct SceneData {
   std::vector<ValueData> values;
   /// These have the slots that follow the seed's.
   std::vector<std::string> value_names;
-  /// For each value's slot, what `constant_start` gives it, or NaN.
+  /// For each slot, what it starts as if that is known before the scene runs, or NaN.
   std::vector<double> starts;
   std::vector<Reading> readings;
 
@@ -132,6 +134,9 @@ struct SceneData {
   std::vector<KeyBinding> bindings;
   /// One for each binding.
   std::vector<KeyData> keys;
+  /// The axes that expressions read, and the slot of each.
+  std::vector<std::string> axis_names;
+  std::vector<Index> axis_slots;
   /// A text of the scene lists the keys.
   bool shows_keys = false;
   std::vector<RuleData> rules;

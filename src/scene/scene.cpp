@@ -31,13 +31,14 @@ double Scene::tick_rate() const { return data_->tick_rate; }
 std::span<const std::string> Scene::value_names() const { return data_->value_names; }
 std::optional<double> Scene::value_start(size_t index) const {
   for (const detail::ValueData& value : data_->values) {
-    if (value.constant && index < data_->value_names.size() &&
+    if (value.constant && !value.frozen && index < data_->value_names.size() &&
         value.slot == detail::seed_slot + 1 + index)
       return data_->starts[value.slot];
   }
   return std::nullopt;
 }
 std::span<const KeyBinding> Scene::keys() const { return data_->bindings; }
+std::span<const std::string> Scene::axes() const { return data_->axis_names; }
 bool Scene::shows_keys() const { return data_->shows_keys; }
 std::span<const std::shared_ptr<const Shader>> Scene::shaders() const { return data_->shaders; }
 std::span<const std::string> Scene::warnings() const { return data_->warnings; }

@@ -74,6 +74,8 @@ struct CoreState {
   /// The seed, the named values, and what expressions read of nodes.
   Vector<double> slots;
   Vector<double> previous_slots;
+  /// What the host has said of each axis, for the next tick.
+  Vector<double> axes;
   /// Of the values that trail others.
   Vector<float> rates;
   Vector<NodeState> nodes;

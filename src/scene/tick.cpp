@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "scene/components/models.hpp"
+#include "scene/controls.hpp"
 
 namespace sinew::detail {
 
@@ -25,6 +26,10 @@ void Tick::begin() {
 }
 
 void Tick::step(std::span<const KeyEvent> input) {
+  for (size_t a = 0; a < world.axes.size(); ++a) {
+    world.slots[scene.axis_slots[a]] = world.axes[a];
+    if (is_movement(scene.axis_names[a])) world.axes[a] = 0;
+  }
   for (const auto [index, down] : input) {
     const KeyData& key = scene.keys[index];
     if (key.hold) world.slots[*key.hold] = down ? 1 : 0;

@@ -1,9 +1,12 @@
 #include "sinew/scene/world.hpp"
 
+#include "actor/locomotion/locomotion_step.hpp"
 #include "runtime/require.hpp"
 #include "scene/components/crowds.hpp"
 #include "scene/components/models.hpp"
 #include "scene/components/volumes.hpp"
+#include "scene/components/walkers.hpp"
+#include "scene/controls.hpp"
 
 namespace sinew {
 
@@ -15,6 +18,7 @@ World::World(Scene scene, uint32_t seed)
   const detail::SceneData& data = scene_.data();
   state_->slots.resize(data.slot_count);
   state_->slots[detail::seed_slot] = seed;
+  state_->axes.resize(data.axis_slots.size());
   state_->rates.resize(data.values.size());
   state_->nodes.resize(data.nodes.size());
   state_->placements.resize(data.nodes.size());
@@ -53,6 +57,19 @@ void World::step(std::span<const KeyEvent> input, const ParallelFor& parallel_fo
   detail::Tick(scene_.data(), *state_, parallel_for).step(input);
 }
 
+void World::replay(const Recording& recording, const ParallelFor& parallel_for) {
+  for (const AxisEvent& event : recording.axes_at(tick() + 1)) move_axis(event);
+  step(recording.at(tick() + 1), parallel_for);
+}
+
+void World::move_axis(AxisEvent event) {
+  require(event.axis < scene_.axes().size() && std::isfinite(event.value),
+          "only an axis of the scene can be moved, and only by a finite number");
+  double& axis = state_->axes[event.axis];
+  axis = detail::is_movement(scene_.axes()[event.axis]) ? axis + event.value
+                                                        : std::clamp(event.value, -1.0F, 1.0F);
+}
+
 Affine World::matrix(const Place& place) const { return precise_matrix(place).relative_to(); }
 
 WorldMatrix World::precise_matrix(const Place& place) const {
@@ -78,6 +95,14 @@ const Actor* World::actor(const Place& place) const {
 const Animator* World::animator(const Place& place) const {
   const Actor* const own = actor(place);
   return own != nullptr ? &own->animator() : nullptr;
+}
+
+std::array<bool, 2> World::planted(const Place& place) const {
+  if (const std::optional<detail::Index> part =
+          detail::Walkers::part_of(scene_.data().nodes.at(place.node)))
+    return detail::planted_feet(detail::Walkers::state(*state_)[*part].locomotion);
+  const Animator* const own = animator(place);
+  return own != nullptr ? own->status().planted : std::array<bool, 2>{};
 }
 
 std::vector<VolumeInfo> World::volumes() const {

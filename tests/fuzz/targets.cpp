@@ -168,7 +168,7 @@ bool run_input(std::string_view bytes) {
   const Result<Recording> recording = Recording::load(scratch().write("keys.txt", bytes), scene);
   if (!recording) return false;
   World world(scene);
-  while (world.tick() < 30) world.step(recording.value().at(world.tick() + 1));
+  while (world.tick() < 30) world.replay(recording.value());
   return true;
 }
 

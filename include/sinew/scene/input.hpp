@@ -15,22 +15,34 @@ struct KeyEvent {
   bool down = true;
 };
 
-/// Key events, by the tick that they belong to.
+/// A stick or a trigger at a new position, or a movement of the mouse.
+struct AxisEvent {
+  /// An index into the scene's `axes()`.
+  size_t axis = 0;
+  float value = 0;
+};
+
+/// Key and axis events, by the tick that they belong to.
 class Recording {
  public:
-  /// Reads lines of `TIME KEY down|up|press`, in any order. An event belongs to the first tick that
-  /// is not before its time; a press is let go a tick later. `#` starts a comment.
+  /// Reads lines of `TIME KEY down|up|press` and `TIME AXIS NUMBER`, in any order. An event belongs
+  /// to the first tick that is not before its time; a press is let go a tick later. `#` starts a
+  /// comment.
   static Result<Recording> load(const std::filesystem::path& file, const Scene& scene);
 
   /// Returns the key events of the step that arrives at `tick`.
   std::span<const KeyEvent> at(uint64_t tick) const;
+  /// Returns its axis events likewise. `World::replay` takes both.
+  std::span<const AxisEvent> axes_at(uint64_t tick) const;
 
-  /// Returns a warning for each key in the file that the scene does not use.
+  /// Returns a warning for each key or axis in the file that the scene does not use.
   std::span<const std::string> warnings() const { return warnings_; }
 
  private:
   std::vector<uint64_t> ticks_;
   std::vector<KeyEvent> events_;
+  std::vector<uint64_t> axis_ticks_;
+  std::vector<AxisEvent> axis_events_;
   std::vector<std::string> warnings_;
 };
 

@@ -33,7 +33,7 @@ struct Place {
 
 /// A key that a scene responds to.
 struct KeyBinding {
-  /// A small letter, a digit, "up", "down", "left", "right" or "enter".
+  /// Its name, such as "j", "space", "key_w", "mouse_left" or "pad_a". docs/input.md lists them.
   std::string key;
   /// Tells a player what the key does. It may be empty.
   std::string label;
@@ -84,6 +84,8 @@ class Scene {
   /// Returns what a value starts as, if it is a constant. Only those can be set as the scene runs.
   std::optional<double> value_start(size_t index) const;
   std::span<const KeyBinding> keys() const;
+  /// Returns the names of the sticks, triggers and mouse movements that it responds to.
+  std::span<const std::string> axes() const;
   /// Returns whether the scene puts its keys' labels on the screen itself.
   bool shows_keys() const;
   /// Returns its materials' shaders, so that a renderer can compile them before the first frame.

@@ -50,9 +50,14 @@ class World {
 
   /// Advances one tick, and allocates nothing. Crowds use the threads.
   void step(std::span<const KeyEvent> input = {}, const ParallelFor& parallel_for = {});
+  /// Advances one tick, with the keys and axes that a recording has for it.
+  void replay(const Recording& recording, const ParallelFor& parallel_for = {});
 
   // ---- What the host tells it. Each takes effect in the next step.
 
+  /// Moves one of the scene's `axes()`. A stick or a trigger stays where it is put, from -1 to 1.
+  /// Movements of the mouse add up, and count for one step.
+  void move_axis(AxisEvent event);
   /// Changes a value for which the scene has a `value_start`, as the action `set` does.
   void set_value(size_t index, double number);
   /// Direct the model of a node, or one member of a crowd, as `Animator::queue` and
@@ -80,6 +85,8 @@ class World {
   /// Return a node's model, or null if it has none or is a crowd.
   const Actor* actor(const Place& place) const;
   const Animator* animator(const Place& place) const;
+  /// Returns whether the left foot of a node's model is planted, and the right.
+  std::array<bool, 2> planted(const Place& place) const;
   /// Returns a value by its index in the scene's `value_names()`.
   double value(size_t index) const;
   /// Returns what happened in the last step. The events of time 0 count as the first step's.

@@ -1,5 +1,7 @@
 #include "scene/components/bodies.hpp"
 
+#include "scene/components/solids.hpp"
+
 namespace sinew::detail {
 namespace {
 
@@ -101,13 +103,18 @@ void Bodies::begin(Tick& tick) const {
 }
 
 void Bodies::before_cues(Tick& tick) const {
+  const Solids& solids = Solids::of(tick.scene);
   for (size_t b = 0; b < parts.size(); ++b) {
     const BodyData& data = parts[b];
     BodyState& own = state(tick.world)[b];
     if (!own.active) continue;
-    const Surroundings surroundings{tick.vector(tick.scene.gravity) * tick.real(data.gravity),
-                                    tick.real(tick.scene.ground) + tick.real(data.radius),
-                                    tick.real(data.restitution), tick.real(data.friction)};
+    const Surroundings surroundings{
+        tick.vector(tick.scene.gravity) * tick.real(data.gravity),
+        solids.has_ground ? tick.real(tick.scene.ground) + tick.real(data.radius) : -forever,
+        tick.real(data.restitution),
+        tick.real(data.friction),
+        solids.parts.empty() ? nullptr : &solids.colliders,
+        tick.real(data.radius)};
     if (!step(own.body, surroundings, tick.seconds)) continue;
     ++own.bounces;
     own.last_bounce = tick.world.tick;

@@ -1,8 +1,10 @@
 // `constraints`: those of a node's actor. Each takes its turn among the nodes, since its target may
 // be a node that another constraint moves.
 
+#include "actor/world_ground.hpp"
 #include "constraints/needs.hpp"
 #include "scene/components/constraint_kinds.hpp"
+#include "scene/components/solids.hpp"
 
 namespace sinew::detail {
 
@@ -78,7 +80,10 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
     if (data.target) actor.set_target_frame(data.own, tick.matrix_of(*data.target));
     if (data.pole) actor.set_pole(data.own, tick.locate(*data.pole));
     if (data.tune) data.tune(tick, actor, data.own);
-    actor.solve(data.own);
+    if (data.target || Solids::of(tick.scene).parts.empty()) return actor.solve(data.own);
+    const SolidWorld world(tick);
+    const GroundOf ground(world, actor);
+    actor.solve(data.own, std::cref(ground));
   }
 };
 

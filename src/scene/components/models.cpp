@@ -87,6 +87,8 @@ void Models::read_actions(Reader& reader, const Field& table, Actions& out) cons
   }
   for (const Field& entry : table["play"].items()) {
     const Index model = model_of(entry, {"node", "clip", "fade", "transition", "time"});
+    if (parts[model].locomotion)
+      entry.fail("locomotion picks this model's base; queue an action instead");
     const MoveId move = parts[model].read_move(entry.required("clip"));
     const Number fade = numbers.number(entry["fade"], 0.25);
     const Transition usual = read_transition(entry["transition"]);
@@ -123,6 +125,7 @@ void Models::place(Tick& tick, Index part, Placing& placing) const {
   for (const auto& [expression, weight] : data.expressions)
     own.actor.set_expression(expression, tick.real(weight));
   own.actor.set_speed(tick.real(data.speed));
+  if (data.locomotion) return;
   own.actor.animate(tick.seconds);
   raise_clip_events(tick, data, animator.events(), {.node = data.node});
 

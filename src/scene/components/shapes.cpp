@@ -3,6 +3,7 @@
 #include "scene/baker.hpp"
 #include "scene/component_of.hpp"
 #include "scene/components/cameras.hpp"
+#include "scene/components/solids.hpp"
 #include "scene/painter.hpp"
 
 namespace sinew::detail {
@@ -22,8 +23,8 @@ class Shapes final : public ComponentOf<Shapes, ShapeData> {
   Names keys() const override { return {"shape"}; }
 
   void read(Reader& reader, const NodeSource& source) override {
-    static const Names own_keys{"type",     "size",  "translate", "rotate",
-                                "material", "color", "opacity",   "shadow"};
+    static const Names own_keys{"type",  "size",    "translate", "rotate", "material",
+                                "color", "opacity", "shadow",    "solid"};
     static const Names types{"box",   "sphere", "cylinder", "cone",  "capsule",
                              "plane", "torus",  "tube",     "funnel"};
     NumberReader& numbers = reader.numbers;
@@ -40,6 +41,8 @@ class Shapes final : public ComponentOf<Shapes, ShapeData> {
            numbers.color(table["color"], Vec3{1}),
            numbers.number(table["opacity"], 1),
            table["shadow"].flag(true)});
+      if (table["solid"].flag(source.table["solid"].flag(false)))
+        Solids::of(reader).add_shape(reader, source.node, shape, parts.back().placement);
     }
   }
 

@@ -43,8 +43,9 @@ class Texts final : public ComponentOf<Texts, TextData> {
     std::string list;
     for (const Field& key : reader.root["keys"].entries()) {
       if (key["label"])
-        list +=
-            fmt::format("{}{}: {}", list.empty() ? "" : "      ", key.key(), key["label"].text());
+        list += fmt::format("{}{}: {}", list.empty() ? "" : "      ",
+                            key.key().substr(key.key().starts_with("key_") ? 4 : 0),
+                            key["label"].text());
     }
     return list;
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "runtime/suggest.hpp"
+#include "scene/controls.hpp"
 #include "scene/file/reader.hpp"
 #include "scene/tick.hpp"
 
@@ -29,6 +30,9 @@ Index settable(const Reader& reader, std::string_view name, const Field& place) 
   }
   const auto value = std::find_if(scene.values.begin(), scene.values.end(),
                                   [&](const ValueData& v) { return v.slot == found->second; });
+  if (value->frozen)
+    place.fail(
+        fmt::format("\"{}\" places a solid, which cannot move, so it cannot be changed", name));
   if (!value->constant)
     place.fail(fmt::format("\"{}\" is animated, and only a constant value can be changed", name));
   return found->second;
@@ -107,15 +111,17 @@ void read_timeline(Reader& reader, const Field& list) {
 }
 
 void read_key_bindings(Reader& reader, const Field& table) {
-  constexpr std::string_view single = "abcdefghijklmnopqrstuvwxyz0123456789";
-  Names keys{"up", "down", "left", "right", "enter"};
-  for (size_t i = 0; i < single.size(); ++i) keys.push_back(single.substr(i, 1));
-  for (const Field& entry : table.only(keys).entries()) {
+  for (const Field& entry : table.only(key_names()).entries()) {
     entry.only(with_actions(reader, {"label", "hold"}));
     reader.scene.bindings.push_back(
         {std::string(entry.key()), entry["label"] ? entry["label"].text() : ""});
     KeyData& key = reader.scene.keys.emplace_back(KeyData{read_actions(reader, entry)});
     if (const Field hold = entry["hold"]) key.hold = settable(reader, hold.text(), hold);
+  }
+  for (auto& [binding, actions] : reader.offered_keys) {
+    if (table[binding.key]) continue;
+    reader.scene.bindings.push_back(binding);
+    reader.scene.keys.push_back({std::move(actions)});
   }
 }
 

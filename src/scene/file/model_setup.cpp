@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "actor/locomotion/data.hpp"
 #include "motion/repertoire_data.hpp"
 #include "runtime/suggest.hpp"
 
@@ -20,14 +21,6 @@ std::optional<Window> read_window(const Field& field) {
   if (ends.size() != 2) field.expected("[from, to], in seconds of the clip");
   const float from = plain(ends[0], 0);
   return Window{from, plain(ends[1], 0, from)};
-}
-
-/// `others` are more names to suggest.
-ClipId read_clip(const Character& character, const Field& name, Names others = {}) {
-  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
-  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
-  for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
-  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
 }
 
 /// `true`, `false`, or a table of the parts to take.
@@ -196,6 +189,13 @@ LoadOptions read_load_options(const Field& table) {
 
 }  // namespace
 
+ClipId read_clip(const Character& character, const Field& name, Names others) {
+  const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
+  if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
+  for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
+  name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
+}
+
 Transition read_transition(const Field& field) {
   return field ? static_cast<Transition>(field.choice({"cross_fade", "inertial", "cut"}))
                : Transition::cross_fade;
@@ -223,13 +223,26 @@ size_t read_joint(const Character& character, const Field& name) {
 }
 
 ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
-  table.only({"file",        "clips",   "map",         "unit",       "fps",      "up",
-              "skinning",    "play",    "speed",       "travel",     "material", "color",
-              "blend",       "settle",  "queue",       "moves",      "layers",   "changes",
-              "expressions", "springs", "root_motion", "close_loops"});
-  const std::shared_ptr<const Character> character = reader.resources.character(
+  table.only({"file",        "clips",   "map",         "unit",        "fps",      "up",
+              "skinning",    "play",    "speed",       "travel",      "material", "color",
+              "blend",       "settle",  "queue",       "moves",       "layers",   "changes",
+              "expressions", "springs", "root_motion", "close_loops", "solid"});
+  std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
+  std::shared_ptr<const LocomotionData> locomotion;
+  if (const Field walks = reader.outline.nodes[node].table["locomotion"]) {
+    const Walking& walking = read_walking(reader, *character, walks);
+    character = walking.character;
+    locomotion = walking.data;
+  }
   OptionsReader read(reader, *character, table);
+  if (locomotion) {
+    if (!std::exchange(read.options.base, {}).empty() &&
+        !reader.repertoires.contains(table.identity()))
+      reader.scene.warnings.push_back(table["play"].place() +
+                                      ": play is left out, since locomotion picks the clips");
+    locomotion->add_to(read.options);
+  }
   // The copies of a repeated node differ only in their numbers.
   auto made = reader.repertoires.find(table.identity());
   if (made == reader.repertoires.end()) {
@@ -240,6 +253,7 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
   ModelSetup setup{.node = node,
                    .character = character,
                    .repertoire = made->second,
+                   .locomotion = std::move(locomotion),
                    .values = std::move(read.values),
                    .speed = reader.numbers.number(table["speed"], 1),
                    .travels = table["travel"].flag(true),

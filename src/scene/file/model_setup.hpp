@@ -10,6 +10,8 @@ struct ModelSetup {
   Index node = 0;
   std::shared_ptr<const Character> character;
   Repertoire repertoire;
+  /// Null unless the node has `locomotion`.
+  std::shared_ptr<const LocomotionData> locomotion;
   /// One for each value of the repertoire.
   std::vector<Number> values;
   /// For each event of the repertoire, the scene's.
@@ -28,6 +30,8 @@ struct ModelSetup {
 
 ModelSetup read_model_setup(Reader& reader, Index node, const Field& table);
 
+/// `others` are more names to suggest.
+ClipId read_clip(const Character& character, const Field& name, Names others = {});
 size_t read_joint(const Character& character, const Field& name);
 Transition read_transition(const Field& field);
 

@@ -45,6 +45,16 @@ std::vector<Index> find_order(const Reader& reader) {
                         [&](const std::vector<Index>& members) { refuse_cycle(reader, members); });
 }
 
+/// Works out the starts of the values again, with what is now known of the nodes.
+void update_starts(SceneData& scene) {
+  scene.starts.resize(scene.slot_count, NAN);
+  for (const auto& [slot, node, property] : scene.readings) {
+    if (property.fixed != nullptr) scene.starts[slot] = property.fixed(scene, node);
+  }
+  for (const ValueData& value : scene.values)
+    scene.starts[value.slot] = scene.constant_start(value.number).value_or(NAN);
+}
+
 }  // namespace
 
 void read_nodes(Reader& reader) {
@@ -63,6 +73,7 @@ void read_nodes(Reader& reader) {
   }
   for (const auto& component : scene.components) component->link(reader);
   scene.order = find_order(reader);
+  update_starts(scene);
   for (const auto& component : scene.components) {
     reader.numbers.enter(reader.outline.scopes.front());
     component->finish(reader);

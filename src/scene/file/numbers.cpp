@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "runtime/suggest.hpp"
+#include "scene/controls.hpp"
 #include "scene/file/expression.hpp"
 
 namespace sinew::detail {
@@ -170,6 +171,7 @@ Number NumberReader::look_up(std::string_view name) {
       return scene_.formulas.slot(found->second);
   }
   if (name == "dt") return scene_.formulas.constant(1 / scene_.tick_rate);
+  if (std::count(axis_names().begin(), axis_names().end(), name) > 0) return axis(name);
   for (int n = node_ && name == "age" ? static_cast<int>(*node_) : no_parent; n != no_parent;
        n = outline_.nodes[n].holder) {
     if (outline_.nodes[n].table["spawn"]) return reading(static_cast<Index>(n), name);
@@ -179,7 +181,20 @@ Number NumberReader::look_up(std::string_view name) {
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->outer) {
     for (const auto& value : scope->values) known.push_back(value.first);
   }
+  if (name.find('_') != std::string_view::npos)
+    known.insert(known.end(), axis_names().begin(), axis_names().end());
   throw Error(fmt::format("no value \"{}\"{}", name, suggest(name, known)));
+}
+
+Number NumberReader::axis(std::string_view name) {
+  std::vector<std::string>& names = scene_.axis_names;
+  const auto index =
+      static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+  if (index == names.size()) {
+    names.emplace_back(name);
+    scene_.axis_slots.push_back(scene_.slot_count++);
+  }
+  return scene_.formulas.slot(scene_.axis_slots[index]);
 }
 
 Number NumberReader::reading(std::string_view node_name, std::string_view property) {

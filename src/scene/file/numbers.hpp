@@ -44,6 +44,7 @@ class NumberReader {
   Number3 listed(const Field& field, size_t count, std::string_view what);
   Number3 animated(const Field& field, const ReadVector& read);
   Number look_up(std::string_view name);
+  Number axis(std::string_view name);
   Number reading(std::string_view node_name, std::string_view property);
   Number reading(Index node, std::string_view name);
 

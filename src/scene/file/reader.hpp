@@ -47,6 +47,17 @@ struct NodeSource {
              std::initializer_list<std::string_view> rivals = {}) const;
 };
 
+struct LocomotionData;
+
+/// A character with the clips that it borrowed for its locomotion, and how it uses them.
+struct Walking {
+  std::shared_ptr<const Character> character;
+  std::shared_ptr<const LocomotionData> data;
+};
+
+/// Reads what a node's `locomotion` says of its clips and its handling.
+const Walking& read_walking(Reader& reader, const Character& character, const Field& table);
+
 struct Reader {
   const Field& root;
   const Outline& outline;
@@ -56,6 +67,10 @@ struct Reader {
   std::map<std::string, Index, std::less<>> materials;
   /// By the model's table.
   std::map<const void*, Repertoire> repertoires;
+  /// By the table of `locomotion`.
+  std::map<const void*, Walking> walkings;
+  /// What components would have keys do, if the file leaves those keys free.
+  std::vector<std::pair<KeyBinding, Actions>> offered_keys;
   /// Of each node, and then of each task.
   std::deque<Needs> needs;
   /// The name of each task, and where the file has it.

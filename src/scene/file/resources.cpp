@@ -99,11 +99,14 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
                                                       const std::vector<Field>& clips,
                                                       const Field& map, LoadOptions options) {
   const auto model = [&](const Field& name) {
-    return name.text() == mannequin_name ? fs::path(mannequin_name) : locate(name);
+    if (name.text() == mannequin_name) return fs::path(mannequin_name);
+    // A built-in scene has no folder, so a model that is set in it is found as a command's would
+    // be.
+    return built_in_ ? fs::path(name.path()) : locate(name);
   };
   std::vector<fs::path> files{model(path)};
   for (const Field& clip : clips) files.push_back(model(clip));
-  const fs::path map_file = map ? locate(map) : "";
+  const fs::path map_file = map ? model(map) : "";
   std::string key = path.text();
   for (const Field& clip : clips) key += '\n' + clip.text();
   if (map || options.unit || options.fps || options.compile.skinning) {

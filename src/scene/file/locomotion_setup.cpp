@@ -1,0 +1,61 @@
+// The part of a node's `locomotion` that its model needs: which clips it plays, and how it handles.
+
+#include "actor/locomotion/data.hpp"
+#include "scene/file/model_setup.hpp"
+#include "sinew/mannequin/playable.hpp"
+
+namespace sinew::detail {
+namespace {
+
+LocomotionClips read_roles(const Character& character, const Field& table) {
+  table.only({"idle", "gaits", "turn_left", "turn_right", "take_off", "fall", "land"});
+  const auto name_of = [&](const Field& field) {
+    return field ? std::to_string(read_clip(character, field)) : "";
+  };
+  LocomotionClips clips{name_of(table["idle"]),      {},
+                        name_of(table["turn_left"]), name_of(table["turn_right"]),
+                        name_of(table["take_off"]),  name_of(table["fall"]),
+                        name_of(table["land"])};
+  for (const Field& gait : table["gaits"].items()) clips.gaits.push_back(name_of(gait));
+  return clips;
+}
+
+LocomotionSettings read_handling(const Field& table) {
+  LocomotionSettings settings;
+  const auto read = [&](std::string_view key, float& setting, double min, float unit = 1) {
+    if (table[key]) setting = unit * static_cast<float>(table[key].number(min, 1e5));
+  };
+  read("half_life", settings.half_life, 0);
+  read("max_acceleration", settings.max_acceleration, 1e-3);
+  read("turn_speed", settings.turn_speed, 1e-3, radians(1));
+  read("jump_height", settings.jump_height, 0);
+  read("air_control", settings.air_control, 0);
+  read("lean", settings.lean, 0);
+  read("max_climb", settings.max_climb, 1e-3);
+  return settings;
+}
+
+}  // namespace
+
+const Walking& read_walking(Reader& reader, const Character& character, const Field& table) {
+  // The copies of a repeated node share theirs.
+  Walking& walking = reader.walkings[table.identity()];
+  if (walking.data) return walking;
+  table.only({"velocity", "facing", "jump", "clips", "action_keys", "half_life", "max_acceleration",
+              "turn_speed", "jump_height", "air_control", "lean", "max_climb"});
+  LocomotionOptions options{read_roles(character, table["clips"]), read_handling(table)};
+  try {
+    walking.character =
+        std::make_shared<Character>(add_locomotion_clips(character, options.clips).value());
+    walking.data = std::make_shared<LocomotionData>(*walking.character, options);
+  } catch (const Error& error) {
+    table.fail(error.what());
+  }
+  const std::vector<std::string>& warnings = walking.character->warnings;
+  reader.scene.warnings.insert(reader.scene.warnings.end(),
+                               warnings.begin() + std::ssize(character.warnings), warnings.end());
+  reader.scene.identity += walking.data->identity;
+  return walking;
+}
+
+}  // namespace sinew::detail
