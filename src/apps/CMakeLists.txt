@@ -27,9 +27,9 @@ if(SINEW_BUILD_TESTS)
 endif()
 
 add_executable(sinew
-  export.cpp info.cpp interrupt.cpp main.cpp new.cpp output_file.cpp pose.cpp
+  export.cpp info.cpp interrupt.cpp locomotion_roles.cpp main.cpp new.cpp output_file.cpp pose.cpp
   render.cpp simulate.cpp site.cpp video.cpp
-  viewer/overlays.cpp viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp
+  viewer/devices.cpp viewer/overlays.cpp viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp
   viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
 sinew_configure(sinew)
 sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)

@@ -47,7 +47,9 @@ struct SceneRun {
   SceneModels* models = nullptr;
 };
 
-/// What `view` and `render` have in common.
+inline constexpr const char* playground_name = "playground";
+
+/// What `view`, `play` and `render` have in common.
 struct ShowOptions {
   Inputs inputs;
   SceneRun scene;
@@ -56,6 +58,8 @@ struct ShowOptions {
   std::string camera;
   float zoom = 1;
   bool skeleton = false;
+  /// A scene to run with the character as its node "player", or empty.
+  std::string level;
   /// If given, a character's files are added to it. A scene's are in `Show::files`.
   std::vector<std::filesystem::path>* files_read = nullptr;
 };

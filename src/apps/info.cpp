@@ -5,6 +5,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
+#include "apps/locomotion_roles.hpp"
 #include "apps/output_file.hpp"
 #include "runtime/text.hpp"
 #include "sinew/formats/save.hpp"
@@ -127,6 +128,7 @@ Json describe(const Character& character) {
                                 {"stray_degrees", to_json(binding.stray / radians(1))},
                                 {"undriven", binding.undriven}});
   }
+  json["locomotion"] = describe_locomotion(character);
   json["warnings"] = character.warnings;
   return json;
 }
@@ -208,6 +210,7 @@ void print_text(const Character& character) {
         static_cast<double>(cooked_size(character, static_cast<ClipId>(c))) / 1000,
         info.error * 1000);
   }
+  print_locomotion(character);
   print_bindings(character.bindings);
 }
 

@@ -4,6 +4,7 @@
 
 #include "apps/progress.hpp"
 #include "apps/threads.hpp"
+#include "formats/toml/field.hpp"
 
 namespace sinew::app {
 namespace {
@@ -71,6 +72,18 @@ Run start_run(const std::string& scene, const SceneRun& options,
   print_warnings(loaded.warnings());
   print_warnings(recording.warnings());
   return {World(loaded, options.seed.value_or(0)), std::move(recording)};
+}
+
+Run start_playing(const Inputs& inputs, const std::string& scene, SceneRun options,
+                  std::vector<std::filesystem::path>* files_read) {
+  Character character = load(inputs, files_read);
+  // They have been printed.
+  character.warnings.clear();
+  SceneModels models{{inputs.files[0], std::make_shared<Character>(std::move(character))}};
+  options.models = &models;
+  options.overrides.insert(options.overrides.begin(),
+                           "nodes.player.model.file=" + detail::toml_string(inputs.files[0]));
+  return start_run(scene, options, files_read);
 }
 
 double duration_of(const Scene& scene) { return scene.duration() > 0 ? scene.duration() : 10; }

@@ -27,6 +27,10 @@ struct Run {
 Run start_run(const std::string& scene, const SceneRun& options,
               std::vector<std::filesystem::path>* files_read = nullptr);
 
+/// Loads a character, and a scene with that as the model of its node "player".
+Run start_playing(const Inputs& inputs, const std::string& scene, SceneRun options,
+                  std::vector<std::filesystem::path>* files_read = nullptr);
+
 /// For a scene that states none, ten seconds.
 double duration_of(const Scene& scene);
 

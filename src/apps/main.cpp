@@ -84,18 +84,23 @@ void add_scene_flags(CLI::App& command, SceneRun& run) {
       .add_option("--set", run.overrides, "Change a scene's value, as PATH=VALUE; may be repeated")
       ->allow_extra_args(false);
   command.add_option("--input", run.input,
-                     "A scene's key presses, in lines of TIME KEY down|up|press");
+                     "A scene's input, in lines of TIME KEY down|up|press and TIME AXIS NUMBER");
   add_threads_flag(command);
   command.add_option("--seed", run.seed, "For a scene's random numbers (0)")
       ->check(between(0, UINT32_MAX));
 }
 
+void add_play_flag(CLI::App& command, ShowOptions& options) {
+  command.add_flag_callback(
+      "--play", [&options] { options.level = playground_name; },
+      "Put the character in the playground, as \"sinew play\" does");
+}
+
 void add_show_flags(CLI::App& command, ShowOptions& options) {
   command.get_option("INPUT")->description(
-      "A scene (a .toml file, its folder, \"film\", \"fishing\", \"arena\" or \"crowd\"); or a "
-      "character and "
-      "then its clips (FBX, "
-      "glTF, BVH or OBJ files, folders, or \"mannequin\")");
+      "A scene (a .toml file, its folder, \"film\", \"fishing\", \"arena\", \"crowd\" or "
+      "\"playground\"); or a character and then its clips (FBX, glTF, BVH or OBJ files, folders, "
+      "or \"mannequin\")");
   add_scene_flags(command, options.scene);
   command
       .add_option("--clip", options.clips, "Play only this clip, by index or name; may be repeated")
@@ -114,7 +119,25 @@ void add_view(CLI::App& app) {
   add_show_flags(command, *options);
   command.get_option("INPUT")->required(false);
   const auto record = std::make_shared<std::string>();
-  command.add_option("--record", *record, "Write a scene's key presses to this file, for --input");
+  command.add_option("--record", *record, "Write a scene's input to this file, for --input");
+  command.callback([options, record] {
+    if (options->inputs.files.empty()) options->inputs.files = {"mannequin"};
+    view(*options, *record);
+  });
+}
+
+void add_play(CLI::App& app) {
+  const auto options = std::make_shared<ShowOptions>(ShowOptions{.level = playground_name});
+  CLI::App& command =
+      add_command(app, "play", "Walk, run and jump round a small level with a character",
+                  "sinew play hero.fbx clips/", options->inputs);
+  command.get_option("INPUT")->required(false);
+  add_scene_flags(command, options->scene);
+  command.add_option("--level", options->level,
+                     "A scene of your own, whose node \"player\" has locomotion");
+  command.add_option("--size", options->size, "Pixels, as WxH (1280x720)");
+  const auto record = std::make_shared<std::string>();
+  command.add_option("--record", *record, "Write your input to this file, for --input");
   command.callback([options, record] {
     if (options->inputs.files.empty()) options->inputs.files = {"mannequin"};
     view(*options, *record);
@@ -129,6 +152,7 @@ void add_web(CLI::App& app) {
   command.get_option("INPUT")->required(false)->description(
       "A scene, or a character and then its clips");
   add_scene_flags(command, options->scene);
+  add_play_flag(command, *options);
   const auto folder = std::make_shared<std::string>();
   command.add_option("-o,--output", *folder, "The site's folder")->required();
   command.callback([options, folder] { write_site(*options, *folder); });
@@ -146,6 +170,7 @@ void add_render(CLI::App& app) {
                   "A .png, .mp4, .webm or .gif, or numbered pictures such as frame%04d.png")
       ->required();
   add_show_flags(command, options->show);
+  add_play_flag(command, options->show);
   command
       .add_option("--time", options->time,
                   "The moment of a picture, or the start of anything longer, in seconds (0)")
@@ -192,8 +217,9 @@ void add_pose(CLI::App& app) {
 
 void add_run_flags(CLI::App& command, std::string& scene, std::optional<double>& seconds) {
   command
-      .add_option("SCENE", scene,
-                  R"(A .toml file, its folder, "film", "fishing", "arena" or "crowd")")
+      .add_option(
+          "SCENE", scene,
+          R"(A .toml file, its folder, "film", "fishing", "arena", "crowd" or "playground")")
       ->required();
   command.add_option("--seconds", seconds, "How long to run (the scene's duration, or 10)")
       ->check(between(0, a_day));
@@ -271,7 +297,9 @@ void add_new(CLI::App& app) {
   CLI::Option* const files =
       command.add_option("INPUT", inputs->files, "For a recipe: the character, then its clips");
   add_folder_flags(command, *inputs);
-  command.add_option("--from", *scene, "film, fishing, arena, crowd, or starter (the default)")
+  command
+      .add_option("--from", *scene,
+                  "film, fishing, arena, crowd, playground, or starter (the default)")
       ->excludes(files);
   command.callback([folder, scene, inputs] {
     inputs->files.empty() ? make_new(*folder, *scene) : make_recipe(*folder, *inputs);
@@ -293,9 +321,11 @@ Status run(int count, char** arguments) {
   CLI::App app("Sinew plays, blends and draws animated characters.", "sinew");
   app.set_version_flag("--version", describe_version);
   app.footer(
-      "Each command has a --help of its own. To start:\n  sinew view mannequin\n  sinew view film");
+      "Each command has a --help of its own. To start:\n  sinew view mannequin\n  sinew view "
+      "film\n  sinew play");
   app.require_subcommand(0, 1);
   add_view(app);
+  add_play(app);
   add_render(app);
   add_info(app);
   add_pose(app);

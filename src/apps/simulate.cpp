@@ -58,7 +58,7 @@ void simulate(const SimulateOptions& options) {
   }
   const double seconds = options.seconds.value_or(duration_of(world.scene()));
   for (auto ticks = std::llround(seconds * world.scene().tick_rate()); ticks > 0; --ticks) {
-    world.step(recording.at(world.tick() + 1), threads());
+    world.replay(recording, threads());
     options.json ? print(describe(world, traced)) : print_text(world, traced);
   }
 }

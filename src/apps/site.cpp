@@ -10,6 +10,7 @@
 #include "formats/files.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/mannequin/mannequin.hpp"
+#include "sinew/mannequin/playable.hpp"
 
 namespace sinew::app {
 namespace {
@@ -30,6 +31,8 @@ class Site {
  public:
   explicit Site(const ShowOptions& options) {
     const std::vector<std::string>& inputs = options.inputs.files;
+    if (!options.level.empty() && (inputs.empty() || is_scene(inputs[0])))
+      throw UsageError("--play is for a character");
     if (inputs.size() == 1 && is_scene(inputs[0])) {
       add_scene(inputs[0], options.scene);
     } else if (!options.scene.overrides.empty() || !options.scene.input.empty() ||
@@ -41,6 +44,11 @@ class Site {
       index_["open"]["files"] = {
           add_file("/site/" + fs::path(character.name).stem().string() + ".sinew",
                    to_cooked(character, true))};
+      if (!options.level.empty()) {
+        // One that cannot walk is refused now, and not on the page.
+        make_playable(character).value();
+        index_["open"]["play"] = true;
+      }
     }
     for (const fs::path& file : list_folder(find_page()))
       contents_[file.filename().string()] = read_file(file);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "apps/threads.hpp"
+#include "scene/controls.hpp"
 
 namespace sinew::app {
 namespace {
@@ -30,7 +31,18 @@ History::History(Run run, bool rewinds)
 
 void History::press(KeyEvent event) {
   forget_future();
-  inputs_[world_.tick() + 1].keys.push_back(event);
+  std::vector<KeyEvent>& next = inputs_[world_.tick() + 1].keys;
+  std::vector<KeyEvent>& later = inputs_[world_.tick() + 2].keys;
+  const auto is_same = [&](const KeyEvent& other) { return other.key == event.key; };
+  std::erase_if(later, is_same);
+  // A tap between two ticks is held for one, or the value that it holds would never show it.
+  const bool taps = !event.down && std::any_of(next.begin(), next.end(), is_same);
+  (taps ? later : next).push_back(event);
+}
+
+void History::move_axis(AxisEvent event) {
+  forget_future();
+  inputs_[world_.tick() + 1].axes.push_back(event);
 }
 
 void History::set_value(size_t index, double number) {
@@ -63,8 +75,14 @@ void History::forget_future() {
   }
   // A key that was down at this tick has been let go since.
   std::map<size_t, bool> down;
+  std::map<size_t, float> pushed;
   for (const auto& entry : inputs_) {
     for (const KeyEvent& event : entry.second.keys) down[event.key] = event.down;
+    for (const AxisEvent& event : entry.second.axes) pushed[event.axis] = event.value;
+  }
+  for (const auto& [axis, value] : pushed) {
+    if (value != 0 && !detail::is_movement(world_.scene().axes()[axis]))
+      inputs_[reached_ + 1].axes.push_back({axis, 0});
   }
   for (const auto& [key, held] : down) {
     if (held) inputs_[reached_ + 1].keys.push_back({key, false});
@@ -78,20 +96,28 @@ void History::replace(Run run) {
   *this = History(std::move(run), rewinds_);
   mark_count_ = count;
   const std::span<const KeyBinding> keys = world_.scene().keys();
+  const std::span<const std::string> axes = world_.scene().axes();
   for (const auto& [tick, input] : inputs) {
     for (const KeyEvent& event : input.keys) {
       for (size_t k = 0; k < keys.size(); ++k) {
         if (keys[k].key == old.keys()[event.key].key) inputs_[tick].keys.push_back({k, event.down});
       }
     }
+    for (const AxisEvent& event : input.axes) {
+      for (size_t a = 0; a < axes.size(); ++a) {
+        if (axes[a] == old.axes()[event.axis]) inputs_[tick].axes.push_back({a, event.value});
+      }
+    }
   }
 }
 
-std::vector<KeyEvent> History::keys_at(uint64_t tick) const {
-  std::vector<KeyEvent> keys(recorded_.at(tick).begin(), recorded_.at(tick).end());
-  if (const auto input = inputs_.find(tick); input != inputs_.end())
-    keys.insert(keys.end(), input->second.keys.begin(), input->second.keys.end());
-  return keys;
+History::Input History::input_at(uint64_t tick) const {
+  const auto own = inputs_.find(tick);
+  Input input = own != inputs_.end() ? own->second : Input{};
+  input.keys.insert(input.keys.begin(), recorded_.at(tick).begin(), recorded_.at(tick).end());
+  input.axes.insert(input.axes.begin(), recorded_.axes_at(tick).begin(),
+                    recorded_.axes_at(tick).end());
+  return input;
 }
 
 std::string History::recording() const {
@@ -99,7 +125,10 @@ std::string History::recording() const {
   for (uint64_t tick = 1; tick <= world_.tick(); ++tick) {
     // Half way to its tick, where rounding cannot move it to another.
     const double time = (static_cast<double>(tick) - 0.5) / world_.scene().tick_rate();
-    for (const auto& [key, down] : keys_at(tick))
+    const Input input = input_at(tick);
+    for (const auto& [axis, value] : input.axes)
+      text += fmt::format("{:.5f} {} {}\n", time, world_.scene().axes()[axis], value);
+    for (const auto& [key, down] : input.keys)
       text +=
           fmt::format("{:.5f} {} {}\n", time, world_.scene().keys()[key].key, down ? "down" : "up");
   }
@@ -108,10 +137,10 @@ std::string History::recording() const {
 
 void History::step() {
   const uint64_t tick = world_.tick() + 1;
-  if (const auto input = inputs_.find(tick); input != inputs_.end()) {
-    for (const auto& [index, number] : input->second.values) world_.set_value(index, number);
-  }
-  world_.step(keys_at(tick), threads());
+  const Input input = input_at(tick);
+  for (const auto& [index, number] : input.values) world_.set_value(index, number);
+  for (const AxisEvent& event : input.axes) world_.move_axis(event);
+  world_.step(input.keys, threads());
   if (tick <= reached_) return;
   reached_ = tick;
   if (rewinds_) remember();
@@ -131,7 +160,7 @@ void History::remember() {
   const auto before =
       static_cast<float>(static_cast<double>(reached_ - 1) / world_.scene().tick_rate());
   for (size_t foot = 0; foot < contacts_.size(); ++foot) {
-    if (!world_.animator(*first_actor_)->status().planted[foot]) continue;
+    if (!world_.planted(*first_actor_)[foot]) continue;
     std::vector<Window>& planted = contacts_[foot];
     if (planted.empty() || planted.back().to < before) planted.push_back({before, now});
     planted.back().to = now;

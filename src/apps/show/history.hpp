@@ -18,6 +18,7 @@ class History {
 
   /// These act on the next tick, and forget what had come after this one.
   void press(KeyEvent event);
+  void move_axis(AxisEvent event);
   void set_value(size_t index, double number);
 
   void seek(uint64_t tick);
@@ -25,10 +26,10 @@ class History {
   void go_on(uint64_t tick);
   uint64_t reached() const { return reached_; }
 
-  /// Takes another scene, at its start. The keys that both have are pressed as they were.
+  /// Takes another scene, at its start. The keys and axes that both have move as they did.
   void replace(Run run);
 
-  /// The keys up to this tick, as an input file.
+  /// The keys and axes up to this tick, as an input file.
   std::string recording() const;
 
   /// The latest events, in order, and how many there have been in all.
@@ -39,11 +40,13 @@ class History {
  private:
   struct Input {
     std::vector<KeyEvent> keys;
+    std::vector<AxisEvent> axes;
     std::map<size_t, double> values;
   };
 
   void forget_future();
-  std::vector<KeyEvent> keys_at(uint64_t tick) const;
+  /// Returns what the input file and the person did at a tick.
+  Input input_at(uint64_t tick) const;
   void step();
   void remember();
 

@@ -12,10 +12,9 @@ namespace {
 
 class SceneShow final : public Show {
  public:
-  SceneShow(std::string scene, SceneRun options, Purpose purpose)
-      : scene_(std::move(scene)),
-        options_(std::move(options)),
-        history_(start_run(scene_, options_, &files_), purpose == Purpose::window),
+  SceneShow(ShowOptions options, Purpose purpose)
+      : options_(std::move(options)),
+        history_(start(), purpose == Purpose::window),
         in_window_(purpose == Purpose::window) {}
 
   double duration() const override { return duration_of(world().scene()); }
@@ -31,7 +30,7 @@ class SceneShow final : public Show {
     view_.show(world(), static_cast<float>(1 - ahead), aspect, frame);
   }
 
-  std::string caption() const override { return scene_; }
+  std::string caption() const override { return options_.inputs.files[0]; }
 
   float natural_aspect() const override { return 16.0F / 9; }
 
@@ -41,6 +40,14 @@ class SceneShow final : public Show {
       if (bound[k].key == name) history_.press({k, down});
     }
   }
+
+  void axis(std::string_view name, float value) override {
+    const auto found = std::find(axes().begin(), axes().end(), name);
+    if (found != axes().end())
+      history_.move_axis({static_cast<size_t>(found - axes().begin()), value});
+  }
+
+  std::span<const std::string> axes() const override { return world().scene().axes(); }
 
   void orbit(Vec2 turn, float zoom) override {
     turn_ = {turn_.x + turn.x, std::clamp(turn_.y + turn.y, -pi / 2, pi / 2)};
@@ -77,8 +84,7 @@ class SceneShow final : public Show {
   std::span<const std::filesystem::path> files() const override { return files_; }
 
   void reload(Renderer* renderer) override {
-    files_.clear();
-    Run fresh = start_run(scene_, options_, &files_);
+    Run fresh = start();
     if (renderer != nullptr) compile_shaders(fresh.world.scene(), *renderer);
     history_.replace(std::move(fresh));
     view_ = {};
@@ -86,6 +92,12 @@ class SceneShow final : public Show {
   }
 
  private:
+  Run start() {
+    files_.clear();
+    if (options_.level.empty()) return start_run(options_.inputs.files[0], options_.scene, &files_);
+    return start_playing(options_.inputs, options_.level, options_.scene, &files_);
+  }
+
   static void compile_shaders(const Scene& scene, Renderer& renderer) {
     for (const auto& shader : scene.shaders()) renderer.prepare(shader);
   }
@@ -106,8 +118,7 @@ class SceneShow final : public Show {
   const World& world() const { return history_.world(); }
   uint64_t tick_of(double time) const { return world().scene().tick_at(time); }
 
-  std::string scene_;
-  SceneRun options_;
+  ShowOptions options_;
   std::vector<std::filesystem::path> files_;
   History history_;
   bool in_window_;
@@ -119,9 +130,8 @@ class SceneShow final : public Show {
 
 }  // namespace
 
-std::unique_ptr<Show> open_scene_show(const std::string& scene, const SceneRun& options,
-                                      Purpose purpose) {
-  return std::make_unique<SceneShow>(scene, options, purpose);
+std::unique_ptr<Show> open_scene_show(const ShowOptions& options, Purpose purpose) {
+  return std::make_unique<SceneShow>(options, purpose);
 }
 
 }  // namespace sinew::app

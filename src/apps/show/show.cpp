@@ -8,6 +8,7 @@
 #include "apps/show/clip_show.hpp"
 #include "apps/show/scene_show.hpp"
 #include "formats/files.hpp"
+#include "mannequin/locomotion_takes.hpp"
 #include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
@@ -27,6 +28,13 @@ bool has_mesh(const std::string& input) {
 
 }  // namespace
 
+bool Show::takes(std::string_view name) const {
+  const std::vector<KeyBinding> bound = keys();
+  return std::count(axes().begin(), axes().end(), name) > 0 ||
+         std::any_of(bound.begin(), bound.end(),
+                     [&](const KeyBinding& key) { return key.key == name; });
+}
+
 void draw_frame(Renderer& renderer, const Frame& frame, PictureSize size) {
   const size_t known = renderer.warnings().size();
   renderer.draw(frame, size);
@@ -35,13 +43,13 @@ void draw_frame(Renderer& renderer, const Frame& frame, PictureSize size) {
 
 std::unique_ptr<Show> open_show(const ShowOptions& options, Purpose purpose) {
   const std::vector<std::string>& files = options.inputs.files;
-  if (files.size() == 1 && is_scene(files[0])) {
+  if (!options.level.empty() || (files.size() == 1 && is_scene(files[0]))) {
     if (!options.clips.empty() || !options.camera.empty() || options.zoom != 1 ||
         options.skeleton) {
       throw UsageError(
           "--clip, --camera, --zoom and --skeleton are for a character; change a scene with --set");
     }
-    return open_scene_show(files[0], options.scene, purpose);
+    return open_scene_show(options, purpose);
   }
   std::unique_ptr<Show> show = open_clip_show(options, purpose != Purpose::stills);
   if (!options.scene.overrides.empty() || !options.scene.input.empty() || options.scene.seed) {
@@ -74,6 +82,20 @@ std::vector<std::string> after_drop(std::vector<std::string> open,
     if (std::find(open.begin(), open.end(), file) == open.end()) open.push_back(file);
   }
   return open;
+}
+
+std::string level_of(const ShowOptions& open) {
+  const std::vector<std::string>& files = open.inputs.files;
+  const bool is_playground = files.size() == 1 && is_scene(files[0]) &&
+                             std::filesystem::path(files[0]).filename() == playground_name;
+  return is_playground ? files[0] : open.level;
+}
+
+size_t first_added_clip(const Show& before, const std::vector<std::string>& files_before) {
+  // The mannequin has its clips for locomotion only while it is alone.
+  const bool alone = files_before == std::vector{std::string(mannequin_name)};
+  return before.clips().size() -
+         (alone && !before.clips().empty() ? mannequin::locomotion_take_count : 0);
 }
 
 PictureSize parse_size(const std::string& text, PictureSize fallback) {

@@ -63,9 +63,14 @@ class Show {
   /// The width over the height of a picture that suits it, for a contact sheet's tiles.
   virtual float natural_aspect() const = 0;
 
-  /// A key by its name: a small letter, a digit, "up" and so on.
+  /// A key or a button, by its name in scene files.
   virtual void key(std::string_view name, bool down) = 0;
   virtual std::vector<KeyBinding> keys() const = 0;
+  /// A stick, a trigger or a movement of the mouse likewise. Only scenes have any.
+  virtual void axis(std::string_view /*name*/, float /*value*/) {}
+  virtual std::span<const std::string> axes() const { return {}; }
+  /// Returns whether it has a use for that key or axis.
+  bool takes(std::string_view name) const;
   /// Radians around the subject and above it, and a factor of zoom.
   virtual void orbit(Vec2 turn, float zoom) = 0;
 
@@ -106,6 +111,12 @@ std::unique_ptr<Show> open_show(const ShowOptions& options, Purpose purpose);
 /// their place, and clips are added to the character, or to the mannequin.
 std::vector<std::string> after_drop(std::vector<std::string> open,
                                     std::vector<std::string> dropped);
+
+/// Returns the scene that a character is to play in if it is dropped on what is open, or nothing.
+std::string level_of(const ShowOptions& open);
+
+/// Returns the index of the first clip that a drop has added to a character.
+size_t first_added_clip(const Show& before, const std::vector<std::string>& files_before);
 
 /// From "WxH"; `fallback` for an empty text.
 PictureSize parse_size(const std::string& text, PictureSize fallback);

@@ -28,6 +28,9 @@ struct Desk {
   }
 };
 
+/// The viewer's own keys give way to those that a scene takes.
+inline std::string pause_key(const Show& show) { return show.takes("space") ? "p" : "space"; }
+
 /// These fill the Dear ImGui window that is open.
 void draw_timeline(Desk& desk);
 void draw_sidebar(Desk& desk);

@@ -91,7 +91,11 @@ void draw_overlays(Desk& desk) {
 
 void draw_keys(const Show& show) {
   std::vector<KeyBinding> keys = show.keys();
-  keys.insert(keys.end(), {{"space", "pause"},
+  // A scene with labels leaves them off the keys that only repeat another.
+  if (std::any_of(keys.begin(), keys.end(),
+                  [](const KeyBinding& key) { return !key.label.empty(); }))
+    std::erase_if(keys, [](const KeyBinding& key) { return key.label.empty(); });
+  keys.insert(keys.end(), {{pause_key(show), "pause"},
                            {",  .  home", "a step back, on; the start"},
                            {"[  ]", "slower, faster"},
                            {"drag, wheel", "orbit, zoom"},
@@ -100,7 +104,7 @@ void draw_keys(const Show& show) {
                            {"F12", "screenshot"},
                            {"tab, esc", "hide the panels, quit"}});
   for (const auto& [key, label] : keys) {
-    ImGui::TextUnformatted(key.c_str());
+    ImGui::TextUnformatted(key.c_str() + (key.starts_with("key_") ? 4 : 0));
     ImGui::SameLine(5.8F * ImGui::GetFontSize());
     ImGui::TextDisabled("%s", one_line(label).c_str());
   }

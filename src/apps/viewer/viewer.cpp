@@ -7,6 +7,7 @@
 #include "apps/output_file.hpp"
 #include "apps/show/history.hpp"
 #include "apps/viewer/desk.hpp"
+#include "apps/viewer/devices.hpp"
 #include "apps/viewer/pick.hpp"
 #include "apps/viewer/watcher.hpp"
 #include "apps/viewer/window.hpp"
@@ -83,9 +84,11 @@ class Viewer {
       watcher_.watch(desk_.show->files());
     }
     for (const auto& [name, down, repeat] : input.keys) {
-      if (down && (!repeat || name == "," || name == ".")) on_key(name);
+      if (down && (!repeat || name == "comma" || name == "period") && !desk_.show->takes(name))
+        on_key(name);
       if (!repeat) desk_.show->key(name, down);
     }
+    if (!desk_.transport.paused) gamepad_.feed(*desk_.show);
     const bool remembered = std::exchange(remembers_, desk_.overlays.remembers());
     if (remembers_ && !remembered && desk_.transport.paused && !desk_.seek)
       desk_.seek = desk_.show->timeline().time;
@@ -105,9 +108,10 @@ class Viewer {
     options.inputs.files = after_drop(options_.inputs.files, dropped);
     const bool more_clips = options.inputs.files[0] == options_.inputs.files[0];
     if (!more_clips) options.inputs = {options.inputs.files};
+    if (!is_scene(options.inputs.files[0])) options.level = level_of(options_);
     std::unique_ptr<Show> show = open_show(options, Purpose::window);
     show->prepare(renderer_);
-    if (more_clips) show->play(desk_.show->clips().size());
+    if (more_clips) show->play(first_added_clip(*desk_.show, options_.inputs.files));
     save_recording();
     options_ = std::move(options);
     desk_.show = std::move(show);
@@ -126,11 +130,12 @@ class Viewer {
     Transport& transport = desk_.transport;
     if (name == "esc") window_.close();
     if (name == "tab") panels_ = !panels_;
-    if (name == "space") transport.pause(*desk_.show, !transport.paused);
+    if (name == pause_key(*desk_.show)) transport.pause(*desk_.show, !transport.paused);
     if (name == "home") desk_.seek = 0;
-    if (name == "," || name == ".") desk_.step(name == "," ? -1 : 1);
-    if (name == "[" || name == "]")
-      transport.speed = std::clamp(transport.speed * (name == "[" ? 0.5F : 2), 0.0625F, 4.0F);
+    if (name == "comma" || name == "period") desk_.step(name == "comma" ? -1 : 1);
+    if (name == "bracket_left" || name == "bracket_right")
+      transport.speed =
+          std::clamp(transport.speed * (name == "bracket_left" ? 0.5F : 2), 0.0625F, 4.0F);
     if (name == "f12") desk_.screenshot = true;
     for (size_t kind = 0; kind < Overlays::names.size(); ++kind) {
       if (name == fmt::format("f{}", kind + 1)) desk_.overlays.on[kind] = !desk_.overlays.on[kind];
@@ -194,11 +199,15 @@ class Viewer {
     const ImGuiIO& io = ImGui::GetIO();
     const float em = ImGui::GetFontSize();
     ImGui::InvisibleButton("picture", size);
-    if (ImGui::IsItemHovered()) desk_.show->orbit(Vec2{0}, std::pow(1.12F, io.MouseWheel));
+    Show& show = *desk_.show;
+    if (!desk_.transport.paused) mouse_.feed(show);
+    if (ImGui::IsItemHovered() && !show.takes("mouse_wheel"))
+      show.orbit(Vec2{0}, std::pow(1.12F, io.MouseWheel));
     const bool dragged = io.MouseDragMaxDistanceSqr[0] > em;
-    if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && dragged)
-      desk_.show->orbit(Vec2{-io.MouseDelta.x, io.MouseDelta.y} * radians(6) / em, 1);
-    if (ImGui::IsItemDeactivated() && !dragged)
+    if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && dragged && !show.takes("mouse_x"))
+      show.orbit(Vec2{-io.MouseDelta.x, io.MouseDelta.y} * radians(6) / em, 1);
+    if (ImGui::IsItemDeactivated() && !dragged &&
+        (desk_.transport.paused || !show.takes("mouse_left")))
       click({io.MousePos.x / size.x, io.MousePos.y / size.y}, size.x / size.y);
 
     const std::string& message =
@@ -248,6 +257,8 @@ class Viewer {
   Renderer renderer_;
   Frame frame_;
   Watcher watcher_;
+  Mouse mouse_;
+  Gamepad gamepad_;
   bool panels_ = true;
   bool remembers_ = false;
   std::string error_;

@@ -7,6 +7,7 @@
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 
+#include "apps/viewer/devices.hpp"
 #include "render/font.hpp"
 
 namespace sinew::app {
@@ -18,26 +19,6 @@ constexpr std::string_view panel_vertex =
 constexpr std::string_view panel_fragment =
 #include "viewer/panel.frag.inc"
     ;
-
-/// Empty for a key that has no use.
-std::string key_name(int key) {
-  if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) key += GLFW_KEY_0 - GLFW_KEY_KP_0;
-  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) key += 'a' - GLFW_KEY_A;
-  if (key > ' ' && key <= 'z') return {static_cast<char>(key)};
-  if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return 'f' + std::to_string(key - GLFW_KEY_F1 + 1);
-  switch (key) {
-    case GLFW_KEY_UP: return "up";
-    case GLFW_KEY_DOWN: return "down";
-    case GLFW_KEY_LEFT: return "left";
-    case GLFW_KEY_RIGHT: return "right";
-    case GLFW_KEY_ENTER: return "enter";
-    case GLFW_KEY_SPACE: return "space";
-    case GLFW_KEY_ESCAPE: return "esc";
-    case GLFW_KEY_TAB: return "tab";
-    case GLFW_KEY_HOME: return "home";
-    default: return {};
-  }
-}
 
 std::string last_glfw_error() {
   const char* description = nullptr;
@@ -139,8 +120,8 @@ DesktopWindow& DesktopWindow::of(GLFWwindow* window) {
 void DesktopWindow::listen() {
   GLFWwindow* const own = window_.get();
   glfwSetWindowUserPointer(own, this);
-  glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int /*scancode*/, int action,
-                             int /*modifiers*/) { of(window).on_key(key, action); });
+  glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action,
+                             int /*modifiers*/) { of(window).on_key(key, scancode, action); });
   glfwSetCharCallback(
       own, [](GLFWwindow* /*window*/, unsigned point) { ImGui::GetIO().AddInputCharacter(point); });
   glfwSetMouseButtonCallback(
@@ -156,13 +137,14 @@ void DesktopWindow::listen() {
   });
 }
 
-void DesktopWindow::on_key(int key, int action) {
+void DesktopWindow::on_key(int key, int scancode, int action) {
   ImGuiIO& io = ImGui::GetIO();
   const bool down = action != GLFW_RELEASE;
   if (key < 0) return;
   if (down) io.KeysDown[key] = true;
   if (!down) released_.push_back(key);
-  if (std::string name = key_name(key); !name.empty() && !(down && io.WantTextInput))
+  if (down && io.WantTextInput) return;
+  for (std::string& name : names_of_key(key, scancode))
     input_.keys.push_back({std::move(name), down, action == GLFW_REPEAT});
 }
 

@@ -25,7 +25,7 @@ class DesktopWindow {
 
   struct Input {
     struct Key {
-      /// A small letter, a digit, a sign, or such as "up", "space" and "f1".
+      /// Its name in scene files, or "esc".
       std::string name;
       bool down;
       bool repeat;
@@ -48,7 +48,7 @@ class DesktopWindow {
  private:
   static DesktopWindow& of(GLFWwindow* window);
   void listen();
-  void on_key(int key, int action);
+  void on_key(int key, int scancode, int action);
   void set_scale(float scale);
   void feed_mouse(PictureSize pixels);
 

@@ -28,12 +28,15 @@ class Engine {
     if (what == "context") set_context(request.at("live"));
     if (what == "open") open(request);
     if (what == "drop") drop(request.at("files"));
+    if (what == "walk" && show_ && has_character())
+      open({{"files", options_.inputs.files}, {"play", request.at("on")}});
     if (!show_) return Json::object();
     Show& show = *show_;
     if (what == "reload") show.reload(renderer_.get());
     if (what == "frame")
       return frame(request.at("seconds"), {request.at("width"), request.at("height")});
     if (what == "key") show.key(request.at("key").get<std::string>(), request.at("down"));
+    if (what == "axis") show.axis(request.at("axis").get<std::string>(), request.at("value"));
     if (what == "orbit")
       show.orbit({request.at("x").get<float>(), request.at("y").get<float>()}, request.at("zoom"));
     if (what == "pause") transport_.pause(show, request.at("paused"));
@@ -80,25 +83,29 @@ class Engine {
         {request.value("overrides", std::vector<std::string>{}), request.value("input", "")}};
     if (request.contains("seed")) options.scene.seed = request["seed"];
     options.scene.models = &models_;
+    if (request.value("play", false)) options.level = std::string("/built-in/") + playground_name;
     tried_.clear();
     if (options.inputs.files.size() == 1 && is_scene(options.inputs.files[0]))
       load_scene(options.inputs.files[0], {options.scene.overrides, &tried_, &models_}).value();
     std::unique_ptr<Show> show = open_show(options, Purpose::window);
     if (renderer_) show->prepare(*renderer_);
     show_ = std::move(show);
-    files_ = options.inputs.files;
+    options_ = options;
     told_ = 0;
     show_->fill(frame_, 1);
   }
 
   void drop(const std::vector<std::string>& dropped) {
-    const std::vector<std::string> files = after_drop(files_, dropped);
-    const size_t had = show_ && files[0] == files_[0] ? show_->clips().size() : 0;
+    const std::vector<std::string>& before = options_.inputs.files;
+    const std::vector<std::string> files = after_drop(before, dropped);
+    const size_t had = show_ && files[0] == before[0] ? first_added_clip(*show_, before) : 0;
     if (is_scene(files[0])) models_.clear();
-    open({{"files", files}});
+    open({{"files", files}, {"play", !is_scene(files[0]) && !level_of(options_).empty()}});
     if (files[0] == "mannequin" && had == 0) return show_->play(show_->clips().size() - 1);
     if (had > 0) show_->play(had);
   }
+
+  bool has_character() const { return !is_scene(options_.inputs.files[0]); }
 
   void seek(double time) {
     const Timeline line = show_->timeline();
@@ -118,6 +125,8 @@ class Engine {
 
   std::string merged() const {
     if (show_->subjects().empty()) throw Error("there is no character to save");
+    // A character that walks has borrowed clips, which are not its own to save.
+    if (!options_.level.empty()) return to_glb(load(options_.inputs));
     return to_glb(*show_->subjects()[0].character);
   }
 
@@ -164,7 +173,9 @@ class Engine {
   Json describe() const {
     const bool scene = show_->history() != nullptr;
     Json json{{"scene", scene ? Json(show_->history()->world().scene().name()) : Json()},
-              {"file", files_[0]},
+              {"file", options_.inputs.files[0]},
+              {"character", has_character()},
+              {"axes", std::vector(show_->axes().begin(), show_->axes().end())},
               {"keys", Json::array()},
               {"clips", Json::array()}};
     for (const auto& [key, label] : scene ? show_->keys() : std::vector<KeyBinding>{})
@@ -175,7 +186,7 @@ class Engine {
   }
 
   SceneModels models_;
-  std::vector<std::string> files_;
+  ShowOptions options_;
   std::vector<fs::path> tried_;
   std::unique_ptr<Show> show_;
   std::unique_ptr<Renderer> renderer_;
