@@ -4,6 +4,7 @@ import { droppedFiles } from "./drop.js";
 import { Editor } from "./editor.js";
 import { mount, type Player } from "./sinew.js";
 import { fetchSite } from "./sources.js";
+import { listenToThumb } from "./thumb_stick.js";
 
 function find<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const element = document.getElementById(id);
@@ -36,9 +37,18 @@ function press(group: string, chosen: number | null): void {
 }
 
 function keyButton(player: Player, key: string, label: string): HTMLButtonElement {
-  // A click with no pointer comes from the keyboard or a screen reader.
   const made = button(label);
-  made.prepend(Object.assign(document.createElement("kbd"), { textContent: key }), " ");
+  made.prepend(
+    Object.assign(document.createElement("kbd"), { textContent: key.replace(/^key_/, "") }),
+    " ",
+  );
+  holdsKey(made, player, key);
+  return made;
+}
+
+/** Makes an element hold a key down while it is pressed. */
+function holdsKey(made: HTMLElement, player: Player, key: string): void {
+  // A click with no pointer comes from the keyboard or a screen reader.
   made.addEventListener("click", (event) => {
     if (event.detail > 0) return;
     player.key(key, true);
@@ -56,7 +66,6 @@ function keyButton(player: Player, key: string, label: string): HTMLButtonElemen
   made.addEventListener("contextmenu", (event) => {
     event.preventDefault();
   });
-  return made;
 }
 
 class Page {
@@ -78,6 +87,12 @@ class Page {
     });
     this.listenToTransport();
     this.listenToFiles();
+    listenToThumb(part("stick"), player);
+    holdsKey(part("leap"), player, "pad_a");
+    part("walk").addEventListener("click", () => {
+      part("walk").blur();
+      void this.load(() => player.walk(player.text === null));
+    });
   }
 
   /** The gallery's scene is in the address, so that it can be linked to. */
@@ -122,9 +137,11 @@ class Page {
 
   private showControls(): void {
     const { player } = this;
-    const { keys, clips } = player.contents;
+    const { keys, clips, character } = player.contents;
     const scene = player.text !== null;
-    part("keys").replaceChildren(...keys.map(({ key, label }) => keyButton(player, key, label)));
+    // A scene with labels leaves them off the keys that only repeat another.
+    const listed = keys.some(({ label }) => label) ? keys.filter(({ label }) => label) : keys;
+    part("keys").replaceChildren(...listed.map(({ key, label }) => keyButton(player, key, label)));
     part("clips").replaceChildren(
       ...clips.map((name, index) =>
         button(name, () => {
@@ -133,7 +150,10 @@ class Page {
       ),
     );
     part("source").hidden = !scene;
-    part("save").hidden = scene;
+    part("save").hidden = part("walk").hidden = !character;
+    part("walk").textContent = scene ? "Back to its clips" : "Walk it round the playground";
+    part("stick").hidden = !player.takes("left_stick_x");
+    part("leap").hidden = !player.takes("pad_a");
   }
 
   private showTime(): void {
@@ -159,8 +179,11 @@ class Page {
     part("play").addEventListener("click", toggle);
     window.addEventListener("keydown", (event) => {
       if (
-        event.key !== " " ||
-        (event.target as Element).matches("button, textarea, summary, [type=file]")
+        event.key !== (player.takes("space") ? "p" : " ") ||
+        event.defaultPrevented ||
+        (event.target as Element).matches(
+          event.key === " " ? "button, textarea, summary, [type=file]" : "textarea",
+        )
       )
         return;
       event.preventDefault();

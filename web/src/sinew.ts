@@ -1,7 +1,9 @@
 // Sinew on a web page: const player = await Sinew.mount(canvas, "scene.toml").
 
 import { Core, type Progress, SinewError } from "./core.js";
-import { listenToKeys, listenToPointers } from "./input.js";
+import { GamepadReader } from "./gamepad.js";
+import { listenToKeys } from "./keyboard.js";
+import { listenToPointers } from "./pointers.js";
 import { openAddresses, openOwn, openSite, type OwnFile } from "./sources.js";
 
 export { SinewError, type OwnFile };
@@ -13,7 +15,7 @@ export { SinewError, type OwnFile };
 export type Source = string | readonly string[];
 
 export interface MountOptions {
-  /** Where to listen for keys: the canvas unless it says, or null for nowhere. */
+  /** Where to listen for keys: the canvas unless it says, or null for no keys and no gamepad. */
   keys?: EventTarget | null;
   paused?: boolean;
   onProgress?: Progress;
@@ -29,6 +31,10 @@ export interface SceneEvent {
 export interface Contents {
   /** A scene's keys. */
   keys: { key: string; label: string }[];
+  /** The sticks, triggers and mouse movements that a scene reads. */
+  axes: string[];
+  /** Whether it is a character that was opened or dropped, which `walk` can then play. */
+  character: boolean;
   /** A character's clips. */
   clips: string[];
 }
@@ -61,12 +67,19 @@ export class Player {
   drawing = false;
 
   private state: State = { time: 0, length: 0, step: 0, paused: false, clip: null, values: {} };
-  private description: Description = { scene: null, keys: [], clips: [] };
+  private description: Description = {
+    scene: null,
+    keys: [],
+    axes: [],
+    character: false,
+    clips: [],
+  };
   private readonly listeners = {
     event: new Set<Listeners["event"]>(),
     frame: new Set<Listeners["frame"]>(),
   };
   private readonly stop = new AbortController();
+  private readonly gamepad = new GamepadReader();
   private lastFrame = NaN;
   private stale = true;
   private loading: Promise<unknown> = Promise.resolve();
@@ -163,6 +176,17 @@ export class Player {
   key(name: string, down: boolean): void {
     this.tell("key", { key: name, down });
   }
+  /** Puts a stick or a trigger at a position from -1 to 1, or moves the mouse by pixels. */
+  axis(name: string, value: number): void {
+    // While it is paused, a passing mouse must not erase what comes later.
+    if (!this.paused || !name.startsWith("mouse_")) this.tell("axis", { axis: name, value });
+  }
+  /** Whether what plays has a use for that key or axis. */
+  takes(name: string): boolean {
+    const { scene, keys, axes } = this.description;
+    if (scene === null) return /^([a-z0-9]|up|down|left|right|enter)$/.test(name);
+    return axes.includes(name) || keys.some(({ key }) => key === name);
+  }
   /** Radians around the subject and above it, and a factor of zoom. */
   orbit(x: number, y: number, zoom: number): void {
     this.tell("orbit", { x, y, zoom });
@@ -196,6 +220,11 @@ export class Player {
   drop(files: Iterable<File | OwnFile>): Promise<void> {
     const own = [...files].map((file) => (file instanceof File ? { path: file.name, file } : file));
     return this.load(() => openOwn(this.core, own));
+  }
+
+  /** Puts the character in the playground to be walked round it, or goes back to its clips. */
+  walk(on = true): Promise<void> {
+    return this.load(() => Promise.resolve(this.core.ask("walk", { on })));
   }
 
   /** Runs this text as the scene, up to the present. If it throws, the last good one plays on. */
@@ -271,6 +300,7 @@ export class Player {
     this.lastFrame = now;
     this.fit();
     if (this.paused && !this.stale) return;
+    if (!this.paused && this.options.keys !== null) this.gamepad.poll(this);
     try {
       this.tell("frame", { seconds, width: this.canvas.width, height: this.canvas.height });
     } catch (error) {
