@@ -11,7 +11,7 @@
 namespace sinew {
 namespace {
 
-constexpr size_t most_legs = 16;
+constexpr size_t max_legs = 16;
 
 /// Gives how far the foot is held from where the clip has it. Distances are judged in `leg`
 /// lengths.
@@ -120,7 +120,7 @@ Transform place_foot(const Poser& poser, const FootPlacement& feet, const Leg& l
         poser.turn_from_rest(ankle) * (poser.skeleton().rest_in_model(toe).translation -
                                        poser.skeleton().rest_in_model(ankle).translation)));
     find_ground(state,
-                {Vec3{ball.x, floor, ball.z} + slip, 1.4F * back,
+                {Vec3{ball.x, floor, ball.z} + slip, 1.5F * back,
                  normalize_or(ahead, Vec3{0}) * (0.1F * length),
                  seconds > 0 ? moved / seconds : Vec3{0}, std::max(lift, 0.0F), length},
                 feet, moved, seconds);
@@ -143,7 +143,7 @@ Transform place_foot(const Poser& poser, const FootPlacement& feet, const Leg& l
 }  // namespace
 
 void solve(Poser& poser, const FootPlacement& feet, std::span<FootState> states, float seconds) {
-  require(states.size() == feet.legs.size() && states.size() <= most_legs,
+  require(states.size() == feet.legs.size() && states.size() <= max_legs,
           "each of at most 16 legs needs a state");
   if (states.empty()) return;
   const float weight = feet.weight > 0 ? std::min(feet.weight, 1.0F) : 0;
@@ -152,7 +152,7 @@ void solve(Poser& poser, const FootPlacement& feet, std::span<FootState> states,
   const float leg = scale * length_of(poser, feet.legs[0]);
   const bool started = states[0].started;
 
-  std::array<Transform, most_legs> goals;
+  std::array<Transform, max_legs> goals;
   float lowest = 1e30F;
   for (size_t i = 0; i < states.size(); ++i) {
     goals[i] = place_foot(poser, feet, feet.legs[i], states[i], weight, seconds);

@@ -27,12 +27,11 @@ std::vector<std::string> missing_gaits(const Character& character,
   };
   const auto walks = [&](const detail::Gait& gait) { return gait.speed < 2.3F * biped.scale; };
   const auto runs = [&](const detail::Gait& gait) { return gait.speed > 2.0F * biped.scale; };
-  const auto any = [](const detail::Gait& /*gait*/) { return true; };
   std::vector<std::string> names;
   if (!has(0, walks)) names.emplace_back("walk");
   if (!has(0, runs)) names.emplace_back("run");
-  if (!has(90, any)) names.emplace_back("strafe_left");
-  if (!has(-90, any)) names.emplace_back("strafe_right");
+  if (!has(90, walks)) names.emplace_back("strafe_left");
+  if (!has(-90, walks)) names.emplace_back("strafe_right");
   if (!has(180, walks)) names.emplace_back("back_pedal");
   if (!has(180, runs)) names.emplace_back("back_run");
   return names;

@@ -41,6 +41,8 @@ struct GaitState {
   Damped warp;
   /// The rise of the ground over each metre of its way.
   Damped grade;
+  /// How steep the ground is under it or just ahead, up or down. Stairs are about 1.
+  Damped steepness;
 };
 
 /// The middle of a sole, the way that it points, and the normal of the ground there.
@@ -89,6 +91,7 @@ struct JumpState {
   bool leapt = false;
   /// Rises steadily from 0 to 1 in the air, and sinks again on the ground.
   float air = 0;
+  float air_rate = 0;
   /// The weight of the fall against the take-off.
   Damped falling{1};
   /// The seconds for which each part has played.

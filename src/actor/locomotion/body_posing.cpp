@@ -102,9 +102,17 @@ Transform BodyPosing::planned_foot(size_t side, float pitch, Vec3 hip, float rea
   const Sole& sole = biped_.legs[side].sole;
   const Footstep& step = state_.feet[side];
   const Quat tilt = tilt_of(step.now.normal);
+  const float lever = sole.ball.z - sole.ankle.z;
+  if (const float steepness = saturate(state_.gait.steepness.value); pitch > 0 && steepness > 0) {
+    // On stairs the heel is not kicked up, or on a short leg it would come to the hip.
+    const float headroom = hip.y - 0.35F * reach - (step.now.at.y + step.lift + sole.ankle.y);
+    const float max_pitch = radians(15) + 1.3F * std::max(headroom, 0.0F) / lever;
+    pitch = glm::mix(
+        pitch, 0.7F * pitch * max_pitch / std::sqrt(max_pitch * max_pitch + 0.5F * pitch * pitch),
+        steepness);
+  }
   FootPose pose{step.now.at + y_axis * step.lift, step.now.yaw, pitch};
   const Transform foot = sole.place(pose, tilt);
-  const float lever = sole.ball.z - sole.ankle.z;
   const float short_by = glm::distance(foot.translation, hip) - 0.985F * reach;
   const float room = radians(55) - pitch;
   if (short_by <= 0 || room <= 0) return foot;
@@ -123,14 +131,23 @@ void BodyPosing::keep_out_of_ground(size_t side, Transform& foot, float seconds)
   if (state_.jump.air > 0) {
     const Sole& sole = biped_.legs[side].sole;
     const Vec3 ahead = state_.steering.velocity * (0.04F * air_weight(state_.jump));
-    for (const Vec3 end : {-z_axis * sole.half_length, sole.ball * Vec3{1, 0, 1}}) {
-      const Vec3 point = foot.translation + foot.rotation * (end - sole.ankle);
+    const float air = air_weight(state_.jump);
+    // The foot slows over the last of its fall.
+    const float cushion = 0.1F * biped_.leg * air + 1e-6F;
+    for (const float end :
+         {-sole.half_length, glm::mix(sole.ball.z, sole.half_length, std::min(3 * air, 1.0F))}) {
+      const Vec3 point = foot.translation + foot.rotation * (z_axis * end - sole.ankle);
       const std::optional<Ground> ground = terrain_.near(point + ahead, data_.capsule.step_height);
-      if (ground) depth = std::max(depth, ground->height - point.y);
+      if (!ground) continue;
+      const float under = ground->height - point.y;
+      const float near = std::max(under + cushion, 0.0F);
+      depth = std::max(depth, under > cushion ? under : near * near / (4 * cushion));
     }
   }
   // It keeps up with a landing, but does not jump onto a step.
-  const float at_once = std::min(depth, raise.value + 3.5F * data_.scale * seconds);
+  const float at_once = std::min(
+      depth,
+      raise.value + std::max(3.5F * data_.scale, -1.3F * state_.carriage.rise.rate) * seconds);
   raise.follow(depth, 0.025F, seconds);
   raise.value = std::max(raise.value, at_once);
   foot.translation.y += raise.value;
@@ -139,7 +156,8 @@ void BodyPosing::keep_out_of_ground(size_t side, Transform& foot, float seconds)
 Vec3 BodyPosing::fit_to_leg(size_t side, Vec3 way, float length, float reach, float seconds) {
   // The heel stays away from the hip, where the knee would swing about wildly.
   const float across = glm::length(horizontal(way)) / length;
-  way.y = std::min(way.y, (1.2F * across * across - 0.33F) * length);
+  way.y = std::min(way.y,
+                   (1.2F * across * across - 0.33F + 0.08F * state_.gait.steepness.value) * length);
   // A knee slows as it straightens, and does not snap.
   const auto bend_at = [&](float distance) {
     return std::sqrt(std::max(1 - distance * distance / (length * length), 0.0F));
@@ -155,6 +173,11 @@ Vec3 BodyPosing::fit_to_leg(size_t side, Vec3 way, float length, float reach, fl
 void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
   const BipedLeg& leg = biped_.legs[side];
   if (!leg.leg.toe || !(weight > 0)) return;
+  // A clip made on another skeleton may have the toe joint lower than this sole does.
+  const Vec3 ball = poser_.position(leg.leg.joints[2]) +
+                    glm::conjugate(turn_) * foot.rotation * (leg.sole.ball - leg.sole.ankle);
+  if (glm::distance(ball, poser_.position(*leg.leg.toe)) > 1e-3F * biped_.leg)
+    solve(poser_, CopyTransform{.joint = *leg.leg.toe, .position = ball, .weight = weight});
   const Footstep& step = state_.feet[side];
   const Quat toes = turn_ * poser_.rotation(*leg.leg.toe) * glm::conjugate(leg.toe_in_foot);
   const Vec3 axis = foot.rotation * x_axis;

@@ -47,8 +47,11 @@ Foothold Footsteps::aim(size_t side, float until_landing) const {
   const FootCycle& standing = data_.gaits[0].feet[side];
   const FootCycle& walking = stride_.feet[side];
   const float heading = then.heading + 0.9F * moving * state_.gait.warp.value;
+  // However it is speeding up, the foot must land within the leg's reach.
+  const Vec3 body = forecast(state_.steering, data_.settings, until_landing).position;
   // A body that leans has its feet on the other side.
-  return {then.position + yaw_by(heading) * glm::mix(standing.home, walking.home, moving) -
+  return {body + clamp_length(then.position - body, 0.55F * leg_) +
+              yaw_by(heading) * glm::mix(standing.home, walking.home, moving) -
               lean_of(state_.steering) * (0.4F * leg_ * moving),
           heading + glm::mix(standing.yaw, walking.yaw, moving)};
 }
@@ -160,7 +163,7 @@ void Footsteps::plan(size_t side, const Foothold& wanted) {
 }
 
 /// Rises at the steadiest rate that clears every floor that is ahead, and ends on the landing.
-void Footsteps::clear_edges(Footstep& foot, float before) const {
+void Footsteps::clear_edges(Footstep& foot, float before, float seconds) const {
   const Swing& swing = foot.swing;
   const float step = swing.elapsed - before;
   float rise = (foot.landing.at.y - foot.now.at.y) * step / (1 - before);
@@ -171,15 +174,20 @@ void Footsteps::clear_edges(Footstep& foot, float before) const {
       rise = std::max(rise,
                       (swing.floors[k] - foot.now.at.y) * std::min(step / (time - before), 1.0F));
   }
-  const float limit = 0.12F * leg_;
+  // A foot that hung over an edge until its last moment would have to snap down.
+  const float seconds_left = step > 0 ? (1 - swing.elapsed) * seconds / step : 0;
+  rise = std::min(
+      rise, foot.landing.at.y - foot.now.at.y +
+                (2.2F * data_.scale + 0.7F * glm::length(state_.steering.velocity)) * seconds_left);
+  const float limit = (6 * data_.scale + 1.2F * glm::length(state_.steering.velocity)) * seconds;
   foot.now.at.y += std::clamp(rise, -limit, limit);
 }
 
 float Footsteps::lift_of(size_t side) const {
   const Footstep& foot = state_.feet[side];
   const Swing& swing = foot.swing;
-  const float size = saturate(state_.gait.moving.value) *
-                     (1 - 0.5F * saturate(std::abs(state_.gait.grade.value) / 0.6F));
+  const float size =
+      saturate(state_.gait.moving.value) * (1 - 0.6F * saturate(state_.gait.steepness.value));
   const float own = glm::mix(smooth_at(data_.gaits[0].feet[side].lift, swing.elapsed),
                              smooth_at(stride_.feet[side].lift, swing.elapsed), size);
   // However low the clip keeps it, it leaves the ground before it travels.
@@ -206,12 +214,13 @@ void Footsteps::carry(size_t side, double cycles) {
   const float free_seconds = std::max(seconds - 0.05F, 0.0F) * (1 - swing.sinking);
   Foothold wanted = aim(side, seconds);
   wanted.at = foot.aim.at + clamp_length(horizontal(wanted.at - foot.aim.at),
-                                         12 * leg_ * free_seconds * free_seconds);
+                                         (12 * leg_ + 8 * glm::length(state_.steering.velocity)) *
+                                             free_seconds * free_seconds);
   wanted.yaw = foot.aim.yaw +
                std::clamp(wrapped(wanted.yaw - foot.aim.yaw), -5 * free_seconds, 5 * free_seconds);
-  if (swing.elapsed < 0.75F - swing.sinking &&
-      (glm::length(horizontal(wanted.at - foot.aim.at)) > 0.04F * leg_ ||
-       std::abs(wanted.yaw - foot.aim.yaw) > radians(6)))
+  if (swing.elapsed < 0.75F - swing.sinking && (glm::length(horizontal(wanted.at - foot.aim.at)) >
+                                                    0.04F * leg_ + 0.3F * leg_ * free_seconds ||
+                                                std::abs(wanted.yaw - foot.aim.yaw) > radians(6)))
     plan(side, wanted);
 
   const float before = swing.elapsed;
@@ -234,7 +243,7 @@ void Footsteps::carry(size_t side, double cycles) {
     }
   }
   swing.line += (swing.toward.at.y - swing.line) * share;
-  clear_edges(foot, before);
+  clear_edges(foot, before, static_cast<float>(cycles) / stride_.cadence);
   foot.lift = lift_of(side);
 }
 
@@ -252,6 +261,19 @@ void Footsteps::advance(double cycles, float seconds) {
     run += std::max(glm::length(horizontal(way)), 0.4F * leg_);
   }
   state_.gait.grade.follow(std::clamp(rise / run, -1.0F, 1.0F), 0.12F, seconds);
+  const float grade = std::max(std::abs(state_.gait.grade.value), grade_ahead());
+  state_.gait.steepness.follow(std::min(grade / 0.6F, 1.2F),
+                               grade > 0.6F * state_.gait.steepness.value ? 0.14F : 0.3F, seconds);
+}
+
+/// The steps must be short before the first stair, and not after it.
+float Footsteps::grade_ahead() const {
+  const Vec3 velocity = state_.steering.velocity;
+  if (velocity == Vec3{0}) return 0;
+  const float distance = 0.7F * leg_ + 0.45F * glm::length(velocity);
+  const std::optional<Ground> ground =
+      terrain_.near(normalize_or(velocity, z_axis) * distance, 0.9F * distance);
+  return ground ? std::min(1.3F * std::abs(ground->height) / distance, 0.6F) : 0;
 }
 
 float Footsteps::support(float ahead) const {

@@ -37,7 +37,8 @@ class Footsteps {
   void consider_lifting(size_t side, double cycles);
   void plan(size_t side, const Foothold& wanted);
   void carry(size_t side, double cycles);
-  void clear_edges(Footstep& foot, float before) const;
+  void clear_edges(Footstep& foot, float before, float seconds) const;
+  float grade_ahead() const;
   float lift_of(size_t side) const;
 
   const LocomotionData& data_;

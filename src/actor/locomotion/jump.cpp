@@ -33,10 +33,11 @@ void follow_flight(const LocomotionData& data, bool grounded, float rise, float 
   jump.leapt = jump.leapt && !grounded;
   jump.airborne = grounded ? 0 : std::min(jump.airborne + seconds, 1e3F);
   jump.falling.follow(jump.leapt && rise > 0.3F * brisk ? 0 : 1, 0.09F, seconds);
-  jump.air = std::clamp(jump.air + seconds / (grounded     ? -0.13F
-                                              : jump.leapt ? 0.16F
-                                                           : 0.22F),
-                        0.0F, 1.0F);
+  const float rate = 1 / (grounded ? -0.13F : jump.leapt ? 0.16F : 0.22F);
+  // Half way, as when it jumps again while it lands, the blend turns round gradually.
+  const float max_change = jump.air == 0 || jump.air == 1 ? forever : 130 * seconds;
+  jump.air_rate += std::clamp(rate - jump.air_rate, -max_change, max_change);
+  jump.air = std::clamp(jump.air + seconds * jump.air_rate, 0.0F, 1.0F);
 }
 
 float play_jump(const LocomotionData& data, const JumpState& jump, float moving,

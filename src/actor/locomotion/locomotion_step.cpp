@@ -29,11 +29,11 @@ class LocomotionStep {
     if (fresh) settle(hosts);
     const Vec3 velocity_before = steering_.velocity;
     const bool faces_ahead = steer(input, hosts);
-    Stride stride = blend_gaits(data_, steering_, state_.gait);
-    if (!state_.feet_stale && !fresh && seconds_ > 0)
-      Footsteps(data_, stride, terrain(), state_).skip_to_first_step();
+    if (!state_.feet_stale && !fresh && seconds_ > 0 && state_.gait.moving.value <= 1e-3F)
+      Footsteps(data_, blend_gaits(data_, steering_, state_.gait), terrain(), state_)
+          .skip_to_first_step();
     choose_gaits(data_, steering_, faces_ahead, seconds_, state_.gait);
-    stride = blend_gaits(data_, steering_, state_.gait);
+    const Stride stride = blend_gaits(data_, steering_, state_.gait);
     const double cycles = double{stride.cadence} * seconds_;
     animate(cycles);
 
@@ -184,15 +184,19 @@ class LocomotionStep {
     Carriage& carriage = state_.carriage;
     Damped& rise = carriage.rise;
     const float speed = glm::length(steering_.velocity);
+    // Short legs have less room to give in.
+    const float legginess = std::min(leg_ / (0.8F * data_.scale), 1.0F);
     const bool flies = !capsule_.grounded;
     const float urgent =
         flies ? 1 : std::max(state_.jump.air, smoothstep(0.4F, 0.1F, state_.jump.land));
-    const float ahead = glm::mix(0.16F + 0.015F * std::min(speed / leg_, 6.0F), 0.13F, urgent);
+    const float ahead =
+        glm::mix(0.16F + 0.015F * std::min(speed / leg_, 6.0F), 0.13F * legginess, urgent);
     const float goal = flies      ? capsule_.velocity.y / state_.scale * ahead
                        : free < 1 ? (1 - free) * footsteps.support(ahead)
                                   : 0;
-    const float limit =
-        data_.scale * (7.5F + 0.6F * std::min(speed / leg_, 6.0F) + 80 * urgent) * seconds_;
+    const float limit = data_.scale *
+                        (7.5F + 0.6F * std::min(speed / leg_, 6.0F) + 80 * urgent / legginess) *
+                        seconds_;
     const float wanted = (goal - rise.value) / ahead;
     rise.rate +=
         std::clamp((wanted - rise.rate) * std::min(3.5F * seconds_ / ahead, 1.0F), -limit, limit);
@@ -201,15 +205,17 @@ class LocomotionStep {
         std::abs(rise.value) > max_gap)
       rise.value = std::copysign(max_gap, rise.value);
 
-    // The hips sink for a stance that is longer than the clips', or whose ends differ in height.
+    // The hips sink for a stance that is longer than the clips', or that goes downhill.
+    // Uphill they rise, to leave the knees room.
     const auto sag = [&](float length) {
       const float half = std::min(0.4F * length, 0.7F * leg_);
       return leg_ - std::sqrt(leg_ * leg_ - half * half);
     };
     carriage.crouch.follow(
         std::max(sag(stride.stance_length) - sag(stride.own_stance_length), 0.0F) +
-            0.3F * std::abs(state_.gait.grade.value) * stride.stance_length,
-        0.15F, seconds_);
+            0.12F * std::max(-state_.gait.grade.value, 0.0F) * stride.stance_length -
+            (0.04F + 0.4F * (1 - legginess)) * leg_ * std::max(state_.gait.grade.value, 0.0F),
+        0.25F, seconds_);
   }
 
   void pose(const Stride& stride, double cycles, bool fresh) {

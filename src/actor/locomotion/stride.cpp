@@ -8,11 +8,14 @@ float misfit(const LocomotionData& data, const LocomotionData::Family& family, f
              float direction) {
   const float turns = std::abs(wrapped(direction - family.direction)) / (pi / 2);
   const float too_fast = 2.5F * (speed / data.gaits[family.gaits.back()].speed - 1.25F);
-  const float too_slow = 1 - 2.5F * speed / data.gaits[family.gaits.front()].speed;
+  // A walk can be slowed to a creep, but a run that is slowed floats.
+  const Gait& slowest = data.gaits[family.gaits.front()];
+  const float too_slow =
+      (slowest.feet[0].stance < 0.4F ? 3.0F : 0.8F) * (1 - 2 * speed / slowest.speed);
   // People turn their hips to go forward where they can, but no spine twists much past a right
   // angle.
   return turns + 6 * std::max(turns - 1.1F, 0.0F) + std::clamp(too_fast, 0.0F, 1.3F) +
-         0.8F * std::max(too_slow, 0.0F) + 0.06F * std::abs(family.direction);
+         std::max(too_slow, 0.0F) + 0.06F * std::abs(family.direction);
 }
 
 /// Returns the weight at a speed of a family's gait, which is blended with its neighbours.
@@ -103,18 +106,25 @@ Stride blend_gaits(const LocomotionData& data, const Steering& steering, const G
   stride.cadence = glm::mix(level, std::max(level, quick), standing);
 
   // Where the legs would not reach, the steps come quicker still, and then they become a run.
-  const float steepness = saturate(std::abs(state.grade.value) / 0.6F);
+  const float steepness = std::min(state.steepness.value, 1.0F);
   const float max_length =
       std::clamp(stride.own_stance_length, 0.85F * leg, 1.1F * leg) * (1 - 0.4F * steepness);
   const float excess = speed * own_stance / stride.cadence / max_length;
-  const float max_cadence = std::max(2.7F, 1.2F * own_cadence);
-  stride.cadence =
-      std::min(stride.cadence * std::clamp(excess, 1.0F, 1.35F + 0.25F * steepness), max_cadence);
+  const float max_cadence = std::max(2.7F, 1.2F * own_cadence) *
+                            (1 + 0.25F * steepness * (data.scale * 0.85F / leg - 0.6F));
+  // No step climbs much more than one stair.
+  const float climbing = speed * 0.6F * state.steepness.value / (2 * 0.26F * leg);
+  stride.cadence = std::min(
+      std::max(stride.cadence * std::clamp(excess, 1.0F, 1.35F + 0.25F * steepness), climbing),
+      max_cadence);
+  // A run that is slowed keeps its feet down for longer, and does not float.
+  const float slowed =
+      std::max(smoothstep(0.8F, 0.3F, speed / own_speed), 1 - saturate(speed / (0.35F * leg)));
   stride.stance = std::clamp(max_length * stride.cadence / std::max(speed, 1e-6F), 0.12F,
-                             glm::mix(own_stance, 0.6F, 1 - saturate(speed / (0.35F * leg))));
+                             std::max(own_stance, 0.6F * slowed));
   stride.stance_length = speed * stride.stance / stride.cadence;
   const float hastened = std::min(1.15F * own_cadence / stride.cadence, 1.0F);
-  stride.bounce = hastened * hastened * (1 - 0.6F * steepness);
+  stride.bounce = hastened * hastened * (1 - 0.85F * std::min(1.7F * steepness, 1.0F));
   return stride;
 }
 
@@ -122,13 +132,15 @@ void play_gaits(const LocomotionData& data, const GaitState& state, double cycle
                 float weight, Animator& animator) {
   const auto play = [&](size_t slot, float share) {
     const Gait& gait = data.gaits[slot];
-    if (!(share * weight > 1e-4F)) return animator.set_direct(slot, {});
+    // Each weight is cut by a little, so that a clip that is dying away is soon not sampled at all.
+    const float shown = share * weight - 0.01F;
+    if (!(shown > 0)) return animator.set_direct(slot, {});
     const Footfalls& footfalls = gait.footfalls;
     const double from = footfalls.time_at(2 * state.phase);
     const double to = footfalls.time_at(2 * (state.phase + cycles));
     animator.set_direct(
         slot, {static_cast<float>(std::fmod(from, footfalls.times.back() - footfalls.times[0])),
-               seconds > 0 ? static_cast<float>(to - from) / seconds : 0, share * weight});
+               seconds > 0 ? static_cast<float>(to - from) / seconds : 0, shown});
   };
   const float moving = saturate(state.moving.value);
   for (size_t w = 0; w < state.weights.size(); ++w)
@@ -140,7 +152,7 @@ void play_gaits(const LocomotionData& data, const GaitState& state, double cycle
     play(*data.turns[side], turning);
     idle -= turning;
   }
-  animator.set_direct(0, {animator.direct()[0].time, 1, idle * weight});
+  animator.set_direct(0, {animator.direct()[0].time, 1, std::max(idle * weight - 0.01F, 0.0F)});
 }
 
 }  // namespace sinew::detail
