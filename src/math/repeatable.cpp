@@ -82,7 +82,8 @@ double exp(double x) {
   constexpr double ln2_low = 1.9082149292705877e-10;
   const double doublings = std::floor(x * std::numbers::log2e + 0.5);
   const double rest = (x - doublings * ln2_high) - doublings * ln2_low;
-  return std::ldexp(series(rest, 0, 1), static_cast<int>(doublings));
+  const double near_one = series(rest, 0, 1);
+  return doublings == 0 ? near_one : std::ldexp(near_one, static_cast<int>(doublings));
 }
 
 double log(double x) {

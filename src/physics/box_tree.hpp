@@ -49,7 +49,7 @@ class BoxTree {
   void cast(const WorldBox& box, const WorldPoint& offset, Visit visit) const {
     const Path path(box, offset);
     double limit = 1;
-    if (count_ > 0 && path.entry(nodes_[0].box) <= limit) cast(0, path, limit, visit);
+    if (count_ > 0 && path.may_meet(nodes_[0].box)) cast(0, path, limit, visit);
   }
 
  private:
@@ -66,9 +66,14 @@ class BoxTree {
       for (int axis = 0; axis < 3; ++axis) pace[axis] = offset[axis] != 0 ? 1 / offset[axis] : 0;
     }
 
-    /// Returns the fraction of its offset at which it meets a box, or 2 if it does not.
+    /// It has no branches, since none could be predicted.
+    bool may_meet(const WorldBox& box) const {
+      const WorldPoint gap = glm::max(box.min - whole.max, whole.min - box.max);
+      return std::max(std::max(gap.x, gap.y), gap.z) <= 0;
+    }
+
+    /// Returns the fraction of its offset at which it meets a box that it may meet, or else 2.
     double entry(const WorldBox& box) const {
-      if (!box.overlaps(whole)) return 2;
       double enter = 0;
       double leave = 1;
       for (int axis = 0; axis < 3; ++axis) {
@@ -116,18 +121,27 @@ class BoxTree {
 
   template <class Visit>
   void cast(uint32_t at, const Path& path, double& limit, Visit& visit) const {
-    const Node& node = nodes_[at];
-    if (node.other_child == 0) {
-      for (uint32_t i = node.first; i < node.end; ++i) {
-        if (path.entry(items_[i].box) <= limit) limit = visit(items_[i].index);
+    // A short path mostly meets one child, and then needs no order.
+    while (nodes_[at].other_child != 0) {
+      const uint32_t other = nodes_[at].other_child;
+      const bool meets_next = path.may_meet(nodes_[at + 1].box);
+      const bool meets_other = path.may_meet(nodes_[other].box);
+      if (meets_next != meets_other) {
+        at = meets_next ? at + 1 : other;
+        continue;
       }
-      return;
+      if (!meets_next) return;
+      std::pair near{path.entry(nodes_[at + 1].box), at + 1};
+      std::pair far{path.entry(nodes_[other].box), other};
+      if (far.first < near.first) std::swap(near, far);
+      if (near.first <= limit) cast(near.second, path, limit, visit);
+      if (far.first > limit) return;
+      at = far.second;
     }
-    std::pair near{path.entry(nodes_[at + 1].box), at + 1};
-    std::pair far{path.entry(nodes_[node.other_child].box), node.other_child};
-    if (far.first < near.first) std::swap(near, far);
-    if (near.first <= limit) cast(near.second, path, limit, visit);
-    if (far.first <= limit) cast(far.second, path, limit, visit);
+    for (uint32_t i = nodes_[at].first; i < nodes_[at].end; ++i) {
+      if (path.may_meet(items_[i].box) && path.entry(items_[i].box) <= limit)
+        limit = visit(items_[i].index);
+    }
   }
 
   std::vector<Item> items_;
