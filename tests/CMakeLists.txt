@@ -13,7 +13,7 @@ add_library(sinew_test_remodel STATIC support/remodel.cpp)
 sinew_configure(sinew_test_remodel)
 target_link_libraries(sinew_test_remodel PUBLIC sinew_test_support sinew::mannequin)
 
-add_library(sinew_test_walking STATIC)
+add_library(sinew_test_walking STATIC support/walking.cpp)
 sinew_configure(sinew_test_walking)
 target_link_libraries(sinew_test_walking PUBLIC sinew_test_support sinew::actor)
 
@@ -35,9 +35,9 @@ sinew_tests(motion
   SOURCES animator_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp springs_test.cpp LINK sinew::constraints)
-sinew_tests(physics SOURCES body_test.cpp hanging_test.cpp LINK sinew::physics)
+sinew_tests(physics SOURCES body_test.cpp colliders_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(actor
-  SOURCES actor_test.cpp batch_test.cpp LINK sinew::mannequin sinew_test_walking)
+  SOURCES actor_test.cpp batch_test.cpp locomotion_test.cpp LINK sinew::mannequin sinew_test_walking)
 sinew_tests(asset
   SOURCES bind_test.cpp compile_test.cpp creature_test.cpp edit_test.cpp retarget_test.cpp
           rigs_test.cpp
@@ -50,7 +50,7 @@ sinew_tests(formats
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
   SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp host_test.cpp
-          snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
+          playground_test.cpp snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene sinew_test_walking)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(c SOURCES c_test.cpp LINK sinew::c)

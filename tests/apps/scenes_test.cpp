@@ -22,6 +22,20 @@ TEST_F(Program, SimulatePrintsALineATick) {
   EXPECT_NE(ticks[0]["checksum"], ticks[1]["checksum"]);
 }
 
+TEST_F(Program, InfoSaysWhichClipsLocomotionWouldUseAndACreatureCannotPlay) {
+  output("sinew convert mannequin --clip walk -o stroll.glb");
+  const nlohmann::json roles = json("sinew info stroll.glb --json")["locomotion"]["roles"];
+  const auto own = std::find_if(roles.begin(), roles.end(),
+                                [](const auto& role) { return role["borrowed"] == false; });
+  ASSERT_NE(own, roles.end());
+  EXPECT_EQ((*own)["role"], "gait");
+  EXPECT_NEAR((*own)["speed"], 1.25, 0.02);
+  EXPECT_CONTAINS(output("sinew info stroll.glb"), "idle: mannequin idle");
+  folder.write("flag.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_CONTAINS(complaint(1, "sinew render flag.obj --play -o a.png"),
+                  "flag.obj: locomotion needs a biped");
+}
+
 TEST_F(Program, TwoRunsOfTheFilmPrintTheSame) {
   const std::string first = output("sinew simulate film --seconds 60 --trace camera,hero --json");
   EXPECT_CONTAINS(first, R"({"name":"bounce","node":"hero"})");

@@ -102,3 +102,27 @@ window=$(titled arena)
 xdotool windowfocus --sync "$window" key space period k period period Home j period period period Escape
 wait $viewer
 "$sinew" simulate arena --seconds 3 --input keys.txt --json | grep -oE '"(jab|kick)"' | diff - <(echo '"jab"')
+
+# On a French keyboard, the key in W's place types z. Shift, space and the mouse reach the scene too.
+printf 'values = { a = 0, b = 0, x = "mouse_x" }\nkeys = { key_w.hold = "a", z.hold = "b", w.hold = "b", shift.hold = "a", space.hold = "b", mouse_right.hold = "a" }\n' >keys.toml
+"$sinew" view keys.toml --size 320x240 --record keys.txt >out &
+viewer=$!
+window=$(titled keys.toml)
+setxkbmap fr
+xdotool windowfocus --sync "$window" mousemove --window "$window" 50 50 sleep 0.5 key 25 shift space click 3 sleep 0.5 \
+  mousemove_relative 20 0 sleep 0.5 key Escape
+wait $viewer
+setxkbmap us
+for event in 'key_w down' 'z down' 'shift down' 'space down' 'mouse_right down' 'mouse_x 20'; do grep " $event$" keys.txt; done
+if grep ' w down' keys.txt; then exit 1; fi
+
+# A character plays in the playground, and what is recorded replays it.
+"$sinew" play 'my clips/high kick.glb' --size 320x240 --record keys.txt >out &
+viewer=$!
+window=$(titled '.*high kick.glb')
+xdotool windowfocus --sync "$window" keydown w sleep 1.5 keyup w sleep 0.5 key p
+titled '.*paused.'
+xdotool key Escape
+wait $viewer
+"$sinew" simulate playground --set 'nodes.player.model.file=my clips/high kick.glb' --input keys.txt --seconds 9 --trace player --json |
+  tail -1 | grep -E '"position":\[[^,]+,[^,]+,(0\.[5-9]|[1-4]\.)'

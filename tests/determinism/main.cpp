@@ -12,7 +12,7 @@ int main(int count, char** arguments) try {
     const sinew::Scene scene = sinew::load_scene(arguments[a]).value();
     const auto input = sinew::Recording::load(arguments[a + 1], scene).value();
     sinew::World world(scene);
-    while (world.tick() < 3600) world.step(input.at(world.tick() + 1));
+    while (world.tick() < 3600) world.replay(input);
     std::cout << arguments[a] << ' ' << std::hex << world.checksum() << '\n';
   }
 } catch (const std::exception& error) {

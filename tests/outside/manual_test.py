@@ -24,7 +24,7 @@ def commands(page):
 
 def briefly(line):
     """Small and short, where that makes no other difference."""
-    if line.startswith("sinew view"):
+    if line.startswith(("sinew view", "sinew play")):
         # It must still be open when its time is up.
         return f"status=0; xvfb-run -a timeout 2 {line} --size 320x200 || status=$?; [[ $status == 124 ]]"
     if line.startswith("sinew render"):

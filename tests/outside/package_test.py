@@ -37,7 +37,7 @@ class Package(InFolder):
         for program in (self.root / "deb/usr/bin/sinew", self.root / "tar/bin/sinew"):
             self.assertRegex(shell(f"SINEW_SIMD=scalar {program} --version", self.folder), r"\d+\.\d+\.\d+.*scalar")
             shell(f"{program} web -o site && test -s site/engine.wasm && rm -r site", self.folder)
-        for scene in ("film", "fishing", "arena", "crowd"):
+        for scene in ("film", "fishing", "arena", "crowd", "playground"):
             shell(f"{self.root}/deb/usr/bin/sinew render {scene} --time 9 --size 160x90 -o a.png", self.folder)
             self.assertGreater((self.folder / "a.png").stat().st_size, 5000, scene)
 
@@ -48,7 +48,9 @@ class Package(InFolder):
 
     def test_the_examples_build_and_run(self):
         examples = self.prefix / "share/doc/sinew/examples"
-        shell(f"cmake -S {examples} -B . -G Ninja -DCMAKE_PREFIX_PATH={self.prefix} && ninja", self.folder)
+        shell(f"cmake -S {examples} -B . -G Ninja '-DCMAKE_PREFIX_PATH={self.prefix};{BUILD}/conda' && ninja", self.folder)
+        if (BUILD / "conda/include/Jolt").exists():
+            self.assertEqual(shell("./jolt", self.folder), 2 * "It stands 1.7 m up, and 0.3 m from the wall.\n")
         shell(f"{self.prefix}/bin/sinew convert mannequin -o hero.sinew", self.folder)
         for name, prints in EXAMPLES_PRINT.items():
             self.assertRegex(shell(f"./{name}", self.folder), prints)

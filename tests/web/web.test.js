@@ -124,7 +124,8 @@ test("each scene of the gallery moves, and looks as it does natively", () =>
       const off = apart(await drawn(page), pixels("native.png"));
       // A crowd is nearly all edges, which two GL drivers smooth differently.
       assert.ok(off < (scene === "crowd" ? 2 : 1.5), `${scene} is off by ${off}`);
-      assert.ok(apart(early, late) > off, `${scene} stands still`);
+      // With no input, the playground's character only breathes.
+      assert.ok(scene === "playground" || apart(early, late) > off, `${scene} stands still`);
     }
   }));
 
@@ -132,7 +133,8 @@ test("after 3,600 ticks of recorded input the checksum is the native one", async
   write("film.txt", "");
   write("fishing.txt", readFileSync(join(source, "tests/determinism/fishing.txt")));
   write("arena.txt", readFileSync(join(source, "scenes/arena/good-game.txt")));
-  for (const scene of ["film", "fishing", "arena"]) {
+  write("playground.txt", readFileSync(join(source, "scenes/playground/tour.txt")));
+  for (const scene of ["film", "fishing", "arena", "playground"]) {
     // The film is made longer, so that its end does not stop it.
     const flags = ["--input", `${scene}.txt`, "--set", "duration=61"];
     sinew("web", scene, ...flags, "-o", scene);
@@ -162,6 +164,56 @@ test("j makes the arena's player jab, and so does a touch on a button kick", () 
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     },
     { hasTouch: true },
+  ));
+
+test("a dropped character walks by keys, a gamepad and a thumb stick, and the mouse turns the view", () =>
+  visit(
+    "some/where/#playground",
+    async (page) => {
+      const value = (name, test) => page.waitForFunction(`window.player.values.${name} ${test}`);
+      await drop(page, { "hero.glb": read("hero.glb") });
+      await page
+        .getByRole("button", { name: /^1 / })
+        .filter({ hasText: /kick|hero/ })
+        .waitFor();
+      for (const [key, name] of [
+        ["w", "forward"],
+        ["Shift", "running"],
+        ["Space", "jumping"],
+      ]) {
+        await page.keyboard.down(key);
+        await value(name, "=== 1");
+        await page.keyboard.up(key);
+        await value(name, "=== 0");
+      }
+      await page.evaluate(() => (window.pad.axes[0] = 1));
+      await value("across", "=== 1");
+      await page.evaluate(() => (window.pad.axes[0] = 0));
+
+      const drag = async (target, right, down) => {
+        const { x, y, width, height } = await page.locator(target).boundingBox();
+        await page.mouse.move(x + width / 2, y + height / 2);
+        await page.mouse.down();
+        await page.mouse.move(x + width / 2 + right, y + height / 2 + down, { steps: 3 });
+      };
+      await drag("#stick", 0, -80);
+      await value("ahead", "> 0.99");
+      await page.mouse.up();
+      await value("ahead", "=== 0");
+      await drag("canvas", 100, 0);
+      await value("view_x", "< -0.4");
+      await page.mouse.up();
+      await page.getByRole("button", { name: "Back to its clips" }).click();
+      await page.waitForFunction(() => window.player.contents.clips.length === 1);
+    },
+    {
+      hasTouch: true,
+      isMobile: true,
+      before: () => {
+        window.pad = { mapping: "standard", axes: [0, 0, 0, 0], buttons: [] };
+        navigator.getGamepads = () => [window.pad];
+      },
+    },
   ));
 
 test("up reels the mug in, and the scrubber takes that back", () =>
