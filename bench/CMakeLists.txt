@@ -16,8 +16,8 @@ target_link_libraries(bench-engine PRIVATE sinew::formats)
 find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench
-  actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp files.cpp main.cpp posing.cpp
-  retargeting.cpp scenes.cpp timing.cpp workload.cpp)
+  actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp files.cpp locomotion.cpp main.cpp
+  posing.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json

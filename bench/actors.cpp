@@ -303,6 +303,10 @@ Figures time_actors(const Workload& workload, size_t count, bool ik, int repetit
   return figures;
 }
 
+std::function<void()> actor_job(const Workload& workload) {
+  return warmed_up([cast = Cast(make_hero(workload), 1000, nullptr)]() mutable { cast.tick(); });
+}
+
 Figures time_actor_scaling(const Workload& workload, int repetitions) {
   const Character hero = make_hero(workload);
   const ScratchFolder folder;

@@ -10,6 +10,9 @@ namespace sinew::bench {
 /// to another. With `ik`, both legs reach for targets and the head looks at one.
 Figures time_actors(const Workload& workload, size_t count, bool ik, int repetitions);
 
+/// Returns a job that steps 1,000 such actors, with no IK.
+std::function<void()> actor_job(const Workload& workload);
+
 /// Nanoseconds for each of 1,000 and of 10,000 such actors, and for each in a scene.
 Figures time_actor_scaling(const Workload& workload, int repetitions);
 

@@ -12,6 +12,7 @@
 #include "crowds.hpp"
 #include "drawing.hpp"
 #include "files.hpp"
+#include "locomotion.hpp"
 #include "posing.hpp"
 #include "retargeting.hpp"
 #include "scenes.hpp"
@@ -60,6 +61,7 @@ int run(int count, char** arguments) {
       {"actor_ik_1000", [&] { return time_actors(pair, 1000, true, repetitions); }},
       {"actor_ik", [&] { return time_actors(pair, 1, true, repetitions); }},
       {"actor_scaling", [&] { return time_actor_scaling(pair, repetitions); }},
+      {"locomotion", [&] { return time_locomotion(actor_job(pair), repetitions); }},
       {"springs", [&] { return time_springs(pair, repetitions); }},
       {"clips", [&] { return time_clips(folder / "..", few()); }},
       {"single", posing(1, false)},
