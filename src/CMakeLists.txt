@@ -71,7 +71,7 @@ if(webp_FOUND)
   target_link_libraries(sinew_cooked PRIVATE PkgConfig::webp)
   target_compile_definitions(sinew_cooked PRIVATE SINEW_WEBP)
 endif()
-if(SINEW_HEADERS_ONLY OR EMSCRIPTEN)
+if(NOT stb_FOUND)
   target_sources(sinew_cooked PRIVATE cooked/libraries.cpp)
   set_source_files_properties(cooked/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
@@ -80,8 +80,9 @@ sinew_part(formats)
 
 sinew_library(asset
   SOURCES bind.cpp bind_face.cpp
-          compile.cpp copy_takes.cpp edit_body.cpp edit_time.cpp find_body.cpp fit_clip.cpp
-          joint_map.cpp match.cpp meshopt.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+          compile.cpp copy_takes.cpp edit_body.cpp edit_library.cpp edit_time.cpp find_body.cpp
+          fit_clip.cpp frames.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
+          rest_from_positions.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
           retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp
           retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp retarget/figure.cpp
@@ -121,6 +122,10 @@ if(zip_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::zip)
   target_compile_definitions(sinew_formats PRIVATE SINEW_ZIP)
 endif()
+if(NOT TinyGLTF_FOUND)
+  target_sources(sinew_formats PRIVATE formats/libraries.cpp)
+  set_source_files_properties(formats/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 if(TARGET sinew_draco)
   target_link_libraries(sinew_formats PRIVATE sinew_draco)
   target_compile_definitions(sinew_formats PRIVATE SINEW_DRACO)
@@ -142,13 +147,13 @@ sinew_library(scene
   USES actor formats frame
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
-sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes scenes.inc)
+sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes BuiltInFile scenes.inc)
 
-if(SINEW_HEADERS_ONLY OR EMSCRIPTEN)
-  target_sources(sinew_formats PRIVATE formats/libraries.cpp)
-  set_source_files_properties(formats/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-else()
+if(NOT EMSCRIPTEN)
   add_subdirectory(c)
+endif()
+if(commands IN_LIST sinew_parts)
+  add_subdirectory(apps)
 endif()
 
 sinew_part(render)
@@ -160,6 +165,9 @@ set_target_properties(sinew_render PROPERTIES EXPORT_NAME render)
 target_link_libraries(sinew_render INTERFACE sinew::renderer sinew::scene)
 set_property(GLOBAL APPEND PROPERTY sinew_render_targets sinew_render)
 
-sinew_part(apps)
-
-add_subdirectory(apps)
+if(EMSCRIPTEN)
+  # The time goes in the other libraries, and these are most of the download.
+  foreach(target formats scene renderer)
+    target_compile_options(sinew_${target} PRIVATE -Os)
+  endforeach()
+endif()

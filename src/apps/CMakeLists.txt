@@ -1,37 +1,49 @@
-# What the command line, the window and the web page share.
-add_library(sinew_show STATIC
-  inputs.cpp progress.cpp threads.cpp show/blend.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp
-  show/show.cpp)
-sinew_configure(sinew_show)
-target_link_libraries(sinew_show PUBLIC sinew::render fmt::fmt nlohmann_json::nlohmann_json)
+# What all the commands and the web page share.
+add_library(sinew_inputs STATIC inputs.cpp progress.cpp threads.cpp)
+sinew_configure(sinew_inputs)
+target_link_libraries(sinew_inputs PUBLIC sinew::scene fmt::fmt nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
+set_source_files_properties( PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(EMSCRIPTEN)
-  add_executable(engine web/engine.cpp)
-  sinew_configure(engine)
-  set_target_properties(engine PROPERTIES UNITY_BUILD OFF)
-  target_link_libraries(engine PRIVATE sinew_show)
-  target_link_options(engine PRIVATE
-    -sMAX_WEBGL_VERSION=2 -sMIN_WEBGL_VERSION=2 -sFORCE_FILESYSTEM
-    -sEXPORTED_FUNCTIONS=_sinew_request,_malloc,_free
-    -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,allocateUTF8)
-  return()
+if(TARGET sinew_renderer)
+  # What `render`, the window and the web page share.
+  add_library(sinew_show STATIC
+    show/blend.cpp show/clip_show.cpp show/history.cpp show/scene_show.cpp show/show.cpp)
+  sinew_configure(sinew_show)
+  target_link_libraries(sinew_show PUBLIC sinew_inputs sinew::renderer)
 endif()
 
-target_link_libraries(sinew_show PRIVATE TBB::tbb)
-
-if(SINEW_BUILD_TESTS)
-  # Only so that the warnings and the linter see it.
-  add_library(sinew_engine OBJECT web/engine.cpp)
-  sinew_configure(sinew_engine)
-  target_link_libraries(sinew_engine PRIVATE sinew_show)
+if(EMSCRIPTEN OR SINEW_BUILD_TESTS)
+  add_subdirectory(web)
+endif()
+if(EMSCRIPTEN)
+  return()
 endif()
 
 add_executable(sinew
   export.cpp info.cpp interrupt.cpp locomotion_roles.cpp main.cpp new.cpp output_file.cpp pose.cpp
-  render.cpp simulate.cpp site.cpp video.cpp
-  viewer/devices.cpp viewer/overlays.cpp viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp
-  viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
+  simulate.cpp site.cpp)
 sinew_configure(sinew)
-sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)
-target_link_libraries(sinew PRIVATE sinew_show CLI11::CLI11 glfw PkgConfig::gles PkgConfig::imgui)
+target_link_libraries(sinew PRIVATE sinew_inputs CLI11::CLI11)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(MSVC)
+  target_sources(sinew PRIVATE utf8.manifest)
+endif()
+
+# `render` needs EGL for its context, and POSIX to start ffmpeg.
+if(TARGET sinew_renderer AND sinew_on_linux)
+  target_sources(sinew PRIVATE render.cpp video.cpp)
+  target_link_libraries(sinew PRIVATE sinew_show)
+else()
+  target_sources(sinew PRIVATE)
+endif()
+
+if(apps IN_LIST sinew_parts)
+  target_sources(sinew PRIVATE
+    viewer/devices.cpp viewer/overlays.cpp viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp
+    viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
+  sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)
+  target_link_libraries(sinew PRIVATE sinew_show glfw PkgConfig::epoxy PkgConfig::imgui)
+else()
+  target_sources(sinew PRIVATE)
+endif()

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "sinew/asset/edit.hpp"
 #include "sinew/asset/library.hpp"
 
 /// The steps that compiling and loading a library share. They throw `Error`.
@@ -12,6 +13,12 @@ Character without_clips(const Asset& asset, Model model);
 
 /// Each clip has its take's name or, if it is the file's only one, the file's.
 std::vector<LibraryClip> name_takes(const std::string& file, std::vector<Take> takes);
+
+/// The two halves of an edit. The first can be done before retargeting, so that what is cut away
+/// costs nothing.
+void cut_clip(LibraryClip& clip, const Skeleton& skeleton, const ClipEdit& edit,
+              std::vector<std::string>& warnings);
+void finish_take(const Character& character, Take& take, const ClipEdit& edit);
 
 /// Puts a number after each name that an earlier clip has, and warns of it.
 void name_apart(std::span<ClipInfo*> clips, std::vector<std::string>& warnings);

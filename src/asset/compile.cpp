@@ -18,6 +18,7 @@
 #include "runtime/reach.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/asset/bind.hpp"
 #include "sinew/motion/edit.hpp"
 
@@ -111,8 +112,7 @@ Character without_clips(const Asset& asset, Model model) {
 std::vector<LibraryClip> name_takes(const std::string& file, std::vector<Take> takes) {
   std::vector<LibraryClip> clips;
   for (Take& take : takes) {
-    ClipInfo info{takes.size() == 1 ? std::filesystem::path(file).stem().string() : take.name,
-                  take.name, file};
+    ClipInfo info{takes.size() == 1 ? utf8(to_path(file).stem()) : take.name, take.name, file};
     clips.push_back({std::move(info), std::move(take)});
   }
   return clips;

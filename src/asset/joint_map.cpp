@@ -7,6 +7,7 @@
 
 #include "asset/find_body.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 bool is_for(const JointPair& pair, const std::string& file) {
   std::string wanted = lower_case(pair.file);
   std::replace(wanted.begin(), wanted.end(), '\\', '/');
-  const std::string path = '/' + lower_case(std::filesystem::path(file).generic_string());
+  const std::string path = '/' + lower_case(generic_utf8(to_path(file)));
   return wanted.empty() || path.ends_with('/' + wanted);
 }
 

@@ -11,6 +11,7 @@
 #include "formats/zip.hpp"
 #include "runtime/limits.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew {
@@ -52,8 +53,7 @@ std::string to_utf8(std::string bytes) {
   }
   try {
     // A path is the standard library's one converter that is not deprecated.
-    const std::u8string text = fs::path(units).u8string();
-    return {text.begin(), text.end()};
+    return utf8(units);
   } catch (const std::system_error&) {
     throw Error("is damaged UTF-16: save it as UTF-8");
   }
@@ -64,7 +64,7 @@ std::string to_utf8(std::string bytes) {
 ReadLog::ReadLog(std::vector<fs::path>* files) : outer_(std::exchange(read_log, files)) {}
 ReadLog::~ReadLog() { read_log = outer_; }
 
-std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
+std::string extension_of(const fs::path& file) { return lower_case(utf8(file.extension())); }
 
 bool is_file(const fs::path& path) {
   if (HostFiles* const host = HostFiles::in_use()) return host->find(path).has_value();
@@ -92,7 +92,7 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 void check_folder(const fs::path& folder) try {
   if (const std::optional<zip::Place> place = zip::locate(folder)) zip::list(place->archive);
 } catch (const Error& error) {
-  throw Error(folder.string() + ": " + error.what());
+  throw Error(utf8(folder) + ": " + error.what());
 }
 
 std::string peek_at(const fs::path& file, size_t size) {
@@ -144,15 +144,16 @@ std::optional<fs::path> find_beside(const fs::path& file, std::string relative) 
   std::replace(relative.begin(), relative.end(), '\\', '/');
   fs::path folder = file.parent_path();
   if (HostFiles::in_use() != nullptr)
-    return is_file(folder / relative) ? std::optional(folder / relative) : std::nullopt;
-  for (const fs::path& part : fs::path(relative)) {
+    return is_file(folder / to_path(relative)) ? std::optional(folder / to_path(relative))
+                                               : std::nullopt;
+  for (const fs::path& part : to_path(relative)) {
     if (is_file(folder / part) || is_folder(folder / part)) {
       folder /= part;
       continue;
     }
     const std::vector<fs::path> entries = list_folder(folder);
     const auto found = std::find_if(entries.begin(), entries.end(), [&](const fs::path& entry) {
-      return lower_case(entry.filename().string()) == lower_case(part.string());
+      return lower_case(utf8(entry.filename())) == lower_case(utf8(part));
     });
     if (found == entries.end()) return std::nullopt;
     folder = *found;
@@ -179,8 +180,8 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
     const std::string start = place->inside.empty() ? "" : place->inside + '/';
     for (const std::string& name : names_in(*place)) {
       if (name.starts_with(start))
-        entries.push_back(folder /
-                          name.substr(start.size(), name.find('/', start.size()) - start.size()));
+        entries.push_back(folder / to_path(name.substr(
+                                       start.size(), name.find('/', start.size()) - start.size())));
     }
   }
   std::error_code fault;

@@ -7,6 +7,7 @@
 
 #include "cooked/webp.hpp"
 #include "formats/files.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew {
@@ -16,10 +17,10 @@ namespace fs = std::filesystem;
 
 fs::path find_texture(const fs::path& model_file, const fs::path& stated) {
   const fs::path name = stated.filename();
-  const fs::path unpacked = model_file.stem().string() + ".fbm";
+  const fs::path unpacked = to_path(utf8(model_file.stem()) + ".fbm");
   for (const fs::path& relative : {stated, name, stated.parent_path().filename() / name,
                                    unpacked / name, "textures" / name, "../textures" / name}) {
-    if (const auto found = find_beside(model_file, relative.string())) return *found;
+    if (const auto found = find_beside(model_file, utf8(relative))) return *found;
   }
   throw Error("is missing");
 }
@@ -68,11 +69,11 @@ std::shared_ptr<const Image> ImageCache::get(const std::string& path, std::strin
   std::replace(slashed.begin(), slashed.end(), '\\', '/');
   try {
     entry->second = std::make_shared<Image>(
-        embedded.empty() ? decode_image(read_file(find_texture(model_file_, slashed)))
+        embedded.empty() ? decode_image(read_file(find_texture(model_file_, to_path(slashed))))
                          : decode_image(embedded));
   } catch (const Error& error) {
     warnings_.push_back(
-        fmt::format("texture \"{}\" {}", fs::path(slashed).filename().string(), error.what()));
+        fmt::format("texture \"{}\" {}", utf8(to_path(slashed).filename()), error.what()));
   }
   return entry->second;
 }

@@ -11,6 +11,7 @@
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/readers.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew {
@@ -49,7 +50,7 @@ Holdings find_models(const fs::path& folder, int depth, std::set<fs::path>& seen
     if (is_model_file(entry)) {
       if (text_kind(entry) == course::Kind::list) return {{entry}};
       found.files.push_back(entry);
-    } else if (depth > 0 && !entry.filename().string().starts_with('.') && is_folder(entry)) {
+    } else if (depth > 0 && !utf8(entry.filename()).starts_with('.') && is_folder(entry)) {
       std::vector<fs::path> files = find_models(entry, depth - 1, seen).all();
       if (!files.empty()) found.below.emplace_back(entry, std::move(files));
     }
@@ -59,7 +60,7 @@ Holdings find_models(const fs::path& folder, int depth, std::set<fs::path>& seen
 
 /// Skins an OBJ, if `files` has what that takes, and takes its weights off the list.
 void skin_obj(Asset& character, std::vector<fs::path>& files, const ReadOptions& options) {
-  const fs::path obj = character.name;
+  const fs::path obj = to_path(character.name);
   std::optional<fs::path> weights;
   std::optional<fs::path> frames;
   std::erase_if(files, [&](const fs::path& file) {
@@ -71,7 +72,7 @@ void skin_obj(Asset& character, std::vector<fs::path>& files, const ReadOptions&
   });
   if (!weights && !frames) return;
   for (const char* suffix : {"_attachment.txt", "_skin.txt"}) {
-    if (!weights) weights = find_beside(obj, obj.stem().string() + suffix);
+    if (!weights) weights = find_beside(obj, utf8(obj.stem()) + suffix);
   }
   if (!frames || !weights) {
     throw Error(character.name + (frames ? ": a skeleton cannot move it without a file of weights"
@@ -93,9 +94,9 @@ bool is_model_file(const fs::path& file) {
   static const std::set<std::string> extensions{".fbx",  ".gltf", ".glb", ".vrm",
                                                 ".vrma", ".bvh",  ".obj", ".sinew"};
   // macOS leaves a hidden "._" twin beside each file on a foreign disk.
-  if (file.filename().string().starts_with('.') || is_folder(file)) return false;
+  if (utf8(file.filename()).starts_with('.') || is_folder(file)) return false;
   // Frames of angles are a second copy of the frames beside them.
-  const std::string stem = file.stem().string();
+  const std::string stem = utf8(file.stem());
   if (lower_case(stem).ends_with("_skel_local") &&
       find_beside(file, stem.substr(0, stem.size() - 6) + ".txt"))
     return false;
@@ -117,14 +118,14 @@ std::vector<fs::path> expand(const fs::path& input, bool recursive,
   std::vector<fs::path> files = deep ? found.all() : found.files;
   if (files.empty() && input == mannequin_name) return {input};
   if (files.empty())
-    throw Error(input.string() +
+    throw Error(utf8(input) +
                 ": the folder has no model or clip: no FBX, glTF, GLB, VRM, BVH or OBJ file");
   std::vector<std::string> passed;
   for (size_t i = 0; !deep && i < found.below.size(); ++i)
-    passed.push_back(found.below[i].first.filename().string());
+    passed.push_back(utf8(found.below[i].first.filename()));
   if (!passed.empty())
     warnings.push_back(one_line(fmt::format("{}: did not read the clips in {}; --recursive does",
-                                            input.string(), fmt::join(passed, ", "))));
+                                            utf8(input), fmt::join(passed, ", "))));
   return files;
 }
 

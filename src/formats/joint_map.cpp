@@ -7,6 +7,7 @@
 
 #include "formats/text_lines.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/formats/save.hpp"
 
@@ -57,7 +58,7 @@ Result<std::vector<JointPair>> read_joint_map(const std::filesystem::path& file)
     if (equals == std::string_view::npos || equals == 0)
       lines.fail("expected CLIP_JOINT = CHARACTER_JOINT, or [FILE]");
     map.push_back({without_blanks(line.substr(0, equals)), without_blanks(line.substr(equals + 1)),
-                   file.string() + ':' + std::to_string(lines.line()), section});
+                   utf8(file) + ':' + std::to_string(lines.line()), section});
   }
   return map;
 } catch (const Error& error) {
@@ -74,9 +75,7 @@ std::string to_joint_map(std::span<const Binding> bindings) {
   if (std::all_of(bindings.begin(), bindings.end(), like_first))
     return text + write_pairs(bindings[0]);
   for (const Binding& binding : bindings) {
-    const auto name_of = [](const Binding& b) {
-      return std::filesystem::path(b.file).filename().string();
-    };
+    const auto name_of = [](const Binding& b) { return utf8(to_path(b.file).filename()); };
     const auto namesakes = std::count_if(bindings.begin(), bindings.end(), [&](const Binding& b) {
       return name_of(b) == name_of(binding);
     });

@@ -4,7 +4,9 @@
 #define TINYGLTF_IMPLEMENTATION
 #define TINYGLTF_NO_INCLUDE_STB_IMAGE
 #define TINYGLTF_NO_INCLUDE_STB_IMAGE_WRITE
+#ifdef SINEW_HEADERS_ONLY
 #define TINYOBJLOADER_IMPLEMENTATION
+#endif
 
 #include <stb_image.h>
 #include <stb_image_write.h>

@@ -18,6 +18,7 @@
 #include "mannequin/locomotion_takes.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/recipe.hpp"
 
 namespace sinew {
@@ -70,7 +71,7 @@ class Loader {
     plan_jobs(files);
     if (jobs_.size() > own_.size()) binder_.emplace(library_.character);
     const auto name = [&](size_t j) {
-      return jobs_[j].file.empty() ? library_.character.name : jobs_[j].file.string();
+      return jobs_[j].file.empty() ? library_.character.name : utf8(jobs_[j].file);
     };
     HostFiles* const host_files = HostFiles::in_use();
     const std::vector<std::string> faults =
@@ -102,7 +103,7 @@ class Loader {
       for (const std::filesystem::path& file : at_place(
                recipe_.add_place, [&] { return expand(input, options_.recursive, warnings); })) {
         // A character is often kept in the folder of its clips, and its own are in already.
-        if (file == input || !is_same_file(file, asset.name)) files.push_back(file);
+        if (file == input || !is_same_file(file, to_path(asset.name))) files.push_back(file);
       }
     }
     take_companions(asset, files, reading);
@@ -213,45 +214,11 @@ class Loader {
     job.clips.back().info.name = job.clips.back().take.name = wanted.name;
   }
 
-  /// What can be done before retargeting is, so that what is cut away costs nothing.
-  static void cut(LibraryClip& clip, const Skeleton& skeleton, const ClipEdit& edit,
-                  std::vector<std::string>& warnings) {
-    Take& take = clip.take;
-    // A clip that is trimmed to nothing is refused only if it is kept.
-    if (edit.trim) take = trim_take(take, *edit.trim);
-    if (edit.loop != Looping::cycle && (edit.loop != Looping::automatic || edit.trim)) return;
-    const std::optional<Cycle> cycle = find_cycle(skeleton, take);
-    const std::string where = fmt::format("{}: take \"{}\"", clip.info.file, clip.info.take);
-    if (edit.loop == Looping::cycle && !cycle)
-      throw Error(where + " has no cycle: it is too short, or holds still");
-    if (!cycle || (edit.loop == Looping::automatic &&
-                   (cycle->mismatch > 0.25F ||
-                    take.duration < 1.9F * (cycle->window.to - cycle->window.from))))
-      return;
-    const float start = edit.trim ? edit.trim->from : 0;
-    if (edit.loop == Looping::automatic || cycle->mismatch > 0.25F) {
-      warnings.push_back(one_line(fmt::format(
-          "{}: looped from {:.2f} to {:.2f} s, its best cycle{}", where, start + cycle->window.from,
-          start + cycle->window.to, cycle->mismatch > 0.25F ? ", whose ends are unlike" : "")));
-    }
-    take = trim_take(take, cycle->window);
-  }
-
-  void finish(Take& take, const ClipEdit& edit) const {
-    const Character& character = library_.character;
-    if (edit.loop != Looping::none) take = loop_take(character, take);
-    if (edit.mirror) take = mirror_take(character, take);
-    if (edit.reverse || edit.speed != 1)
-      take = retime_take(std::move(take), edit.reverse ? -edit.speed : edit.speed);
-    if (edit.root_motion) take = move_root_motion(character, take, *edit.root_motion);
-    if (edit.frame_rate) take = resample_take(take, *edit.frame_rate);
-  }
-
   void make(Job& job, std::vector<LibraryClip> clips, const ClipEdit& edit,
             const ClipRecipe* wanted) const try {
     for (LibraryClip& clip : clips)
-      cut(clip, job.file.empty() ? library_.character.skeleton : job.rig.skeleton, edit,
-          job.warnings);
+      cut_clip(clip, job.file.empty() ? library_.character.skeleton : job.rig.skeleton, edit,
+               job.warnings);
     if (!job.file.empty()) {
       std::vector<JointPair> map = options_.compile.map;
       if (wanted != nullptr) {
@@ -266,7 +233,7 @@ class Loader {
       add_warnings(bound.warnings, job.warnings);
     }
     for (LibraryClip& clip : clips) {
-      finish(clip.take, edit);
+      finish_take(library_.character, clip.take, edit);
       if (edit.changes_anything()) clip.own.reset();
       clip.resampled = edit.frame_rate.has_value();
       job.clips.push_back(std::move(clip));
@@ -361,7 +328,7 @@ Recipe recipe_of(const std::filesystem::path& character,
       is_recipe(character) ? read_recipe(character, options.files_read).value() : Recipe{character};
   for (const std::filesystem::path& input : clips) {
     if (is_recipe(input))
-      throw Error(input.string() + ": is a recipe, which goes first, in the character's place");
+      throw Error(utf8(input) + ": is a recipe, which goes first, in the character's place");
   }
   if (!clips.empty()) recipe.add_place.clear();
   recipe.add.insert(recipe.add.end(), clips.begin(), clips.end());

@@ -10,6 +10,7 @@
 #include "formats/readers.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew {

@@ -5,6 +5,7 @@
 
 #include "formats/text_lines.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/load.hpp"
 
 /// One reader for each format. They throw `Error`, and warn, with the place and the cause;
@@ -41,11 +42,11 @@ std::string opening(std::string_view bytes);
 template <class Read>
 auto read_named(const std::filesystem::path& file, Read read) -> Result<decltype(read())> {
   const auto about_file = [&](const std::string& text) {
-    return one_line(file.string() + ": " + text);
+    return one_line(utf8(file) + ": " + text);
   };
   try {
     auto asset = read();
-    asset.name = file.string();
+    asset.name = utf8(file);
     for (std::string& warning : asset.warnings) warning = about_file(warning);
     return asset;
   } catch (const LocatedError& error) {

@@ -10,6 +10,7 @@
 #include "formats/text_lines.hpp"
 #include "formats/toml/field.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
 namespace sinew {
@@ -34,7 +35,7 @@ class RecipeReader {
   }
 
  private:
-  std::filesystem::path locate(const Field& field) const { return folder_ / field.path(); }
+  std::filesystem::path locate(const Field& field) const { return folder_ / to_path(field.path()); }
 
   std::filesystem::path model(const Field& field) const {
     return field.text() == mannequin_name ? mannequin_name : locate(field);
@@ -103,7 +104,7 @@ class RecipeReader {
 }  // namespace
 
 bool is_recipe(const std::filesystem::path& file) try {
-  if (lower_case(file.extension().string()) != ".toml") return false;
+  if (lower_case(utf8(file.extension())) != ".toml") return false;
   // Line by line, so that a recipe with a slip in it is still known for one.
   bool at_top = true;
   for (TextLines lines(file); lines.next();) {
@@ -124,9 +125,9 @@ Result<Recipe> read_recipe(const std::filesystem::path& file,
   try {
     text = read_text(file);
   } catch (const Error& error) {
-    throw Error(file.string() + ": " + error.what());
+    throw Error(utf8(file) + ": " + error.what());
   }
-  return RecipeReader(file, files_read).read(detail::Document(text, file.string(), {}).root());
+  return RecipeReader(file, files_read).read(detail::Document(text, utf8(file), {}).root());
 } catch (const Error& error) {
   return Error(one_line(error.what()));
 }
@@ -139,7 +140,7 @@ std::string to_recipe(const Library& library, const std::filesystem::path& file)
     return detail::toml_string(
         name == mannequin_name
             ? name
-            : whole(name).lexically_proximate(whole(file).parent_path()).generic_string());
+            : generic_utf8(whole(to_path(name)).lexically_proximate(whole(file).parent_path())));
   };
   std::string text = fmt::format(
       "character = {}\n\n"
@@ -156,7 +157,7 @@ std::string to_recipe(const Library& library, const std::filesystem::path& file)
     text +=
         fmt::format("\n[clips.{}]  # {:.2f} s\nfile = {}\n", detail::toml_string(clip.info.name),
                     clip.take.duration, path(clip.info.file));
-    if (std::filesystem::path(clip.info.file).stem() != clip.info.name)
+    if (to_path(clip.info.file).stem() != to_path(clip.info.name))
       text += fmt::format("take = {}\n", detail::toml_string(clip.info.take));
   }
   return text;

@@ -12,6 +12,7 @@
 #include "formats/gltf/write.hpp"
 #include "formats/writers.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew {
 namespace {
@@ -80,12 +81,12 @@ Result<Exported> export_library(const Library& library, const std::filesystem::p
   if (!left_out.empty())
     exported.warnings.push_back(fmt::format("left out: {}", fmt::join(left_out, "; ")));
   for (std::string& warning : exported.warnings)
-    warning = one_line(fmt::format("{}: {}", file.string(), warning));
+    warning = one_line(fmt::format("{}: {}", utf8(file), warning));
   return exported;
 } catch (const Error& error) {
-  return Error(one_line(fmt::format("{}: {}", file.string(), error.what())));
+  return Error(one_line(fmt::format("{}: {}", utf8(file), error.what())));
 } catch (const std::bad_alloc&) {
-  return Error(file.string() + ": needs more memory than there is");
+  return Error(utf8(file) + ": needs more memory than there is");
 }
 
 }  // namespace sinew

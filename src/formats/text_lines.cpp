@@ -8,10 +8,11 @@
 #include "formats/files.hpp"
 #include "runtime/limits.hpp"
 #include "runtime/polyfills.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew {
 
-TextLines::TextLines(const std::filesystem::path& file) : name_(file.string()) {
+TextLines::TextLines(const std::filesystem::path& file) : name_(utf8(file)) {
   try {
     text_ = read_text(file);
   } catch (const Error& error) {

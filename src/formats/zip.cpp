@@ -13,6 +13,7 @@
 
 #include "runtime/limits.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew::zip {
 
@@ -22,14 +23,14 @@ std::optional<Place> locate(const std::filesystem::path& path) {
     archive /= *part;
     std::error_code fault;
     std::array<char, 2> start{};
-    if (lower_case(part->extension().string()) != ".zip" ||
+    if (lower_case(utf8(part->extension())) != ".zip" ||
         !std::filesystem::is_regular_file(archive, fault) ||
         !std::ifstream(archive, std::ios::binary).read(start.data(), start.size()) ||
         start != std::array{'P', 'K'})
       continue;
     std::filesystem::path inside;
     while (++part != path.end()) inside /= *part;
-    std::string name = inside.lexically_normal().generic_string();
+    std::string name = generic_utf8(inside.lexically_normal());
     if (name.ends_with('/')) name.pop_back();
     return Place{archive, name == "." ? "" : name};
   }
@@ -43,7 +44,7 @@ namespace {
 using Archive = std::unique_ptr<zip_t, void (*)(zip_t*)>;
 
 Archive open_archive(const std::filesystem::path& file) {
-  Archive archive(zip_open(file.string().c_str(), ZIP_RDONLY, nullptr), zip_discard);
+  Archive archive(zip_open(utf8(file).c_str(), ZIP_RDONLY, nullptr), zip_discard);
   if (!archive) throw Error("is a damaged zip archive, or was cut short");
   return archive;
 }
@@ -64,7 +65,7 @@ std::vector<std::string> entry_names(zip_t* archive) {
       throw Error(fmt::format("unpacks to over the limit of {} MB", max_file_size >> 20));
     std::string& name = names.emplace_back(entry.name);
     std::replace(name.begin(), name.end(), '\\', '/');
-    name = std::filesystem::path(name).lexically_normal().relative_path().generic_string();
+    name = generic_utf8(to_path(name).lexically_normal().relative_path());
   }
   return names;
 }

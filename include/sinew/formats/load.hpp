@@ -102,5 +102,9 @@ Result<Character> load_character_from_memory(const MemoryFile& character,
 Result<Library> load_library(const std::filesystem::path& character,
                              const std::vector<std::filesystem::path>& clips = {},
                              const LoadOptions& options = {});
+Result<Library> load_library_from_memory(const MemoryFile& character,
+                                         const std::vector<MemoryFile>& clips = {},
+                                         const FileReader& others = {},
+                                         const LoadOptions& options = {});
 
 }  // namespace sinew

@@ -10,6 +10,7 @@
 #include "formats/text_lines.hpp"
 #include "formats/units.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/math/bounds.hpp"
 #include "sinew/math/rotation.hpp"
 
@@ -177,7 +178,7 @@ Asset read_frames(const fs::path& file, const ReadOptions& options) {
   const auto bones = static_cast<size_t>(lines.integer(1, 1, most_bones, "the number of bones"));
   lines.expect("a pose");
 
-  const std::string stem = file.stem().string();
+  const std::string stem = utf8(file.stem());
   const size_t mark = std::min(lower_case(stem).rfind("_skel"), stem.size());
   const bool local = lower_case(stem).ends_with("_local") || lines.words().size() == 3 + 3 * bones;
   const auto companion = [&](const char* suffix) {

@@ -12,6 +12,7 @@
 #include "formats/readers.hpp"
 #include "formats/text_lines.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::course {
@@ -35,7 +36,7 @@ std::vector<std::vector<Influence>> read_weights(const fs::path& file, const fs:
       static_cast<size_t>(lines.integer(0, 0, UINT32_MAX, "the number of vertices"));
   if (stated != vertices) {
     lines.fail(fmt::format("it has weights for {} vertices, but {} has {}", stated,
-                           obj.filename().string(), vertices));
+                           utf8(obj.filename()), vertices));
   }
   if (const int64_t own = lines.integer(1, 1, UINT32_MAX, "the number of bones"); own != bones)
     lines.fail(fmt::format("it has weights for {} bones, but the skeleton has {}", own, bones));
@@ -83,7 +84,7 @@ Kind kind_of(const fs::path& file, std::string_view text) {
   const std::string word = lower_case(std::string(first_word(text)));
   if (word == "texture" || word == "skeleton" || word == "mesh") return Kind::list;
   if (word.empty() || word.find_first_not_of("0123456789") != std::string::npos) return Kind::other;
-  const std::string name = lower_case(file.stem().string());
+  const std::string name = lower_case(utf8(file.stem()));
   for (const char* suffix : {"_hierarchy", "_static_transforms", "_binding_pose_local"}) {
     if (name.ends_with(suffix)) return Kind::companion;
   }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/utf8.hpp"
 #include "sinew/math/bounds.hpp"
 #include "sinew/result.hpp"
 
@@ -122,7 +123,7 @@ size_t Output::add_matrices(std::span<const Affine> matrices) {
 std::vector<Exported::File> Output::to_files(const std::filesystem::path& file, bool binary) && {
   const std::filesystem::path data = std::filesystem::path(file).replace_extension(".bin");
   if (!buffer_.empty()) root["buffers"][0]["byteLength"] = buffer_.size();
-  if (!buffer_.empty() && !binary) root["buffers"][0]["uri"] = encode_uri(data.filename().string());
+  if (!buffer_.empty() && !binary) root["buffers"][0]["uri"] = encode_uri(utf8(data.filename()));
   if (buffer_.empty()) root.erase("buffers");
   // The format forbids an empty list.
   for (const char* list :

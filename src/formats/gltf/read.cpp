@@ -14,6 +14,7 @@
 #include "formats/gltf/member.hpp"
 #include "formats/readers.hpp"
 #include "formats/rigging.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew {
 namespace gltf {
@@ -23,10 +24,10 @@ constexpr std::string_view glb_magic = "glTF";
 
 bool read_buffer(std::vector<unsigned char>* out, std::string* cause, const std::string& path,
                  void* folder) try {
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_file(to_path(path));
   // A buffer ends up in what is exported, so it may not be just any file. A picture that is refused
   // here is looked for again, and must decode.
-  if (!is_within(path, *static_cast<std::string*>(folder)))
+  if (!is_within(to_path(path), to_path(*static_cast<std::string*>(folder))))
     throw Error("is outside the model's folder");
   out->assign(bytes.begin(), bytes.end());
   return true;
@@ -40,7 +41,9 @@ bool read_buffer(std::vector<unsigned char>* out, std::string* cause, const std:
 template <class Parser, class Callbacks = tinygltf::FsCallbacks>
 void restrict_file_access(Parser& parser, std::string& folder) {
   Callbacks callbacks{};
-  callbacks.FileExists = [](const std::string& path, void* /*folder*/) { return is_file(path); };
+  callbacks.FileExists = [](const std::string& path, void* /*folder*/) {
+    return is_file(to_path(path));
+  };
   callbacks.ExpandFilePath = [](const std::string& path, void* /*folder*/) { return path; };
   callbacks.ReadWholeFile = read_buffer;
   callbacks.WriteWholeFile = [](std::string* /*cause*/, const std::string& /*path*/,
@@ -176,7 +179,7 @@ std::string make_parsable(std::string_view bytes) {
 
 tinygltf::Model parse(const Source& source) {
   tinygltf::TinyGLTF parser;
-  std::string folder = source.file.parent_path().string();
+  std::string folder = utf8(source.file.parent_path());
   restrict_file_access(parser, folder);
   parser.SetImageLoader(keep_encoded, nullptr);
   tinygltf::Model file;

@@ -7,6 +7,7 @@
 
 #include "formats/files.hpp"
 #include "formats/gltf/output.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::gltf {
@@ -153,13 +154,12 @@ void add_vrm_table(const Shipment& shipment, const Targets& targets, Output& out
         "VRM expects a T-pose that faces +Z, and the character rests otherwise: other programs' "
         "clips will look wrong on it");
   out.use_extension("VRMC_vrm");
-  out.root["extensions"]["VRMC_vrm"] = {
-      {"specVersion", "1.0"},
-      {"meta",
-       {{"name", std::filesystem::path(character.name).stem().string()},
-        {"authors", Json::array({"unknown"})},
-        {"licenseUrl", "https://vrm.dev/licenses/1.0/"}}},
-      {"humanoid", {{"humanBones", bones}}}};
+  out.root["extensions"]["VRMC_vrm"] = {{"specVersion", "1.0"},
+                                        {"meta",
+                                         {{"name", utf8(to_path(character.name).stem())},
+                                          {"authors", Json::array({"unknown"})},
+                                          {"licenseUrl", "https://vrm.dev/licenses/1.0/"}}},
+                                        {"humanoid", {{"humanBones", bones}}}};
   shipment.warnings.emplace_back(
       "the character was no VRM, so its author is \"unknown\" and its terms of use are VRM's "
       "strictest");

@@ -16,6 +16,7 @@
 #include "formats/text_lines.hpp"
 #include "formats/triangulate.hpp"
 #include "runtime/limits.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/runtime/skeleton.hpp"
 
 namespace sinew {
@@ -37,7 +38,7 @@ class Statements final : public tinyobj::MaterialReader {
     try {
       text_ = read_text(file);
     } catch (const Error& error) {
-      throw LocatedError(file.string() + ": " + error.what());
+      throw LocatedError(utf8(file) + ": " + error.what());
     }
     check_size();
     check_numbers(file);
@@ -62,7 +63,7 @@ class Statements final : public tinyobj::MaterialReader {
     std::string warning;
     std::string error;
     tinyobj::LoadObjWithCallback(stream_, on, this, this, &warning, &error);
-    if (faces.empty()) throw LocatedError(file.string() + ": has no faces");
+    if (faces.empty()) throw LocatedError(utf8(file) + ": has no faces");
   }
 
   bool operator()(const std::string& name, std::vector<tinyobj::material_t>* /*materials*/,
@@ -70,8 +71,8 @@ class Statements final : public tinyobj::MaterialReader {
                   std::string* /*error*/) override {
     // The name may have spaces, which tinyobjloader takes for a list; the OBJ's own is a good
     // guess.
-    for (const fs::path& stated : {fs::path(name), file_.filename().replace_extension(".mtl")}) {
-      const std::optional<fs::path> found = find_beside(file_, stated.string());
+    for (const fs::path& stated : {to_path(name), file_.filename().replace_extension(".mtl")}) {
+      const std::optional<fs::path> found = find_beside(file_, utf8(stated));
       if (!found) continue;
       std::istringstream text(read_text(*found));
       check_numbers(*found);
@@ -136,7 +137,7 @@ class Statements final : public tinyobj::MaterialReader {
 
   [[noreturn]] void fail(const std::string& cause) {
     const std::streamoff read = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-    throw LocatedError(fmt::format("{}:{}: {}", file_.string(),
+    throw LocatedError(fmt::format("{}:{}: {}", utf8(file_),
                                    1 + std::count(text_.begin(), text_.begin() + read - 1, '\n'),
                                    cause));
   }
@@ -275,7 +276,7 @@ Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asse
     surface.mesh.colors.push_back(statements.colors[surface.origins[v]]);
   if (keep_source)
     asset.source = std::make_shared<detail::SourceFile>(detail::SourceFile{.unread = unread});
-  surface.mesh.name = file.stem().string();
+  surface.mesh.name = utf8(file.stem());
   return surface;
 }
 
@@ -291,7 +292,7 @@ bool is_obj(std::string_view text) {
 Asset read_obj(const Source& source) {
   Asset asset{.format = "OBJ",
               .file_unit = source.options.unit.value_or(1),
-              .skeleton = Skeleton({{.name = source.file.stem().string(), .bone = false}})};
+              .skeleton = Skeleton({{.name = utf8(source.file.stem()), .bone = false}})};
   Mesh mesh =
       obj::read_surface(source.file, asset.file_unit, true, asset, source.options.keep_source).mesh;
   set_influences(mesh, {}, 0);
