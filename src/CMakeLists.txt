@@ -41,7 +41,7 @@ sinew_library(constraints
   USES runtime)
 
 sinew_library(physics
-  SOURCES body.cpp box_tree.cpp casts.cpp colliders.cpp mover.cpp spring.cpp sweep.cpp
+  SOURCES body.cpp box_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp spring.cpp sweep.cpp
   USES math)
 
 sinew_library(actor

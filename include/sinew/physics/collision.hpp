@@ -38,4 +38,9 @@ class CollisionWorld {
   virtual std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const = 0;
 };
 
+/// Approximates `sweep` with a few rays, for a world that has only those. It takes each surface
+/// that they meet for a plane, so it can miss a pole that is thinner than the capsule.
+std::optional<WorldHit> sweep_with_rays(const CollisionWorld& world, const WorldCapsule& capsule,
+                                        Vec3 offset);
+
 }  // namespace sinew
