@@ -21,7 +21,7 @@ add_executable(sinew-bench
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-  PkgConfig::gles TBB::tbb)
+  PkgConfig::epoxy TBB::tbb)
 set_target_properties(sinew-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_package(assimp QUIET)

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include <GLES3/gl3.h>
+#include <epoxy/gl.h>
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 

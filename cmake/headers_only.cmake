@@ -4,15 +4,15 @@
 # The page brings its own meshoptimizer, and the browser decodes WebP.
 set(links ${PROJECT_BINARY_DIR}/links)
 file(MAKE_DIRECTORY ${links})
-foreach(name fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++)
+foreach(name CLI epoxy fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++)
   find_file(found ${name} PATHS /usr/include NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
   file(CREATE_LINK ${found} ${links}/${name} SYMBOLIC)
   unset(found)
 endforeach()
 include_directories(SYSTEM ${links} ${links}/stb)
 
-foreach(target fmt::fmt glm::glm hwy::hwy nlohmann_json::nlohmann_json PkgConfig::deflate
-        PkgConfig::gles PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
+foreach(target CLI11::CLI11 TBB::tbb fmt::fmt glm::glm hwy::hwy nlohmann_json::nlohmann_json PkgConfig::deflate
+        PkgConfig::epoxy PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
         tomlplusplus::tomlplusplus)
   add_library(${target} INTERFACE IMPORTED)
 endforeach()

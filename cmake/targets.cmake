@@ -2,11 +2,22 @@
 function(sinew_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(MSVC)
+    # Since Visual Studio 2022, this floating-point model fuses no multiply with an add.
+    target_compile_options(${target} PRIVATE /fp:precise /utf-8 /permissive- /Zc:preprocessor /bigobj)
+    return()
+  endif()
   # Without contraction, only the kernels' fast flavour fuses a multiply with an add.
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
-    -Wall -Wextra -Wpedantic -Wold-style-cast
-    -Wno-missing-field-initializers -Wno-overlength-strings)
+    -Wall -Wextra -Wpedantic -Wold-style-cast -Wno-missing-field-initializers -Wno-overlength-strings)
+  if(MINGW)
+    # GCC does not align the stack for AVX on Windows.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj,-muse-unaligned-vector-move)
+  endif()
   if(NOT CMAKE_UNITY_BUILD)
     target_compile_options(${target} PRIVATE -Wshadow)
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -41,7 +52,7 @@ function(sinew_library name)
   set_property(GLOBAL APPEND PROPERTY sinew_${part}_folders ${arg_FOLDER})
   set_property(GLOBAL APPEND PROPERTY sinew_${part}_targets sinew_${name})
   set_target_properties(sinew_${name} PROPERTIES EXPORT_NAME ${name})
-  if(NOT EMSCRIPTEN)
+  if(UNIX AND NOT EMSCRIPTEN)
     # For shared libraries, ours and the user's, and as quick as without.
     set_target_properties(sinew_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_options(sinew_${name} PRIVATE -fno-semantic-interposition)
@@ -75,27 +86,35 @@ function(sinew_embed_text target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# Lets TARGET's sources write `#include "NAME"` for the bytes of FILE, as a string_view literal.
-function(sinew_embed_bytes target file name)
+# Sets OUT to the bytes of FILE as a list of characters. MSVC refuses a string literal of over 64 kB.
+function(sinew_read_bytes file out)
   file(READ ${file} hex HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
-  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name} CONTENT "\"@bytes@\"sv\n" @ONLY)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+  set(${out} "${bytes}" PARENT_SCOPE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endfunction()
+
+function(sinew_embed target name content)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name} CONTENT "@content@\n" @ONLY)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# Lets TARGET's sources write `#include "NAME"` for a `{"folder", "path", "bytes"sv},` of each file
-# in each folder of ROOT.
-function(sinew_embed_folders target root name)
+# Lets TARGET's sources write `#include "NAME"` to define `embedded`, an array of FILE's bytes.
+function(sinew_embed_bytes target file name)
+  sinew_read_bytes(${file} bytes)
+  sinew_embed(${target} ${name} "static const char embedded[]{${bytes}};")
+endfunction()
+
+# Lets TARGET's sources write `#include "NAME"` to define `embedded`, an array of TYPE with a
+# `{"folder", "path", bytes}` for each file in each folder of ROOT.
+function(sinew_embed_folders target root type name)
   file(GLOB_RECURSE files RELATIVE ${root} CONFIGURE_DEPENDS ${root}/*/*)
-  set(entries "")
   foreach(file IN LISTS files)
-    file(READ ${root}/${file} hex HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+    sinew_read_bytes(${root}/${file} bytes)
+    string(MAKE_C_IDENTIFIER ${file} array)
+    string(APPEND arrays "static const char ${array}[]{${bytes}};\n")
     string(REGEX MATCH "^([^/]+)/(.*)" parts ${file})
-    string(APPEND entries "{\"${CMAKE_MATCH_1}\", \"${CMAKE_MATCH_2}\", \"${bytes}\"sv},\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/${file})
+    string(APPEND entries "{\"${CMAKE_MATCH_1}\", \"${CMAKE_MATCH_2}\", {${array}, sizeof ${array}}},\n")
   endforeach()
-  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name} CONTENT "@entries@" @ONLY)
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  sinew_embed(${target} ${name} "${arrays}static const ${type} embedded[]{${entries}};")
 endfunction()

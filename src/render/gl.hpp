@@ -1,16 +1,37 @@
 #pragma once
 
+#include <cstdlib>
 #include <span>
+#include <string_view>
 #include <utility>
 
+#ifdef __EMSCRIPTEN__
 #include <GLES3/gl3.h>
+#else
+#include <epoxy/gl.h>
+#endif
 
 #include "sinew/math/vector.hpp"
 
 /// Owners of OpenGL objects.
 namespace sinew::gl {
 
-template <void (*Generate)(GLsizei, GLuint*), void (*Delete)(GLsizei, const GLuint*)>
+/// Returns whether the current context is desktop OpenGL, and not OpenGL ES.
+inline bool is_desktop() {
+#ifdef __EMSCRIPTEN__
+  return false;
+#else
+  return epoxy_is_desktop_gl();
+#endif
+}
+
+/// Returns whether `SINEW_GL=desktop` asks Sinew's own contexts to try OpenGL 3.3 before OpenGL ES.
+inline bool prefers_desktop() {
+  const char* const asked = std::getenv("SINEW_GL");
+  return asked != nullptr && asked == std::string_view("desktop");
+}
+
+template <auto& Generate, auto& Delete>
 class Object {
  public:
   Object() { Generate(1, &name_); }

@@ -6,22 +6,25 @@
 #include <vector>
 
 #define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GLES3/gl3.h>
+#include <epoxy/egl.h>
+
+#include "render/gl.hpp"
 
 namespace sinew {
 namespace {
 
 /// Null if the display cannot give one.
-std::shared_ptr<void> make_current(EGLDisplay display) {
+std::shared_ptr<void> make_current(EGLDisplay display, bool desktop) {
   if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return {};
-  const std::array<EGLint, 5> wanted{EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE, 0,
-                                     EGL_NONE};
+  eglBindAPI(desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
+  const std::array<EGLint, 5> wanted{EGL_RENDERABLE_TYPE,
+                                     desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT,
+                                     EGL_SURFACE_TYPE, 0, EGL_NONE};
   EGLConfig config = nullptr;
   EGLint found = 0;
   eglChooseConfig(display, wanted.data(), &config, 1, &found);
-  const std::array<EGLint, 3> version{EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
+  const std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
+                                      desktop ? 3 : 0, EGL_NONE};
   EGLContext context = found > 0 ? eglCreateContext(display, config, EGL_NO_CONTEXT, version.data())
                                  : EGL_NO_CONTEXT;
   if (context == EGL_NO_CONTEXT) return {};
@@ -55,6 +58,13 @@ std::vector<EGLDeviceEXT> list_gpus() {
 }  // namespace
 
 Result<HeadlessContext> HeadlessContext::create() {
+  static const Error missing(
+      "no OpenGL ES 3 driver was found: install Mesa's, which needs no GPU "
+      "(sudo apt install libegl-mesa0 libgl1-mesa-dri)");
+  if (!epoxy_has_egl()) return missing;
+  // Epoxy's own would abort where there is no driver.
+  const auto get_display = reinterpret_cast<PFNEGLGETPLATFORMDISPLAYEXTPROC>(
+      eglGetProcAddress("eglGetPlatformDisplayEXT"));
   // Devices go first, since Mesa's surfaceless platform draws on the CPU beside another maker's
   // GPU.
   std::vector<std::pair<EGLenum, void*>> platforms;
@@ -63,19 +73,20 @@ Result<HeadlessContext> HeadlessContext::create() {
   }
   platforms.emplace_back(EGL_PLATFORM_SURFACELESS_MESA, nullptr);
   HeadlessContext headless;
-  for (const auto& [platform, device] : platforms) {
+  for (const bool desktop : {gl::prefers_desktop(), !gl::prefers_desktop()}) {
+    for (const auto& [platform, device] : platforms) {
+      if (!headless.context_ && get_display != nullptr)
+        headless.context_ = make_current(get_display(platform, device, nullptr), desktop);
+    }
     if (!headless.context_)
-      headless.context_ = make_current(eglGetPlatformDisplay(platform, device, nullptr));
+      headless.context_ = make_current(eglGetDisplay(EGL_DEFAULT_DISPLAY), desktop);
   }
-  if (!headless.context_) headless.context_ = make_current(eglGetDisplay(EGL_DEFAULT_DISPLAY));
   if (headless.context_) {
     const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
     headless.driver_ = std::string(text(GL_RENDERER)) + ", " + text(GL_VERSION);
     return headless;
   }
-  return Error(
-      "no OpenGL ES 3 driver was found: install Mesa's, which needs no GPU "
-      "(sudo apt install libegl-mesa0 libgl1-mesa-dri)");
+  return missing;
 }
 
 }  // namespace sinew

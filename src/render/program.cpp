@@ -61,7 +61,8 @@ std::string attach(GLuint program, GLenum stage, const std::string& source) {
 Program::Program(std::string_view vertex, std::string_view fragment, std::string_view defines,
                  const Shader* hook)
     : name_(glCreateProgram()) {
-  const std::string start = fmt::format("{}{}", prelude, defines);
+  const std::string start =
+      fmt::format("#version {}\n{}{}", is_desktop() ? "330 core" : "300 es", prelude, defines);
   std::string log = attach(name_, GL_VERTEX_SHADER, fmt::format("{}{}", start, vertex));
   log += attach(name_, GL_FRAGMENT_SHADER,
                 hook == nullptr ? fmt::format("{}{}", start, fragment)

@@ -4,8 +4,8 @@ sinew_library(renderer FOLDER render
   SOURCES font.cpp labels.cpp materials.cpp program.cpp queue.cpp renderer.cpp targets.cpp
           uploads.cpp variants.cpp
   USES frame
-  PRIVATE fmt::fmt PkgConfig::gles PkgConfig::stb)
-if(NOT EMSCRIPTEN)
+  PRIVATE fmt::fmt PkgConfig::epoxy PkgConfig::stb)
+if(sinew_on_linux)
   target_sources(sinew_renderer PRIVATE render/headless.cpp)
 endif()
 sinew_embed_text(sinew_renderer
@@ -14,10 +14,12 @@ sinew_embed_text(sinew_renderer
   render/shaders/sky.frag render/shaders/copy.frag render/shaders/maps.glsl
   render/shaders/coverage.glsl render/shaders/lights.glsl render/shaders/blinn_phong.glsl
   render/shaders/metallic_roughness.glsl render/shaders/toon.glsl)
-find_file(SINEW_FONT OpenSans-Semibold.ttf PATHS /usr/share/fonts/truetype/open-sans REQUIRED
+find_file(SINEW_FONT NAMES OpenSans-Semibold.ttf seguisb.ttf "Arial Bold.ttf" REQUIRED
+  PATHS /usr/share/fonts/truetype/open-sans /usr/share/fonts/open-sans $ENV{WINDIR}/Fonts
+        /System/Library/Fonts/Supplemental
   NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")
 sinew_embed_bytes(sinew_renderer ${SINEW_FONT} font.inc)
-if(SINEW_HEADERS_ONLY OR EMSCRIPTEN)
+if(NOT stb_FOUND)
   target_sources(sinew_renderer PRIVATE render/libraries.cpp)
   set_source_files_properties(render/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()

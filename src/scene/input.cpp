@@ -10,6 +10,7 @@
 #include "formats/files.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "scene/controls.hpp"
 #include "scene/data.hpp"
 
@@ -81,7 +82,7 @@ std::optional<Line> parse_line(const std::string& text) {
 }  // namespace
 
 Result<Recording> Recording::load(const std::filesystem::path& file, const Scene& scene) {
-  std::string place = file.string();
+  std::string place = utf8(file);
   try {
     std::istringstream lines(read_text(file));
     std::vector<std::string_view> keys;
@@ -93,7 +94,7 @@ Result<Recording> Recording::load(const std::filesystem::path& file, const Scene
     std::set<std::string> unused;
     std::string text;
     for (size_t number = 1; std::getline(lines, text); ++number) {
-      place = fmt::format("{}:{}", file.string(), number);
+      place = fmt::format("{}:{}", utf8(file), number);
       const std::optional<Line> line = parse_line(text);
       if (!line) continue;
       const std::vector<std::string_view>& names = line->value ? axes : keys;

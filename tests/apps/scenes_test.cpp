@@ -36,6 +36,18 @@ TEST_F(Program, InfoSaysWhichClipsLocomotionWouldUseAndACreatureCannotPlay) {
                   "flag.obj: locomotion needs a biped");
 }
 
+TEST_F(Program, DesktopOpenGlDrawsWhatOpenGlEsDoes) {
+  const std::string desktop =
+      "SINEW_GL=desktop MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 ";
+  EXPECT_CONTAINS(output(desktop + "sinew --version"), "3.3 (Core Profile)");
+  for (const std::string scene : {"film", "fishing", "playground"}) {
+    const std::string line = "sinew render " + scene + " --time 9 --size 160x90 -o ";
+    output(line + "es.png");
+    output(desktop + line + "desktop.png");
+    EXPECT_TRUE(folder.read("es.png") == folder.read("desktop.png")) << scene;
+  }
+}
+
 TEST_F(Program, TwoRunsOfTheFilmPrintTheSame) {
   const std::string first = output("sinew simulate film --seconds 60 --trace camera,hero --json");
   EXPECT_CONTAINS(first, R"({"name":"bounce","node":"hero"})");

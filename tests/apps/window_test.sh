@@ -116,8 +116,8 @@ setxkbmap us
 for event in 'key_w down' 'z down' 'shift down' 'space down' 'mouse_right down' 'mouse_x 20'; do grep " $event$" keys.txt; done
 if grep ' w down' keys.txt; then exit 1; fi
 
-# A character plays in the playground, and what is recorded replays it.
-"$sinew" play 'my clips/high kick.glb' --size 320x240 --record keys.txt >out &
+# A character plays in the playground, here on desktop OpenGL, and what is recorded replays it.
+SINEW_GL=desktop "$sinew" play 'my clips/high kick.glb' --size 320x240 --record keys.txt >out &
 viewer=$!
 window=$(titled '.*high kick.glb')
 xdotool windowfocus --sync "$window" keydown w sleep 1.5 keyup w sleep 0.5 key p

@@ -7,8 +7,8 @@
 
 namespace SINEW_EXPORT sinew {
 
-/// An OpenGL ES 3 context with no window and no display, through EGL. It is current on the thread
-/// that made it until it is destroyed.
+/// An OpenGL ES 3 context, or else an OpenGL 3.3 one, with no window and no display, through EGL on
+/// Linux. It is current on the thread that made it until it is destroyed.
 class HeadlessContext {
  public:
   /// Makes a context, on a GPU if there is one and else in software. The error says what to

@@ -13,8 +13,9 @@ struct PictureSize {
   int height = 0;
 };
 
-/// Draws frames with OpenGL ES 3.0, the same way in a window and without one. The context that was
-/// current when it was made must be current for every call, and when it is destroyed.
+/// Draws frames with OpenGL ES 3.0 or OpenGL 3.3, the same way in a window and without one. The
+/// context that was current when it was made must be current for every call, and when it is
+/// destroyed.
 ///
 /// It uploads a model or an image when it first meets one, and frees it once nobody else holds it.
 class Renderer {

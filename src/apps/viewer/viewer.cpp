@@ -13,6 +13,7 @@
 #include "apps/viewer/window.hpp"
 #include "formats/images.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew::app {
 namespace {
@@ -60,7 +61,7 @@ class Viewer {
     if (!recording_ || desk_.show->history() == nullptr) return;
     recording_->write(desk_.show->history()->recording());
     recording_->commit();
-    fmt::print("{}\n", recording_->path().string());
+    fmt::print("{}\n", utf8(recording_->path()));
     recording_.reset();
   }
 

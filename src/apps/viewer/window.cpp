@@ -30,15 +30,22 @@ GLFWwindow* open_window(PictureSize size) {
   if (glfwInit() == GLFW_FALSE)
     throw Error("cannot open a window (" + last_glfw_error() +
                 "); with no display, use \"sinew render\"");
-  glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_ES_API);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
-    glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
-    if (GLFWwindow* window = glfwCreateWindow(size.width, size.height, "Sinew", nullptr, nullptr)) {
-      glfwMakeContextCurrent(window);
-      glfwSwapInterval(1);
-      return window;
+  for (const bool desktop : {gl::prefers_desktop(), !gl::prefers_desktop()}) {
+    glfwWindowHint(GLFW_CLIENT_API, desktop ? GLFW_OPENGL_API : GLFW_OPENGL_ES_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, desktop ? 3 : 0);
+    glfwWindowHint(GLFW_OPENGL_PROFILE,
+                   desktop ? GLFW_OPENGL_CORE_PROFILE : GLFW_OPENGL_ANY_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, desktop ? GLFW_TRUE : GLFW_FALSE);
+    for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
+      glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
+      if (GLFWwindow* window =
+              glfwCreateWindow(size.width, size.height, "Sinew", nullptr, nullptr)) {
+        glfwMakeContextCurrent(window);
+        glfwSwapInterval(1);
+        return window;
+      }
     }
   }
   const std::string cause = last_glfw_error();

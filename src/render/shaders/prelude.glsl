@@ -1,5 +1,4 @@
-#version 300 es
-// Starts every shader.
+// Starts every shader, after its version.
 precision highp float;
 precision highp int;
 precision highp sampler2D;

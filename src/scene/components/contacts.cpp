@@ -7,7 +7,7 @@ namespace {
 
 using Pending = ContactMemory::Pending;
 
-WorldBox box_around(const WorldCapsule& from, const WorldCapsule& to) {
+WorldBox box_around(const PlacedVolume& from, const PlacedVolume& to) {
   // The margin covers the tolerance of `first_contact`, and its rounding to floats.
   const double reach = 1.001 * std::max(from.radius, to.radius) + 1e-3;
   const WorldPoint min = glm::min(glm::min(from.a, from.b), glm::min(to.a, to.b));
@@ -16,7 +16,7 @@ WorldBox box_around(const WorldCapsule& from, const WorldCapsule& to) {
   return {min - margin, max + margin};
 }
 
-Capsule relative_to(const WorldCapsule& capsule, const WorldPoint& centre) {
+Capsule relative_to(const PlacedVolume& capsule, const WorldPoint& centre) {
   return {Vec3{capsule.a - centre}, Vec3{capsule.b - centre}, capsule.radius};
 }
 

@@ -98,7 +98,7 @@ void Volumes::late_step(Tick& tick) const {
     const VolumeData& data = parts[v];
     VolumeState& volume = state(tick.world).volumes[v];
     const NodeState& node = tick.world.nodes[data.node];
-    const WorldCapsule now{
+    const PlacedVolume now{
         node.world.origin, data.end ? tick.locate(*data.end) : node.world.origin,
         std::max(tick.real(data.radius), 0.0F) * node.world.relative_to().largest_scale()};
     volume.from = node.jumped ? now : volume.to;

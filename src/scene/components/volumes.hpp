@@ -26,7 +26,7 @@ struct VolumeData {
   Number opacity = one;
 };
 
-struct WorldCapsule {
+struct PlacedVolume {
   WorldPoint a{0};
   WorldPoint b{0};
   float radius = 0;
@@ -34,8 +34,8 @@ struct WorldCapsule {
 
 struct VolumeState {
   /// Its sweep over the last tick.
-  WorldCapsule from;
-  WorldCapsule to;
+  PlacedVolume from;
+  PlacedVolume to;
   bool active = false;
   /// A bit for each of its meetings whose tag it is in touch with.
   uint32_t touching = 0;

@@ -6,6 +6,7 @@
 #include "formats/images.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "scene/built_in.hpp"
 #include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -69,14 +70,16 @@ std::string Resources::scene_text() try { return read(file_, true); } catch (con
                           file_.has_extension() ? "" : suggest(name(), scenes)));
 }
 
-fs::path Resources::locate(const Field& path) const { return file_.parent_path() / path.path(); }
+fs::path Resources::locate(const Field& path) const {
+  return file_.parent_path() / to_path(path.path());
+}
 
 std::shared_ptr<const Image> Resources::image(const Field& path) {
   const fs::path file = locate(path);
   try {
     if (!images_[file]) images_[file] = std::make_shared<Image>(decode_image(read(file, false)));
   } catch (const Error& error) {
-    path.fail(fmt::format("{}: {}", file.string(), error.what()));
+    path.fail(fmt::format("{}: {}", utf8(file), error.what()));
   }
   return images_[file];
 }
@@ -85,12 +88,12 @@ std::shared_ptr<const Shader> Resources::shader(const Field& path) {
   const fs::path file = locate(path);
   try {
     if (!shaders_[file])
-      shaders_[file] = std::make_shared<Shader>(Shader{file.string(), read(file, true)});
+      shaders_[file] = std::make_shared<Shader>(Shader{utf8(file), read(file, true)});
     // So that no other kind of file finds its way into a site.
     if (shaders_[file]->source.find("surface") == std::string::npos)
       throw Error("is not a shader: it defines no surface()");
   } catch (const Error& error) {
-    path.fail(fmt::format("{}: {}", file.string(), error.what()));
+    path.fail(fmt::format("{}: {}", utf8(file), error.what()));
   }
   return shaders_[file];
 }
@@ -102,7 +105,7 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
     if (name.text() == mannequin_name) return fs::path(mannequin_name);
     // A built-in scene has no folder, so a model that is set in it is found as a command's would
     // be.
-    return built_in_ ? fs::path(name.path()) : locate(name);
+    return built_in_ ? to_path(name.path()) : locate(name);
   };
   std::vector<fs::path> files{model(path)};
   for (const Field& clip : clips) files.push_back(model(clip));

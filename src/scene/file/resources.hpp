@@ -4,6 +4,7 @@
 #include <map>
 
 #include "formats/toml/field.hpp"
+#include "runtime/utf8.hpp"
 #include "scene/data.hpp"
 #include "sinew/formats/load.hpp"
 
@@ -16,7 +17,7 @@ class Resources {
   Resources(const std::filesystem::path& input, const SceneOptions& options);
 
   /// What messages call the scene file.
-  std::string name() const { return file_.string(); }
+  std::string name() const { return utf8(file_); }
   std::string scene_text();
 
   std::shared_ptr<const Image> image(const Field& path);
