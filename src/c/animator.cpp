@@ -32,11 +32,6 @@ struct SinewAnimator {
   }
 };
 
-struct SinewSurfacePoint {
-  std::shared_ptr<const Character> character;
-  SurfacePoint point;
-};
-
 namespace {
 
 ActorDescription describe(const SinewCharacter& handle, const std::string& base) {
@@ -48,11 +43,6 @@ ActorDescription describe(const SinewCharacter& handle, const std::string& base)
                                      {.apply_root_motion = false})
                   .value());
   return handle.descriptions.at(base);
-}
-
-void copy_out(std::span<const Affine> matrices, SinewMatrix* array, size_t capacity) {
-  const std::span out = room(array, capacity, matrices.size());
-  for (size_t m = 0; m < out.size(); ++m) out[m] = to_c(matrices[m]);
 }
 
 }  // namespace
@@ -98,11 +88,7 @@ SinewStatus sinew_animator_move(const SinewAnimator* animator, SinewTransform* p
 
 SinewStatus sinew_animator_local_pose(const SinewAnimator* animator, SinewTransform* joints,
                                       size_t capacity) {
-  return guard([&] {
-    const LocalPose& pose = given(animator)->actor.local_pose();
-    const std::span out = room(joints, capacity, pose.joint_count());
-    for (size_t j = 0; j < out.size(); ++j) out[j] = to_c(pose.joint(j));
-  });
+  return guard([&] { copy_out(given(animator)->actor.local_pose(), joints, capacity); });
 }
 
 SinewStatus sinew_animator_model_pose(const SinewAnimator* animator, SinewMatrix* joints,

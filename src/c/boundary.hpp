@@ -1,12 +1,14 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 #include <map>
 #include <mutex>
 
 #include "runtime/require.hpp"
 #include "sinew.h"
-#include "sinew/actor/description.hpp"
+#include "sinew/actor/actor.hpp"
+#include "sinew/actor/locomotion_description.hpp"
 
 /// What the C API's functions share: all that happens between C and C++.
 
@@ -17,7 +19,26 @@ struct SinewCharacter {
   mutable std::mutex descriptions_mutex;
 };
 
+struct SinewSurfacePoint {
+  std::shared_ptr<const sinew::Character> character;
+  sinew::SurfacePoint point;
+};
+
+struct SinewDescription {
+  sinew::ActorDescription actor;
+  std::optional<sinew::LocomotionDescription> walking;
+};
+
 namespace sinew::c {
+
+/// Is thrown when one of the host's callbacks says that it failed.
+struct CallbackFailed {};
+
+/// Returns whether a callback's answer is yes.
+inline bool answer(int code) {
+  if (code < 0) throw CallbackFailed{};
+  return code > 0;
+}
 
 /// Inside a `catch`: keeps the message of what was thrown, and gives its status.
 SinewStatus caught() noexcept;
@@ -51,6 +72,109 @@ inline const char* text_at(std::span<const std::string> texts, size_t index) {
   return index < texts.size() ? texts[index].c_str() : nullptr;
 }
 
+template <class T>
+std::span<const T> items(const T* array, size_t count) {
+  return room(array, count, count);
+}
+
+/// Reads a struct of any version. The fields that the caller's lacks are zero.
+template <class Sized>
+Sized sized(const Sized* theirs) {
+  Sized ours{};
+  if (theirs == nullptr) return ours;
+  require(theirs->size >= sizeof(size_t), "a struct's size is not set");
+  const std::span bytes(reinterpret_cast<const std::byte*>(theirs), theirs->size);
+  const size_t known = std::min(bytes.size(), sizeof ours);
+  require(std::all_of(bytes.begin() + static_cast<ptrdiff_t>(known), bytes.end(),
+                      [](std::byte b) { return b == std::byte{}; }),
+          "a struct has options that need a later version of Sinew");
+  std::memcpy(&ours, theirs, known);
+  return ours;
+}
+
+/// Reads an array of such structs, whose stride is the first one's size.
+template <class Sized>
+std::vector<Sized> sized_items(const Sized* first, size_t count) {
+  std::vector<Sized> all(count);
+  for (size_t i = 0; i < count; ++i)
+    all[i] = sized(reinterpret_cast<const Sized*>(reinterpret_cast<const std::byte*>(first) +
+                                                  i * given(first)->size));
+  return all;
+}
+
+/// Writes as much of a struct as the caller's has room for.
+template <class Sized>
+void give(Sized ours, Sized* theirs) {
+  ours.size = given(theirs)->size;
+  require(ours.size >= sizeof(size_t), "a struct's size is not set");
+  std::memcpy(theirs, &ours, std::min(ours.size, sizeof ours));
+}
+
+/// Reads a float of an options struct.
+inline std::optional<float> stated(float number) {
+  require(!std::isnan(number), "an option is not a number");
+  return number == 0 ? std::nullopt : std::optional(number == SINEW_ZERO ? 0 : number);
+}
+inline std::optional<bool> stated(SinewSwitch option) {
+  return option == SINEW_DEFAULT ? std::nullopt : std::optional(option == SINEW_ON);
+}
+inline std::optional<Window> stated(SinewWindow window) {
+  const std::optional<float> from = stated(window.from);
+  const std::optional<float> to = stated(window.to);
+  return from || to ? std::optional(Window{from.value_or(0), to.value_or(forever)}) : std::nullopt;
+}
+/// Leaves a field at its default unless the option is stated.
+template <class Field, class Option>
+void take(Field& field, Option option) {
+  if (const auto value = stated(option)) field = *value;
+}
+
+/// `last` is the highest value that there is.
+template <class Ours, class Theirs>
+Ours choice(Theirs value, Theirs last) {
+  require(static_cast<unsigned>(value) <= static_cast<unsigned>(last), "an enum is out of range");
+  return static_cast<Ours>(value);
+}
+
+inline std::string text(const char* theirs) { return theirs != nullptr ? theirs : ""; }
+inline std::vector<std::string> texts(const char* const* theirs, size_t count) {
+  std::vector<std::string> all(count);
+  for (size_t i = 0; i < count; ++i) all[i] = given(given(theirs)[i]);
+  return all;
+}
+
+/// No exception passes through the host's threads: the first is thrown again after them.
+ParallelFor from_c(SinewParallelFor parallel_for, void* user);
+ActorOptions from_c(const SinewActorOptions* theirs_or_null, const Character& character);
+ConstraintKind from_c(const SinewConstraint& theirs, const Character& character);
+/// Refuses numbers that are not finite.
+WorldTransform from_c(const SinewPlacement& placement);
+Quat rotation_from_c(const float* xyzw);
+
+/// `SinewActor` is only another name for `Actor`.
+inline Actor& own(SinewActor* actor) { return *reinterpret_cast<Actor*>(given(actor)); }
+inline const Actor& own(const SinewActor* actor) {
+  return *reinterpret_cast<const Actor*>(given(actor));
+}
+
+inline MoveId move_of(const Actor& actor, size_t move) {
+  require(move < actor.description().repertoire().move_count(), "the description has no such move");
+  return static_cast<MoveId>(move);
+}
+
+Snapshot& thread_snapshot();
+
+/// Saves into memory of this thread's.
+template <class Saved>
+void give_snapshot(const Saved& saved, const void** bytes, size_t* size) {
+  require(bytes != nullptr && size != nullptr, "a pointer is null");
+  saved.save(thread_snapshot());
+  *bytes = thread_snapshot().data();
+  *size = thread_snapshot().size();
+}
+
+inline WorldPoint from_c(const SinewPoint& p) { return {p.x, p.y, p.z}; }
+inline SinewPoint to_c(const WorldPoint& p) { return {p.x, p.y, p.z}; }
 inline Vec3 from_c(SinewVec3 v) { return {v.x, v.y, v.z}; }
 inline SinewVec3 to_c(Vec3 v) { return {v.x, v.y, v.z}; }
 inline SinewMatrix to_c(const Affine& matrix) { return std::bit_cast<SinewMatrix>(matrix); }
@@ -63,6 +187,20 @@ inline Transform from_c(const SinewTransform& t) {
 inline SinewTransform to_c(const Transform& t) {
   return {
       to_c(t.translation), {t.rotation.x, t.rotation.y, t.rotation.z, t.rotation.w}, to_c(t.scale)};
+}
+
+inline void copy_out(std::span<const Affine> matrices, SinewMatrix* array, size_t capacity) {
+  const std::span out = room(array, capacity, matrices.size());
+  for (size_t m = 0; m < out.size(); ++m) out[m] = to_c(matrices[m]);
+}
+inline void copy_out(const LocalPose& pose, SinewTransform* array, size_t capacity) {
+  const std::span out = room(array, capacity, pose.joint_count());
+  for (size_t j = 0; j < out.size(); ++j) out[j] = to_c(pose.joint(j));
+}
+
+inline const Mesh& mesh_of(const Character& character, size_t mesh) {
+  require(mesh < character.model->meshes.size(), "the character has no such mesh");
+  return character.model->meshes[mesh];
 }
 
 }  // namespace sinew::c

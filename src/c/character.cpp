@@ -1,20 +1,20 @@
 #include "c/boundary.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/load.hpp"
+#include "sinew/runtime/hierarchy.hpp"
 
 using namespace sinew;
 using namespace sinew::c;
-
-static_assert(sizeof(SinewVec3) == sizeof(Vec3) &&
-              sizeof(SinewInfluences) == sizeof(InfluenceGroup));
 
 SinewStatus sinew_character_load(const char* file, const char* const* clips, size_t clip_count,
                                  SinewCharacter** character) {
   return guard([&] {
     SinewCharacter*& result = *given(character);
     std::vector<std::filesystem::path> paths;
-    for (const char* clip : room(clips, clip_count, clip_count)) paths.emplace_back(given(clip));
-    result =
-        new SinewCharacter{std::make_shared<Character>(load_character(given(file), paths).value())};
+    for (const char* clip : room(clips, clip_count, clip_count))
+      paths.push_back(to_path(given(clip)));
+    result = new SinewCharacter{
+        std::make_shared<Character>(load_character(to_path(given(file)), paths).value())};
   });
 }
 
@@ -62,25 +62,47 @@ SinewStatus sinew_character_find_clip(const SinewCharacter* character, const cha
   return guard([&] { *given(clip) = given(character)->character->clip_id(given(name)).value(); });
 }
 
-size_t sinew_character_mesh_count(const SinewCharacter* character) {
-  return character != nullptr ? character->character->model->meshes.size() : 0;
+float sinew_character_clip_frame_rate(const SinewCharacter* character, size_t clip) {
+  return clip < sinew_character_clip_count(character)
+             ? character->character->clip_info[clip].frame_rate
+             : 0;
 }
 
-SinewStatus sinew_character_mesh(const SinewCharacter* character, size_t index, SinewMesh* mesh) {
+int sinew_character_role(const SinewCharacter* character, const char* role) {
+  int found = -1;
+  guard([&] {
+    if (const std::optional<Role> known = find_role(given(role))) {
+      if (const std::optional<size_t> joint = given(character)->character->humanoid.joint(*known))
+        found = static_cast<int>(*joint);
+    }
+  });
+  return found;
+}
+
+SinewVec3 sinew_character_forward(const SinewCharacter* character) {
+  return character != nullptr ? to_c(character->character->forward) : SinewVec3{};
+}
+
+SinewStatus sinew_character_rest_pose(const SinewCharacter* character, SinewTransform* joints,
+                                      size_t capacity) {
+  return guard(
+      [&] { copy_out(given(character)->character->skeleton.rest_pose(), joints, capacity); });
+}
+
+SinewStatus sinew_character_rest_model_pose(const SinewCharacter* character, SinewMatrix* joints,
+                                            size_t capacity) {
   return guard([&] {
-    require(index < sinew_character_mesh_count(character), "the character has no such mesh");
-    const Mesh& own = character->character->model->meshes[index];
-    *given(mesh) = {own.positions.size(),
-                    reinterpret_cast<const SinewVec3*>(own.positions.data()),
-                    reinterpret_cast<const SinewVec3*>(own.normals.data()),
-                    own.uvs.empty() ? nullptr : &own.uvs[0].x,
-                    own.first_group.data(),
-                    reinterpret_cast<const SinewInfluences*>(own.groups.data()),
-                    own.indices.size(),
-                    own.indices.data()};
+    const Skeleton& skeleton = given(character)->character->skeleton;
+    copy_out(to_model(skeleton, skeleton.rest_pose()).joints, joints, capacity);
   });
 }
 
-size_t sinew_character_palette_size(const SinewCharacter* character) {
-  return character != nullptr ? character->character->model->skin.size() : 0;
+size_t sinew_character_morph_count(const SinewCharacter* character) {
+  return character != nullptr ? character->character->skeleton.morphs().size() : 0;
+}
+
+const char* sinew_character_morph_name(const SinewCharacter* character, size_t morph) {
+  return morph < sinew_character_morph_count(character)
+             ? character->character->skeleton.morphs()[morph].name.c_str()
+             : nullptr;
 }

@@ -19,6 +19,10 @@ SinewStatus sinew::c::caught() noexcept try { throw; } catch (const Error& error
   return fail(SINEW_BAD_INPUT, error.what());
 } catch (const std::invalid_argument& error) {
   return fail(SINEW_BAD_ARGUMENT, error.what());
+} catch (const CallbackFailed&) {
+  return fail(SINEW_CALLBACK_FAILED, "a callback failed");
+} catch (const std::out_of_range&) {
+  return fail(SINEW_BAD_ARGUMENT, "an index is out of range");
 } catch (const std::bad_alloc&) {
   return fail(SINEW_NO_MEMORY, "there is not enough memory");
 } catch (const std::exception& error) {

@@ -1,22 +1,14 @@
-#include "sinew/scene/world.hpp"
+#include "c/world.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "c/boundary.hpp"
 #include "runtime/suggest.hpp"
+#include "runtime/utf8.hpp"
 
 using namespace sinew;
 using namespace sinew::c;
-
-struct SinewWorld {
-  World world;
-  /// For the next step.
-  std::vector<KeyEvent> keys;
-  std::vector<Place> places;
-  Snapshot snapshot;
-};
 
 namespace {
 
@@ -35,9 +27,15 @@ const char* c_text(std::string_view name) { return name.empty() ? "" : name.data
 }  // namespace
 
 SinewStatus sinew_world_load(const char* scene, uint32_t seed, SinewWorld** world) {
+  return sinew_world_load_with(scene, seed, nullptr, 0, world);
+}
+
+SinewStatus sinew_world_load_with(const char* scene, uint32_t seed, const char* const* overrides,
+                                  size_t override_count, SinewWorld** world) {
   return guard([&] {
     SinewWorld*& result = *given(world);
-    result = new SinewWorld{World(load_scene(given(scene)).value(), seed)};
+    result = new SinewWorld{
+        World(load_scene(to_path(given(scene)), {texts(overrides, override_count)}).value(), seed)};
   });
 }
 
@@ -103,6 +101,10 @@ SinewStatus sinew_world_matrix(const SinewWorld* world, size_t place, SinewMatri
     require(place < given(world)->places.size(), "no such place has been found");
     *given(matrix) = to_c(world->world.matrix(world->places[place]));
   });
+}
+
+const char* sinew_world_value_name(const SinewWorld* world, size_t value) {
+  return world != nullptr ? text_at(world->world.scene().value_names(), value) : nullptr;
 }
 
 SinewStatus sinew_world_find_value(const SinewWorld* world, const char* name, size_t* value) {

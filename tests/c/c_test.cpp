@@ -140,5 +140,115 @@ TEST_F(CApi, AWorldStepsAndRollsBackAsTheLibrarysDoes) {
   sinew_world_free(world);
 }
 
+TEST_F(CApi, AStructOfAnEarlierOrALaterVersionIsReadAsFarAsItGoes) {
+  struct Later {
+    SinewActorOptions options;
+    int more;
+  } later{{.size = sizeof(Later), .base = "walk"}, 0};
+  SinewDescription* description = nullptr;
+  ok(sinew_description_create(character, &later.options, &description));
+  sinew_description_free(description);
+  later.more = 1;
+  EXPECT_EQ(sinew_description_create(character, &later.options, &description), SINEW_BAD_ARGUMENT);
+  // What lies past an earlier version's end is not looked at.
+  const SinewActorOptions earlier{.size = offsetof(SinewActorOptions, values), .value_count = 99};
+  ok(sinew_description_create(character, &earlier, &description));
+  sinew_description_free(description);
+
+  SinewMaterial material{.size = offsetof(SinewMaterial, metallic), .metallic = 7};
+  ok(sinew_character_material(character, 0, &material));
+  EXPECT_EQ(std::pair(material.color[3], material.metallic), std::pair(1.0F, 7.0F));
+}
+
+TEST_F(CApi, ManyActorsOnTheHostsThreadsGetThePalettesOfTheLibrary) {
+  const std::array<SinewMove, 1> moves{
+      {{.size = sizeof(SinewMove), .name = "fall", .as_authored = 1}}};
+  const SinewConstraint feet{.size = sizeof feet, .name = "feet", .kind = SINEW_FEET};
+  const SinewActorOptions options{.size = sizeof options,
+                                  .base = "fall",
+                                  .moves = moves.data(),
+                                  .move_count = 1,
+                                  .constraints = &feet,
+                                  .constraint_count = 1};
+  SinewDescription* description = nullptr;
+  SinewActors* actors = nullptr;
+  ok(sinew_description_create(character, &options, &description));
+  ok(sinew_actors_create(description, 3, &actors));
+  sinew_description_free(description);
+  std::vector<SinewMatrix> palettes(3 * sinew_character_palette_size(character));
+  SinewStepOptions stepping{.size = sizeof stepping,
+                            .ground =
+                                [](void*, const SinewPoint*, double* height, SinewVec3*) {
+                                  *height = 0.1;
+                                  return 0;
+                                },
+                            .parallel_for =
+                                [](void*, size_t count, SinewWork work, void* job) {
+                                  while (count > 0) work(job, --count);
+                                },
+                            .palettes = palettes.data(),
+                            .palette_capacity = palettes.size()};
+  Actor expected(ActorDescription::make(load_character("mannequin").value(),
+                                        {{.base = "fall", .moves = {Move::as_authored("fall")}},
+                                         {{"feet", FeetConstraint{}}}})
+                     .value());
+  for (int step = 0; step < 30; ++step) {
+    ok(sinew_actors_step(actors, 0.1F, &stepping));
+    expected.step(0.1F, [](const WorldPoint&) { return WorldGround{0.1}; });
+  }
+  EXPECT_EQ(sinew_actor_checksum(sinew_actors_at(actors, 2)), expected.checksum());
+  std::vector<Affine> palette(palettes.size() / 3);
+  expected.write_palette(palette);
+  demand_near(moved(palettes.back(), x_axis), palette.back().point(x_axis), 1e-6);
+
+  stepping.ground = [](void*, const SinewPoint*, double*, SinewVec3*) { return -1; };
+  EXPECT_EQ(sinew_actors_step(actors, 0.1F, &stepping), SINEW_CALLBACK_FAILED);
+  sinew_actors_free(actors);
+}
+
+TEST_F(CApi, ARigWithAMeshComesFromArraysAndGoesToTheHostAsBytes) {
+  const std::array names{"root", "tip"};
+  const std::array parents{-1, 0};
+  const std::array<SinewTransform, 2> rest{
+      {{{}, {0, 0, 0, 1}, {1, 1, 1}}, {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}}}};
+  const std::array<SinewVec3, 3> positions{{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}};
+  const std::array<SinewInfluences, 3> weights{{{{0}, {1}}, {{0}, {1}}, {{1}, {1}}}};
+  std::array indices{0U, 1U, 2U};
+  const SinewMeshData mesh{sizeof mesh,    "flag", positions.data(), 3, weights.data(),
+                           indices.data(), 3};
+  const SinewRig rig{.size = sizeof rig,
+                     .joint_names = names.data(),
+                     .joint_count = 2,
+                     .parents = parents.data(),
+                     .rest = rest.data(),
+                     .meshes = &mesh,
+                     .mesh_count = 1};
+  SinewLibrary* library = nullptr;
+  ok(sinew_library_create(&rig, &library));
+  const std::array<SinewVec3, 4> places{{{0, 0, 0}, {0, 1, 0}, {0, 0, 0}, {0, 0, 1}}};
+  const SinewFrames frames{
+      .size = sizeof frames, .name = "nod", .frame_count = 2, .positions = places.data()};
+  ok(sinew_library_add_frames(library, &frames));
+  std::string glb;
+  const auto keep = [](void* user, const char*, const void* bytes, size_t size) {
+    static_cast<std::string*>(user)->assign(static_cast<const char*>(bytes), size);
+    return 0;
+  };
+  ok(sinew_library_export(library, "a.glb", nullptr, keep, &glb));
+  sinew_library_free(library);
+
+  const SinewFile file{"a.glb", glb.data(), glb.size()};
+  SinewCharacter* loaded = nullptr;
+  ok(sinew_character_load_with(&file, 1, nullptr, &loaded));
+  std::array<SinewVec3, 3> vertices{};
+  const SinewSamples samples{.size = sizeof samples, .vertices = vertices.data()};
+  const float end = 1;
+  ok(sinew_character_sample(loaded, 0, &end, 1, &samples));
+  demand_near(to_vec(vertices[2]), {0, 0, 2}, 2e-3);
+  sinew_character_free(loaded);
+  indices[2] = 3;
+  EXPECT_EQ(sinew_library_create(&rig, &library), SINEW_BAD_INPUT);
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -25,6 +25,7 @@ EXAMPLES_PRINT = {
     "rollback": r"[1-9]\d* rollbacks, checksum (\w+)\n[1-9]\d* rollbacks, checksum \1\n",
     "arm": "Drew 5 shapes",
     "own_gl": "Drew",
+    "retarget": r"fall ends with the hips 0\.[12] m up",
     "kick": r"(The foot is 0\.[5-9].*\n|The foot is 1\..*\n)\1",
 }
 

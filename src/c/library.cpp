@@ -1,0 +1,235 @@
+// Loading, editing, compiling and saving libraries.
+
+#include "c/library.hpp"
+
+#include <fstream>
+
+#include "asset/assemble.hpp"
+#include "runtime/find_clip.hpp"
+#include "runtime/utf8.hpp"
+#include "sinew/formats/load.hpp"
+#include "sinew/formats/save.hpp"
+
+using namespace sinew;
+using namespace sinew::c;
+
+std::vector<JointPair> sinew::c::from_c(const SinewJointPair* pairs, size_t count) {
+  std::vector<JointPair> map;
+  for (const auto& [from, to] : items(pairs, count))
+    map.push_back({given(from), text(to), "the map"});
+  return map;
+}
+
+namespace {
+
+ClipEdit read_edit(const SinewEdit* pointer) {
+  const SinewEdit theirs = sized(pointer);
+  ClipEdit edit{stated(theirs.trim),
+                choice<Looping>(theirs.loop, SINEW_LOOP_AUTOMATIC),
+                theirs.mirror != 0,
+                theirs.reverse != 0,
+                stated(theirs.speed).value_or(1),
+                {},
+                stated(theirs.frame_rate)};
+  require(edit.speed > 0 && edit.frame_rate.value_or(1) > 0,
+          "an edit's speed and frame rate must be positive");
+  if (const int mode = choice<int>(theirs.root_motion, SINEW_ROOT_MOTION_NONE);
+      mode != SINEW_ROOT_MOTION_KEEP)
+    edit.root_motion = static_cast<RootMotionMode>(mode - 1);
+  return edit;
+}
+
+CompileOptions read_compile_options(const SinewCompileOptions* pointer) {
+  const SinewCompileOptions theirs = sized(pointer);
+  CompileOptions options{.parallel_for = from_c(theirs.parallel_for, theirs.user),
+                         .layout = theirs.compact != 0 ? ClipLayout::compact : ClipLayout::fast};
+  take(options.tolerance, theirs.tolerance);
+  if (const std::optional<bool> dual = stated(theirs.dual_quaternion))
+    options.skinning = *dual ? Skinning::dual_quaternion : Skinning::linear;
+  return options;
+}
+
+/// What `sinew_library_load` and `sinew_character_load_with` are given.
+struct Loading {
+  Loading(const SinewFile* files, size_t count, const SinewLoadOptions* pointer) {
+    require(count > 0, "there is no file to load");
+    const SinewLoadOptions theirs = sized(pointer);
+    options = {.compile = read_compile_options(theirs.compile),
+               .unit = stated(theirs.unit),
+               .fps = stated(theirs.fps),
+               .recursive = theirs.recursive != 0,
+               .skip_bad = theirs.skip_bad != 0,
+               .only = texts(theirs.only, theirs.only_count),
+               .edit = read_edit(theirs.edit)};
+    options.compile.map = from_c(theirs.map, theirs.map_count);
+    if (const int up = choice<int>(theirs.up, SINEW_UP_Z); up != SINEW_UP_GUESS)
+      options.up = static_cast<UpAxis>(up - 1);
+    if (theirs.progress != nullptr)
+      options.progress = [theirs](size_t done, size_t total) {
+        theirs.progress(theirs.user, done, total);
+      };
+    others = [theirs](const std::string& path) -> std::optional<std::string> {
+      const void* bytes = nullptr;
+      size_t size = 0;
+      if (theirs.read_file == nullptr ||
+          !answer(theirs.read_file(theirs.user, path.c_str(), &bytes, &size)))
+        return std::nullopt;
+      const std::span content = items(static_cast<const char*>(bytes), size);
+      return std::string(content.begin(), content.end());
+    };
+    for (const auto& [name, bytes, size] : items(files, count)) {
+      if (bytes != nullptr) {
+        in_memory.push_back({given(name), {static_cast<const char*>(bytes), size}});
+      } else {
+        paths.push_back(to_path(given(name)));
+      }
+    }
+    require(paths.empty() || in_memory.empty(), "either all the files must be in memory, or none");
+  }
+
+  Library library() const {
+    return (paths.empty()
+                ? load_library_from_memory(in_memory[0], {in_memory.begin() + 1, in_memory.end()},
+                                           others, options)
+                : load_library(paths[0], {paths.begin() + 1, paths.end()}, options))
+        .value();
+  }
+  Character character() const {
+    return (paths.empty()
+                ? load_character_from_memory(in_memory[0], {in_memory.begin() + 1, in_memory.end()},
+                                             others, options)
+                : load_character(paths[0], {paths.begin() + 1, paths.end()}, options))
+        .value();
+  }
+
+  LoadOptions options;
+  FileReader others;
+  std::vector<MemoryFile> in_memory;
+  std::vector<std::filesystem::path> paths;
+};
+
+LibraryClip& clip_of(SinewLibrary* library, size_t clip) {
+  require(clip < sinew_library_clip_count(library), "the library has no such clip");
+  return library->library.clips[clip];
+}
+
+void require_free_name(const Library& library, const std::string& name) {
+  require(!name.empty(), "a clip's name cannot be empty");
+  for (const LibraryClip& clip : library.clips) {
+    if (clip.info.name == name)
+      throw Error(library.character.name + ": there is a clip \"" + name + "\" already");
+  }
+}
+
+void write_whole(const std::filesystem::path& path, const std::string& bytes) {
+  const std::filesystem::path part = std::filesystem::path(path) += ".part";
+  std::ofstream stream(part, std::ios::binary);
+  stream << bytes;
+  stream.close();
+  std::error_code fault(stream ? 0 : errno, std::generic_category());
+  if (stream) std::filesystem::rename(part, path, fault);
+  if (stream && !fault) return;
+  const std::string cause = fault.message();
+  std::filesystem::remove(part, fault);
+  throw Error(utf8(path) + ": cannot be written: " + cause);
+}
+
+}  // namespace
+
+SinewStatus sinew_library_load(const SinewFile* files, size_t file_count,
+                               const SinewLoadOptions* options, SinewLibrary** library) {
+  return guard([&] {
+    SinewLibrary*& result = *given(library);
+    result = new SinewLibrary{Loading(files, file_count, options).library()};
+  });
+}
+
+SinewStatus sinew_character_load_with(const SinewFile* files, size_t file_count,
+                                      const SinewLoadOptions* options, SinewCharacter** character) {
+  return guard([&] {
+    SinewCharacter*& result = *given(character);
+    result = new SinewCharacter{
+        std::make_shared<Character>(Loading(files, file_count, options).character())};
+  });
+}
+
+void sinew_library_free(SinewLibrary* library) { delete library; }
+
+SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary* other,
+                                      const SinewJointPair* map, size_t map_count) {
+  return guard([&] {
+    add_takes(given(library)->library, to_asset(given(other)->library), from_c(map, map_count))
+        .value();
+  });
+}
+
+size_t sinew_library_clip_count(const SinewLibrary* library) {
+  return library != nullptr ? library->library.clips.size() : 0;
+}
+
+const char* sinew_library_clip_name(const SinewLibrary* library, size_t clip) {
+  return clip < sinew_library_clip_count(library) ? library->library.clips[clip].info.name.c_str()
+                                                  : nullptr;
+}
+
+const char* sinew_library_warning(const SinewLibrary* library, size_t index) {
+  return library != nullptr ? text_at(library->library.character.warnings, index) : nullptr;
+}
+
+SinewStatus sinew_library_edit_clip(SinewLibrary* library, size_t clip, const SinewEdit* edit) {
+  return guard([&] { edit_clip(given(library)->library, clip, read_edit(edit)).value(); });
+}
+
+SinewStatus sinew_library_copy_clip(SinewLibrary* library, size_t clip, const char* name) {
+  return guard([&] {
+    Take copy = clip_of(library, clip).take;
+    require_free_name(library->library, copy.name = given(name));
+    add_take(library->library, std::move(copy));
+  });
+}
+
+SinewStatus sinew_library_rename_clip(SinewLibrary* library, size_t clip, const char* name) {
+  return guard([&] {
+    LibraryClip& renamed = clip_of(library, clip);
+    if (renamed.info.name != given(name)) require_free_name(library->library, name);
+    renamed.info.name = renamed.info.take = renamed.take.name = name;
+  });
+}
+
+SinewStatus sinew_library_remove_clip(SinewLibrary* library, size_t clip) {
+  return guard([&] {
+    clip_of(library, clip);
+    library->library.clips.erase(library->library.clips.begin() + static_cast<ptrdiff_t>(clip));
+  });
+}
+
+SinewStatus sinew_library_compile(const SinewLibrary* library, const SinewCompileOptions* options,
+                                  SinewCharacter** character) {
+  return guard([&] {
+    SinewCharacter*& result = *given(character);
+    result = new SinewCharacter{std::make_shared<Character>(
+        compile(given(library)->library, read_compile_options(options)).value())};
+  });
+}
+
+SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
+                                 const SinewExportOptions* options, SinewWriteFile write,
+                                 void* user) {
+  return guard([&] {
+    Library& whole = given(library)->library;
+    const SinewExportOptions theirs = sized(options);
+    ExportOptions exporting{.mesh = theirs.no_mesh == 0,
+                            .compile = read_compile_options(theirs.compile)};
+    if (theirs.clip != nullptr) {
+      std::vector<ClipInfo> infos(whole.clips.size());
+      for (size_t c = 0; c < infos.size(); ++c) infos[c] = whole.clips[c].info;
+      exporting.clip =
+          detail::find_clip(whole.character.name, infos.size(), infos, theirs.clip).value();
+    }
+    const Exported exported = export_library(whole, to_path(given(path)), exporting).value();
+    for (const auto& [file, bytes] : exported.files)
+      write != nullptr ? void(answer(write(user, utf8(file).c_str(), bytes.data(), bytes.size())))
+                       : write_whole(file, bytes);
+    add_warnings(exported.warnings, whole.character.warnings);
+  });
+}

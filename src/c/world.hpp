@@ -1,0 +1,12 @@
+#pragma once
+
+#include "c/boundary.hpp"
+#include "sinew/scene/world.hpp"
+
+struct SinewWorld {
+  sinew::World world;
+  /// For the next step.
+  std::vector<sinew::KeyEvent> keys;
+  std::vector<sinew::Place> places;
+  sinew::Snapshot snapshot;
+};
