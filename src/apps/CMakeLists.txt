@@ -1,8 +1,8 @@
 # What all the commands and the web page share.
-add_library(sinew_inputs STATIC inputs.cpp progress.cpp threads.cpp)
+add_library(sinew_inputs STATIC inputs.cpp platform.cpp progress.cpp threads.cpp)
 sinew_configure(sinew_inputs)
 target_link_libraries(sinew_inputs PUBLIC sinew::scene fmt::fmt nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
-set_source_files_properties( PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(TARGET sinew_renderer)
   # What `render`, the window and the web page share.
@@ -35,7 +35,7 @@ if(TARGET sinew_renderer AND sinew_on_linux)
   target_sources(sinew PRIVATE render.cpp video.cpp)
   target_link_libraries(sinew PRIVATE sinew_show)
 else()
-  target_sources(sinew PRIVATE)
+  target_sources(sinew PRIVATE no_renderer.cpp)
 endif()
 
 if(apps IN_LIST sinew_parts)
@@ -45,5 +45,5 @@ if(apps IN_LIST sinew_parts)
   sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)
   target_link_libraries(sinew PRIVATE sinew_show glfw PkgConfig::epoxy PkgConfig::imgui)
 else()
-  target_sources(sinew PRIVATE)
+  target_sources(sinew PRIVATE no_window.cpp)
 endif()

@@ -115,6 +115,8 @@ struct BakeOptions {
 /// `record` is a file for the keys that are pressed, or empty.
 void view(const ShowOptions& options, const std::string& record);
 void render(const RenderOptions& options);
+/// Returns the OpenGL driver that `render` would draw with, or why there is none.
+std::string describe_driver();
 /// `map` is a file to write the pairs of joints to, or empty.
 void info(const Inputs& inputs, bool json, const std::string& map);
 void pose(const PoseOptions& options);

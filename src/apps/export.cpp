@@ -11,6 +11,7 @@
 #include "formats/files.hpp"
 #include "formats/writers.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/scene/bake.hpp"
 
@@ -34,7 +35,7 @@ class Outputs {
   void commit() {
     for (OutputFile& file : files_) {
       file.commit();
-      fmt::print("{}\n", file.path().string());
+      fmt::print("{}\n", utf8(file.path()));
     }
   }
 
@@ -88,7 +89,7 @@ std::vector<fs::path> split_files(const fs::path& output, const Library& library
     if (name.empty() || name[0] == '.') name.insert(0, "_");
     taken.push_back(free_name(lower_case(name), taken));
     files.push_back(split_folder(output) /
-                    (name + taken.back().substr(name.size()) + output.extension().string()));
+                    (name + taken.back().substr(name.size()) + utf8(output.extension())));
   }
   return files;
 }

@@ -1,5 +1,6 @@
 #include "apps/interrupt.hpp"
 
+#include <array>
 #include <csignal>
 #include <initializer_list>
 
@@ -11,13 +12,18 @@ volatile std::sig_atomic_t noted = 0;
 }  // namespace
 
 void defer_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+#ifdef _WIN32
+  constexpr std::array stopping{SIGINT, SIGTERM, SIGBREAK};
+#else
+  constexpr std::array stopping{SIGINT, SIGTERM, SIGHUP};
+  // These then fail the write that raised them.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+#endif
+  for (const int signal : stopping) {
     // One that was ignored, as under nohup, stays ignored.
     if (std::signal(signal, [](int raised) { noted = raised; }) == SIG_IGN)
       std::signal(signal, SIG_IGN);
   }
-  // These then fail the write that raised them.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
 }
 
 void check_interrupt() {

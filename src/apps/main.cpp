@@ -9,9 +9,9 @@
 
 #include "apps/commands.hpp"
 #include "apps/interrupt.hpp"
+#include "apps/platform.hpp"
 #include "apps/threads.hpp"
 #include "runtime/text.hpp"
-#include "sinew/render/headless.hpp"
 #include "sinew/runtime/simd.hpp"
 #include "sinew/runtime/version.hpp"
 
@@ -312,12 +312,11 @@ Status fail(Status status, const std::string& message) {
 }
 
 std::string describe_version() {
-  const Result<HeadlessContext> context = HeadlessContext::create();
   return fmt::format("sinew {} ({})\nrender draws with: {}", version(), instruction_set(),
-                     context ? context.value().driver() : context.error().what());
+                     describe_driver());
 }
 
-Status run(int count, char** arguments) {
+Status run(const std::vector<std::string>& arguments) {
   CLI::App app("Sinew plays, blends and draws animated characters.", "sinew");
   app.set_version_flag("--version", describe_version);
   app.footer(
@@ -335,7 +334,8 @@ Status run(int count, char** arguments) {
   add_web(app);
   add_new(app);
   try {
-    app.parse(count, arguments);
+    // CLI11 takes them in reverse, and without the program's name.
+    app.parse(std::vector(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0)
       return fail(bad_usage, std::string(error.what()) + " (see --help)");
@@ -356,7 +356,7 @@ Status run(int count, char** arguments) {
 }  // namespace sinew::app
 
 int main(int count, char** arguments) try {
-  return sinew::app::run(count, arguments);
+  return sinew::app::run(sinew::app::start_console(count, arguments));
 } catch (const sinew::app::Interrupted& interrupted) {
   return 128 + interrupted.signal;
 } catch (const std::exception& error) {

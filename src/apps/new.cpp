@@ -7,6 +7,7 @@
 #include "apps/output_file.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "scene/built_in.hpp"
 #include "sinew/formats/recipe.hpp"
 
@@ -22,7 +23,7 @@ void make_new(const std::string& folder, const std::string& scene) {
     if (file.scene != scene) continue;
     const fs::path path = fs::path(folder) / file.path;
     if (fs::exists(path, ignored))
-      throw Error(path.string() + ": is already there, and was left as it is");
+      throw Error(utf8(path) + ": is already there, and was left as it is");
     wanted.push_back(file);
   }
   if (wanted.empty())
@@ -38,7 +39,7 @@ void make_new(const std::string& folder, const std::string& scene) {
   }
   check_interrupt();
   for (OutputFile& output : outputs) output.commit();
-  fmt::print("{}\n", (fs::path(folder) / "scene.toml").string());
+  fmt::print("{}\n", utf8(fs::path(folder) / "scene.toml"));
 }
 
 void make_recipe(const std::string& file, const Inputs& inputs) {

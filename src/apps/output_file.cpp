@@ -4,8 +4,9 @@
 #include <fstream>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "apps/platform.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::app {
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   static unsigned made = 0;
-  temporary_ = path_.parent_path() / fmt::format(".sinew-{}-{}.part", getpid(), made++);
+  temporary_ = path_.parent_path() / fmt::format(".sinew-{}-{}.part", process_id(), made++);
   std::error_code ignored;
   if (fs::is_directory(path_, ignored)) fail(std::make_error_code(std::errc::is_a_directory));
   write({});
@@ -39,7 +40,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail(std::error_code cause) const {
-  throw Error(fmt::format("{}: cannot be written: {}", path_.string(), cause.message()));
+  throw Error(fmt::format("{}: cannot be written: {}", utf8(path_), cause.message()));
 }
 
 NewFolders::~NewFolders() {
@@ -59,7 +60,7 @@ void protect(std::span<const fs::path> inputs, const fs::path& output) {
   for (const fs::path& input : inputs) {
     std::error_code missing;
     if (fs::equivalent(input, output, missing))
-      throw Error(output.string() + ": is one of the inputs, which are never replaced");
+      throw Error(utf8(output) + ": is one of the inputs, which are never replaced");
   }
 }
 

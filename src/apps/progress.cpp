@@ -3,8 +3,8 @@
 #include <cstdio>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "apps/platform.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew::app {
@@ -12,7 +12,7 @@ namespace sinew::app {
 Progress::Progress(std::string what, int total, std::chrono::seconds patience)
     : what_(one_line(std::move(what))),
       total_(total),
-      terminal_(isatty(STDERR_FILENO) != 0),
+      terminal_(errors_go_to_a_terminal()),
       patience_(patience) {}
 
 Progress::~Progress() {

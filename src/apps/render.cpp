@@ -195,6 +195,11 @@ class Shoot {
 
 }  // namespace
 
+std::string describe_driver() {
+  const Result<HeadlessContext> context = HeadlessContext::create();
+  return context ? context.value().driver() : context.error().what();
+}
+
 void render(const RenderOptions& options) {
   const bool png = lower_case(options.output).ends_with(".png");
   const std::optional<Numbering> numbering = png ? Numbering::find(options.output) : std::nullopt;

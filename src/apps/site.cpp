@@ -7,7 +7,9 @@
 #include "apps/interrupt.hpp"
 #include "apps/json.hpp"
 #include "apps/output_file.hpp"
+#include "apps/platform.hpp"
 #include "formats/files.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 #include "sinew/mannequin/playable.hpp"
@@ -20,7 +22,7 @@ namespace fs = std::filesystem;
 /// In a build folder, or where it is installed.
 fs::path find_page() {
   std::error_code fault;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", fault).parent_path();
+  const fs::path folder = program_folder();
   for (const fs::path& page : {folder / "page", folder.parent_path() / "share/sinew/page"}) {
     if (fs::exists(page / "engine.wasm", fault)) return page;
   }
@@ -40,10 +42,9 @@ class Site {
       throw UsageError("--set, --input and --seed are for a scene");
     } else if (!inputs.empty()) {
       const Character character = load(options.inputs, &read_);
-      index_["title"] = fs::path(character.name).stem().string();
-      index_["open"]["files"] = {
-          add_file("/site/" + fs::path(character.name).stem().string() + ".sinew",
-                   to_cooked(character, true))};
+      index_["title"] = utf8(fs::path(character.name).stem());
+      index_["open"]["files"] = {add_file(
+          "/site/" + utf8(fs::path(character.name).stem()) + ".sinew", to_cooked(character, true))};
       if (!options.level.empty()) {
         // One that cannot walk is refused now, and not on the page.
         make_playable(character).value();
@@ -51,7 +52,7 @@ class Site {
       }
     }
     for (const fs::path& file : list_folder(find_page()))
-      contents_[file.filename().string()] = read_file(file);
+      contents_[utf8(file.filename())] = read_file(file);
     contents_["site.json"] = to_text(index_) + '\n';
   }
 
@@ -66,7 +67,7 @@ class Site {
     }
     check_interrupt();
     for (OutputFile& output : outputs) output.commit();
-    fmt::print("{}\n", (folder / "index.html").string());
+    fmt::print("{}\n", utf8(folder / "index.html"));
   }
 
  private:
@@ -93,18 +94,17 @@ class Site {
     std::vector<fs::path> own;
     load_scene(input, {run.overrides, &own, &models}).value();
     for (const fs::path& part : own) {
-      const std::string folder = file.has_parent_path() ? file.parent_path().string() + '/' : "";
+      const std::string folder = file.has_parent_path() ? utf8(file.parent_path()) + '/' : "";
       const std::string relative =
-          part.string().substr(part.string().starts_with(folder) ? folder.size() : 0);
-      add_file((fs::path("/site") / relative).lexically_normal().string(), read_file(part));
+          utf8(part).substr(utf8(part).starts_with(folder) ? folder.size() : 0);
+      add_file(utf8((fs::path("/site") / relative).lexically_normal()), read_file(part));
     }
     index_["title"] =
-        (file.filename() == "scene.toml" ? fs::absolute(file).lexically_normal().parent_path()
-                                         : file)
-            .stem()
-            .string();
+        utf8((file.filename() == "scene.toml" ? fs::absolute(file).lexically_normal().parent_path()
+                                              : file)
+                 .stem());
     index_["open"] = {
-        {"files", {(own.empty() ? "/built-in" / file : "/site" / file.filename()).string()}},
+        {"files", {utf8(own.empty() ? "/built-in" / file : "/site" / file.filename())}},
         {"overrides", run.overrides},
         {"seed", run.seed.value_or(0)}};
     if (!run.input.empty()) index_["open"]["input"] = add_file("/input.txt", read_file(run.input));

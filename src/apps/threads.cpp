@@ -1,6 +1,6 @@
 #include "apps/threads.hpp"
 
-#ifndef __EMSCRIPTEN__
+#ifndef SINEW_HEADERS_ONLY
 #include <optional>
 
 #include <oneapi/tbb/global_control.h>
@@ -11,7 +11,7 @@ namespace sinew::app {
 
 const ParallelFor& threads() {
   static const ParallelFor all{
-#ifndef __EMSCRIPTEN__
+#ifndef SINEW_HEADERS_ONLY
       [](size_t count, const std::function<void(size_t)>& work) {
         tbb::parallel_for(size_t{0}, count, work);
       }
@@ -21,7 +21,7 @@ const ParallelFor& threads() {
 }
 
 void limit_threads([[maybe_unused]] size_t count) {
-#ifndef __EMSCRIPTEN__
+#ifndef SINEW_HEADERS_ONLY
   static std::optional<tbb::global_control> limit;
   limit.reset();
   if (count > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, count);

@@ -15,6 +15,7 @@
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew::app {
 namespace {
@@ -22,12 +23,12 @@ namespace {
 using Words = std::vector<std::string>;
 
 bool is_gif(const std::filesystem::path& file) {
-  return lower_case(file.extension().string()) == ".gif";
+  return lower_case(utf8(file.extension())) == ".gif";
 }
 
 /// Empty for an extension that is not of one of the videos that are made in one pass.
 Words encoder_flags(const std::filesystem::path& file) {
-  const std::string extension = lower_case(file.extension().string());
+  const std::string extension = lower_case(utf8(file.extension()));
   // Players expect even sides, and guess the colours unless they are stated.
   Words flags{"-vf",
               "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
@@ -49,7 +50,7 @@ Words encoder_flags(const std::filesystem::path& file) {
   return flags;
 }
 
-std::string as_argument(const OutputFile& file) { return "file:" + file.temporary().string(); }
+std::string as_argument(const OutputFile& file) { return "file:" + utf8(file.temporary()); }
 
 /// Starts ffmpeg. Returns 0, or why it did not start.
 int spawn(Words words, int input, int log, pid_t& process) {
@@ -88,7 +89,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& file, PictureSize size, do
     constexpr double max_rate = 50;
     if (frame_rate > max_rate)
       print_warnings(
-          {{file.string() + ": a GIF has at most 50 frames a second, so some are left out"}});
+          {{utf8(file) + ": a GIF has at most 50 frames a second, so some are left out"}});
     // The palette's histogram has an entry for each colour seen, so six bits a channel bound it.
     constexpr std::string_view coarse = "round(round(val*63/255)*255/63)";
     gif_ = std::make_unique<GifParts>(file);
@@ -115,7 +116,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& file, PictureSize size, do
 }
 
 void VideoWriter::start(Words words) {
-  const std::string file = output_.path().string();
+  const std::string file = utf8(output_.path());
   std::array<int, 2> ends{};
   if (!log_ || pipe2(ends.data(), O_CLOEXEC) != 0)
     throw Error(fmt::format("{}: cannot start ffmpeg: {}", file, std::strerror(errno)));
@@ -176,8 +177,8 @@ void VideoWriter::fail() const {
   const std::string_view said = std::fgets(line.data(), line.size(), log_.get()) != nullptr
                                     ? line.data()
                                     : "it gave no reason";
-  throw Error(fmt::format("{}: ffmpeg failed: {}", output_.path().string(),
-                          said.substr(0, said.find('\n'))));
+  throw Error(
+      fmt::format("{}: ffmpeg failed: {}", utf8(output_.path()), said.substr(0, said.find('\n'))));
 }
 
 }  // namespace sinew::app

@@ -24,14 +24,13 @@ uint64_t this_version() {
 
 /// Fletcher's two sums, of words in eight lanes so that it runs at the speed of the cache.
 uint64_t digest(std::span<const std::byte> bytes, uint64_t seed) {
-  using Lanes = uint64_t __attribute__((vector_size(16)));
-  std::array<Lanes, 4> sums{};
-  std::array<Lanes, 4> moments{};
+  std::array<uint64_t, 8> sums{};
+  std::array<uint64_t, 8> moments{};
   const auto add = [&](const std::byte* block) {
     for (size_t i = 0; i < sums.size(); ++i) {
-      Lanes words;
-      std::memcpy(&words, block + i * sizeof words, sizeof words);
-      moments[i] += sums[i] += words;
+      uint64_t word = 0;
+      std::memcpy(&word, block + i * sizeof word, sizeof word);
+      moments[i] += sums[i] += word;
     }
   };
   const size_t whole = bytes.size() / sizeof sums * sizeof sums;
@@ -40,8 +39,8 @@ uint64_t digest(std::span<const std::byte> bytes, uint64_t seed) {
   std::copy(bytes.begin() + static_cast<ptrdiff_t>(whole), bytes.end(), last.begin());
   add(last.data());
   uint64_t result = seed ^ bytes.size();
-  for (size_t i = 0; i < sums.size(); ++i) {
-    for (const uint64_t word : {sums[i][0], sums[i][1], moments[i][0], moments[i][1]})
+  for (size_t i = 0; i < sums.size(); i += 2) {
+    for (const uint64_t word : {sums[i], sums[i + 1], moments[i], moments[i + 1]})
       result = mix_in(result, word);
   }
   return result;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <charconv>
 #include <cstdlib>
@@ -9,10 +10,14 @@
 /// What the browser's standard library lacks.
 namespace sinew {
 
+#ifdef __cpp_lib_bit_cast
+using std::bit_cast;
+#else
 template <class To, class From>
 constexpr To bit_cast(const From& from) {
   return __builtin_bit_cast(To, from);
 }
+#endif
 
 /// `std::from_chars`, for floating point too.
 template <class T>

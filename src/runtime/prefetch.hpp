@@ -1,18 +1,36 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <span>
 
+#ifdef _M_X64
+#include <xmmintrin.h>
+#endif
+
 namespace sinew::detail {
+
+/// Asks for one cache line, to be written soon.
+#if defined(__GNUC__)
+[[gnu::always_inline]] inline void prefetch_line(const std::byte* address) {
+  __builtin_prefetch(address, 1, 2);
+}
+#elif defined(_M_X64)
+inline void prefetch_line(const std::byte* address) {
+  _mm_prefetch(reinterpret_cast<const char*>(address), _MM_HINT_T1);
+}
+#else
+inline void prefetch_line(const std::byte* /*address*/) {}
+#endif
 
 /// Asks for some objects to be brought into the cache, to be written soon.
 template <class T>
 void prefetch(const T* first, size_t count = 1) {
   const std::span bytes = std::as_bytes(std::span(first, count));
-  for (size_t at = 0; at < bytes.size(); at += 64) __builtin_prefetch(&bytes[at], 1, 2);
-  if (!bytes.empty()) __builtin_prefetch(&bytes.back(), 1, 2);
+  for (size_t at = 0; at < bytes.size(); at += 64) prefetch_line(&bytes[at]);
+  if (!bytes.empty()) prefetch_line(&bytes.back());
   // GCC drops a call that does nothing but prefetch.
-  asm volatile("");
+  std::atomic_signal_fence(std::memory_order_acquire);
 }
 
 }  // namespace sinew::detail

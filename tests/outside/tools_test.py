@@ -75,6 +75,10 @@ class Tools(InFolder):
     def test_other_builds_give_the_same_bits(self, line):
         self.assertIn("arm64: ", shell(line, SOURCE))
 
+    @runs("tools/check-windows")
+    def test_the_windows_build_gives_the_same_under_wine(self, line):
+        self.assertIn("蹴り ends with", shell(line, SOURCE))
+
     @runs("tools/fuzz")
     def test_every_parser_is_fuzzed(self, line):
         printed = shell(line.replace("[SECONDS [TARGET…]]", "2"), SOURCE)

@@ -9,6 +9,7 @@
 #include "apps/show/scene_show.hpp"
 #include "formats/files.hpp"
 #include "mannequin/locomotion_takes.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
@@ -19,7 +20,7 @@ bool has_mesh(const std::string& input) {
   if (is_folder(input)) {
     const std::vector<std::filesystem::path> files = list_folder(input);
     return std::any_of(files.begin(), files.end(), [](const std::filesystem::path& file) {
-      return is_model_file(file) && has_mesh(file.string());
+      return is_model_file(file) && has_mesh(utf8(file));
     });
   }
   const Result<Asset> asset = read_asset(input);

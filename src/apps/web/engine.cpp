@@ -7,6 +7,7 @@
 #include "apps/show/history.hpp"
 #include "apps/show/transport.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "scene/built_in.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/formats/save.hpp"
@@ -53,8 +54,7 @@ class Engine {
   Json missing() const {
     Json files = Json::array();
     for (const fs::path& file : tried_) {
-      if (file.is_absolute() && !fs::exists(file))
-        files.push_back(file.lexically_normal().string());
+      if (file.is_absolute() && !fs::exists(file)) files.push_back(utf8(file.lexically_normal()));
     }
     return files;
   }

@@ -53,7 +53,7 @@ class Lookahead {
   HWY_INLINE void fetch() {
     if (end_ - at_ < Lines * 64) return;
     HWY_UNROLL(16)
-    for (ptrdiff_t line = 0; line < Lines; ++line) __builtin_prefetch(at_ + line * 64, 1, 2);
+    for (ptrdiff_t line = 0; line < Lines; ++line) prefetch_line(at_ + line * 64);
     at_ += Lines * 64;
   }
 

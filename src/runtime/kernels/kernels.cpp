@@ -4,8 +4,9 @@
 // the one that emulates 128 bits, which Highway avoids on GCC 12 for a fault in integer operations
 // that are not used here; the tests compare it with the others bit for bit.
 #define HWY_BROKEN_EMU128 0
-// Only on x86 is there a choice to make as it runs.
-#if !defined(__x86_64__) && !defined(__i386__)
+// Only on x86 is there a choice to make as it runs, and that takes Highway's compiled library.
+#if !(defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)) || \
+    defined(SINEW_HEADERS_ONLY)
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #else
@@ -16,6 +17,8 @@
 #include "runtime/kernels/kernels.hpp"
 
 #include <hwy/base.h>
+
+#include "runtime/prefetch.hpp"
 
 // With a sanitizer's checks, a kernel that is inlined whole takes many minutes to compile.
 #if HWY_IS_ASAN
