@@ -8,6 +8,7 @@
 #include "sinew/motion/animator.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
+#include "sinew/sinew.hpp"
 #include "timing.hpp"
 
 namespace sinew::bench {
@@ -95,6 +96,26 @@ Figures time_surface(int repetitions) {
   Figures times = time_jobs(jobs, repetitions);
   times["ratio"] = times["million_ns"] / times["thousand_ns"];
   return times;
+}
+
+Figures time_sampling(int repetitions) {
+  const Character hero = load_character("mannequin").value();
+  const Clip& clip = hero.clips[hero.clip_id("idle").value()];
+  constexpr size_t frames = 18'000;
+  const auto job = [&] {
+    std::vector<Vec3> positions;
+    positions.reserve(frames * hero.skeleton.size());
+    LocalPose local;
+    ModelPose model;
+    for (size_t frame = 0; frame < frames; ++frame) {
+      sample(hero.skeleton, clip, std::fmod(static_cast<float>(frame) / 30, clip.duration()),
+             local);
+      to_model(hero.skeleton, local, model);
+      for (const Affine& joint : model.joints) positions.push_back(joint.translation());
+    }
+    benchmark::DoNotOptimize(positions);
+  };
+  return {{"ms", time_jobs({{"ns", job}}, repetitions)["ns"] / 1e6}};
 }
 
 }  // namespace sinew::bench

@@ -71,6 +71,7 @@ int run(int count, char** arguments) {
       {"mixed_1000", mixed},
       {"skinning", [&] { return time_skinning(pair, repetitions); }},
       {"animator", [&] { return time_animator(repetitions); }},
+      {"sampling", [&] { return time_sampling(repetitions); }},
       {"surface", [&] { return time_surface(repetitions); }},
       {"scene", [&] { return time_scenes(few()); }},
       {"volumes", [&] { return time_volumes(repetitions); }},

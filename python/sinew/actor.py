@@ -1,0 +1,201 @@
+"""Actors: characters that play and blend their clips, with IK, props and hit volumes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native as native
+from ._native import Floats
+from .character import Character
+from .description import Attachment, Constraint, Layer, Move, RootMotion, StateChange, Transition, Volume
+from .picture import Picture, draw
+
+#: Takes a point of the world, and returns the height of the ground there.
+Ground = Callable[[NDArray[np.float64]], float]
+
+
+def _stepping(ground: Ground | None) -> dict[str, Any]:
+    if ground is None:
+        return {}
+
+    query = ground
+
+    def answer(point: int, height: int, _normal: int) -> int:
+        native.at("double", height).value = query(native.xyz(native.at("SinewPoint", point)))
+        return 0
+
+    return {"ground": answer}
+
+
+class Puppet:
+    """What actors and walkers have in common. Moves, values and constraints go by their names."""
+
+    def __init__(self, character: native.Handle, description: native.Handle, actor: native.Part) -> None:
+        self._character, self._description, self._actor = character, description, actor
+        self._joints: int = native.call("character_joint_count", character)
+
+    def _find(self, kind: str, name: str) -> int:
+        return int(native.ask("description_find", self._description, kind, name))
+
+    def queue(self, move: str, time: float = 0) -> bool:
+        """Asks for an action, to start `time` seconds into its clip. Returns False if the queue is full."""
+        return bool(native.ask("actor_queue", self._actor, self._find("moves", move), time) != 2)
+
+    def cancel(self, layer: str = "", seconds: float = 0.25) -> None:
+        """Empties the queue of the whole body or of a layer, and goes back to its base."""
+        native.call("actor_cancel", self._actor, self._find("layers", layer), seconds)
+
+    def set_value(self, name: str, number: float) -> None:
+        native.call("actor_set_value", self._actor, self._find("values", name), number)
+
+    def set_expression(self, name: str, weight: float) -> None:
+        """Sets an expression of a VRM avatar, from 0 to 1."""
+        native.call("actor_set_expression", self._actor, self._find("expressions", name), weight)
+
+    def set_target(self, constraint: str, position: ArrayLike | None, rotation: ArrayLike | None = None) -> None:
+        """Gives a constraint its target in the world, or with None takes that away."""
+        target = None if position is None else native.placement(position, rotation)
+        native.call("actor_set_target", self._actor, self._find("constraints", constraint), target)
+
+    def set_weight(self, constraint: str, weight: float) -> None:
+        native.call("actor_set_weight", self._actor, self._find("constraints", constraint), weight)
+
+    @property
+    def position(self) -> NDArray[np.float64]:
+        """[3]: where its model space's origin is in the world."""
+        return native.xyz(native.ask("actor_placement", self._actor).position)
+
+    @property
+    def rotation(self) -> Floats:
+        """[4]: how its model space is turned in the world."""
+        return np.array(native.ask("actor_placement", self._actor).rotation, np.float32)
+
+    @property
+    def matrices(self) -> Floats:
+        """[joints, 3, 4]: the top three rows of each joint's matrix in the world."""
+        return native.fill("actor_joints", self._actor, count=self._joints, item=(3, 4))
+
+    @property
+    def positions(self) -> Floats:
+        """[joints, 3], in the world."""
+        return self.matrices[..., 3]
+
+    @property
+    def local_rotations(self) -> Floats:
+        """[joints, 4], in each parent's space."""
+        return native.fill("actor_local_pose", self._actor, count=self._joints, item=(10,))[:, 3:7]
+
+    @property
+    def events(self) -> list[str]:
+        """The names of the events that the last step passed."""
+        return list(native.listed("actor_event", self._actor))
+
+    @property
+    def playing(self) -> str | None:
+        """The move that the whole body plays."""
+        move = native.ask("actor_status", self._actor, 0).playing
+        return None if move < 0 else str(native.call("description_move_name", self._description, move))
+
+    def vertices(self, mesh: int = 0) -> Floats:
+        """Returns [vertices, 3]: one of the character's meshes, skinned and in model space."""
+        count = native.ask("character_mesh", self._character, mesh).vertex_count
+        positions, normals = np.empty((count, 3), np.float32), np.empty((count, 3), np.float32)
+        native.call("actor_skin", self._actor, mesh, positions, normals, count)
+        return positions
+
+    def attachment(self, name: str) -> Floats:
+        """Returns [3, 4]: the top three rows of an attachment's matrix in the world."""
+        return np.array(native.ask("actor_attachment", self._actor, self._find("attachments", name)).rows, np.float32)
+
+    def contact(self, volume: str, other: Puppet, other_volume: str) -> NDArray[np.float64] | None:
+        """Returns where two hit volumes first touched in the last step, if they did."""
+        found = native.ask("actor_contact", self._actor, self._find("volumes", volume), other._actor, other._find("volumes", other_volume))
+        return native.xyz(found.point) if found.touches else None
+
+    def picture(self, size: tuple[int, int] = (640, 480), azimuth: float | None = None) -> Picture:
+        """Draws it in its present pose."""
+        return Picture(draw("draw_actor", self._actor, size=size, azimuth=azimuth)[0])
+
+
+class Actors(native.Closeable):
+    """Many actors of one description, which are stepped and read together. Index it to direct one.
+
+    `base` is the move that loops while there is no action. Every clip is a move already. With `root_motion`
+    False, they play in place.
+    """
+
+    def __init__(
+        self,
+        character: Character,
+        count: int,
+        base: str | None = None,
+        *,
+        values: Mapping[str, float] | None = None,
+        moves: Sequence[Move] | None = None,
+        layers: Sequence[Layer] | None = None,
+        changes: Sequence[StateChange] | None = None,
+        constraints: Sequence[Constraint] | None = None,
+        attachments: Sequence[Attachment] | None = None,
+        volumes: Sequence[Volume] | None = None,
+        root_motion: RootMotion | bool = True,
+        blend_frames: float | None = None,
+    ) -> None:
+        options = {
+            "base": base, "values": values, "moves": moves, "layers": layers, "changes": changes, "constraints": constraints,
+            "attachments": attachments, "volumes": volumes, "blend_frames": blend_frames,
+            "apply_root_motion" if isinstance(root_motion, bool) else "root_motion": root_motion,
+        }
+        self._character, self._count = character._compiled, count
+        self._description = native.make("description", "description_create", self._character, options)
+        self._handle = native.make("actors", "actors_create", self._description, count)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> Actor:
+        return Actor.__new__(Actor)._join(self, range(self._count)[index])
+
+    def step(self, seconds: float, ground: Ground | None = None) -> None:
+        """Steps them all. `ground` is for constraints of the kind "feet"."""
+        native.call("actors_step", self._handle, seconds, _stepping(ground))
+
+    @property
+    def positions(self) -> Floats:
+        """[actors, joints, 3], in the world."""
+        joints = native.call("character_joint_count", self._character)
+        return native.fill("actors_joints", self._handle, count=self._count * joints, item=(3, 4))[..., 3].reshape(-1, joints, 3)
+
+
+class Actor(Puppet, native.Closeable):
+    """One character in motion. It takes the keyword options of `Actors`."""
+
+    def __init__(self, character: Character, base: str | None = None, **options: Any) -> None:
+        self._join(Actors(character, 1, base, **options), 0)
+
+    def _join(self, actors: Actors, index: int) -> Actor:
+        self._handle = actors._handle
+        super().__init__(actors._character, actors._description, native.Part(self._handle, native.call("actors_at", self._handle, index)))
+        return self
+
+    def step(self, seconds: float, ground: Ground | None = None) -> None:
+        """Plays on, moves by the root motion, and solves the constraints."""
+        native.call("actor_step", self._actor, seconds, _stepping(ground))
+
+    def play(self, move: str, seconds: float = 0.25, transition: Transition = "cross_fade", time: float | None = None) -> None:
+        """Changes the base over `seconds`, with the feet in step or else at `time` seconds into its clip."""
+        native.call("actor_play", self._actor, self._find("moves", move), -1 if time is None else time, seconds, transition)
+
+    def place(self, position: ArrayLike, rotation: ArrayLike | None = None, teleport: bool = False) -> None:
+        """Moves it as if it had travelled there, or with `teleport` as if it had always been there."""
+        native.call("actor_place", self._actor, native.placement(position, rotation), teleport)
+
+    def save(self) -> bytes:
+        """Returns all of its state, for `restore`."""
+        return native.snapshot("actor_save", self._actor)
+
+    def restore(self, snapshot: bytes) -> None:
+        native.call("actor_restore", self._actor, bytes(snapshot), len(snapshot))

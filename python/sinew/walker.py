@@ -1,0 +1,116 @@
+"""Locomotion: a biped that walks, runs and jumps with its feet planted."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Optional
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native as native
+from .actor import Puppet
+from .character import Character
+
+#: Takes a start and an offset. For a hit, it returns the share of the offset at which that is, and the normal there.
+Ray = Callable[[NDArray[np.float64], NDArray[np.float64]], Optional[tuple[float, ArrayLike]]]
+
+
+@dataclass
+class Shape:
+    """One static collider. Make it with one of the static methods."""
+
+    _fields: dict[str, Any]
+
+    @staticmethod
+    def plane(height: float = 0) -> Shape:
+        """An endless floor."""
+        return Shape({"kind": "plane", "placement": native.placement([0, height, 0])})
+
+    @staticmethod
+    def box(size: Sequence[float], centre: ArrayLike, rotation: ArrayLike | None = None) -> Shape:
+        return Shape({"kind": "box", "sides": size, "placement": native.placement(centre, rotation)})
+
+    @staticmethod
+    def sphere(radius: float, centre: ArrayLike) -> Shape:
+        return Shape({"kind": "sphere", "radius": radius, "placement": native.placement(centre)})
+
+    @staticmethod
+    def mesh(positions: ArrayLike, triangles: ArrayLike) -> Shape:
+        """It takes [vertices, 3], and [triangles, 3] indices of those."""
+        native.floats(triangles, "triangles", (-1, 3))
+        indices = np.ascontiguousarray(triangles, np.uint32).ravel()
+        return Shape({"kind": "triangles", "positions": native.floats(positions, "positions", (-1, 3)), "indices": indices})
+
+
+class Colliders(native.Closeable):
+    """A level for walkers to walk in."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self._handle = native.make("colliders", "colliders_create", [shape._fields for shape in shapes], len(shapes))
+
+
+def _solids(world: Colliders | Ray) -> dict[str, Any]:
+    if isinstance(world, Colliders):
+        return {"colliders": world._handle}
+    ray = world
+
+    def answer(start: int, offset: int, hit: int) -> int:
+        origin, way = native.xyz(native.at("SinewPoint", start)), native.xyz(native.at("SinewVec3", offset))
+        found = ray(origin, way)
+        if found is None:
+            return 0
+        out = native.at("SinewHit", hit)
+        out.fraction, out.point, out.normal = found[0], tuple(origin + found[0] * way), tuple(native.floats(found[1], "the normal", (3,)))
+        return 1
+
+    return {"ray": answer}
+
+
+class Walker(Puppet, native.Closeable):
+    """A character that goes where it is told to. Its clips are sorted into roles, and it borrows those that it lacks.
+
+    `world` is colliders, or your own raycast, and by default a floor. `options` are the roles and the numbers of
+    docs/locomotion.md, such as `idle="Breathing"` or `jump_height=1`, and `actor`: a dict of the options of `Actors`.
+    """
+
+    def __init__(self, character: Character, world: Colliders | Ray | None = None, position: ArrayLike = (0, 0, 0), **options: Any) -> None:
+        self._world = _solids(Colliders([Shape.plane()]) if world is None else world)
+        description = native.make("description", "description_create_walking", character._compiled, options)
+        self._handle = native.make("walker", "walker_create", description, native.placement(position))
+        super().__init__(character._compiled, description, native.Part(self._handle, native.call("walker_actor", self._handle)))
+
+    def step(self, seconds: float, velocity: ArrayLike = (0, 0, 0), facing: ArrayLike = (0, 0, 0), jump: bool = False) -> None:
+        """`velocity` is wanted, in the world. With a zero `facing` it faces the way that it goes. Each press of `jump` jumps once."""
+        wanted = (native.floats(velocity, "velocity", (3,)).tolist(), native.floats(facing, "facing", (3,)).tolist(), jump)
+        native.call("walkers_step", [self._handle], wanted, 1, self._world, seconds)
+
+    def queue_to(self, move: str, target: ArrayLike, time: float = 0) -> bool:
+        """Queues an action, and bends its root motion to be at `target` after `time` seconds of its clip, or at its end."""
+        point = tuple(native.placement(target)["position"])
+        return bool(native.ask("walker_queue_to", self._handle, self._find("moves", move), point, (0, 0, 0), time) != 2)
+
+    def teleport(self, position: ArrayLike, rotation: ArrayLike | None = None) -> None:
+        native.call("walker_teleport", self._handle, native.placement(position, rotation))
+
+    @property
+    def planted(self) -> tuple[bool, bool]:
+        """Whether the left foot is planted, and the right."""
+        feet = (ctypes.c_int * 2)()
+        native.call("walker_state", self._handle, None, feet)
+        return bool(feet[0]), bool(feet[1])
+
+    @property
+    def roles(self) -> list[tuple[str, str]]:
+        """Each role, with the clip that has it."""
+        found = [native.ask("description_role", self._description, r) for r in range(native.call("description_role_count", self._description))]
+        return [(native.text_of(one.role), native.text_of(one.clip)) for one in found]
+
+    def save(self) -> bytes:
+        """Returns all of its state, for `restore`."""
+        return native.snapshot("walker_save", self._handle)
+
+    def restore(self, snapshot: bytes) -> None:
+        native.call("walker_restore", self._handle, bytes(snapshot), len(snapshot))
