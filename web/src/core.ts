@@ -1,6 +1,6 @@
 // Talks to the engine, whose side of this is src/apps/web/engine.cpp.
 
-import start, { type Module } from "./engine.js";
+import type { Module, Start } from "./emscripten.js";
 import { startMeshopt } from "./meshopt.js";
 import { WebpImages } from "./webp.js";
 
@@ -45,17 +45,31 @@ export async function download(url: URL, progress?: Progress): Promise<Uint8Arra
 const tidy = (message: string): string =>
   message.replace(/(^|\s)\/(built-in|dropped|site|url)\//g, "$1");
 
+/** Tries a tiny module that has a function with a vector for its result, and an exception's tag. */
+const hasFeatures = (): boolean =>
+  WebAssembly.validate(
+    Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 8, 2, 96, 0, 1, 123, 96, 0, 0, 13, 3, 1, 0, 1),
+  );
+
 export class Core {
   private constructor(
-    private readonly module: Module,
+    readonly module: Module,
     private readonly webp: WebpImages,
   ) {}
 
-  static async start(warn: (message: string) => void, progress?: Progress): Promise<Core> {
-    const wasmBinary = await download(new URL("engine.wasm", import.meta.url), progress);
+  /** Starts one of the two modules, from its script and the address of its WebAssembly. */
+  static async start(
+    start: Start,
+    address: URL,
+    warn: (message: string) => void,
+    progress?: Progress,
+  ): Promise<Core> {
+    const wasmBinary = await download(address, progress);
     if (!WebAssembly.validate(wasmBinary as Uint8Array<ArrayBuffer>)) {
       throw new SinewError(
-        "This browser lacks WebAssembly's SIMD or exceptions, which Sinew needs.",
+        hasFeatures()
+          ? `${address.pathname}: is damaged, or was cut short. Load the page again.`
+          : "This browser lacks WebAssembly's SIMD or exceptions, which Sinew needs.",
       );
     }
     const printErr = (line: string): void => {

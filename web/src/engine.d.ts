@@ -1,25 +1,4 @@
-// What Emscripten writes as engine.js.
+import type { Start } from "./emscripten.js";
 
-export interface Module {
-  FS: {
-    mkdirTree(path: string): void;
-    writeFile(path: string, data: Uint8Array | string): void;
-    readFile(path: string): Uint8Array<ArrayBuffer>;
-  };
-  GL: {
-    registerContext(context: WebGL2RenderingContext, attributes: object): number;
-    makeContextCurrent(handle: number): void;
-  };
-  UTF8ToString(address: number): string;
-  allocateUTF8(text: string): number;
-  _free(address: number): void;
-  _sinew_request(address: number): number;
-}
-
-export default function start(options: {
-  wasmBinary: Uint8Array;
-  locateFile: (name: string) => string;
-  printErr: (line: string) => void;
-  meshopt: object;
-  webp: object;
-}): Promise<Module>;
+declare const start: Start;
+export default start;

@@ -1,6 +1,7 @@
 // Sinew on a web page: const player = await Sinew.mount(canvas, "scene.toml").
 
 import { Core, type Progress, SinewError } from "./core.js";
+import start from "./engine.js";
 import { GamepadReader } from "./gamepad.js";
 import { listenToKeys } from "./keyboard.js";
 import { listenToPointers } from "./pointers.js";
@@ -327,7 +328,12 @@ export async function mount(
   source?: Source,
   options: MountOptions = {},
 ): Promise<Player> {
-  const core = await Core.start((message) => options.onWarning?.(message), options.onProgress);
+  const core = await Core.start(
+    start,
+    new URL("engine.wasm", import.meta.url),
+    (message) => options.onWarning?.(message),
+    options.onProgress,
+  );
   const player = new Player(canvas, core, options);
   try {
     if (source !== undefined) await player.open(source);

@@ -1,0 +1,97 @@
+// The example for three.js, from the packed module.
+
+import assert from "node:assert/strict";
+import { copyFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+import { launch, serve } from "../support/browser.js";
+import { folder, json, run, sinew, source } from "../support/program.js";
+
+const packed = run("npm", "pack", "--silent", join(source, "web")).trim();
+mkdirSync(join(folder, "node_modules/sinew"), { recursive: true });
+run("tar", "xf", packed, "-C", "node_modules/sinew", "--strip-components=1");
+symlinkSync(join(source, "node_modules/three"), join(folder, "node_modules/three"));
+copyFileSync(join(source, "examples/three.html"), join(folder, "index.html"));
+sinew("convert", "mannequin", "--clip", "kick", "-o", "kick.bvh");
+const server = await serve(folder);
+const browser = await launch();
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+async function visit(character, use) {
+  sinew("convert", character, "--clip", 0, "-o", "hero.glb");
+  const page = await browser.newPage({ viewport: { width: 320, height: 200 } });
+  page.setDefaultTimeout(90_000);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  await page.goto(server.address);
+  await page.waitForFunction(() => window.walker).catch(() => assert.fail(faults.join("\n")));
+  await use(page);
+  assert.deepEqual(faults, []);
+  await page.close();
+}
+
+const soldier = join(source, "../shared/corpus/mixamo/characters/Soldier.glb");
+for (const character of ["mannequin", soldier].filter(
+  (name) => name === "mannequin" || existsSync(name),
+)) {
+  test(`a mixer plays a retargeted clip as Sinew does, and a walker climbs stairs: ${character}`, () =>
+    visit(character, async (page) => {
+      const bones = await page.evaluate(async () => {
+        const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js");
+        const { scene } = await new GLTFLoader().loadAsync("hero.glb");
+        const mixer = new window.THREE.AnimationMixer(scene);
+        mixer.clipAction(window.kick).play();
+        mixer.update(0.5);
+        const found = {};
+        scene.traverse((bone) => {
+          if (bone.isBone)
+            found[bone.userData.name] = bone.getWorldPosition(new window.THREE.Vector3()).toArray();
+        });
+        return found;
+      });
+      const clips = json("info", "hero.glb", "kick.bvh").clips;
+      const { nodes } = json(
+        "pose",
+        "hero.glb",
+        "kick.bvh",
+        "--clip",
+        clips.length - 1,
+        "--time",
+        0.5,
+      );
+      assert.ok(Object.keys(bones).length > 40);
+      for (const { name, position } of nodes.filter((node) => node.name in bones))
+        assert.ok(Math.hypot(...position.map((x, i) => x - bones[name][i])) < 0.003, name);
+
+      await page.keyboard.down("ArrowRight");
+      await page.waitForFunction(() => window.hero.position.z > 4);
+      await page.keyboard.up("ArrowRight");
+      await page.waitForFunction(() => Math.abs(window.hero.position.y - 0.85) < 0.01);
+    }));
+}
+
+test("bad input and a raycast that throws are errors that say why", () =>
+  visit("mannequin", async (page) => {
+    const messages = await page.evaluate(() => {
+      const solids = () => {
+        throw new Error("my own");
+      };
+      const tries = [
+        () => window.rig.retarget(new File(["no"], "bad.fbx")),
+        () => window.walker.queue("kik"),
+        () => window.rig.walker({ solids }).update(0.1),
+      ];
+      return Promise.all(
+        tries.map((act) =>
+          Promise.resolve()
+            .then(act)
+            .catch((error) => error.message),
+        ),
+      );
+    });
+    assert.match(messages.join("\n"), /^bad\.fbx: .*\n.*kik.*\nmy own$/);
+  }));

@@ -1,0 +1,29 @@
+// What Emscripten writes as engine.js and as rigs.js. Only the first has GL.
+
+export interface Module {
+  FS: {
+    unlink(path: string): void;
+    mkdirTree(path: string): void;
+    writeFile(path: string, data: Uint8Array | string): void;
+    readFile(path: string): Uint8Array<ArrayBuffer>;
+  };
+  GL: {
+    registerContext(context: WebGL2RenderingContext, attributes: object): number;
+    makeContextCurrent(handle: number): void;
+  };
+  HEAPF32: Float32Array;
+  /** It is set for src/apps/web/rigs.cpp to call. */
+  raycast?: (numbers: Float64Array) => number;
+  UTF8ToString(address: number): string;
+  allocateUTF8(text: string): number;
+  _free(address: number): void;
+  _sinew_request(address: number): number;
+}
+
+export type Start = (options: {
+  wasmBinary: Uint8Array;
+  locateFile: (name: string) => string;
+  printErr: (line: string) => void;
+  meshopt: object;
+  webp: object;
+}) => Promise<Module>;
