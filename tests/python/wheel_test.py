@@ -36,7 +36,7 @@ class Wheel(unittest.TestCase):
         pip = ["-m", "pip", "--no-input", "--disable-pip-version-check"]
         self.run_here(CONDA, "-m", "venv", "--system-site-packages", "old")
         # Debian's libraries, and not those of the Python that runs pip.
-        flags = ["--no-index", "--no-deps", "--no-build-isolation", f"-Ccmake.define.CMAKE_IGNORE_PREFIX_PATH={CONDA.parents[1]}"]
+        flags = ["--no-index", "--no-deps", "--no-build-isolation", f"--config-settings=cmake.define.CMAKE_IGNORE_PREFIX_PATH={CONDA.parents[1]}"]
         self.run_here("old/bin/python", *pip, "wheel", *flags, f"git+file://{SOURCE}")
         (wheel,) = self.folder.glob("sinew-*-py3-none-*.whl")
 
