@@ -69,7 +69,7 @@ class Loader {
   Library run() && {
     const std::vector<std::filesystem::path> files = read_character();
     plan_jobs(files);
-    if (jobs_.size() > own_.size()) binder_.emplace(library_.character);
+    if (jobs_.size() > own_jobs()) binder_.emplace(library_.character);
     const auto name = [&](size_t j) {
       return jobs_[j].file.empty() ? library_.character.name : utf8(jobs_[j].file);
     };
@@ -106,9 +106,14 @@ class Loader {
         if (file == input || !is_same_file(file, to_path(asset.name))) files.push_back(file);
       }
     }
-    take_companions(asset, files, reading);
+    std::vector<std::filesystem::path> named;
+    for (const ClipRecipe& clip : recipe_.clips) {
+      if (!clip.file.empty()) named.push_back(clip.file);
+    }
+    take_companions(asset, files.empty() ? named : files, reading);
     // Beside other clips, these would take their names and their indices.
-    if (asset.format == "built in" && files.empty() && recipe_.clips.empty()) {
+    if (asset.format == "built in" &&
+        (!recipe_.own_clips || (files.empty() && recipe_.clips.empty()))) {
       for (Take& take : mannequin::make_locomotion_takes()) asset.takes.push_back(std::move(take));
     }
 
@@ -131,6 +136,8 @@ class Loader {
     return files;
   }
 
+  size_t own_jobs() const { return recipe_.own_clips ? own_.size() : 0; }
+
   bool wants_root() const {
     return common_.root_motion == RootMotionMode::root ||
            std::any_of(recipe_.clips.begin(), recipe_.clips.end(), [](const ClipRecipe& clip) {
@@ -139,7 +146,7 @@ class Loader {
   }
 
   void plan_jobs(std::span<const std::filesystem::path> files) {
-    for (size_t c = 0; c < own_.size(); ++c) jobs_.push_back({.own = c});
+    for (size_t c = 0; c < own_jobs(); ++c) jobs_.push_back({.own = c});
     for (const std::filesystem::path& file : files) jobs_.push_back({file});
     // Several clips may come from one long take, which is read only once.
     for (const ClipRecipe& clip : recipe_.clips) {
@@ -205,12 +212,15 @@ class Loader {
         (trim->from >= whole.duration || trim->to > whole.duration + 1 / frame_rate_of(whole))) {
       throw Error(fmt::format(
           "{}: the trim from {:g} to {:g} s is outside take \"{}\" of {}, which is {:.3f} s long",
-          wanted.trim_place, trim->from, trim->to, info.take, file, whole.duration));
+          wanted.trim_place.empty() ? wanted.name : wanted.trim_place, trim->from, trim->to,
+          info.take, file, whole.duration));
     }
     std::vector<LibraryClip> part(1, {info});
     part[0].take = trim ? trim_take(whole, *trim) : whole;
     if (trim) edit.trim = Window{0, part[0].take.duration};
     at_place(wanted.place, [&] { make(job, std::move(part), edit, &wanted); });
+    // An export then keeps the file's own data for it.
+    if (wanted.name == info.name && !edit.changes_anything()) job.clips.back().own = number;
     job.clips.back().info.name = job.clips.back().take.name = wanted.name;
   }
 
@@ -259,7 +269,7 @@ class Loader {
       job = {.warnings = {one_line(faults[j] + "; skipped")}};
     }
     // A slip in the map may be why a file does not fit.
-    if (fatal.empty() || rigs.size() + own_.size() == jobs_.size())
+    if (fatal.empty() || rigs.size() + own_jobs() == jobs_.size())
       check_map(options_.compile.map, rigs);
     if (fatal.size() == 1) throw Error(fatal[0]);
     if (!fatal.empty())
@@ -288,7 +298,7 @@ class Loader {
   }
 
   std::optional<size_t> find_own(const std::string& name) const {
-    for (size_t c = 0; c < own_.size(); ++c) {
+    for (size_t c = 0; c < own_jobs(); ++c) {
       if (own_[c].info.name == name) return c;
     }
     return std::nullopt;

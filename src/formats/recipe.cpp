@@ -1,4 +1,4 @@
-// The TOML form of a recipe.
+// Reads the TOML form of a recipe.
 
 #include "sinew/formats/recipe.hpp"
 
@@ -24,11 +24,12 @@ class RecipeReader {
       : folder_(file.parent_path()), files_read_(files_read) {}
 
   Recipe read(const Field& root) const {
-    root.only({"character", "add", "clips", "root_motion"});
+    root.only({"character", "add", "clips", "root_motion", "own_clips"});
     Recipe recipe{.character = model(root.required("character")),
                   .root_motion = root_motion(root["root_motion"]),
                   .character_place = root["character"].place(),
-                  .add_place = root["add"].place()};
+                  .add_place = root["add"].place(),
+                  .own_clips = root["own_clips"].flag(true)};
     for (const Field& item : root["add"].items()) recipe.add.push_back(model(item));
     for (const Field& table : root["clips"].entries()) recipe.clips.push_back(read_clip(table));
     return recipe;
@@ -38,7 +39,7 @@ class RecipeReader {
   std::filesystem::path locate(const Field& field) const { return folder_ / to_path(field.path()); }
 
   std::filesystem::path model(const Field& field) const {
-    return field.text() == mannequin_name ? mannequin_name : locate(field);
+    return field.text() == mannequin_name ? to_path(mannequin_name) : locate(field);
   }
 
   static std::optional<RootMotionMode> root_motion(const Field& field) {
@@ -88,7 +89,10 @@ class RecipeReader {
       if (table[key] && !table["file"])
         table[key].fail(fmt::format("{} is for a clip that has a file", key));
     }
-    if (const Field map = table["map"]) {
+    if (const Field map = table["map"]; map.is_table()) {
+      for (const Field& pair : map.entries())
+        clip.map.push_back({std::string(pair.key()), pair.text(), pair.place()});
+    } else if (map) {
       if (files_read_ != nullptr) files_read_->push_back(locate(map));
       Result<std::vector<JointPair>> pairs = read_joint_map(locate(map));
       if (!pairs) map.fail(pairs.error().what());
@@ -130,37 +134,6 @@ Result<Recipe> read_recipe(const std::filesystem::path& file,
   return RecipeReader(file, files_read).read(detail::Document(text, utf8(file), {}).root());
 } catch (const Error& error) {
   return Error(one_line(error.what()));
-}
-
-std::string to_recipe(const Library& library, const std::filesystem::path& file) {
-  const auto path = [&](const std::string& name) {
-    const auto whole = [](const std::filesystem::path& p) {
-      return std::filesystem::absolute(p).lexically_normal();
-    };
-    return detail::toml_string(
-        name == mannequin_name
-            ? name
-            : generic_utf8(whole(to_path(name)).lexically_proximate(whole(file).parent_path())));
-  };
-  std::string text = fmt::format(
-      "character = {}\n\n"
-      "# A clip may also have:\n"
-      "#   trim = [0.5, 2.0]       seconds of the take\n"
-      "#   loop = true             finds a cycle in a longer take, and closes it\n"
-      "#   mirror = true\n"
-      "#   reverse = true\n"
-      "#   speed = 1.5\n"
-      "#   root_motion = \"root\"    or \"hips\", or \"none\" to play in place\n",
-      path(library.character.name));
-  for (const LibraryClip& clip : library.clips) {
-    if (clip.own) continue;
-    text +=
-        fmt::format("\n[clips.{}]  # {:.2f} s\nfile = {}\n", detail::toml_string(clip.info.name),
-                    clip.take.duration, path(clip.info.file));
-    if (to_path(clip.info.file).stem() != to_path(clip.info.name))
-      text += fmt::format("take = {}\n", detail::toml_string(clip.info.take));
-  }
-  return text;
 }
 
 }  // namespace sinew

@@ -41,6 +41,8 @@ struct Recipe {
   /// Where the character and the list `add` were written, for error messages.
   std::string character_place;
   std::string add_place;
+  /// False leaves out the character's own clips, other than those that `clips` names.
+  bool own_clips = true;
 };
 
 /// Whether a file is a TOML recipe, and not a scene.
@@ -58,5 +60,9 @@ Result<Library> load_library(const Recipe& recipe, const LoadOptions& options = 
 /// Returns the text of a recipe that lists each added clip of a library, ready for editing. Its
 /// paths are for saving it as `file`.
 std::string to_recipe(const Library& library, const std::filesystem::path& file);
+
+/// Returns the text of a recipe, which `read_recipe` reads back. Its paths are for saving it as
+/// `file`.
+std::string to_recipe(const Recipe& recipe, const std::filesystem::path& file);
 
 }  // namespace sinew
