@@ -140,7 +140,7 @@ set_source_files_properties(scene/components/table.cpp PROPERTIES SKIP_UNITY_BUI
 sinew_library(scene
   SOURCES bake.cpp built_in.cpp controls.cpp formulas.cpp input.cpp scene.cpp snapshot.cpp stage.cpp
           tick.cpp world.cpp world_view.cpp
-          file/actions.cpp file/expression.cpp file/load.cpp file/locomotion_setup.cpp
+          file/actions.cpp file/expression.cpp file/identity.cpp file/load.cpp file/locomotion_setup.cpp
           file/materials.cpp file/model_setup.cpp file/nodes.cpp file/numbers.cpp file/outline.cpp
           file/reader.cpp file/resources.cpp
           ${components}

@@ -98,7 +98,8 @@ class World {
   /// Replaces the snapshot's bytes with all of the world's state.
   void save(Snapshot& snapshot) const;
   /// Makes this world go on, bit for bit, as the saved one did. It refuses a snapshot that is
-  /// damaged, or is of another scene or version.
+  /// damaged, or is of another version or another scene. A scene that differs only in its comments
+  /// and in constant colours, materials, sky and fog counts as the same.
   Result<void> restore(std::span<const std::byte> snapshot);
   /// Returns a hash of all that a snapshot holds, which is the same on every platform.
   uint64_t checksum() const;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "runtime/archive.hpp"
 #include "runtime/text.hpp"
+#include "scene/file/identity.hpp"
 #include "scene/file/reader.hpp"
 
 namespace sinew {
@@ -111,9 +111,7 @@ Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions&
 
   const detail::Outline outline(root);
   auto scene = std::make_shared<detail::SceneData>(detail::read_scene(root, outline, resources));
-  scene->identity = detail::digest_of(text, scene->identity);
-  for (const std::string& change : options.overrides)
-    scene->identity = detail::digest_of(change, scene->identity);
+  scene->identity = detail::simulation_digest(root, scene->identity);
   // A slip in a group that nothing uses yet is still a slip.
   if (!outline.unused_groups.empty())
     detail::read_scene(root, detail::Outline(root, outline.unused_groups), resources);
