@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sinew/formats/recipe.hpp"
 #include "sinew/scene/scene.hpp"
 
 /// The commands of the `sinew` program. They throw `Error` for bad input and `UsageError` for flags
@@ -34,6 +35,8 @@ struct Inputs {
   /// As in `LoadOptions`.
   bool recursive = false;
   bool skip_bad = false;
+  /// The clips as the window has edited them. If it is there, it is loaded in place of `files`.
+  std::optional<Recipe> edited;
 };
 
 /// How a scene is run.

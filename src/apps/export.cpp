@@ -89,24 +89,24 @@ std::vector<fs::path> split_files(const fs::path& output, const Library& library
     if (name.empty() || name[0] == '.') name.insert(0, "_");
     taken.push_back(free_name(lower_case(name), taken));
     files.push_back(split_folder(output) /
-                    (name + taken.back().substr(name.size()) + utf8(output.extension())));
+                    to_path(name + taken.back().substr(name.size()) + utf8(output.extension())));
   }
   return files;
 }
 
 /// Throws at once what writing would throw after all the work, and leaves nothing behind.
 void check_writable(const ConvertOptions& options) {
+  const fs::path output = to_path(options.output);
   NewFolders folders;
-  if (options.split) folders.make(split_folder(options.output));
-  const OutputFile trial(options.split
-                             ? split_folder(options.output) / fs::path(options.output).filename()
-                             : fs::path(options.output));
+  if (options.split) folders.make(split_folder(output));
+  const OutputFile trial(options.split ? split_folder(output) / output.filename() : output);
 }
 
 }  // namespace
 
 void convert(const ConvertOptions& options) {
-  if (!can_export(options.output))
+  const fs::path output = to_path(options.output);
+  if (!can_export(output))
     throw UsageError("-o " + options.output +
                      ": expected a .glb, .gltf, .vrm, .fbx, .bvh or .sinew file");
   const ClipEdit edit = edit_of(options);
@@ -118,7 +118,7 @@ void convert(const ConvertOptions& options) {
   const Library library = load_for_export(options.inputs, loading);
 
   const std::vector<fs::path> files =
-      options.split ? split_files(options.output, library) : std::vector<fs::path>{options.output};
+      options.split ? split_files(output, library) : std::vector<fs::path>{output};
   NewFolders folders;
   Outputs outputs(read);
   for (size_t f = 0; f < files.size(); ++f) {
@@ -136,13 +136,14 @@ void convert(const ConvertOptions& options) {
 }
 
 void bake(const BakeOptions& options) {
-  if (extension_of(options.output) != ".glb")
+  const fs::path output = to_path(options.output);
+  if (extension_of(output) != ".glb")
     throw UsageError("-o " + options.output + ": expected a .glb file");
   std::vector<fs::path> read;
   const auto [world, recording] = start_run(options.scene, options.run, &read);
-  protect(read, options.output);
+  protect(read, output);
   Outputs outputs(read);
-  outputs.add(options.output,
+  outputs.add(output,
               sinew::bake(world, recording, options.seconds.value_or(duration_of(world.scene()))));
   outputs.commit();
 }

@@ -5,6 +5,7 @@
 #include "apps/progress.hpp"
 #include "apps/threads.hpp"
 #include "formats/toml/field.hpp"
+#include "runtime/utf8.hpp"
 
 namespace sinew::app {
 namespace {
@@ -17,10 +18,9 @@ auto load_with_progress(const Inputs& inputs, LoadOptions options, Load load) {
     if (!bar) bar.emplace(inputs.files.front(), static_cast<int>(total), std::chrono::seconds(2));
     bar->step();
   };
-  return load(inputs.files.front(),
-              std::vector<std::filesystem::path>(inputs.files.begin() + 1, inputs.files.end()),
-              options)
-      .value();
+  std::vector<std::filesystem::path> clips;
+  for (const std::string& file : std::span(inputs.files).subspan(1)) clips.push_back(to_path(file));
+  return load(to_path(inputs.files.front()), clips, options).value();
 }
 
 }  // namespace
@@ -31,13 +31,13 @@ void print_warnings(std::span<const std::string> warnings) {
 
 LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
   for (const std::string& file : inputs.files) {
-    if (is_scene(file))
+    if (is_scene(to_path(file)))
       throw Error(file + ": is a scene, which goes alone to view, render, simulate or bake");
   }
   LoadOptions options{{.tolerance = inputs.tolerance / 100}, inputs.unit, inputs.fps, files_read};
   if (!inputs.up.empty()) options.up = inputs.up == "y" ? UpAxis::y : UpAxis::z;
-  if (!inputs.map.empty()) options.compile.map = read_joint_map(inputs.map).value();
-  if (!inputs.map.empty() && files_read != nullptr) files_read->emplace_back(inputs.map);
+  if (!inputs.map.empty()) options.compile.map = read_joint_map(to_path(inputs.map)).value();
+  if (!inputs.map.empty() && files_read != nullptr) files_read->push_back(to_path(inputs.map));
   if (!inputs.skinning.empty())
     options.compile.skinning =
         inputs.skinning == "linear" ? Skinning::linear : Skinning::dual_quaternion;
@@ -57,18 +57,23 @@ Library load_for_export(const Inputs& inputs, LoadOptions options) {
 }
 
 Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
+  const LoadOptions options = load_options(inputs, files_read);
   Character character =
-      load_with_progress(inputs, load_options(inputs, files_read), load_character);
+      inputs.edited
+          ? compile(load_library(*inputs.edited, options).value(), options.compile).value()
+          : load_with_progress(inputs, options, load_character);
   print_warnings(character.warnings);
   return character;
 }
 
 Run start_run(const std::string& scene, const SceneRun& options,
               std::vector<std::filesystem::path>* files_read) {
-  const Scene loaded = load_scene(scene, {options.overrides, files_read, options.models}).value();
+  const Scene loaded =
+      load_scene(to_path(scene), {options.overrides, files_read, options.models}).value();
   Recording recording =
-      options.input.empty() ? Recording{} : Recording::load(options.input, loaded).value();
-  if (!options.input.empty() && files_read != nullptr) files_read->emplace_back(options.input);
+      options.input.empty() ? Recording{} : Recording::load(to_path(options.input), loaded).value();
+  if (!options.input.empty() && files_read != nullptr)
+    files_read->push_back(to_path(options.input));
   print_warnings(loaded.warnings());
   print_warnings(recording.warnings());
   return {World(loaded, options.seed.value_or(0)), std::move(recording)};
@@ -76,11 +81,14 @@ Run start_run(const std::string& scene, const SceneRun& options,
 
 Run start_playing(const Inputs& inputs, const std::string& scene, SceneRun options,
                   std::vector<std::filesystem::path>* files_read) {
-  Character character = load(inputs, files_read);
-  // They have been printed.
-  character.warnings.clear();
-  SceneModels models{{inputs.files[0], std::make_shared<Character>(std::move(character))}};
-  options.models = &models;
+  SceneModels models;
+  if (options.models == nullptr) options.models = &models;
+  if (!options.models->contains(inputs.files[0])) {
+    Character character = load(inputs, files_read);
+    // They have been printed.
+    character.warnings.clear();
+    (*options.models)[inputs.files[0]] = std::make_shared<Character>(std::move(character));
+  }
   options.overrides.insert(options.overrides.begin(),
                            "nodes.player.model.file=" + detail::toml_string(inputs.files[0]));
   return start_run(scene, options, files_read);

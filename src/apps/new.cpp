@@ -21,7 +21,7 @@ void make_new(const std::string& folder, const std::string& scene) {
   for (const BuiltInFile& file : built_in_files()) {
     scenes.push_back(file.scene);
     if (file.scene != scene) continue;
-    const fs::path path = fs::path(folder) / file.path;
+    const fs::path path = to_path(folder) / to_path(file.path);
     if (fs::exists(path, ignored))
       throw Error(utf8(path) + ": is already there, and was left as it is");
     wanted.push_back(file);
@@ -33,25 +33,26 @@ void make_new(const std::string& folder, const std::string& scene) {
   NewFolders folders;
   std::deque<OutputFile> outputs;
   for (const BuiltInFile& file : wanted) {
-    const fs::path path = fs::path(folder) / file.path;
+    const fs::path path = to_path(folder) / to_path(file.path);
     folders.make(path.parent_path());
     outputs.emplace_back(path).write(file.bytes);
   }
   check_interrupt();
   for (OutputFile& output : outputs) output.commit();
-  fmt::print("{}\n", utf8(fs::path(folder) / "scene.toml"));
+  fmt::print("{}\n", utf8(to_path(folder) / "scene.toml"));
 }
 
 void make_recipe(const std::string& file, const Inputs& inputs) {
   if (!lower_case(file).ends_with(".toml"))
     throw UsageError(file + ": a recipe's name must end in .toml");
-  if (is_recipe(inputs.files[0])) throw Error(inputs.files[0] + ": is a recipe already");
+  if (is_recipe(to_path(inputs.files[0]))) throw Error(inputs.files[0] + ": is a recipe already");
   std::error_code ignored;
-  if (std::filesystem::exists(file, ignored))
+  if (std::filesystem::exists(to_path(file), ignored))
     throw Error(file + ": is already there, and was left as it is");
-  const std::string text = to_recipe(load_for_export(inputs, load_options(inputs, nullptr)), file);
+  const std::string text =
+      to_recipe(load_for_export(inputs, load_options(inputs, nullptr)), to_path(file));
   defer_interrupts();
-  OutputFile output(file);
+  OutputFile output(to_path(file));
   output.write(text);
   check_interrupt();
   output.commit();

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   static unsigned made = 0;
-  temporary_ = path_.parent_path() / fmt::format(".sinew-{}-{}.part", process_id(), made++);
+  temporary_ =
+      path_.parent_path() / to_path(fmt::format(".sinew-{}-{}.part", process_id(), made++));
   std::error_code ignored;
   if (fs::is_directory(path_, ignored)) fail(std::make_error_code(std::errc::is_a_directory));
   write({});

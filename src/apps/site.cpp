@@ -33,18 +33,18 @@ class Site {
  public:
   explicit Site(const ShowOptions& options) {
     const std::vector<std::string>& inputs = options.inputs.files;
-    if (!options.level.empty() && (inputs.empty() || is_scene(inputs[0])))
+    if (!options.level.empty() && (inputs.empty() || is_scene(to_path(inputs[0]))))
       throw UsageError("--play is for a character");
-    if (inputs.size() == 1 && is_scene(inputs[0])) {
+    if (inputs.size() == 1 && is_scene(to_path(inputs[0]))) {
       add_scene(inputs[0], options.scene);
     } else if (!options.scene.overrides.empty() || !options.scene.input.empty() ||
                options.scene.seed) {
       throw UsageError("--set, --input and --seed are for a scene");
     } else if (!inputs.empty()) {
       const Character character = load(options.inputs, &read_);
-      index_["title"] = utf8(fs::path(character.name).stem());
+      index_["title"] = utf8(to_path(character.name).stem());
       index_["open"]["files"] = {add_file(
-          "/site/" + utf8(fs::path(character.name).stem()) + ".sinew", to_cooked(character, true))};
+          "/site/" + utf8(to_path(character.name).stem()) + ".sinew", to_cooked(character, true))};
       if (!options.level.empty()) {
         // One that cannot walk is refused now, and not on the page.
         make_playable(character).value();
@@ -57,13 +57,13 @@ class Site {
   }
 
   void write(const fs::path& folder) const {
-    for (const auto& entry : contents_) protect(read_, folder / entry.first);
+    for (const auto& entry : contents_) protect(read_, folder / to_path(entry.first));
     defer_interrupts();
     NewFolders folders;
     std::deque<OutputFile> outputs;
     for (const auto& [name, bytes] : contents_) {
-      folders.make((folder / name).parent_path());
-      outputs.emplace_back(folder / name).write(bytes);
+      folders.make((folder / to_path(name)).parent_path());
+      outputs.emplace_back(folder / to_path(name)).write(bytes);
     }
     check_interrupt();
     for (OutputFile& output : outputs) output.commit();
@@ -82,7 +82,7 @@ class Site {
   void add_scene(const std::string& input, SceneRun run) {
     SceneModels models;
     run.models = &models;
-    const fs::path file = start_run(input, run, &read_).world.scene().name();
+    const fs::path file = to_path(start_run(input, run, &read_).world.scene().name());
     for (const auto& [key, character] : models) {
       if (key != mannequin_name)
         index_["models"].push_back(
@@ -92,12 +92,12 @@ class Site {
     }
     // With its models known, it reads only itself, its pictures and its shaders.
     std::vector<fs::path> own;
-    load_scene(input, {run.overrides, &own, &models}).value();
+    load_scene(to_path(input), {run.overrides, &own, &models}).value();
     for (const fs::path& part : own) {
       const std::string folder = file.has_parent_path() ? utf8(file.parent_path()) + '/' : "";
       const std::string relative =
           utf8(part).substr(utf8(part).starts_with(folder) ? folder.size() : 0);
-      add_file(utf8((fs::path("/site") / relative).lexically_normal()), read_file(part));
+      add_file(utf8((fs::path("/site") / to_path(relative)).lexically_normal()), read_file(part));
     }
     index_["title"] =
         utf8((file.filename() == "scene.toml" ? fs::absolute(file).lexically_normal().parent_path()
@@ -107,7 +107,8 @@ class Site {
         {"files", {utf8(own.empty() ? "/built-in" / file : "/site" / file.filename())}},
         {"overrides", run.overrides},
         {"seed", run.seed.value_or(0)}};
-    if (!run.input.empty()) index_["open"]["input"] = add_file("/input.txt", read_file(run.input));
+    if (!run.input.empty())
+      index_["open"]["input"] = add_file("/input.txt", read_file(to_path(run.input)));
   }
 
   Json index_{{"files", Json::array()}, {"models", Json::array()}};
@@ -118,7 +119,7 @@ class Site {
 }  // namespace
 
 void write_site(const ShowOptions& options, const std::string& folder) {
-  Site(options).write(folder);
+  Site(options).write(to_path(folder));
 }
 
 }  // namespace sinew::app

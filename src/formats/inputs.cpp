@@ -113,10 +113,10 @@ std::vector<fs::path> expand(const fs::path& input, bool recursive,
   const bool deep = recursive || found.files.empty();
   seen.clear();
   // To warn of sub-folders it is enough to look a little way in.
-  if (input != mannequin_name || !found.files.empty())
+  if (utf8(input) != mannequin_name || !found.files.empty())
     found = find_models(input, deep ? max_depth : 2, seen);
   std::vector<fs::path> files = deep ? found.all() : found.files;
-  if (files.empty() && input == mannequin_name) return {input};
+  if (files.empty() && utf8(input) == mannequin_name) return {input};
   if (files.empty())
     throw Error(utf8(input) +
                 ": the folder has no model or clip: no FBX, glTF, GLB, VRM, BVH or OBJ file");

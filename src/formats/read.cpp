@@ -100,7 +100,7 @@ std::string_view first_word(std::string_view text) {
 Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {
   require(options.unit.value_or(1) > 0 && options.fps.value_or(1) > 0,
           "a unit and a frame rate must be positive");
-  if (file == mannequin_name && !is_file(file)) return make_mannequin();
+  if (utf8(file) == mannequin_name && !is_file(file)) return make_mannequin();
   return read_named(file, [&] { return read_by_content(file, options); });
 }
 

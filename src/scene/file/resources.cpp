@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::string_view main_file = "scene.toml";
+constexpr std::u8string_view main_file = u8"scene.toml";
 
 bool holds_scene(const fs::path& folder) {
   std::error_code fault;
@@ -29,7 +29,7 @@ bool is_built_in(const fs::path& input) {
   std::error_code fault;
   return !fs::is_regular_file(input, fault) && !holds_scene(input) &&
          std::any_of(built_in_files().begin(), built_in_files().end(),
-                     [&](const BuiltInFile& file) { return input == file.scene; });
+                     [&](const BuiltInFile& file) { return utf8(input) == file.scene; });
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ std::string Resources::read(const fs::path& file, bool text) {
   note(file);
   if (!built_in_) return text ? read_text(file) : read_file(file);
   for (const BuiltInFile& candidate : built_in_files()) {
-    if (fs::path(candidate.scene) / candidate.path == file.lexically_normal())
+    if (to_path(candidate.scene) / to_path(candidate.path) == file.lexically_normal())
       return std::string(candidate.bytes);
   }
   throw Error("no such file in a built-in scene; \"sinew new\" makes a copy that can have more");
@@ -102,7 +102,7 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
                                                       const std::vector<Field>& clips,
                                                       const Field& map, LoadOptions options) {
   const auto model = [&](const Field& name) {
-    if (name.text() == mannequin_name) return fs::path(mannequin_name);
+    if (name.text() == mannequin_name) return to_path(mannequin_name);
     // A built-in scene has no folder, so a model that is set in it is found as a command's would
     // be.
     return built_in_ ? to_path(name.path()) : locate(name);
