@@ -8,10 +8,45 @@
 #include "apps/locomotion_roles.hpp"
 #include "apps/output_file.hpp"
 #include "runtime/text.hpp"
+#include "runtime/utf8.hpp"
 #include "sinew/formats/save.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
 
 namespace sinew::app {
 namespace {
+
+/// Returns how far the middle of the bones goes over the ground, in steps too long for sway to
+/// count.
+float path_length(const Skeleton& skeleton, const Clip& clip) {
+  const int steps = std::clamp(static_cast<int>(2 * clip.duration()), 1, 10000);
+  LocalPose local;
+  Vec3 before{0};
+  float length = 0;
+  for (int step = 0; step <= steps; ++step) {
+    sample(skeleton, clip, clip.duration() * static_cast<float>(step) / static_cast<float>(steps),
+           local);
+    const ModelPose pose = to_model(skeleton, local);
+    Vec3 sum{0};
+    float bones = 0;
+    for (size_t j = 0; j < skeleton.size(); ++j) {
+      if (!skeleton.joints()[j].bone) continue;
+      sum += horizontal(pose.joints[j].translation());
+      ++bones;
+    }
+    const Vec3 middle = sum / std::max(bones, 1.0F);
+    if (step > 0) length += glm::distance(before, middle);
+    before = middle;
+  }
+  return length;
+}
+
+std::string describe_travel(const Character& character, size_t clip) {
+  const float straight = glm::length(character.clip_info[clip].travel);
+  const float path = path_length(character.skeleton, character.clips[clip]);
+  if (path < 1.2F * straight + character.size / 2) return fmt::format("travels {:.2f} m", straight);
+  return fmt::format("travels {:.1f} m to end {:.2f} m from its start", path, straight);
+}
 
 size_t most_influences(const Mesh& mesh) {
   size_t most = 0;
@@ -113,6 +148,7 @@ Json describe(const Character& character) {
                              {"cooked_bytes", cooked_size(character, static_cast<ClipId>(c))},
                              {"error", to_json(info.error)},
                              {"travel", to_json(info.travel)},
+                             {"path_length", to_json(path_length(character.skeleton, clip))},
                              {"loops", info.loops}});
   }
   for (const Binding& binding : character.bindings) {
@@ -203,10 +239,10 @@ void print_text(const Character& character) {
     const Clip& clip = character.clips[c];
     const ClipInfo& info = character.clip_info[c];
     fmt::print(
-        "  {} {}: {:.3f} s{}, travels {:.2f} m; {} keys in {:.1f} kB, {:.1f} cooked, off by at "
+        "  {} {}: {:.3f} s{}, {}; {} keys in {:.1f} kB, {:.1f} cooked, off by at "
         "most {:.2g} mm\n",
-        c, shown(info.name), clip.duration(), info.loops ? ", loops" : "", glm::length(info.travel),
-        clip.key_count(), static_cast<double>(clip.bytes()) / 1000,
+        c, shown(info.name), clip.duration(), info.loops ? ", loops" : "",
+        describe_travel(character, c), clip.key_count(), static_cast<double>(clip.bytes()) / 1000,
         static_cast<double>(cooked_size(character, static_cast<ClipId>(c))) / 1000,
         info.error * 1000);
   }
@@ -222,8 +258,8 @@ void info(const Inputs& inputs, bool json, const std::string& map) {
   if (!map.empty()) {
     if (character.bindings.empty())
       throw UsageError("--write-map needs a file of clips after the character");
-    protect(read, map);
-    OutputFile file(map);
+    protect(read, to_path(map));
+    OutputFile file(to_path(map));
     file.write(to_joint_map(character.bindings));
     file.commit();
   }

@@ -32,6 +32,22 @@ std::optional<size_t> find_traveller(const Skeleton& skeleton, const ModelPose& 
   return std::nullopt;
 }
 
+/// Returns the mean movement of a rig whose bones have no bone above them, and zero for any other.
+Vec3 travel_of_loose_bones(const Skeleton& skeleton, const ModelPose& first,
+                           const ModelPose& last) {
+  const std::span<const Joint> joints = skeleton.joints();
+  Vec3 sum{0};
+  float bones = 0;
+  for (size_t j = 0; j < joints.size(); ++j) {
+    if (!joints[j].bone) continue;
+    if (joints[j].parent != no_parent && joints[static_cast<size_t>(joints[j].parent)].bone)
+      return Vec3{0};
+    sum += last.joints[j].translation() - first.joints[j].translation();
+    ++bones;
+  }
+  return sum / std::max(bones, 1.0F);
+}
+
 }  // namespace
 
 float measure_size(const Skeleton& skeleton, const Model& model, const ModelPose& rest) {
@@ -50,6 +66,8 @@ ClipEnds find_ends(const Skeleton& skeleton, const Clip& clip) {
   auto& [first, last, travel] = ends;
   if (const std::optional<size_t> hips = find_traveller(skeleton, first, last))
     travel = horizontal(last.joints[*hips].translation() - first.joints[*hips].translation());
+  else
+    travel = horizontal(travel_of_loose_bones(skeleton, first, last));
   for (size_t j = 0; j < last.joints.size(); ++j) {
     // A mesh's node or a camera beside the rig stays where it is.
     if (last.joints[j] == first.joints[j] && !skeleton.joints()[j].bone) continue;

@@ -133,7 +133,21 @@ void Stage::show(const StageView& view, Frame& frame) {
 
 void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Frame& frame) {
   const std::span<const Joint> joints = subject.character->skeleton.joints();
+  const Look looks{.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
+                   .casts_shadow = !on_top,
+                   .on_top = on_top,
+                   .one_sided = true};
+  // A joint with no bone above or below it, as in a rig with no hierarchy, is a ball.
+  std::vector<bool> linked(joints.size());
   for (size_t j = 0; j < joints.size(); ++j) {
+    if (joints[j].bone && joints[j].parent != no_parent && joints[joints[j].parent].bone)
+      linked[j] = linked[joints[j].parent] = true;
+  }
+  for (size_t j = 0; j < joints.size(); ++j) {
+    if (joints[j].bone && !linked[j]) {
+      primitives.add(frame, Shape::sphere, Vec3{0.024F * subject.character->size},
+                     subject.placement * to_affine({subject.pose.joints[j].translation()}), looks);
+    }
     if (!joints[j].bone || joints[j].parent == no_parent) continue;
     const auto parent = static_cast<size_t>(joints[j].parent);
     const Transform start = to_transform(subject.pose.joints[parent]);
@@ -146,10 +160,7 @@ void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Fram
     const float width = std::min(0.3F * length, 0.028F * subject.character->size);
     primitives.add(frame, Shape::bone, {width, length, width},
                    subject.placement * to_affine({start.translation + bone / 2.0F, rotation}),
-                   {.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
-                    .casts_shadow = !on_top,
-                    .on_top = on_top,
-                    .one_sided = true});
+                   looks);
   }
 }
 

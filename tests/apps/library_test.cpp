@@ -50,6 +50,34 @@ speed = 2
   EXPECT_CONTAINS(complaint(1, "sinew new start.toml hero.fbx"), "is already there");
 }
 
+TEST_F(ClipLibrary, ARecipeCanLeaveOutOwnClipsAndHoldItsMap) {
+  const std::string recipe = R"(character = "hero.fbx"
+own_clips = false
+[clips.kick]
+file = "clips/kick.glb"
+[clips.still]
+file = "clips/kick.glb"
+map = { RightUpLeg = "", RightLeg = "" }
+)";
+  folder.write("r.toml", recipe);
+  EXPECT_EQ(names("r.toml"), "kick;still;");
+  const auto bindings = json("sinew info --json r.toml")["bindings"];
+  EXPECT_EQ(bindings[0]["joints"].size(), bindings[1]["joints"].size() + 2);
+  folder.write("r.toml", recipe + "[clips.stand]\ntake = 0\n");
+  EXPECT_EQ(names("r.toml"), "kick;still;stand;");
+  folder.write("r.toml", replaced(recipe, "RightLeg", "RihgtLeg"));
+  EXPECT_CONTAINS(complaint(1, "sinew info r.toml"), "r.toml:7");
+}
+
+TEST_F(ClipLibrary, LooseBonesTravelAndARoundTripHasItsLength) {
+  std::string frames = "4 2\n";
+  for (const int x : {0, 0, 2, 4, 1}) frames += fmt::format("0 0 0 1 {0} 0 0 0 0 0 1 {0} 1 0\n", x);
+  folder.write("a_skel.txt", frames);
+  const auto clip = json("sinew info --json a_skel.txt --unit 1 --fps 1")["clips"][0];
+  EXPECT_NEAR(clip["travel"][0], 1, 1e-3);
+  EXPECT_NEAR(clip["path_length"], 7, 1e-2);
+}
+
 TEST_F(ClipLibrary, ASlipInARecipeHasItsLineAndLeavesTheOldOutput) {
   folder.write("out.glb", "old");
   for (const auto& [line, cause] : {std::pair("miror = true", "mirror"),
