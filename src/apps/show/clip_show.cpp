@@ -87,8 +87,9 @@ class ClipShow final : public Show {
 
   void orbit(Vec2 turn, float zoom) override {
     view_.orbit.azimuth += turn.x;
-    view_.orbit.elevation =
-        std::clamp(view_.orbit.elevation + turn.y, -max_elevation, max_elevation);
+    // Only --camera puts it under the floor.
+    view_.orbit.elevation = std::clamp(view_.orbit.elevation + turn.y,
+                                       std::min(view_.orbit.elevation, 0.0F), max_elevation);
     view_.orbit.zoom = std::clamp(view_.orbit.zoom * zoom, 0.05F, 20.0F);
   }
 

@@ -10,7 +10,6 @@
 namespace sinew::app {
 namespace {
 
-constexpr size_t max_copies = 32;
 constexpr size_t max_marks = 8192;
 
 template <class T>
@@ -27,10 +26,14 @@ History::History(Run run, bool rewinds)
       copies_{world_} {
   if (const std::vector<Place> actors = world_.scene().actors(); !actors.empty())
     first_actor_ = actors[0];
+  if (!rewinds) return;
+  Snapshot snapshot;
+  world_.save(snapshot);
+  max_copies_ = std::clamp<size_t>(max_bytes / snapshot.size(), 1, 32);
 }
 
 void History::press(KeyEvent event) {
-  forget_future();
+  if (reached_ > world_.tick()) return waiting_.keys.push_back(event);
   std::vector<KeyEvent>& next = inputs_[world_.tick() + 1].keys;
   std::vector<KeyEvent>& later = inputs_[world_.tick() + 2].keys;
   const auto is_same = [&](const KeyEvent& other) { return other.key == event.key; };
@@ -41,7 +44,7 @@ void History::press(KeyEvent event) {
 }
 
 void History::move_axis(AxisEvent event) {
-  forget_future();
+  if (reached_ > world_.tick()) return waiting_.axes.push_back(event);
   inputs_[world_.tick() + 1].axes.push_back(event);
 }
 
@@ -52,6 +55,7 @@ void History::set_value(size_t index, double number) {
 }
 
 void History::seek(uint64_t tick) {
+  waiting_ = {};
   const World& copy = copies_[std::min<uint64_t>(tick / stride_, copies_.size() - 1)];
   if (tick < world_.tick() || copy.tick() > world_.tick()) world_ = copy;
   while (world_.tick() < tick) step();
@@ -87,14 +91,33 @@ void History::forget_future() {
   for (const auto& [key, held] : down) {
     if (held) inputs_[reached_ + 1].keys.push_back({key, false});
   }
+  const Input waiting = std::exchange(waiting_, {});
+  for (const KeyEvent& event : waiting.keys) press(event);
+  for (const AxisEvent& event : waiting.axes) move_axis(event);
 }
 
-void History::replace(Run run) {
+bool History::restyle(const Scene& scene) {
+  Snapshot snapshot;
+  World restyled(scene);
+  const auto move_over = [&](World& world) {
+    world.save(snapshot);
+    if (!restyled.restore(snapshot)) return false;
+    world = restyled;
+    return true;
+  };
+  // The marks' names are held by the scene that goes.
   const Scene old = world_.scene();
-  const std::map<uint64_t, Input> inputs = std::move(inputs_);
-  const uint64_t count = mark_count_;
-  *this = History(std::move(run), rewinds_);
-  mark_count_ = count;
+  if (!move_over(world_)) return false;
+  for (World& copy : copies_) move_over(copy);
+  for (Timeline::Mark& mark : marks_) mark.name = *names_.emplace(mark.name).first;
+  return true;
+}
+
+void History::follow(const History& other) {
+  const Scene& old = other.world_.scene();
+  const std::map<uint64_t, Input>& inputs = other.inputs_;
+  inputs_.clear();
+  mark_count_ = other.mark_count_;
   const std::span<const KeyBinding> keys = world_.scene().keys();
   const std::span<const std::string> axes = world_.scene().axes();
   for (const auto& [tick, input] : inputs) {
@@ -147,11 +170,11 @@ void History::step() {
 }
 
 void History::remember() {
-  if (reached_ % stride_ == 0) copies_.push_back(world_);
-  if (copies_.size() > max_copies) {
+  if (reached_ % stride_ == 0 && copies_.size() == max_copies_) {
     stride_ *= 2;
     std::erase_if(copies_, [&](const World& copy) { return copy.tick() % stride_ != 0; });
   }
+  if (reached_ % stride_ == 0) copies_.push_back(world_);
   for (const Event& event : world_.events()) marks_.push_back({world_.time(), event.name});
   mark_count_ += world_.events().size();
   keep_latest(marks_);

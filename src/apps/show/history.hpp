@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "apps/inputs.hpp"
 #include "apps/show/show.hpp"
@@ -11,12 +12,16 @@ namespace sinew::app {
 /// way, and gets to any tick by playing on from the copy before it.
 class History {
  public:
+  /// The copies' snapshots come to no more than this, unless that of the start alone does.
+  static constexpr size_t max_bytes = size_t{128} << 20U;
+
   /// Unless it `rewinds`, it keeps only the start.
   History(Run run, bool rewinds);
 
   const World& world() const { return world_; }
 
-  /// These act on the next tick, and forget what had come after this one.
+  /// These act on the next tick, and forget what had come after this one. After a rewind, keys and
+  /// axes wait for `go_on` to do that, and a `seek` drops them.
   void press(KeyEvent event);
   void move_axis(AxisEvent event);
   void set_value(size_t index, double number);
@@ -26,8 +31,10 @@ class History {
   void go_on(uint64_t tick);
   uint64_t reached() const { return reached_; }
 
-  /// Takes another scene, at its start. The keys and axes that both have move as they did.
-  void replace(Run run);
+  /// Moves to another scene with all of its past, if that only looks different. Returns whether so.
+  bool restyle(const Scene& scene);
+  /// Takes over what a person did in another scene, for the keys and axes that both have.
+  void follow(const History& other);
 
   /// The keys and axes up to this tick, as an input file.
   std::string recording() const;
@@ -59,9 +66,13 @@ class History {
   /// One for every `stride_` ticks, from tick 0.
   std::vector<World> copies_;
   uint64_t stride_ = 30;
+  size_t max_copies_ = 1;
+  Input waiting_;
   uint64_t reached_ = 0;
   std::vector<Timeline::Mark> marks_;
   uint64_t mark_count_ = 0;
+  /// The names of the marks that were made before a `restyle`.
+  std::set<std::string> names_;
   std::array<std::vector<Window>, 2> contacts_;
 };
 

@@ -1,8 +1,10 @@
 #include "apps/show/scene_show.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "apps/show/history.hpp"
+#include "apps/show/model_cache.hpp"
 #include "apps/threads.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/scene/world_view.hpp"
@@ -24,6 +26,7 @@ class SceneShow final : public Show {
   void advance_to(double time) override { history_.go_on(tick_of(time_ = time)); }
 
   void fill(Frame& frame, float aspect) override {
+    catch_up(std::chrono::milliseconds(20));
     const double ahead = (world().time() - time_) * world().scene().tick_rate();
     view_.parallel_for = threads();
     view_.adjust_camera = [this, aspect](Camera& camera) { adjust(camera, aspect); };
@@ -42,12 +45,13 @@ class SceneShow final : public Show {
   }
 
   void axis(std::string_view name, float value) override {
-    const auto found = std::find(axes().begin(), axes().end(), name);
-    if (found != axes().end())
-      history_.move_axis({static_cast<size_t>(found - axes().begin()), value});
+    const std::span<const std::string> bound = world().scene().axes();
+    const auto found = std::find(bound.begin(), bound.end(), name);
+    if (found != bound.end())
+      history_.move_axis({static_cast<size_t>(found - bound.begin()), value});
   }
 
-  std::span<const std::string> axes() const override { return world().scene().axes(); }
+  std::span<const std::string> axes() const override { return newest().axes(); }
 
   void orbit(Vec2 turn, float zoom) override {
     turn_ = {turn_.x + turn.x, std::clamp(turn_.y + turn.y, -pi / 2, pi / 2)};
@@ -68,7 +72,10 @@ class SceneShow final : public Show {
             {history_.contacts(0), history_.contacts(1)}};
   }
 
-  void seek(double time) override { history_.seek(tick_of(time_ = std::max(time, 0.0))); }
+  void seek(double time) override {
+    change_over();
+    history_.seek(tick_of(time_ = std::max(time, 0.0)));
+  }
 
   std::span<const Subject> subjects() const override { return view_.subjects(); }
 
@@ -77,32 +84,80 @@ class SceneShow final : public Show {
   }
 
   std::vector<KeyBinding> keys() const override {
-    return {world().scene().keys().begin(), world().scene().keys().end()};
+    return {newest().keys().begin(), newest().keys().end()};
   }
 
   History* history() override { return &history_; }
   std::span<const std::filesystem::path> files() const override { return files_; }
 
   void reload(Renderer* renderer) override {
+    if (models_.outdated()) stale_ = true;
     Run fresh = start();
+    const bool same_files = !std::exchange(stale_, false) && !next_;
     if (renderer != nullptr) compile_shaders(fresh.world.scene(), *renderer);
-    history_.replace(std::move(fresh));
-    view_ = {};
-    seek(time_);
+    next_.reset();
+    if (same_files && history_.restyle(fresh.world.scene())) {
+      view_ = {};
+      return;
+    }
+    next_.emplace(std::move(fresh), in_window_);
+    chased_ = world().tick();
+    catch_up(std::chrono::milliseconds(200));
   }
 
+  bool catching_up() const override { return next_.has_value(); }
+
  private:
+  /// Runs the scene that was reloaded for about so long, and changes to it if it reaches the
+  /// present.
+  void catch_up(std::chrono::milliseconds allowed) {
+    if (!next_) return;
+    const auto end = std::chrono::steady_clock::now() + allowed;
+    next_->follow(history_);
+    // However slow it is, it gains on the present.
+    const uint64_t least =
+        next_->world().tick() + 2 * (world().tick() - std::min(world().tick(), chased_));
+    chased_ = world().tick();
+    const uint64_t goal = next_->world().scene().tick_at(time_);
+    while (next_->world().tick() < goal) {
+      if (next_->world().tick() >= least && std::chrono::steady_clock::now() > end) return;
+      next_->seek(next_->world().tick() + 1);
+    }
+    change_over();
+  }
+
+  void change_over() {
+    if (!next_) return;
+    next_->follow(history_);
+    history_ = std::move(*next_);
+    next_.reset();
+    view_ = {};
+  }
+
+  const Scene& newest() const { return next_ ? next_->world().scene() : world().scene(); }
+
   Run start() {
-    files_.clear();
-    if (options_.level.empty()) return start_run(options_.inputs.files[0], options_.scene, &files_);
-    return start_playing(options_.inputs, options_.level, options_.scene, &files_);
+    if (models_.outdated()) models_ = {};
+    files_ = models_.files();
+    SceneRun run = options_.scene;
+    if (run.models == nullptr || !options_.level.empty()) run.models = &models_.models;
+    try {
+      Run started = options_.level.empty()
+                        ? start_run(options_.inputs.files[0], run, &files_)
+                        : start_playing(options_.inputs, options_.level, run, &files_);
+      models_.depend_on(files_);
+      return started;
+    } catch (const Error&) {
+      models_.depend_on(files_);
+      throw;
+    }
   }
 
   static void compile_shaders(const Scene& scene, Renderer& renderer) {
     for (const auto& shader : scene.shaders()) renderer.prepare(shader);
   }
 
-  void adjust(Camera& camera, float aspect) const {
+  void adjust(Camera& camera, float aspect) {
     // A window with less width than a scene is framed for sees higher instead.
     if (in_window_ && aspect < natural_aspect() - 0.01F)
       camera.field_of_view =
@@ -111,6 +166,11 @@ class SceneShow final : public Show {
     // The mouse swings the camera around a point as far ahead of it as the origin is.
     const float reach = std::max(glm::length(camera.position), 1.0F);
     const Vec3 pivot = camera.position - camera.rotation * z_axis * reach;
+    // It stays above the floor, unless the scene itself has put it lower.
+    const auto elevation = [](float sine) { return std::asin(std::clamp(sine, -1.0F, 1.0F)); };
+    const float lowest = std::min(camera.position.y, 0.02F * reach);
+    turn_.y = std::max(turn_.y, elevation((lowest - pivot.y) * zoom_ / reach) -
+                                    elevation((camera.position.y - pivot.y) / reach));
     camera.rotation = axis_angle(y_axis, turn_.x) * camera.rotation * axis_angle(x_axis, -turn_.y);
     camera.position = pivot + camera.rotation * z_axis * (reach / zoom_);
   }
@@ -120,7 +180,13 @@ class SceneShow final : public Show {
 
   ShowOptions options_;
   std::vector<std::filesystem::path> files_;
+  ModelCache models_;
   History history_;
+  /// The scene that was reloaded, on its way to the present, and the present at its last turn.
+  std::optional<History> next_;
+  uint64_t chased_ = 0;
+  /// Whether a file other than the scene's text and shaders is newer than what is shown.
+  bool stale_ = false;
   bool in_window_;
   WorldView view_;
   double time_ = 0;

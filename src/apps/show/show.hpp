@@ -90,8 +90,10 @@ class Show {
   virtual History* history() { return nullptr; }
   /// Those that it last tried to read.
   virtual std::span<const std::filesystem::path> files() const { return {}; }
-  /// Reads them again, and runs up to the present. If that throws, the old scene plays on.
+  /// Reads them again. If that throws, the old scene plays on. It also does while the new one runs
+  /// up to the present, if that takes long: each `fill` then does a part of it.
   virtual void reload(Renderer* /*renderer*/) {}
+  virtual bool catching_up() const { return false; }
 };
 
 /// Draws a frame, and prints what the renderer has to warn of that is new.

@@ -32,6 +32,14 @@ struct Transport {
     paused = pause;
   }
 
+  /// Does something that may pick another clip. While paused there is no fade to wait for.
+  template <class Act>
+  void pick(Show& show, Act act) const {
+    const std::optional<size_t> before = show.playing();
+    act();
+    if (paused && show.playing() != before) show.seek(0);
+  }
+
   /// The moment that is so many ticks or frames on.
   static double stepped(Show& show, int steps) {
     const Timeline line = show.timeline();
