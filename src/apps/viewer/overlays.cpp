@@ -47,7 +47,7 @@ std::vector<size_t> extremities(const Skeleton& skeleton) {
 
 }  // namespace
 
-void Overlays::remember(const Show& show, const Selection& selection) {
+void Overlays::remember(Show& show, const Selection& selection) {
   if (!remembers() || selection.subject >= show.subjects().size()) return forget();
   const Subject& subject = show.subjects()[selection.subject];
   const auto number = static_cast<int64_t>(show.clock() * rate + 1e-3);
@@ -56,6 +56,22 @@ void Overlays::remember(const Show& show, const Selection& selection) {
   });
   if (subject.drawing && (past_.empty() || past_.back().number < number))
     past_.push_back({number, subject.pose, subject.placement});
+  if (on[reach] && show.history() != nullptr) remember_strikes(show.history()->world(), number);
+}
+
+void Overlays::remember_strikes(const World& world, int64_t number) {
+  constexpr size_t most_places = 60;
+  size_t index = 0;
+  for (const VolumeInfo& volume : world.volumes()) {
+    if (!volume.seeks) continue;
+    Strike& strike = strikes_[index++];
+    if (!volume.active || strike.last == number) continue;
+    if (strike.last != last_look_) strike.places.clear();
+    if (strike.places.size() == most_places) strike.places.pop_front();
+    strike.places.push_back(volume.capsule);
+    strike.last = number;
+  }
+  last_look_ = number;
 }
 
 void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
@@ -64,6 +80,14 @@ void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
   }
   if (const History* history = show.history()) {
     if (on[volumes]) add_volumes(history->world(), frame);
+    for (const auto& entry : strikes_) {
+      // From yellow at the start of a strike to red at its end.
+      const std::deque<Capsule>& places = entry.second.places;
+      for (size_t p = 0; on[reach] && p < places.size(); ++p) {
+        const float late = static_cast<float>(p) / static_cast<float>(places.size());
+        add_capsule(places[p], {1, 0.8F * (1 - late), 0.02F, 0.15F}, frame);
+      }
+    }
     if (selection.node) {
       const Affine matrix = history->world().matrix({.node = *selection.node});
       add_axes(matrix, 0.06F * glm::distance(matrix.translation(), frame.camera.position), frame);
@@ -123,19 +147,20 @@ void Overlays::add_normals(const Subject& subject, Frame& frame) {
   }
 }
 
+void Overlays::add_capsule(const Capsule& capsule, Vec4 color, Frame& frame) {
+  const auto& [a, b, radius] = capsule;
+  const Transform own = shape_between(a, b, 2 * radius, 2 * radius);
+  primitives_.add(
+      frame, Shape::capsule, own.scale, to_affine({own.translation, own.rotation}),
+      {.material = &ink_, .tint = color, .casts_shadow = false, .on_top = true, .one_sided = true});
+}
+
 void Overlays::add_volumes(const World& world, Frame& frame) {
   for (const VolumeInfo& volume : world.volumes()) {
-    const auto& [a, b, radius] = volume.capsule;
-    const Transform own = shape_between(a, b, 2 * radius, 2 * radius);
     // One that is out of its window shows faintly.
     const Vec4 color =
         volume.active ? Vec4{1, volume.seeks ? 0.1F : 0.75F, 0.02F, 0.4F} : Vec4{1, 1, 1, 0.15F};
-    primitives_.add(frame, Shape::capsule, own.scale, to_affine({own.translation, own.rotation}),
-                    {.material = &ink_,
-                     .tint = color,
-                     .casts_shadow = false,
-                     .on_top = true,
-                     .one_sided = true});
+    add_capsule(volume.capsule, color, frame);
   }
 }
 

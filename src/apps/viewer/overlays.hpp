@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "apps/show/show.hpp"
 #include "sinew/constraints/surface.hpp"
@@ -22,18 +23,21 @@ struct Selection {
 /// Guides that are added to a frame.
 class Overlays {
  public:
-  enum Kind { skeleton, axes, weights, normals, volumes, trails, onion_skins };
-  static constexpr std::array names{"skeleton",    "joint axes", "weights",    "normals",
-                                    "hit volumes", "trails",     "onion skins"};
+  enum Kind { skeleton, axes, weights, normals, volumes, trails, onion_skins, reach };
+  static constexpr std::array names{"skeleton",    "joint axes", "weights",     "normals",
+                                    "hit volumes", "trails",     "onion skins", "strike reach"};
   std::array<bool, names.size()> on{};
 
   /// How far back trails and onion skins reach, in seconds, and how often they look.
   static constexpr double memory = 0.8;
   static constexpr double rate = 30;
-  bool remembers() const { return on[trails] || on[onion_skins]; }
+  bool remembers() const { return on[trails] || on[onion_skins] || on[reach]; }
   /// Keeps the selected character's pose, as `fill` last showed it.
-  void remember(const Show& show, const Selection& selection);
-  void forget() { past_.clear(); }
+  void remember(Show& show, const Selection& selection);
+  void forget() {
+    past_.clear();
+    strikes_.clear();
+  }
 
   void draw(Show& show, const Selection& selection, Frame& frame);
 
@@ -42,6 +46,8 @@ class Overlays {
   void add_axes(const Affine& matrix, float length, Frame& frame);
   void add_normals(const Subject& subject, Frame& frame);
   void add_volumes(const World& world, Frame& frame);
+  void add_capsule(const Capsule& capsule, Vec4 color, Frame& frame);
+  void remember_strikes(const World& world, int64_t number);
   void add_trails(const Subject& subject, std::optional<size_t> joint, double now, Frame& frame);
   void add_ghosts(const Subject& subject, double now, Frame& frame) const;
   void paint_weights(std::optional<size_t> joint, Frame::Drawing& drawing);
@@ -52,6 +58,13 @@ class Overlays {
     Affine placement;
   };
   std::deque<Moment> past_;
+  /// Where a volume that seeks contacts was, at each moment of the last time that it was active.
+  struct Strike {
+    int64_t last = -2;
+    std::deque<Capsule> places;
+  };
+  std::map<size_t, Strike> strikes_;
+  int64_t last_look_ = 0;
   Primitives primitives_;
   Material ink_{.color = Vec4{1}, .unlit = true};
   Material clay_{.color = Vec4{1}, .specular = Vec3{0}};
