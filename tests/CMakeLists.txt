@@ -58,8 +58,8 @@ sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES materials_test.cpp renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
   SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp program.cpp rigs_test.cpp
-          scenes_test.cpp
-  LINK sinew_samples sinew_test_remodel nlohmann_json::nlohmann_json)
+          scenes_test.cpp show_test.cpp
+  LINK sinew_show sinew_samples sinew_test_remodel nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 

@@ -21,6 +21,8 @@ struct Desk {
   /// What the panels ask the viewer for.
   std::optional<double> seek;
   bool screenshot = false;
+  /// Draws the controls that edit the clip that plays.
+  std::function<void()> draw_editor;
 
   void step(int steps) {
     transport.paused = true;

@@ -17,7 +17,7 @@ bool section(const char* title, bool open = true) {
   return ImGui::CollapsingHeader(title, open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
 }
 
-void draw_clips(Show& show) {
+void draw_clips(Show& show, Transport& transport) {
   const Character& character = *show.subjects()[0].character;
   const size_t count = show.clips().size();
   ImGui::BeginChild("clips", {0, ImGui::GetTextLineHeightWithSpacing() *
@@ -27,7 +27,7 @@ void draw_clips(Show& show) {
     if (ImGui::Selectable(
             fmt::format("{}##{}", i < 10 ? std::to_string((i + 1) % 10) : "", i).c_str(),
             show.playing() == i))
-      show.play(i);
+      transport.pick(show, [&] { show.play(i); });
     ImGui::SameLine(1.3F * ImGui::GetFontSize());
     ImGui::TextUnformatted(one_line(character.clip_info[clip].name).c_str());
     ImGui::SameLine();
@@ -127,7 +127,8 @@ void draw_frame_times(Desk& desk) {
 void draw_sidebar(Desk& desk) {
   Show& show = *desk.show;
   History* const history = show.history();
-  if (!show.clips().empty() && section("Clips")) draw_clips(show);
+  if (!show.clips().empty() && section("Clips")) draw_clips(show, desk.transport);
+  if (!show.clips().empty() && section("Edit this clip", false)) desk.draw_editor();
   if (desk.selection.subject < show.subjects().size() && section("Blend"))
     draw_blends(show.blends(desk.selection.subject), history != nullptr);
   if (section("Overlays")) draw_overlays(desk);

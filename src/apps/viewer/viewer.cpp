@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
+#include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "apps/output_file.hpp"
+#include "apps/show/clip_list.hpp"
 #include "apps/show/history.hpp"
+#include "apps/viewer/clip_editor.hpp"
 #include "apps/viewer/desk.hpp"
 #include "apps/viewer/devices.hpp"
 #include "apps/viewer/pick.hpp"
@@ -32,6 +35,7 @@ class Viewer {
     watcher_.watch(desk_.show->files());
     // Starting over would forget the keys.
     desk_.transport.loops = !recording_;
+    desk_.draw_editor = [this] { draw_editor(); };
   }
 
   void run() {
@@ -84,10 +88,12 @@ class Viewer {
       });
       watcher_.watch(desk_.show->files());
     }
-    for (const auto& [name, down, repeat] : input.keys) {
+    attempt([&] { carry_out(std::exchange(request_, ClipEditor::Request::none)); });
+    for (const auto& key : input.keys) {
+      const auto& [name, down, repeat] = key;
       if (down && (!repeat || name == "comma" || name == "period") && !desk_.show->takes(name))
         on_key(name);
-      if (!repeat) desk_.show->key(name, down);
+      if (!repeat) desk_.transport.pick(*desk_.show, [&] { desk_.show->key(key.name, key.down); });
     }
     if (!desk_.transport.paused) gamepad_.feed(*desk_.show);
     const bool remembered = std::exchange(remembers_, desk_.overlays.remembers());
@@ -109,6 +115,13 @@ class Viewer {
     options.inputs.files = after_drop(options_.inputs.files, dropped);
     const bool more_clips = options.inputs.files[0] == options_.inputs.files[0];
     if (!more_clips) options.inputs = {options.inputs.files};
+    if (options.inputs.edited) {
+      const std::span<const std::string> files = options.inputs.files;
+      for (const std::string& file : files.subspan(options_.inputs.files.size()))
+        options.inputs.edited->add.push_back(to_path(file));
+      options.inputs.edited =
+          list_clips(*options.inputs.edited, load_options(options.inputs, nullptr));
+    }
     if (!is_scene(options.inputs.files[0])) options.level = level_of(options_);
     std::unique_ptr<Show> show = open_show(options, Purpose::window);
     show->prepare(renderer_);
@@ -118,11 +131,54 @@ class Viewer {
     desk_.show = std::move(show);
     desk_.transport.paused = false;
     (watcher_ = {}).watch(desk_.show->files());
+    earlier_.clear();
     start_afresh();
+  }
+
+  void draw_editor() {
+    // The list of --clip is not the library's.
+    if (!options_.clips.empty()) return ImGui::TextDisabled("It is not for use with --clip.");
+    // The clip must not change under the controls.
+    const size_t clip = desk_.show->playing().value_or(0);
+    if (!std::exchange(holds_clip_, true)) desk_.show->play(clip);
+    attempt([&] { request_ = editor_.draw(options_.inputs, clip, !earlier_.empty()); });
+  }
+
+  void carry_out(ClipEditor::Request request) {
+    if (request == ClipEditor::Request::none) return;
+    if (request == ClipEditor::Request::save) return save_recipe();
+    const bool undoes = request == ClipEditor::Request::undo;
+    ShowOptions options = options_;
+    options.inputs.edited = undoes ? earlier_.back() : editor_.draft();
+    editor_.forget();
+    std::unique_ptr<Show> show = open_show(options, Purpose::window);
+    show->play(std::min(desk_.show->playing().value_or(0), show->clips().size() - 1));
+    show->seek(0);
+    if (undoes) earlier_.pop_back();
+    if (!undoes) earlier_.push_back(options_.inputs.edited);
+    options_ = std::move(options);
+    desk_.show = std::move(show);
+    start_afresh();
+  }
+
+  void save_recipe() {
+    OutputFile file(unused_name("toml"));
+    file.write(to_recipe(editor_.draft(), file.path()));
+    file.commit();
+    report("Saved ", utf8(file.path()));
+  }
+
+  static std::string unused_name(std::string_view extension) {
+    std::string name;
+    for (int number = 1; name.empty() || std::filesystem::exists(name); ++number)
+      name = fmt::format("sinew-{:03}.{}", number, extension);
+    return name;
   }
 
   void start_afresh() {
     desk_.selection = {};
+    editor_.forget();
+    holds_clip_ = false;
     desk_.overlays.forget();
     error_.clear();
   }
@@ -164,7 +220,9 @@ class Viewer {
     const float side = panels_ && whole.x > 36 * em ? std::round(17 * em) : 0;
     const float foot = panels_ && whole.y > 12 * em ? std::round(5.3F * em) : 0;
     const ImVec2 picture{whole.x - side, whole.y - foot};
+    const bool was_behind = desk_.show->catching_up();
     desk_.show->fill(frame_, picture.x / picture.y);
+    if (was_behind && !desk_.show->catching_up()) start_afresh();
     const size_t subject = desk_.selection.subject;
 
     panel("picture", {0, 0}, picture, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar,
@@ -182,9 +240,9 @@ class Viewer {
     if (std::exchange(desk_.screenshot, false)) attempt([&] { save_screenshot(); });
     renderer_.present(static_cast<int>(foot));
     window_.end();
-    window_.set_title(fmt::format("Sinew: {}{}{}", desk_.show->caption(),
-                                  error_.empty() ? "" : " (error)",
-                                  desk_.transport.paused ? " (paused)" : ""));
+    window_.set_title(
+        fmt::format("Sinew: {}{}{}{}", desk_.show->caption(), was_behind ? " (reloading)" : "",
+                    error_.empty() ? "" : " (error)", desk_.transport.paused ? " (paused)" : ""));
   }
 
   template <class Fill>
@@ -234,9 +292,7 @@ class Viewer {
   }
 
   void save_screenshot() {
-    std::string name;
-    for (int number = 1; name.empty() || std::filesystem::exists(name); ++number)
-      name = fmt::format("sinew-{:03}.png", number);
+    const std::string name = unused_name("png");
     OutputFile file(name);
     file.write(encode_png(renderer_.read()));
     file.commit();
@@ -258,6 +314,11 @@ class Viewer {
   Renderer renderer_;
   Frame frame_;
   Watcher watcher_;
+  ClipEditor editor_;
+  ClipEditor::Request request_ = ClipEditor::Request::none;
+  /// What each undo goes back to.
+  std::vector<std::optional<Recipe>> earlier_;
+  bool holds_clip_ = false;
   Mouse mouse_;
   Gamepad gamepad_;
   bool panels_ = true;

@@ -1,0 +1,56 @@
+#include "apps/show/clip_list.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "runtime/utf8.hpp"
+
+namespace sinew::app {
+
+Recipe list_clips(std::span<const std::string> inputs, const LoadOptions& options) {
+  const std::filesystem::path first = to_path(inputs[0]);
+  Recipe given = is_recipe(first) ? read_recipe(first).value() : Recipe{first};
+  for (const std::string& input : inputs.subspan(1)) given.add.push_back(to_path(input));
+  return list_clips(std::move(given), options);
+}
+
+Recipe list_clips(Recipe given, const LoadOptions& options) {
+  Recipe list{.root_motion = std::exchange(given.root_motion, {}), .own_clips = false};
+  // Its tables are loaded too, since they decide which of its own clips the mannequin has.
+  const Library library = load_library(given, options).value();
+  list.character = to_path(library.character.name);
+  std::map<std::string, size_t> takes_of;
+  for (const LibraryClip& clip : library.clips) {
+    const auto table =
+        std::find_if(given.clips.begin(), given.clips.end(),
+                     [&](const ClipRecipe& other) { return other.name == clip.info.name; });
+    if (table != given.clips.end()) {
+      list.clips.push_back(*table);
+      continue;
+    }
+    list.clips.push_back(
+        {.name = clip.info.name,
+         .file = clip.own ? "" : to_path(clip.info.file),
+         .take = std::to_string(clip.own ? *clip.own : takes_of[clip.info.file]++)});
+    if (clip.own) continue;
+    ClipRecipe& added = list.clips.back();
+    added.unit = options.unit;
+    added.fps = options.fps;
+    added.up = options.up;
+  }
+  // A clip that is renamed must still find its take, and a message has no line to name.
+  for (ClipRecipe& clip : list.clips) {
+    const std::string& take = library.clips[&clip - list.clips.data()].info.take;
+    if (clip.take.empty()) clip.take = take;
+    clip.place = clip.take_place = clip.trim_place = "";
+  }
+  return list;
+}
+
+float take_length(Recipe recipe, size_t clip, const LoadOptions& options) {
+  recipe.clips = {recipe.clips.at(clip)};
+  recipe.clips[0].edit = {};
+  return load_library(recipe, options).value().clips[0].take.duration;
+}
+
+}  // namespace sinew::app

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sinew/formats/recipe.hpp"
+
+/// The window and the page edit a library as a recipe that has a table for each of its clips, in
+/// the library's order. These throw `Error`.
+namespace sinew::app {
+
+/// Returns the recipe of that form for a character, or another recipe, and then files of clips.
+Recipe list_clips(std::span<const std::string> inputs, const LoadOptions& options);
+Recipe list_clips(Recipe given, const LoadOptions& options);
+
+/// Returns the seconds of the whole take that a clip is cut from.
+float take_length(Recipe recipe, size_t clip, const LoadOptions& options);
+
+}  // namespace sinew::app

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "apps/commands.hpp"
+#include "apps/show/show.hpp"
+
+namespace sinew::app {
+
+/// The window's controls for the clip that plays: its name, trim, mirror and loop.
+class ClipEditor {
+ public:
+  enum class Request { none, load, undo, save };
+
+  /// Fills the Dear ImGui window that is open. For `load`, the recipe to load is `draft()`.
+  Request draw(const Inputs& inputs, size_t clip, bool can_undo);
+
+  const Recipe& draft() const { return draft_.value(); }
+  /// Makes it start again from the inputs, which have changed or have refused the draft.
+  void forget() { draft_.reset(); }
+
+ private:
+  void choose(const Inputs& inputs, size_t clip);
+  bool draw_clip(ClipRecipe& clip);
+
+  std::optional<Recipe> draft_;
+  size_t clip_ = 0;
+  std::array<char, 256> name_{};
+  std::array<float, 2> trim_{};
+  float length_ = 0;
+};
+
+}  // namespace sinew::app

@@ -1,0 +1,131 @@
+// What the window and the page share: rewinding, reloading, and the camera.
+
+#include <gtest/gtest.h>
+
+#include "apps/show/clip_list.hpp"
+#include "apps/show/history.hpp"
+#include "apps/show/transport.hpp"
+#include "sinew/formats/save.hpp"
+#include "support/folder.hpp"
+#include "support/property.hpp"
+
+namespace sinew::test {
+namespace {
+
+class Shown : public testing::Test {
+ protected:
+  static std::unique_ptr<app::Show> open(const std::string& input) {
+    return app::open_show({.inputs = {{input}}}, app::Purpose::window);
+  }
+  static uint64_t checksum(app::Show& show) { return show.history()->world().checksum(); }
+
+  const std::string text = R"(world.horizon = "#102030"
+values.pushes = 0
+keys.j.hold = "pushes"
+nodes.hero.model = { file = "hero.sinew", play = "walk" }
+nodes.box = { shape = { type = "box", color = "#ff0000" }, position = ["pushes", 0, 0] }
+)";
+  Folder folder;
+  const std::string model =
+      folder.write("hero.sinew", to_cooked(load_character("mannequin").value()));
+  const std::string file = folder.write("a.toml", text);
+  Frame frame;
+};
+
+TEST_F(Shown, AKeyAfterARewindErasesNothingUntilItPlaysOn) {
+  const auto show = open(file);
+  show->advance_to(3);
+  const uint64_t end = checksum(*show);
+  show->seek(1);
+  show->key("j", true);
+  EXPECT_EQ(show->timeline().length, 3);
+  show->seek(3);
+  EXPECT_EQ(checksum(*show), end);
+  show->seek(1);
+  show->key("j", true);
+  show->advance_to(1.5);
+  EXPECT_EQ(show->timeline().length, 1.5);
+  EXPECT_EQ(show->history()->world().value(0), 1);
+}
+
+TEST_F(Shown, NewLooksKeepTheModelsAndTheWholePast) {
+  const auto show = open(file);
+  show->advance_to(3);
+  const uint64_t end = checksum(*show);
+  show->seek(1);
+  show->fill(frame, 1);
+  const std::shared_ptr<const Model> before = show->subjects()[0].character->model;
+  folder.write("a.toml", "# Red.\n" + replaced(replaced(text, "#102030", "#ff0000"),
+                                               "\"#ff0000\" }", "\"#00ff00\" }"));
+  show->reload(nullptr);
+  show->fill(frame, 1);
+  EXPECT_EQ(frame.atmosphere.horizon, Vec3(1, 0, 0));
+  EXPECT_EQ(show->subjects()[0].character->model, before);
+  EXPECT_EQ(show->timeline().length, 3);
+  show->seek(3);
+  EXPECT_EQ(checksum(*show), end);
+
+  folder.write("hero.sinew",
+               to_cooked(load_character("mannequin", {}, {.only = {"walk"}}).value()));
+  show->reload(nullptr);
+  while (show->catching_up()) show->fill(frame, 1);
+  show->fill(frame, 1);
+  EXPECT_EQ(show->subjects()[0].character->clips.size(), 1U);
+}
+
+TEST_F(Shown, ANewSimulationCatchesUpWithAllTheKeysMeanwhile) {
+  const std::string trailing =
+      replaced(text, "keys.j", "values.slow = { follow = 'pushes', half_life = 900 }\nkeys.j");
+  const auto show = open(file);
+  show->advance_to(4000);
+  folder.write("a.toml", trailing);
+  show->reload(nullptr);
+  show->key("j", true);
+  show->advance_to(4001);
+  while (show->catching_up()) show->fill(frame, 1);
+  const auto straight = open(file);
+  straight->advance_to(4000);
+  straight->key("j", true);
+  straight->advance_to(4001);
+  EXPECT_EQ(checksum(*show), checksum(*straight));
+}
+
+TEST_F(Shown, TheMouseCannotTakeTheCameraUnderTheFloor) {
+  for (const char* input : {"mannequin", "fishing"}) {
+    const auto show = open(input);
+    show->orbit({0.3F, -3}, 0.5F);
+    show->fill(frame, 1);
+    EXPECT_GT(frame.camera.position.y, 0) << input;
+  }
+}
+
+TEST_F(Shown, AClipThatIsPickedWhilePausedShowsItsOwnPose) {
+  const auto show = open("mannequin");
+  show->advance_to(0.5);
+  app::Transport{.paused = true}.pick(*show, [&] { show->play(2); });
+  const auto alone =
+      app::open_show({.inputs = {{"mannequin"}}, .clips = {"2"}}, app::Purpose::window);
+  EXPECT_EQ(show->subjects()[0].pose.joints, alone->subjects()[0].pose.joints);
+}
+
+TEST_F(Shown, AListOfClipsIsARecipeForTheSameLibrary) {
+  const std::string given =
+      folder.write("given.toml",
+                   "character = 'hero.sinew'\nadd = ['mannequin']\n[clips.run]\nmirror = "
+                   "true\ntrim = [0.1, 0.4]");
+  const Recipe list = app::list_clips({&given, 1}, {});
+  const std::string saved =
+      folder.write("in/saved.toml", to_recipe(list, folder.path() / "in/saved.toml"));
+  const Character before = load_character(given).value();
+  const Character after = load_character(saved).value();
+  ASSERT_EQ(list.clips.size(), before.clips.size());
+  ASSERT_EQ(after.clips.size(), before.clips.size());
+  for (size_t c = 0; c < before.clips.size(); ++c) {
+    EXPECT_EQ(after.clip_info[c].name, before.clip_info[c].name);
+    EXPECT_EQ(after.clips[c].duration(), before.clips[c].duration());
+    EXPECT_LT(glm::distance(after.clip_info[c].travel, before.clip_info[c].travel), 1e-3F);
+  }
+}
+
+}  // namespace
+}  // namespace sinew::test
