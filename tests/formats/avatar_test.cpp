@@ -12,28 +12,13 @@ namespace {
 class Vrm : public testing::Test {
  protected:
   std::string write(const std::string& name, const std::string& extensions) const {
-    const std::string gltf = replaced(sample_gltf(), R"({"name": "tip"})",
-                                      R"({"name": "tip", "translation": [0, 1, 0]})");
-    return folder.write(name,
-                        to_glb(replaced(replaced(gltf, R"("weights": [0.5], )", ""), R"("skins")",
-                                        R"("extensions": {)" + extensions + R"(}, "skins")"),
-                               sample_gltf_buffer()));
+    return folder.write(name, sample_vrm(extensions));
   }
 
   Folder folder;
   /// One avatar, in the terms of each version.
-  const std::string modern = write("new.vrm", R"(
-    "VRMC_vrm": {"expressions": {"preset": {
-      "happy": {"morphTargetBinds": [{"node": 2, "index": 0, "weight": 0.5}], "overrideBlink": "blend"},
-      "blink": {"morphTargetBinds": [{"node": 2, "index": 0, "weight": 1}]}}}},
-    "VRMC_springBone": {
-      "colliders": [{"node": 2, "shape": {"sphere": {"offset": [1, 2, 3], "radius": 0.5}}}], "colliderGroups": [{"colliders": [0]}],
-      "springs": [{"colliderGroups": [0], "joints": [{"node": 1, "stiffness": 2, "dragForce": 0.25}, {"node": 0}]}]})");
-  const std::string old = write("old.vrm", R"("VRM": {
-    "blendShapeMaster": {"blendShapeGroups": [{"name": "Fun time", "presetName": "joy", "binds": [{"mesh": 0, "index": 0, "weight": 50}]}]},
-    "secondaryAnimation": {
-      "colliderGroups": [{"node": 2, "colliders": [{"offset": {"x": 1, "y": 2, "z": -3}, "radius": 0.5}]}],
-      "boneGroups": [{"bones": [1], "stiffiness": 2, "dragForce": 0.25, "colliderGroups": [0]}]}})");
+  const std::string modern = write("new.vrm", sample_vrm_1());
+  const std::string old = write("old.vrm", sample_vrm_0());
 };
 
 TEST_F(Vrm, EachVersionAndItsCookedFileGiveTheSameSpringsAndExpressions) {

@@ -103,4 +103,30 @@ std::string refusal(const std::string& file) {
                                           : "(not named) " + message;
 }
 
+std::string sample_vrm(const std::string& extensions) {
+  std::string gltf =
+      replaced(sample_gltf(), R"({"name": "tip"})", R"({"name": "tip", "translation": [0, 1, 0]})");
+  gltf = replaced(gltf, R"("weights": [0.5], )", "");
+  gltf = replaced(gltf, R"("skins")", R"("extensions": {)" + extensions + R"(}, "skins")");
+  return to_glb(gltf, sample_gltf_buffer());
+}
+
+std::string sample_vrm_0() {
+  return R"("VRM": {
+    "blendShapeMaster": {"blendShapeGroups": [{"name": "Fun time", "presetName": "joy", "binds": [{"mesh": 0, "index": 0, "weight": 50}]}]},
+    "secondaryAnimation": {
+      "colliderGroups": [{"node": 2, "colliders": [{"offset": {"x": 1, "y": 2, "z": -3}, "radius": 0.5}]}],
+      "boneGroups": [{"bones": [1], "stiffiness": 2, "dragForce": 0.25, "colliderGroups": [0]}]}})";
+}
+
+std::string sample_vrm_1() {
+  return R"(
+    "VRMC_vrm": {"expressions": {"preset": {
+      "happy": {"morphTargetBinds": [{"node": 2, "index": 0, "weight": 0.5}], "overrideBlink": "blend"},
+      "blink": {"morphTargetBinds": [{"node": 2, "index": 0, "weight": 1}]}}}},
+    "VRMC_springBone": {
+      "colliders": [{"node": 2, "shape": {"sphere": {"offset": [1, 2, 3], "radius": 0.5}}}], "colliderGroups": [{"colliders": [0]}],
+      "springs": [{"colliderGroups": [0], "joints": [{"node": 1, "stiffness": 2, "dragForce": 0.25}, {"node": 0}]}]})";
+}
+
 }  // namespace sinew::test

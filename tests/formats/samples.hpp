@@ -24,6 +24,12 @@ std::string sample_gltf();
 std::string sample_gltf_buffer();
 std::string to_glb(const std::string& gltf, const std::string& buffer);
 
+/// That model as a GLB with these extensions, and one avatar in the terms of VRM 0.x and of
+/// VRM 1.0.
+std::string sample_vrm(const std::string& extensions);
+std::string sample_vrm_0();
+std::string sample_vrm_1();
+
 /// A hip and a knee, in two frames.
 std::string sample_bvh();
 

@@ -8,6 +8,7 @@
 #include "formats/samples.hpp"
 #include "runtime/archive.hpp"
 #include "scene/file/expression.hpp"
+#include "sinew/formats/recipe.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -99,6 +100,27 @@ Seeds cooked_seeds() {
        {sample_fbx(), sample_bvh(), to_glb(sample_gltf(), sample_gltf_buffer())})
     seeds.push_back(to_cooked(load_character(scratch().write("model", model)).value()));
   return seeds;
+}
+
+bool run_recipe(std::string_view bytes) {
+  scratch().write("hero.fbx", sample_fbx());
+  const fs::path file = scratch().write("recipe.toml", bytes);
+  const Result<Recipe> recipe = read_recipe(file);
+  if (!recipe) return false;
+  const std::string text = to_recipe(recipe.value(), file);
+  insist(static_cast<bool>(read_recipe(scratch().write("again.toml", text))),
+         "it cannot be read back");
+  return play_model(load_character(file));
+}
+
+Seeds recipe_seeds() {
+  return {"character = 'hero.fbx'\nadd = ['hero.fbx']\nroot_motion = 'root'\n",
+          "character = 'hero.fbx'\nown_clips = false\n[clips.a]\nfile = 'hero.fbx'\ntake = 0\n"
+          "trim = [0.5, 1.5]\nloop = true\nreverse = true\nspeed = 2\nmap = { Root = 'Root' }\n"};
+}
+
+bool run_zip(std::string_view bytes) {
+  return play_model(load_character(scratch().write("pack.zip", bytes)));
 }
 
 Result<Scene> load_quickly(const fs::path& file, const std::vector<std::string>& overrides = {}) {
@@ -238,6 +260,13 @@ std::span<const FuzzTarget> fuzz_targets() {
          return Seeds{sample_gltf(), to_glb(sample_gltf(), sample_gltf_buffer())};
        },
        run_model},
+      {"vrm",
+       [] {
+         return Seeds{sample_vrm(sample_vrm_0()), sample_vrm(sample_vrm_1())};
+       },
+       run_model},
+      {"zip", [] { return Seeds{read_file(SINEW_SOURCE "/tests/fuzz/pack.zip")}; }, run_zip},
+      {"recipe", recipe_seeds, run_recipe},
       {"text_skin", course_seeds, run_course},
       {"cooked", cooked_seeds, run_cooked},
       {"scene", scene_seeds, run_scene},
