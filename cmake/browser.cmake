@@ -3,6 +3,6 @@
 # Clang 14's own vectorizing gives wrong results on WebAssembly. The kernels do not need it.
 add_compile_options(-msimd128 -fwasm-exceptions -fno-vectorize -fno-slp-vectorize)
 add_link_options(-msimd128 -fwasm-exceptions --no-entry
-  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0)
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0)
 # Only Debian's own Node.js looks there for what Debian's Emscripten needs.
 set(CMAKE_CXX_LINKER_LAUNCHER ${CMAKE_COMMAND} -E env NODE_PATH=/usr/share/nodejs)

@@ -42,8 +42,8 @@ export async function download(url: URL, progress?: Progress): Promise<Uint8Arra
 }
 
 /** Messages show a file by the name that its owner knows. */
-const tidy = (message: string): string =>
-  message.replace(/(^|\s)\/(built-in|dropped|site|url)\//g, "$1");
+export const tidy = (message: string): string =>
+  message.replace(/(^|[\s"(])\/(built-in|dropped|site|url|yours)\//g, "$1");
 
 /** Tries a tiny module that has a function with a vector for its result, and an exception's tag. */
 const hasFeatures = (): boolean =>
@@ -57,12 +57,16 @@ export class Core {
     private readonly webp: WebpImages,
   ) {}
 
-  /** Starts one of the two modules, from its script and the address of its WebAssembly. */
+  /**
+   * Starts one of the two modules, from its script and the address of its WebAssembly. `progress`
+   * is that of the download, and `work` that of each long request.
+   */
   static async start(
     start: Start,
     address: URL,
     warn: (message: string) => void,
     progress?: Progress,
+    work?: Progress,
   ): Promise<Core> {
     const wasmBinary = await download(address, progress);
     if (!WebAssembly.validate(wasmBinary as Uint8Array<ArrayBuffer>)) {
@@ -75,10 +79,11 @@ export class Core {
     const printErr = (line: string): void => {
       warn(tidy(line.replace(/^sinew: warning: /, "")));
     };
+    const print = (line: string): void => work?.(Number(line));
     const meshopt = await startMeshopt();
     const webp = new WebpImages();
     return new Core(
-      await start({ wasmBinary, locateFile: (name) => name, printErr, meshopt, webp }),
+      await start({ wasmBinary, locateFile: (name) => name, print, printErr, meshopt, webp }),
       webp,
     );
   }

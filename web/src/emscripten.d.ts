@@ -23,6 +23,7 @@ export interface Module {
 export type Start = (options: {
   wasmBinary: Uint8Array;
   locateFile: (name: string) => string;
+  print: (line: string) => void;
   printErr: (line: string) => void;
   meshopt: object;
   webp: object;

@@ -62,7 +62,7 @@ export class WebpImages {
         premultiplyAlpha: "none",
         colorSpaceConversion: "none",
       }).catch(() => undefined);
-      gl ??= document.createElement("canvas").getContext("webgl2");
+      gl ??= new OffscreenCanvas(1, 1).getContext("webgl2");
       if (bitmap && gl) this.decoded.set(key, readPixels(gl, bitmap));
       bitmap?.close();
     }

@@ -14,7 +14,7 @@ function(sinew_module name)
   target_link_libraries(${name} PRIVATE ${arg_LINK})
 endfunction()
 
-sinew_module(engine SOURCES engine.cpp LINK sinew_show)
+sinew_module(engine SOURCES engine.cpp workshop.cpp LINK sinew_show)
 target_link_options(engine PRIVATE
   -sMAX_WEBGL_VERSION=2 -sMIN_WEBGL_VERSION=2 -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,allocateUTF8)
 sinew_module(rigs SOURCES rigs.cpp LINK sinew::formats fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,4 +1,4 @@
-// The engine's side of a web page. web/src/engine.ts is the other: it puts files in place, makes
+// The engine's side of a web page. web/src/core.ts is the other: it puts files in place, makes
 // the WebGL context current, and sends requests as JSON.
 
 #include <fstream>
@@ -6,6 +6,7 @@
 #include "apps/json.hpp"
 #include "apps/show/history.hpp"
 #include "apps/show/transport.hpp"
+#include "apps/web/workshop.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "scene/built_in.hpp"
@@ -22,6 +23,7 @@ class Engine {
   Json answer(const Json& request) {
     const std::string what = request.at("do");
     if (what == "built_in") return unpack_scenes();
+    if (what == "library") return work_on_library(request);
     if (what == "model")
       models_[request.at("key")] = std::make_shared<Character>(
           load_character(request.at("file").get<std::string>()).value());
@@ -36,14 +38,16 @@ class Engine {
     if (what == "reload") show.reload(renderer_.get());
     if (what == "frame")
       return frame(request.at("seconds"), {request.at("width"), request.at("height")});
-    if (what == "key") show.key(request.at("key").get<std::string>(), request.at("down"));
+    if (what == "key")
+      transport_.pick(show,
+                      [&] { show.key(request.at("key").get<std::string>(), request.at("down")); });
     if (what == "axis") show.axis(request.at("axis").get<std::string>(), request.at("value"));
     if (what == "orbit")
       show.orbit({request.at("x").get<float>(), request.at("y").get<float>()}, request.at("zoom"));
     if (what == "pause") transport_.pause(show, request.at("paused"));
     if (what == "speed") transport_.speed = request.at("speed");
     if (what == "seek") seek(request.at("time"));
-    if (what == "play") show.play(request.at("index"));
+    if (what == "play") transport_.pick(show, [&] { show.play(request.at("index")); });
     if (what == "set") set_value(request.at("name"), request.at("value"));
     if (what == "glb")
       std::ofstream(request.at("file").get<std::string>(), std::ios::binary) << merged();
@@ -132,6 +136,7 @@ class Engine {
 
   Json frame(double seconds, PictureSize size) {
     transport_.run(*show_, seconds);
+    if (!renderer_ && show_->catching_up()) show_->fill(frame_, 1);
     if (renderer_ && size.width > 0 && size.height > 0) {
       show_->fill(frame_, static_cast<float>(size.width) / static_cast<float>(size.height));
       draw_frame(*renderer_, frame_, size);
@@ -154,6 +159,7 @@ class Engine {
               {"length", line.length},
               {"step", line.step},
               {"paused", transport_.paused},
+              {"behind", show_->catching_up()},
               {"clip", show_->playing() ? Json(*show_->playing()) : Json()},
               {"values", Json::object()}};
     if (const History* history = show_->history()) {
