@@ -1,48 +1,13 @@
 // The sites that `sinew web` writes, used in a browser as a visitor would.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { launch, serve } from "../support/browser.js";
 import { folder, json, run, simulate, sinew, source } from "../support/program.js";
-
-const write = (name, text) => writeFileSync(join(folder, name), text);
-const read = (name) => readFileSync(join(folder, name));
-
-sinew("web", "-o", "some/where");
-sinew("convert", "mannequin", "--clip", "kick", "-o", "hero.glb");
-const server = await serve(folder);
-const browser = await launch();
-after(async () => {
-  await browser.close();
-  server.close();
-});
-
-/** Runs `use` on a page, which must log no error and ask no other host for anything. */
-async function visit(path, use, { before, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 420, height: 800 }, ...options });
-  const page = await context.newPage();
-  page.setDefaultTimeout(90_000);
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => {
-    const own = request.url().replace("blob:", "").startsWith(server.address);
-    if (!own || request.method() !== "GET") faults.push(request.url());
-  });
-  try {
-    if (before) await page.addInitScript(before);
-    await page.goto(server.address + path);
-    await page.waitForFunction(() => window.player);
-    await use(page);
-    assert.deepEqual(faults, []);
-  } finally {
-    await context.close();
-  }
-}
+import { drop, read, visit, write } from "./gallery.js";
 
 function pixels(file) {
   run(
@@ -86,19 +51,6 @@ const apart = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(value - b[i])
 
 const seek = (page, time) =>
   page.evaluate((to) => (window.player.pause(), window.player.seek(to)), time);
-
-const drop = (page, files) =>
-  page.evaluate(
-    (list) => {
-      const dataTransfer = new DataTransfer();
-      for (const [name, bytes] of list)
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-      document.body.dispatchEvent(
-        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
-      );
-    },
-    Object.entries(files).map(([name, bytes]) => [name, [...bytes]]),
-  );
 
 test("the engine's download is at most 1.8 MB", () => {
   const files = readdirSync(join(folder, "some/where"));
@@ -242,6 +194,7 @@ test("dropped files play and merge, a bad one is named, and names stay text", ()
     await page.getByRole("button", { name: "packed", pressed: true }).waitFor();
     await drop(page, { "hero.glb": read("hero.glb") });
     await page.getByRole("button", { name: "hero", pressed: true }).waitFor();
+    await page.getByRole("button", { name: "Remove packed" }).click();
     const nod =
       "HIERARCHY\nROOT Head\n{\nOFFSET 0 160 0\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n40\n";
     await page

@@ -1,4 +1,4 @@
-// The files of a drop, with those in its folders.
+// The files that a visitor chooses or drops, with those in dropped folders.
 
 import type { OwnFile } from "./sinew.js";
 
@@ -21,9 +21,37 @@ async function filesOf(entry: FileSystemEntry): Promise<OwnFile[]> {
   }
 }
 
-export async function droppedFiles(transfer: DataTransfer): Promise<(File | OwnFile)[]> {
+const loose = (files: FileList | null): OwnFile[] =>
+  [...(files ?? [])].map((file) => ({ path: file.name, file }));
+
+async function droppedFiles(transfer: DataTransfer): Promise<OwnFile[]> {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   return entries.length === 0
-    ? [...transfer.files]
+    ? loose(transfer.files)
     : (await Promise.all(entries.map(filesOf))).flat();
+}
+
+export function listenToFiles(
+  chooser: HTMLInputElement,
+  take: (files: Promise<OwnFile[]>) => void,
+): void {
+  chooser.addEventListener("change", () => {
+    take(Promise.resolve(loose(chooser.files)));
+    chooser.value = "";
+    chooser.blur();
+  });
+  window.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  window.addEventListener("dragleave", () => {
+    document.body.classList.remove("dropping");
+  });
+  window.addEventListener("drop", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    take(droppedFiles(event.dataTransfer));
+  });
 }

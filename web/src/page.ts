@@ -1,257 +1,240 @@
 // The page that `sinew web` writes. Whatever comes from a file goes into it as text.
 
-import { droppedFiles } from "./drop.js";
+import { download } from "./core.js";
+import { Desk, ownLibrary, ownScene } from "./desk.js";
+import { button, clearMessages, find, part, press, saveAs, say } from "./dom.js";
+import { listenToFiles } from "./drop.js";
 import { Editor } from "./editor.js";
-import { mount, type Player } from "./sinew.js";
-import { fetchSite } from "./sources.js";
-import { listenToThumb } from "./thumb_stick.js";
+import { LibraryPanel } from "./library.js";
+import { mount, type OwnFile, type Player } from "./sinew.js";
+import { fetchSite, type Site } from "./sources.js";
+import { recall } from "./store.js";
+import { Transport } from "./transport.js";
+import { fitting, hasLibrary, noWork, shown, type Work } from "./work.js";
+import { Workshop } from "./workshop.js";
 
-function find<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
-  const element = document.getElementById(id);
-  if (!(element instanceof kind)) throw new Error(`the page has no #${id}`);
-  return element;
-}
-
-const part = (id: string): HTMLElement => find(id, HTMLElement);
 const progress = find("progress", HTMLProgressElement);
-const scrub = find("scrub", HTMLInputElement);
 
-function say(message: string, kind: "error" | "warning"): void {
-  const line = document.createElement("p");
-  line.className = kind;
-  line.textContent = message;
-  part("messages").append(line);
+function showProgress(share: number): void {
+  if (Number.isFinite(share)) progress.value = share;
 }
 
-function button(text: string, click?: () => void): HTMLButtonElement {
-  const made = document.createElement("button");
-  made.textContent = text;
-  if (click) made.addEventListener("click", click);
-  return made;
-}
+/** Each edit loads the library again, with the same warnings. */
+const dismissed = new Set<string>();
 
-function press(group: string, chosen: number | null): void {
-  [...part(group).children].forEach(
-    (child, index) => (child.ariaPressed = String(index === chosen)),
-  );
-}
-
-function keyButton(player: Player, key: string, label: string): HTMLButtonElement {
-  const made = button(label);
-  made.prepend(
-    Object.assign(document.createElement("kbd"), { textContent: key.replace(/^key_/, "") }),
-    " ",
-  );
-  holdsKey(made, player, key);
-  return made;
-}
-
-/** Makes an element hold a key down while it is pressed. */
-function holdsKey(made: HTMLElement, player: Player, key: string): void {
-  // A click with no pointer comes from the keyboard or a screen reader.
-  made.addEventListener("click", (event) => {
-    if (event.detail > 0) return;
-    player.key(key, true);
-    setTimeout(() => {
-      player.key(key, false);
-    }, 150);
-  });
-  made.addEventListener("pointerdown", (event) => {
-    made.setPointerCapture(event.pointerId);
-    player.key(key, true);
-  });
-  made.addEventListener("lostpointercapture", () => {
-    player.key(key, false);
-  });
-  made.addEventListener("contextmenu", (event) => {
-    event.preventDefault();
-  });
+function warn(message: string): void {
+  if (!dismissed.has(message)) say(message, "warning", () => dismissed.add(message));
 }
 
 class Page {
+  private readonly shop = new Workshop(showProgress);
+  private readonly desk: Desk;
+  private readonly transport: Transport;
   private readonly editor: Editor;
+  private readonly library: LibraryPanel;
+  private queue = Promise.resolve();
   private busy = 0;
 
-  constructor(private readonly player: Player) {
+  constructor(
+    private readonly player: Player,
+    private readonly site: Site,
+    work: Work,
+  ) {
+    const desk = (this.desk = new Desk(work, player, this.shop, warn));
+    this.transport = new Transport(player);
     this.editor = new Editor(
       find("text", HTMLTextAreaElement),
       part("numbers"),
       part("fault"),
       (text) => {
-        player.edit(text);
+        // In the playground the text is the level's, and the work has no place for an edit of that.
+        if (desk.view === ownLibrary) player.edit(text);
+        else desk.edit(text);
         this.showControls();
       },
     );
-    player.on("frame", () => {
-      this.showTime();
+    this.library = new LibraryPanel(player, this.shop, {
+      change: (edit, play) => {
+        this.load(() => desk.change(edit(desk.work)), play);
+      },
+      chooseCharacter: (file) => {
+        this.load(() => desk.chooseCharacter(file), this.library.clip?.name);
+      },
     });
-    this.listenToTransport();
-    this.listenToFiles();
-    listenToThumb(part("stick"), player);
-    holdsKey(part("leap"), player, "pad_a");
-    part("walk").addEventListener("click", () => {
-      part("walk").blur();
-      void this.load(() => player.walk(player.text === null));
+    player.on("frame", () => {
+      this.library.follow();
+    });
+    listenToFiles(find("files", HTMLInputElement), (files) => {
+      this.load(async () => this.add(await files));
+    });
+    this.listenToButtons();
+    window.addEventListener("popstate", () => void this.followAddress());
+  }
+
+  /** What is shown is in the address, so that it can be linked to and come back to. */
+  followAddress(): Promise<void> {
+    this.load(() => {
+      const named = this.views().find((view) => "#" + view === location.hash);
+      return this.desk.show(named ?? (this.site.open ? "site.json" : "fishing"));
+    });
+    return this.queue;
+  }
+
+  private views(): string[] {
+    const { work } = this.desk;
+    return [
+      ...(hasLibrary(work) ? [ownLibrary] : []),
+      ...(work.scene === undefined ? [] : [ownScene]),
+      ...(this.site.open ? ["site.json"] : [...this.player.scenes, "mannequin"]),
+    ];
+  }
+
+  /** Returns the name of the first clip that the files have added. */
+  private async add(files: OwnFile[]): Promise<string | undefined> {
+    const { desk, site } = this;
+    // Clips that are given to the site of a character are for that character.
+    if (desk.view === "site.json" && this.player.contents.character && !hasLibrary(desk.work)) {
+      for (const { path, url } of site.files) {
+        const bytes = (await download(new URL(url, document.baseURI))) as Uint8Array<ArrayBuffer>;
+        await desk.add([{ path: path.replace("/site/", ""), file: new Blob([bytes]) }]);
+      }
+    }
+    const known = new Set(desk.work.clips.map((clip) => clip.name));
+    await desk.add(files);
+    return fitting(desk.work).find((clip) => !known.has(clip.name))?.name;
+  }
+
+  /** Runs one task at a time behind the progress bar, and says why if it fails. */
+  private run(task: () => Promise<void>): void {
+    progress.hidden = ++this.busy === 0;
+    this.queue = this.queue.then(async () => {
+      progress.removeAttribute("value");
+      // Lets the bar be painted before the engine takes the thread.
+      await new Promise((done) => setTimeout(done, 30));
+      await task().catch((error: unknown) => {
+        say((error as Error).message, "error");
+      });
+      progress.hidden = --this.busy === 0;
     });
   }
 
-  /** The gallery's scene is in the address, so that it can be linked to. */
-  showGallery(): Promise<void> {
-    const names = [...this.player.scenes, "mannequin"];
-    const open = (): Promise<void> => {
-      const name = names.find((known) => "#" + known === location.hash) ?? "fishing";
-      return this.load(() => this.player.open(name), names.indexOf(name));
-    };
-    const choose = (name: string): void => {
-      history.pushState(null, "", "#" + name);
-      void open();
+  /** Changes what is shown. The clip of that name plays, or else the one that `open` names. */
+  private load(open: () => Promise<unknown>, play?: string): void {
+    const { desk, player } = this;
+    this.run(async () => {
+      clearMessages();
+      try {
+        const named = await open();
+        const { clips } = player.contents;
+        const index = clips.findIndex((name) => name === (play ?? named));
+        player.pause();
+        if (desk.view === ownLibrary && clips.length > 0) {
+          player.playClip(Math.max(index, 0));
+          player.seek(0);
+        }
+        player.play();
+        this.editor.show(player.text ?? "");
+      } finally {
+        this.showWork();
+      }
+    });
+  }
+
+  private showWork(): void {
+    const { desk } = this;
+    const { work, view } = desk;
+    const views = this.views();
+    const atHome = location.hash === "" && ["site.json", "fishing"].includes(view);
+    if (!atHome && views.includes(view) && location.hash !== "#" + view)
+      history.pushState(null, "", "#" + view);
+    const labels: Record<string, string | undefined> = {
+      [ownLibrary]: "your character",
+      [ownScene]: "your scene",
+      "site.json": this.site.title,
     };
     part("scenes").replaceChildren(
-      ...names.map((name) =>
-        button(name, () => {
-          choose(name);
+      ...(views.length > 1 ? views : []).map((name) =>
+        button(labels[name] ?? name, () => {
+          this.load(() => desk.show(name));
         }),
       ),
     );
-    window.addEventListener("popstate", () => void open());
-    return open();
-  }
-
-  async load(open: () => Promise<void>, scene: number | null = null): Promise<void> {
-    part("messages").replaceChildren();
-    progress.removeAttribute("value");
-    progress.hidden = ++this.busy === 0;
-    try {
-      // Lets the bar be painted before the engine takes the thread.
-      await new Promise((done) => setTimeout(done, 30));
-      await open();
-      this.player.play();
-      press("scenes", scene);
-      this.editor.show(this.player.text ?? "");
-      this.showControls();
-    } catch (error) {
-      say((error as Error).message, "error");
-    }
-    progress.hidden = --this.busy === 0;
+    press("scenes", views.indexOf(view));
+    for (const [path, fault] of work.refused) say(fault, "error", () => void desk.forget(path));
+    const misfits = new Set(
+      view === ownLibrary ? work.clips.flatMap((clip) => clip.fault ?? []) : [],
+    );
+    for (const fault of misfits)
+      say(`A clip does not fit ${shown(work.character)}. ${fault}`, "error");
+    this.showControls();
   }
 
   private showControls(): void {
-    const { player } = this;
-    const { keys, clips, character } = player.contents;
+    const { desk, player } = this;
     const scene = player.text !== null;
-    // A scene with labels leaves them off the keys that only repeat another.
-    const listed = keys.some(({ label }) => label) ? keys.filter(({ label }) => label) : keys;
-    part("keys").replaceChildren(...listed.map(({ key, label }) => keyButton(player, key, label)));
-    part("clips").replaceChildren(
-      ...clips.map((name, index) =>
-        button(name, () => {
-          player.playClip(index);
-        }),
-      ),
-    );
+    const own = desk.view === ownLibrary && hasLibrary(desk.work);
+    this.transport.show(!own);
+    this.library.show(own && !scene ? desk.work : undefined);
     part("source").hidden = !scene;
-    part("save").hidden = part("walk").hidden = !character;
+    part("save").hidden = part("walk").hidden = !player.contents.character;
+    part("formats").hidden = !own;
+    part("undo").hidden = !desk.canUndo;
+    part("reset").hidden = player.contents.character;
     part("walk").textContent = scene ? "Back to its clips" : "Walk it round the playground";
-    part("stick").hidden = !player.takes("left_stick_x");
-    part("leap").hidden = !player.takes("pad_a");
   }
 
-  private showTime(): void {
-    const { time, length, step, paused, clip, drawing } = this.player;
-    part("play").textContent = paused ? "Play" : "Pause";
-    part("time").textContent = `${time.toFixed(2)} s`;
-    Object.assign(scrub, {
-      max: length,
-      step,
-      value: time,
-      ariaValueText: part("time").textContent,
-    });
-    part("blind").hidden = drawing;
-    press("clips", clip);
+  private async download(extension: string): Promise<void> {
+    const { work, view } = this.desk;
+    if (view !== ownLibrary) {
+      saveAs("character.glb", this.player.toGlb());
+      return;
+    }
+    // A BVH file holds one clip.
+    const one = extension === "bvh" ? (this.library.clip ?? fitting(work)[0]) : undefined;
+    const { data, warnings } = await this.shop.write(work, extension, one && [one]);
+    warnings.forEach(warn);
+    saveAs(`${one?.name ?? work.character.replace(/^.*\/|\.[^.]*$/g, "")}.${extension}`, data);
   }
 
-  private listenToTransport(): void {
-    const { player } = this;
-    const toggle = (): void => {
-      if (player.paused) player.play();
-      else player.pause();
+  private listenToButtons(): void {
+    const { desk, player } = this;
+    part("walk").onclick = () => {
+      this.load(() => player.walk(player.text === null));
     };
-    part("play").addEventListener("click", toggle);
-    window.addEventListener("keydown", (event) => {
-      if (
-        event.key !== (player.takes("space") ? "p" : " ") ||
-        event.defaultPrevented ||
-        (event.target as Element).matches(
-          event.key === " " ? "button, textarea, summary, [type=file]" : "textarea",
-        )
-      )
-        return;
-      event.preventDefault();
-      toggle();
-    });
-    scrub.addEventListener("pointerdown", () => {
-      player.pause();
-    });
-    scrub.addEventListener("input", () => {
-      player.pause();
-      player.seek(scrub.valueAsNumber);
-    });
-  }
-
-  private listenToFiles(): void {
-    const { player } = this;
-    const chooser = find("files", HTMLInputElement);
-    chooser.addEventListener("change", () => {
-      const files = [...(chooser.files ?? [])];
-      chooser.value = "";
-      void this.load(() => player.drop(files));
-    });
-    window.addEventListener("dragover", (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.add("dropping");
-    });
-    window.addEventListener("dragleave", () => {
-      document.body.classList.remove("dropping");
-    });
-    window.addEventListener("drop", (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.remove("dropping");
-      const files = droppedFiles(event.dataTransfer);
-      void this.load(async () => player.drop(await files));
-    });
-    part("save").addEventListener("click", () => {
-      try {
-        const href = URL.createObjectURL(player.toGlb());
-        Object.assign(document.createElement("a"), { href, download: "character.glb" }).click();
-        setTimeout(() => {
-          URL.revokeObjectURL(href);
-        }, 60_000);
-      } catch (error) {
-        say((error as Error).message, "error");
-      }
-    });
+    part("undo").onclick = () => {
+      this.load(() => desk.undo(), this.library.clip?.name);
+    };
+    part("reset").onclick = () => {
+      this.load(() => {
+        desk.edit(desk.original);
+        return Promise.resolve();
+      });
+    };
+    part("save-text").onclick = () => {
+      saveAs("scene.toml", new Blob([find("text", HTMLTextAreaElement).value]));
+    };
+    for (const choice of document.querySelectorAll<HTMLElement>("[data-format]")) {
+      choice.onclick = () => {
+        this.run(() => this.download(choice.dataset.format ?? ""));
+      };
+    }
   }
 }
 
 part("unserved").remove();
 try {
-  const [site, player] = await Promise.all([
+  const [site, work, player] = await Promise.all([
     fetchSite(new URL("site.json", document.baseURI)),
+    // Where there is no storage, that is said at the first change.
+    recall<Work>("work").catch(() => undefined),
     mount(find("picture", HTMLCanvasElement), undefined, {
       keys: window,
-      onProgress: (share) => {
-        if (Number.isFinite(share)) progress.value = share;
-      },
-      onWarning: (message) => {
-        say(message, "warning");
-      },
+      onProgress: showProgress,
+      onWarning: warn,
     }),
   ]);
   if (site.title !== undefined) part("title").textContent = document.title = site.title;
-  const page = new Page(player);
-  await (site.open ? page.load(() => player.open("site.json")) : page.showGallery());
+  await new Page(player, site, work ?? noWork).followAddress();
   // For the browser's console.
   Object.assign(window, { player });
 } catch (error) {

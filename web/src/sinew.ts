@@ -49,6 +49,8 @@ interface State {
   length: number;
   step: number;
   paused: boolean;
+  /** Whether an edited scene is still running up to the present, behind the old one. */
+  behind?: boolean;
   clip: number | null;
   values: Record<string, number>;
   events?: SceneEvent[];
@@ -217,10 +219,13 @@ export class Player {
     });
   }
 
-  /** A scene or a character takes the place of what plays; clips are added. Nothing is uploaded. */
-  drop(files: Iterable<File | OwnFile>): Promise<void> {
+  /**
+   * A scene or a character takes the place of what plays; clips are added. With `main`, only the
+   * file of that path is opened, and the others are there for it to find. Nothing is uploaded.
+   */
+  drop(files: Iterable<File | OwnFile>, main?: string): Promise<void> {
     const own = [...files].map((file) => (file instanceof File ? { path: file.name, file } : file));
-    return this.load(() => openOwn(this.core, own));
+    return this.load(() => openOwn(this.core, own, main));
   }
 
   /** Puts the character in the playground to be walked round it, or goes back to its clips. */
@@ -228,11 +233,21 @@ export class Player {
     return this.load(() => Promise.resolve(this.core.ask("walk", { on })));
   }
 
-  /** Runs this text as the scene, up to the present. If it throws, the last good one plays on. */
+  /**
+   * Runs this text as the scene, up to the present. If it throws, the last good one plays on, as it
+   * also does for as long as a slow scene takes to catch up.
+   */
   edit(text: string): void {
-    if (this.description.scene === null) throw new SinewError("There is no scene to edit.");
-    this.core.write(this.description.scene, text);
-    this.tell("reload");
+    const { scene } = this.description;
+    if (scene === null) throw new SinewError("There is no scene to edit.");
+    const before = this.core.read(scene);
+    this.core.write(scene, text);
+    try {
+      this.tell("reload");
+    } catch (error) {
+      this.core.write(scene, before);
+      throw error;
+    }
     this.description = this.core.ask("describe") as Description;
   }
 
@@ -300,7 +315,7 @@ export class Player {
     const seconds = (now - this.lastFrame) / 1000 || 0;
     this.lastFrame = now;
     this.fit();
-    if (this.paused && !this.stale) return;
+    if (this.paused && !this.stale && !this.state.behind) return;
     if (!this.paused && this.options.keys !== null) this.gamepad.poll(this);
     try {
       this.tell("frame", { seconds, width: this.canvas.width, height: this.canvas.height });

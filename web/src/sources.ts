@@ -66,12 +66,13 @@ export async function openAddresses(
   }
 }
 
-export async function openOwn(core: Core, files: readonly OwnFile[]): Promise<void> {
+export async function openOwn(core: Core, files: readonly OwnFile[], main?: string): Promise<void> {
   const tops = new Set<string>();
   for (const { path, file } of files) {
     const parts = path.split("/").filter((part) => !["", ".", ".."].includes(part));
     await core.add("/dropped/" + parts.join("/"), new Uint8Array(await file.arrayBuffer()));
     tops.add("/dropped/" + (parts[0] ?? ""));
   }
-  if (tops.size > 0) core.ask("drop", { files: [...tops] });
+  if (tops.size > 0)
+    core.ask("drop", { files: main === undefined ? [...tops] : ["/dropped/" + main] });
 }

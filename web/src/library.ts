@@ -1,0 +1,168 @@
+// The list of the visitor's clips, and the controls that edit the one that plays.
+
+import { button, find, make, part } from "./dom.js";
+import { Pairing } from "./pairing.js";
+import type { Player } from "./sinew.js";
+import { type Clip, fitting, freeName, shown, withClip, type Work } from "./work.js";
+import type { Comparison, Workshop } from "./workshop.js";
+
+const field = (id: string): HTMLInputElement => find(id, HTMLInputElement);
+const automaticLoop = 3;
+
+export interface LibraryActions {
+  /** Loads an edit, and then plays the clip of that name. */
+  change(edit: (work: Work) => Work, play?: string): void;
+  chooseCharacter(file: string): void;
+}
+
+export class LibraryPanel {
+  private readonly pairing: Pairing;
+  private work?: Work;
+  private comparison?: Comparison;
+  /** The one that plays. */
+  clip?: Clip;
+
+  constructor(
+    private readonly player: Player,
+    private readonly shop: Workshop,
+    private readonly actions: LibraryActions,
+  ) {
+    this.pairing = new Pairing((from, to) => {
+      const others = (this.clip?.map ?? []).filter(
+        (pair) => pair[0] !== from && (!to || pair[1] !== to),
+      );
+      this.edit({ map: [...others, [from, to]] });
+    });
+    this.listenToClip();
+    const [character, root] = [
+      find("character", HTMLSelectElement),
+      find("root", HTMLSelectElement),
+    ];
+    character.onchange = part("sure").onclick = () => {
+      actions.chooseCharacter(character.value);
+    };
+    root.onchange = () => {
+      const rootMotion = root.value ? Number(root.value) : undefined;
+      actions.change((work) => ({ ...work, rootMotion }), this.clip?.name);
+    };
+  }
+
+  /** With no work, the panel is hidden. */
+  show(work?: Work): void {
+    this.work = work;
+    this.clip = undefined;
+    part("library").hidden = !work;
+    if (!work) return;
+    const character = find("character", HTMLSelectElement);
+    const models = new Set([...work.models, "mannequin"]);
+    character.replaceChildren(...[...models].map((path) => new Option(shown(path), path)));
+    character.value = work.character;
+    part("question").hidden = !work.unsure;
+    find("root", HTMLSelectElement).value = String(work.rootMotion ?? "");
+    part("list").replaceChildren(...work.clips.map((clip) => this.row(work, clip)));
+    this.follow();
+  }
+
+  /** Keeps up with the player. */
+  follow(): void {
+    const { work, player } = this;
+    if (!work) return;
+    const clip = fitting(work)[player.clip ?? -1];
+    part("editing").hidden = !clip;
+    if (clip && clip !== this.clip) this.select(work, clip);
+    if (find("pairing", HTMLDetailsElement).open)
+      this.pairing.pose(player.time / player.length || 0);
+  }
+
+  private row(work: Work, clip: Clip): HTMLElement {
+    const play = button(clip.name, () => {
+      this.player.playClip(fitting(work).indexOf(clip));
+    });
+    play.disabled = clip.fault !== undefined;
+    const remove = button("×", () => {
+      const edit = (now: Work): Work => ({
+        ...now,
+        clips: now.clips.filter(({ name }) => name !== clip.name),
+      });
+      this.actions.change(edit, this.clip?.name);
+    });
+    remove.ariaLabel = "Remove " + clip.name;
+    const notes = clip.fault
+      ? "does not fit"
+      : [clip.trim && "trimmed", clip.mirror && "mirrored", clip.loop && "looped"]
+          .filter(Boolean)
+          .join(", ");
+    return make("li", {}, play, make("small", {}, notes), remove);
+  }
+
+  private select(work: Work, clip: Clip): void {
+    this.clip = clip;
+    this.comparison = undefined;
+    [...part("list").children].forEach((row, index) => {
+      row.firstElementChild?.setAttribute("aria-pressed", String(work.clips[index] === clip));
+    });
+    field("name").value = clip.name;
+    field("mirror").checked = clip.mirror ?? false;
+    field("loop").checked = Boolean(clip.loop);
+    find("trimming", HTMLFieldSetElement).disabled = true;
+    this.shop.compare(work, clip).then(
+      (comparison) => {
+        if (this.clip === clip) this.showComparison(clip, comparison);
+      },
+      () => (part("pairing").hidden = true),
+    );
+  }
+
+  private showComparison(clip: Clip, comparison: Comparison): void {
+    this.comparison = comparison;
+    const ends = clip.trim ?? [0, comparison.length];
+    ["from", "to"].forEach((id, end) => {
+      Object.assign(field(id), { max: comparison.length, value: ends[end] });
+    });
+    this.showTrim();
+    find("trimming", HTMLFieldSetElement).disabled = false;
+    part("pairing").hidden = !comparison.rigs;
+    if (comparison.rigs) this.pairing.show(comparison.rigs);
+    this.follow();
+  }
+
+  private showTrim(): void {
+    const [from, to] = [field("from").valueAsNumber, field("to").valueAsNumber];
+    part("trim").textContent = `${from.toFixed(2)} to ${to.toFixed(2)} s`;
+  }
+
+  private listenToClip(): void {
+    field("name").onchange = () => {
+      const others = this.work?.clips.filter((clip) => clip !== this.clip) ?? [];
+      this.edit({ name: freeName(field("name").value.trim() || "clip", others) });
+    };
+    field("mirror").onchange = () => {
+      this.edit({ mirror: field("mirror").checked });
+    };
+    field("loop").onchange = () => {
+      this.edit({ loop: field("loop").checked ? automaticLoop : 0 });
+    };
+    for (const end of [field("from"), field("to")]) {
+      // The picture shows the moment that the handle is at.
+      end.oninput = () => {
+        this.showTrim();
+        this.player.pause();
+        this.player.seek(end.valueAsNumber - (this.clip?.trim?.[0] ?? 0));
+      };
+      end.onchange = () => {
+        const [a, b] = [field("from").valueAsNumber, field("to").valueAsNumber];
+        const trim: [number, number] = [Math.min(a, b), Math.max(a, b)];
+        const whole = trim[1] - trim[0] > (this.comparison?.length ?? 0) - 1e-3;
+        if (a !== b) this.edit({ trim: whole ? undefined : trim });
+      };
+    }
+  }
+
+  private edit(changes: Partial<Clip>): void {
+    const name = this.clip?.name;
+    this.actions.change((work) => {
+      const clip = work.clips.find((other) => other.name === name);
+      return clip ? withClip(work, clip, changes) : work;
+    }, changes.name ?? name);
+  }
+}

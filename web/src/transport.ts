@@ -1,0 +1,120 @@
+// The buttons under the picture: play, the scrubber, a scene's keys and a character's clips.
+
+import { button, find, make, part, press } from "./dom.js";
+import type { Player } from "./sinew.js";
+import { listenToThumb } from "./thumb_stick.js";
+
+const scrub = find("scrub", HTMLInputElement);
+
+function keyButton(player: Player, key: string, label: string): HTMLButtonElement {
+  const made = button(label);
+  made.prepend(make("kbd", {}, key.replace(/^key_/, "")), " ");
+  holdsKey(made, player, key);
+  return made;
+}
+
+/** Makes an element hold a key down while it is pressed. */
+function holdsKey(made: HTMLElement, player: Player, key: string): void {
+  // A click with no pointer comes from the keyboard or a screen reader.
+  made.addEventListener("click", (event) => {
+    if (event.detail > 0) return;
+    player.key(key, true);
+    setTimeout(() => {
+      player.key(key, false);
+    }, 150);
+  });
+  made.addEventListener("pointerdown", (event) => {
+    made.setPointerCapture(event.pointerId);
+    player.key(key, true);
+  });
+  made.addEventListener("lostpointercapture", () => {
+    player.key(key, false);
+  });
+  made.addEventListener("contextmenu", (event) => {
+    event.preventDefault();
+  });
+}
+
+export class Transport {
+  constructor(private readonly player: Player) {
+    player.on("frame", () => {
+      this.showTime();
+    });
+    this.listenToTransport();
+    listenToThumb(part("stick"), player);
+    holdsKey(part("leap"), player, "pad_a");
+    // After a click, the arrow keys and space are for the scene. A control that Tab reached keeps them.
+    window.addEventListener("pointerup", () => {
+      setTimeout(() => {
+        const focused = document.activeElement;
+        if (
+          focused instanceof HTMLElement &&
+          focused.matches("button, summary, input:not([type=text])")
+        )
+          focused.blur();
+      });
+    });
+  }
+
+  /** Shows the keys of what plays, and its clips if nothing else lists them. */
+  show(withClips: boolean): void {
+    const { player } = this;
+    const { keys, clips } = player.contents;
+    // A scene with labels leaves them off the keys that only repeat another.
+    const listed = keys.some(({ label }) => label) ? keys.filter(({ label }) => label) : keys;
+    part("keys").replaceChildren(...listed.map(({ key, label }) => keyButton(player, key, label)));
+    part("clips").replaceChildren(
+      ...(withClips ? clips : []).map((name, index) =>
+        button(name, () => {
+          player.playClip(index);
+        }),
+      ),
+    );
+    part("stick").hidden = !player.takes("left_stick_x");
+    part("leap").hidden = !player.takes("pad_a");
+  }
+
+  private showTime(): void {
+    const { time, length, step, paused, clip, drawing } = this.player;
+    part("play").textContent = paused ? "Play" : "Pause";
+    part("time").textContent = `${time.toFixed(2)} s`;
+    Object.assign(scrub, {
+      max: length,
+      step,
+      value: time,
+      ariaValueText: part("time").textContent,
+    });
+    part("blind").hidden = drawing;
+    press("clips", clip);
+  }
+
+  private listenToTransport(): void {
+    const { player } = this;
+    const toggle = (): void => {
+      if (player.paused) player.play();
+      else player.pause();
+    };
+    part("play").addEventListener("click", toggle);
+    window.addEventListener("keydown", (event) => {
+      if (
+        event.key !== (player.takes("space") ? "p" : " ") ||
+        event.defaultPrevented ||
+        (event.target as Element).matches(
+          event.key === " "
+            ? "button, textarea, summary, select, input:not([type=range])"
+            : "textarea, select, [type=text]",
+        )
+      )
+        return;
+      event.preventDefault();
+      toggle();
+    });
+    scrub.addEventListener("pointerdown", () => {
+      player.pause();
+    });
+    scrub.addEventListener("input", () => {
+      player.pause();
+      player.seek(scrub.valueAsNumber);
+    });
+  }
+}
