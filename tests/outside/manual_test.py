@@ -44,14 +44,14 @@ class Manual(InFolder):
     def add_users_files(self):
         """The mannequin stands in, since a file is known by its content."""
         (self.folder / "clips").mkdir()
-        for name, clip in {"hero": "idle", "walk": "walk", "run": "run", "clips/Walking": "walk", "clips/Lead Jab": "jab"}.items():
+        for name, clip in {"hero": "idle", "walk": "walk", "run": "run", "clips/Walking": "walk", "clips/Jab Cross": "jab"}.items():
             self.sinew(f"sinew convert mannequin --clip {clip} -o a.glb && mv a.glb '{name}.fbx'")
-        bones = "0 0 0 1 0 0 0 0 0 0 1 0 1 0\n"
+        bones = " ".join(f"0 0 0 1 {bone % 2} {bone} 0" for bone in range(18)) + "\n"
         for name, text in {
             "keys.txt": "1 2 press\n",
             "cheb.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
-            "cheb_attachment.txt": "3 2\n1 0\n1 0\n0 1\n",
-            "cheb_skel_walk.txt": "2 2\n" + 3 * bones,
+            "cheb_attachment.txt": "3 18\n" + 3 * (17 * "0 " + "1\n"),
+            **{f"cheb_skel_{gait}.txt": "2 18\n" + 3 * bones for gait in ("walk", "runAround", "crossWalk")},
         }.items():
             (self.folder / name).write_text(text)
 
@@ -118,9 +118,9 @@ class Manual(InFolder):
     def test_the_guides_changes_fit_the_scenes(self):
         self.add_users_files()
         changes = blocks("docs/your-own-character.md", "diff")
-        for name, steps in {"arena": changes[:2], "fishing": changes[2:]}.items():
-            self.sinew(f"sinew new {name} --from {name} && cp -r hero.fbx clips {name}")
-            scene = self.folder / name / "scene.toml"
+        for name, steps in [("arena", changes[:2]), ("fishing", changes[2:3]), ("fishing", changes[3:])]:
+            self.sinew(f"rm -rf my && sinew new my --from {name} && cp -r hero.fbx clips cheb* my")
+            scene = self.folder / "my/scene.toml"
             for step in steps:
                 text = scene.read_text()
                 for old, new in re.findall(r"^-(.*)\n((?:\+.*\n)+)", step, re.M):
