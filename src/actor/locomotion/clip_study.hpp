@@ -22,7 +22,7 @@ struct BodyFrame {
 /// What a biped does in one clip.
 struct ClipStudy {
   ClipStudy(const Character& character, const Biped& biped, const ClipPreparer& preparer,
-            ClipId clip);
+            ClipId id);
 
   /// Returns a frame by a number that counts on over loops, either way.
   const BodyFrame& looped(int frame) const {

@@ -12,6 +12,19 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
+/// Returns a name in lower case, with a space before each of its words: "RunRoll_2" is " run roll
+/// 2".
+std::string spaced_words(std::string_view name) {
+  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  std::string words = " ";
+  for (const char c : name) {
+    if (is_capital(c) && is_small(words.back())) words += ' ';
+    words += is_small(c) || is_capital(c) || (c >= '0' && c <= '9') ? c : ' ';
+  }
+  return lower_case(words);
+}
+
 /// A clip, with what it does and what its name hints at.
 struct Candidate {
   ClipStudy study;
@@ -19,6 +32,7 @@ struct Candidate {
   std::optional<Gait> gait;
   std::optional<Window> flight;
 
+  /// A word with a space in front must start one of the name's, so that a stroll is no roll.
   bool says(Words words) const {
     return std::any_of(words.begin(), words.end(),
                        [&](std::string_view word) { return name.find(word) != std::string::npos; });
@@ -30,10 +44,10 @@ struct Candidate {
            0.01F * static_cast<float>(std::min<size_t>(name.size(), 40));
   }
   bool says_action() const {
-    return says({"attack", "punch", "kick", "hit", "death", "dying", "dance", "dancing", "dodge",
-                 "shoot", "crouch", "crawl", "swim", "climb", "stairs", "roll", "flip"});
+    return says({"attack", "punch", "kick", " hit", "death", "dying", "dance", "dancing", "dodge",
+                 "shoot", "crouch", "crawl", "swim", "climb", "stairs", " roll", "flip"});
   }
-  bool says_jump() const { return says({"jump", "leap", "hop"}); }
+  bool says_jump() const { return says({"jump", "leap", " hop"}); }
   bool starts_in_air() const { return flight && flight->from == 0; }
   bool ends_in_air() const { return flight && flight->to >= study.duration; }
   bool is_whole_jump() const {
@@ -50,7 +64,7 @@ class Sorter {
       std::optional<Gait> gait = measure_gait(study, biped_);
       const std::optional<Window> flight = find_flight(study, biped_);
       all_.push_back(
-          {std::move(study), lower_case(character.clip_info[id].name), std::move(gait), flight});
+          {std::move(study), spaced_words(character.clip_info[id].name), std::move(gait), flight});
     }
   }
 
@@ -66,10 +80,10 @@ class Sorter {
     });
     pick(clips.fall, [&](const Candidate& clip) {
       return jump_merit(clip, clip.starts_in_air() && clip.ends_in_air() && clip.study.seam < 0.3F,
-                        {"loop", "idle", "air", "falling"});
+                        {"loop", "idle", " air", "falling"});
     });
     pick(clips.land, [&](const Candidate& clip) {
-      return jump_merit(clip, clip.starts_in_air() && !clip.ends_in_air(), {"land", "end"});
+      return jump_merit(clip, clip.starts_in_air() && !clip.ends_in_air(), {"land", " end"});
     });
     return clips;
   }
@@ -121,7 +135,7 @@ class Sorter {
     return clip.hint(words) - 0.1F * study.agitation;
   }
 
-  Merit gait_merit(const Candidate& clip) const {
+  static Merit gait_merit(const Candidate& clip) {
     const ClipStudy& study = clip.study;
     const Words words{"walk", "run", "jog", "sprint", "straf", "pedal"};
     if (!clip.gait || study.upright < 0.72F || study.seam > 0.6F || clip.gait->cadence < 0.4F ||
