@@ -112,7 +112,8 @@ std::vector<VolumeInfo> World::volumes() const {
     list.push_back({data.node,
                     {Vec3{own.to.a}, Vec3{own.to.b}, own.to.radius},
                     own.active,
-                    !data.meets.empty()});
+                    !data.meets.empty(),
+                    !data.during.empty()});
   }
   return list;
 }

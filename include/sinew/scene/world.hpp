@@ -33,6 +33,8 @@ struct VolumeInfo {
   bool active = false;
   /// Whether it looks for contacts, rather than only being met.
   bool seeks = false;
+  /// Whether it has a `during`, and so is active only in some actions.
+  bool timed = false;
 };
 
 /// A scene in motion. It reads no clock, so the same scene, seed and input give the same bits, and

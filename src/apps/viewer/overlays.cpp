@@ -63,7 +63,7 @@ void Overlays::remember_strikes(const World& world, int64_t number) {
   constexpr size_t most_places = 60;
   size_t index = 0;
   for (const VolumeInfo& volume : world.volumes()) {
-    if (!volume.seeks) continue;
+    if (!volume.timed) continue;
     Strike& strike = strikes_[index++];
     if (!volume.active || strike.last == number) continue;
     if (strike.last != last_look_) strike.places.clear();

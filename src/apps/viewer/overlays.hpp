@@ -58,7 +58,8 @@ class Overlays {
     Affine placement;
   };
   std::deque<Moment> past_;
-  /// Where a volume that seeks contacts was, at each moment of the last time that it was active.
+  /// Where a volume that belongs to an action was, at each moment of the last time that it was
+  /// active.
   struct Strike {
     int64_t last = -2;
     std::deque<Capsule> places;
