@@ -62,7 +62,8 @@ map = { RightUpLeg = "", RightLeg = "" }
   folder.write("r.toml", recipe);
   EXPECT_EQ(names("r.toml"), "kick;still;");
   const auto bindings = json("sinew info --json r.toml")["bindings"];
-  EXPECT_EQ(bindings[0]["joints"].size(), bindings[1]["joints"].size() + 2);
+  EXPECT_NE(bindings[0]["joints"].dump().find("RightUpLeg"), std::string::npos);
+  EXPECT_EQ(bindings[1]["joints"].dump().find("RightUpLeg"), std::string::npos);
   folder.write("r.toml", recipe + "[clips.stand]\ntake = 0\n");
   EXPECT_EQ(names("r.toml"), "kick;still;stand;");
   folder.write("r.toml", replaced(recipe, "RightLeg", "RihgtLeg"));

@@ -25,8 +25,9 @@ TEST_F(Program, SimulatePrintsALineATick) {
 TEST_F(Program, InfoSaysWhichClipsLocomotionWouldUseAndACreatureCannotPlay) {
   output("sinew convert mannequin --clip walk -o stroll.glb");
   const nlohmann::json roles = json("sinew info stroll.glb --json")["locomotion"]["roles"];
-  const auto own = std::find_if(roles.begin(), roles.end(),
-                                [](const auto& role) { return role["borrowed"] == false; });
+  const auto own = std::find_if(roles.begin(), roles.end(), [](const auto& role) {
+    return !role["borrowed"].template get<bool>();
+  });
   ASSERT_NE(own, roles.end());
   EXPECT_EQ((*own)["role"], "gait");
   EXPECT_NEAR((*own)["speed"], 1.25, 0.02);

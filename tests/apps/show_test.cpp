@@ -23,7 +23,7 @@ class Shown : public testing::Test {
 values.pushes = 0
 keys.j.hold = "pushes"
 nodes.hero.model = { file = "hero.sinew", play = "walk" }
-nodes.box = { shape = { type = "box", color = "#ff0000" }, position = ["pushes", 0, 0] }
+nodes.box = { shape = { type = "box", color = "#ff0000" }, translate = ["pushes", 0, 0] }
 )";
   Folder folder;
   const std::string model =

@@ -95,6 +95,29 @@ titled '.*badge.toml'
 xdotool key Escape
 wait $viewer
 
+# Of two clips, one is mirrored, and the other removed and brought back. The recipe has that.
+"$sinew" convert mannequin --clip jab --clip kick -o two.glb
+"$sinew" view two.glb --size 800x400 >out &
+viewer=$!
+window=$(titled '[a-z]+')
+xdotool windowfocus --sync "$window" key space 2
+# The panels take a click in over several frames.
+press() { click "$1" "$2" && for _ in 1 2 3 4; do picture >/dev/null; done; }
+press 600 97
+press 516 181
+titled 'kick \(paused\)'
+xdotool key 1
+titled 'jab \(paused\)'
+press 680 181
+titled 'kick \(paused\)'
+press 648 237
+click 560 237
+timeout 60 bash -c 'until grep -q toml out; do sleep 0.05; done'
+xdotool key Escape
+wait $viewer
+tr '\n' ' ' <sinew-001.toml | grep -E 'clips..jab[^[]*\[clips..kick[^[]*mirror = true'
+"$sinew" info sinew-001.toml | grep 'clips: 2'
+
 # What is recorded is what happened after the last rewind.
 "$sinew" view arena --size 320x240 --record keys.txt >out &
 viewer=$!
