@@ -52,7 +52,8 @@ TEST(Colliders, ASweptCapsuleStopsExactlyWhereItTouchesABox) {
     const std::optional<WorldHit> hit = Colliders(list).sweep(capsule, offset);
     if (hit) demand_near(gap_at(hit->fraction), 0, 2e-3, "the gap at the hit");
     for (int i = 0; i < 20; ++i)
-      demand(gap_at((hit ? hit->fraction : 1) * i / 20.0) > -2e-3, "nothing is met earlier");
+      demand(gap_at((hit ? hit->fraction : 1) * static_cast<double>(i) / 20) > -2e-3,
+             "nothing is met earlier");
   });
 }
 

@@ -105,6 +105,32 @@ Course slope_course(float start, float length, float degrees) {
           }};
 }
 
+namespace {
+
+/// Where the heel and the toe came down, for those that are down.
+using Touches = std::array<std::optional<WorldPoint>, 2>;
+
+/// Adds one tick of a foot to the report, and returns whether it has just landed.
+template <class Markers>
+bool watch_foot(const Actor& actor, const Markers& foot, float scale, const Course& course,
+                Touches& touches, WalkReport& report) {
+  const bool was_down = touches[0] || touches[1];
+  for (size_t end = 0; end < 2; ++end) {
+    const WorldPoint point = actor.joint(foot[end].joint).point(foot[end].local);
+    const double depth = course.depth(point) / scale;
+    report.depth = std::max(report.depth, depth);
+    report.clearance = std::min(report.clearance, -depth);
+    std::optional<WorldPoint>& touch = touches[end];
+    touch = depth > -0.012 ? std::optional(touch.value_or(point)) : std::nullopt;
+    if (touch)
+      report.slide =
+          std::max<double>(report.slide, glm::length(horizontal(point - *touch)) / scale);
+  }
+  return !was_down && (touches[0] || touches[1]);
+}
+
+}  // namespace
+
 WalkReport watch(const Actor& actor, float scale, const Course& course, int ticks,
                  const std::function<void(int)>& step) {
   const Character& character = actor.description().character();
@@ -117,7 +143,7 @@ WalkReport watch(const Actor& actor, float scale, const Course& course, int tick
       joints.push_back(*joint);
   }
   std::vector<std::array<WorldPoint, 2>> earlier(joints.size());
-  std::array<std::array<std::optional<WorldPoint>, 2>, 2> touches;
+  std::array<Touches, 2> touches;
   const WorldPoint start = actor.placement().origin;
   WalkReport report;
   for (int tick = 0; tick < ticks; ++tick) {
@@ -138,19 +164,8 @@ WalkReport watch(const Actor& actor, float scale, const Course& course, int tick
     }
     report.clearance = 1e9;
     for (size_t side = 0; side < 2; ++side) {
-      const bool was_down = touches[side][0] || touches[side][1];
-      for (size_t end = 0; end < 2; ++end) {
-        const WorldPoint point = actor.joint(feet[side][end].joint).point(feet[side][end].local);
-        const double depth = course.depth(point) / scale;
-        report.depth = std::max(report.depth, depth);
-        report.clearance = std::min(report.clearance, -depth);
-        std::optional<WorldPoint>& touch = touches[side][end];
-        touch = depth > -0.012 ? std::optional(touch.value_or(point)) : std::nullopt;
-        if (touch)
-          report.slide =
-              std::max<double>(report.slide, glm::length(horizontal(point - *touch)) / scale);
-      }
-      report.footfalls += tick > 0 && !was_down && (touches[side][0] || touches[side][1]) ? 1 : 0;
+      const bool lands = watch_foot(actor, feet[side], scale, course, touches[side], report);
+      report.footfalls += tick > 0 && lands ? 1 : 0;
     }
     report.max_clearance = std::max(report.max_clearance, report.clearance);
   }
