@@ -15,7 +15,6 @@
 #include "formats/files.hpp"
 #include "formats/host_files.hpp"
 #include "formats/inputs.hpp"
-#include "mannequin/locomotion_takes.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -111,11 +110,6 @@ class Loader {
       if (!clip.file.empty()) named.push_back(clip.file);
     }
     take_companions(asset, files.empty() ? named : files, reading);
-    // Beside other clips, these would take their names and their indices.
-    if (asset.format == "built in" &&
-        (!recipe_.own_clips || (files.empty() && recipe_.clips.empty()))) {
-      for (Take& take : mannequin::make_locomotion_takes()) asset.takes.push_back(std::move(take));
-    }
 
     Character& character = library_.character;
     character = read.cooked ? *read.cooked : without_clips(asset, asset.model);

@@ -4,7 +4,7 @@
 #include "mannequin/body.hpp"
 #include "mannequin/fight.hpp"
 #include "mannequin/gait.hpp"
-#include "mannequin/locomotion_takes.hpp"
+#include "mannequin/lender.hpp"
 #include "runtime/find_named.hpp"
 
 namespace sinew {
@@ -21,17 +21,11 @@ Asset make_mannequin() {
   return asset;
 }
 
-std::vector<Take> mannequin::make_locomotion_takes() {
-  const Rig rig;
-  std::vector<Take> takes = make_agility(rig);
-  takes.insert(takes.begin(), {make_back_pedal(rig), make_back_run(rig)});
-  return takes;
-}
-
 Asset mannequin::make_lender(std::span<const std::string> names) {
   const Rig rig;
-  std::vector<Take> all = make_locomotion_takes();
-  all.insert(all.end(), {make_idle(rig), make_walk(rig), make_run(rig)});
+  std::vector<Take> all = make_agility(rig);
+  all.insert(all.end(), {make_idle(rig), make_walk(rig), make_run(rig), make_back_pedal(rig),
+                         make_back_run(rig)});
   Asset asset{.name = std::string(mannequin_name), .skeleton = rig.skeleton()};
   for (const std::string& name : names) {
     Take& take = asset.takes.emplace_back(all[detail::find_named(all, name).value()]);

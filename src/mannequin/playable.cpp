@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "actor/locomotion/gait.hpp"
-#include "mannequin/locomotion_takes.hpp"
+#include "mannequin/lender.hpp"
 #include "sinew/asset/compile.hpp"
 
 namespace sinew {

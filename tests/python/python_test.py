@@ -221,7 +221,7 @@ class Python(unittest.TestCase):
         ):
             with self.subTest(words), self.assertRaisesRegex(kind, words):
                 act()
-        self.assertEqual(len(hero.clip_names), 18)
+        self.assertEqual(len(hero.clip_names), 9)
         actor = sinew.Actor(hero, "walk", constraints=[sinew.Constraint("feet", "feet")])
         self.assertRaises(RuntimeError, actor.step, 0.1, lambda _: actor.close())
         self.assertRaises(ValueError, actor.step, 0.1, lambda _: actor.step(0.1))

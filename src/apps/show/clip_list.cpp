@@ -16,7 +16,6 @@ Recipe list_clips(std::span<const std::string> inputs, const LoadOptions& option
 
 Recipe list_clips(Recipe given, const LoadOptions& options) {
   Recipe list{.root_motion = std::exchange(given.root_motion, {}), .own_clips = false};
-  // Its tables are loaded too, since they decide which of its own clips the mannequin has.
   const Library library = load_library(given, options).value();
   list.character = to_path(library.character.name);
   std::map<std::string, size_t> takes_of;

@@ -8,7 +8,6 @@
 #include "apps/show/clip_show.hpp"
 #include "apps/show/scene_show.hpp"
 #include "formats/files.hpp"
-#include "mannequin/locomotion_takes.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -90,13 +89,6 @@ std::string level_of(const ShowOptions& open) {
   const bool is_playground = files.size() == 1 && is_scene(files[0]) &&
                              std::filesystem::path(files[0]).filename() == playground_name;
   return is_playground ? files[0] : open.level;
-}
-
-size_t first_added_clip(const Show& before, const std::vector<std::string>& files_before) {
-  // The mannequin has its clips for locomotion only while it is alone.
-  const bool alone = files_before == std::vector{std::string(mannequin_name)};
-  return before.clips().size() -
-         (alone && !before.clips().empty() ? mannequin::locomotion_take_count : 0);
 }
 
 PictureSize parse_size(const std::string& text, PictureSize fallback) {

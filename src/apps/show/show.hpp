@@ -117,9 +117,6 @@ std::vector<std::string> after_drop(std::vector<std::string> open,
 /// Returns the scene that a character is to play in if it is dropped on what is open, or nothing.
 std::string level_of(const ShowOptions& open);
 
-/// Returns the index of the first clip that a drop has added to a character.
-size_t first_added_clip(const Show& before, const std::vector<std::string>& files_before);
-
 /// From "WxH"; `fallback` for an empty text.
 PictureSize parse_size(const std::string& text, PictureSize fallback);
 

@@ -125,7 +125,7 @@ class Viewer {
     if (!is_scene(options.inputs.files[0])) options.level = level_of(options_);
     std::unique_ptr<Show> show = open_show(options, Purpose::window);
     show->prepare(renderer_);
-    if (more_clips) show->play(first_added_clip(*desk_.show, options_.inputs.files));
+    if (more_clips) show->play(desk_.show->clips().size());
     save_recording();
     options_ = std::move(options);
     desk_.show = std::move(show);

@@ -102,7 +102,7 @@ class Engine {
   void drop(const std::vector<std::string>& dropped) {
     const std::vector<std::string>& before = options_.inputs.files;
     const std::vector<std::string> files = after_drop(before, dropped);
-    const size_t had = show_ && files[0] == before[0] ? first_added_clip(*show_, before) : 0;
+    const size_t had = show_ && files[0] == before[0] ? show_->clips().size() : 0;
     if (is_scene(files[0])) models_.clear();
     open({{"files", files}, {"play", !is_scene(files[0]) && !level_of(options_).empty()}});
     if (files[0] == "mannequin" && had == 0) return show_->play(show_->clips().size() - 1);
