@@ -110,7 +110,7 @@ xdotool key 1
 titled 'jab \(paused\)'
 press 680 181
 titled 'kick \(paused\)'
-press 648 237
+press 648 215
 click 560 237
 timeout 60 bash -c 'until grep -q toml out; do sleep 0.05; done'
 xdotool key Escape

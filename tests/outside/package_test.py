@@ -71,7 +71,7 @@ class Package(InFolder):
         declared = set(re.findall(r"[\w~]+", headers))
         self.assertEqual([name for name in names if not set(name.split("::")) <= declared], [])
         called_by_headers = {f"sinew::detail::{name}" for name in ("allocate", "deallocate", "mutex_for")}
-        self.assertEqual({name for name in names if "detail" in name}, called_by_headers)
+        self.assertEqual({name for name in names if "detail::" in name}, called_by_headers)
 
     def test_a_component_needs_only_its_own_dependencies(self):
         for component, unwanted in (("cooked", "fmt|TinyGLTF|tomlplusplus"), ("renderer", "TinyGLTF|tomlplusplus")):

@@ -311,7 +311,7 @@ test("it recovers from a lost context and a hidden tab", () =>
     await page.waitForFunction(() => window.player.drawing);
     assert.equal(apart(before, await picture(page)), 0);
 
-    await page.getByRole("button", { name: "Play" }).click();
+    await page.getByRole("button", { name: "Play", exact: true }).click();
     await page.keyboard.down("ArrowDown");
     await page.waitForFunction(() => window.player.values.letting_out === 1);
     await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
