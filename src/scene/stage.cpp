@@ -131,20 +131,28 @@ void Stage::show(const StageView& view, Frame& frame) {
   }
 }
 
+namespace {
+
+/// Whether a bone has no bone above or below it, as in a rig with no hierarchy.
+bool is_loose(std::span<const Joint> joints, size_t j) {
+  const auto is_child = [&](const Joint& other) {
+    return other.bone && static_cast<size_t>(other.parent) == j;
+  };
+  const Joint& joint = joints[j];
+  return joint.bone && (joint.parent == no_parent || !joints[joint.parent].bone) &&
+         std::none_of(joints.begin(), joints.end(), is_child);
+}
+
+}  // namespace
+
 void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Frame& frame) {
   const std::span<const Joint> joints = subject.character->skeleton.joints();
   const Look looks{.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
                    .casts_shadow = !on_top,
                    .on_top = on_top,
                    .one_sided = true};
-  // A joint with no bone above or below it, as in a rig with no hierarchy, is a ball.
-  std::vector<bool> linked(joints.size());
   for (size_t j = 0; j < joints.size(); ++j) {
-    if (joints[j].bone && joints[j].parent != no_parent && joints[joints[j].parent].bone)
-      linked[j] = linked[joints[j].parent] = true;
-  }
-  for (size_t j = 0; j < joints.size(); ++j) {
-    if (joints[j].bone && !linked[j]) {
+    if (is_loose(joints, j)) {
       primitives.add(frame, Shape::sphere, Vec3{0.024F * subject.character->size},
                      subject.placement * to_affine({subject.pose.joints[j].translation()}), looks);
     }
