@@ -48,10 +48,12 @@ ClipEditor::Request ClipEditor::draw(const Inputs& inputs, size_t clip, bool can
   ImGui::PushItemWidth(9 * ImGui::GetFontSize());
   Request request = draw_clip(recipe.clips[clip]) ? Request::load : Request::none;
   ImGui::SameLine();
-  if (recipe.clips.size() > 1 && ImGui::Button("Remove")) {
+  ImGui::BeginDisabled(recipe.clips.size() == 1);
+  if (ImGui::Button("Remove")) {
     recipe.clips.erase(recipe.clips.begin() + static_cast<ptrdiff_t>(clip));
     request = Request::load;
   }
+  ImGui::EndDisabled();
   if (int mode = recipe.root_motion ? 1 + static_cast<int>(*recipe.root_motion) : 0;
       ImGui::Combo("root motion", &mode, "as it is\0in the hips\0on a root\0removed\0")) {
     recipe.root_motion =
