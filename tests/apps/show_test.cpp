@@ -39,6 +39,7 @@ TEST_F(Shown, AKeyAfterARewindErasesNothingUntilItPlaysOn) {
   show->seek(1);
   show->key("j", true);
   EXPECT_EQ(show->timeline().length, 3);
+  show->seek(1);
   show->seek(3);
   EXPECT_EQ(checksum(*show), end);
   show->seek(1);

@@ -114,6 +114,8 @@ export class Transport {
     });
     scrub.addEventListener("input", () => {
       player.pause();
+      // This drops any keys that were pressed while paused, which would erase what came later.
+      player.seek(player.time);
       player.seek(scrub.valueAsNumber);
     });
   }

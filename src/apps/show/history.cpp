@@ -55,6 +55,7 @@ void History::set_value(size_t index, double number) {
 }
 
 void History::seek(uint64_t tick) {
+  if (tick > world_.tick() && !(waiting_.keys.empty() && waiting_.axes.empty())) forget_future();
   waiting_ = {};
   const World& copy = copies_[std::min<uint64_t>(tick / stride_, copies_.size() - 1)];
   if (tick < world_.tick() || copy.tick() > world_.tick()) world_ = copy;

@@ -21,7 +21,7 @@ class History {
   const World& world() const { return world_; }
 
   /// These act on the next tick, and forget what had come after this one. After a rewind, keys and
-  /// axes wait for `go_on` to do that, and a `seek` drops them.
+  /// axes wait until it goes forward, and a `seek` that does not go forward drops them.
   void press(KeyEvent event);
   void move_axis(AxisEvent event);
   void set_value(size_t index, double number);

@@ -203,6 +203,9 @@ class Viewer {
 
   /// By way of the moments before it, if the overlays show those.
   void seek(double time) {
+    // Keys that were pressed while paused count for a step on, and not for a scrub.
+    const Timeline line = desk_.show->timeline();
+    if (time > line.time + 1.5 * line.step) desk_.show->seek(line.time);
     desk_.overlays.forget();
     const auto last = static_cast<int64_t>(time * Overlays::rate);
     for (int64_t n = std::max<int64_t>(last - std::lround(Overlays::memory * Overlays::rate), 0);
