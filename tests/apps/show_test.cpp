@@ -74,6 +74,29 @@ TEST_F(Shown, NewLooksKeepTheModelsAndTheWholePast) {
   EXPECT_EQ(show->subjects()[0].character->clips.size(), 1U);
 }
 
+TEST_F(Shown, OnlyAChangeToTheSimulationIsPlayedAgain) {
+  const std::string scene = R"(materials = { a.color = "#ff0000", b.color = "#00ff00" }
+groups.lamp.nodes.bulb.light = { type = "point", intensity = 2 }
+nodes.lamp.use = "lamp"
+nodes.sign.text = { content = "Hello", size = 0.25 }
+nodes.ball.shape = { type = "sphere", material = "a", size = 3 }
+nodes.wall = { solid = true, shape = { type = "box", opacity = 0.75, size = 4 } }
+nodes.light = { translate = [5, 0, 0] }
+)";
+  const app::Run run = app::start_run(folder.write("a.toml", scene), {});
+  const auto restyles = [&](const std::string& from, const std::string& to) {
+    const app::Run changed = app::start_run(folder.write("a.toml", replaced(scene, from, to)), {});
+    return app::History(run, true).restyle(changed.world.scene());
+  };
+  EXPECT_TRUE(restyles("intensity = 2", "intensity = 9, range = 3"));
+  EXPECT_TRUE(restyles(R"("Hello", size = 0.25)", R"("Goodbye")"));
+  EXPECT_TRUE(restyles(R"("sphere", material = "a", size = 3)", R"("cone", material = "b")"));
+  EXPECT_TRUE(restyles("0.75", "0.5"));
+  EXPECT_FALSE(restyles("size = 4", "size = 6"));
+  EXPECT_FALSE(restyles("[5, 0, 0]", "[6, 0, 0]"));
+  EXPECT_FALSE(restyles("Hello", "{ball.y}"));
+}
+
 TEST_F(Shown, ANewSimulationCatchesUpWithAllTheKeysMeanwhile) {
   const std::string trailing =
       replaced(text, "keys.j", "values.slow = { follow = 'pushes', half_life = 900 }\nkeys.j");
