@@ -41,8 +41,8 @@ endif()
 
 if(apps IN_LIST sinew_parts)
   target_sources(sinew PRIVATE
-    viewer/clip_editor.cpp viewer/devices.cpp viewer/overlays.cpp viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp
-    viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
+    viewer/clip_editor.cpp viewer/devices.cpp viewer/document.cpp viewer/overlays.cpp viewer/pick.cpp
+    viewer/sidebar.cpp viewer/timeline.cpp viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
   sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)
   target_link_libraries(sinew PRIVATE sinew_show glfw PkgConfig::epoxy PkgConfig::imgui)
 else()

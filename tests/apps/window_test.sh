@@ -102,7 +102,11 @@ viewer=$!
 window=$(titled '[a-z]+')
 xdotool windowfocus --sync "$window" key space 2
 # The panels take a click in over several frames.
-press() { click "$1" "$2" && for _ in 1 2 3 4; do picture >/dev/null; done; }
+press() {
+  click "$1" "$2"
+  for _ in 1 2 3 4; do picture >/dev/null; done
+  titled '[a-z]+ \(paused\)'
+}
 press 600 97
 press 516 181
 titled 'kick \(paused\)'

@@ -90,24 +90,27 @@ class SceneShow final : public Show {
   History* history() override { return &history_; }
   std::span<const std::filesystem::path> files() const override { return files_; }
 
-  void reload(Renderer* renderer) override {
+  std::function<void(Renderer*)> read_again() override {
     if (models_.outdated()) stale_ = true;
-    Run fresh = start();
-    const bool same_files = !std::exchange(stale_, false) && !next_;
-    if (renderer != nullptr) compile_shaders(fresh.world.scene(), *renderer);
-    next_.reset();
-    if (same_files && history_.restyle(fresh.world.scene())) {
-      view_ = {};
-      return;
-    }
-    next_.emplace(std::move(fresh), in_window_);
-    chased_ = world().tick();
-    catch_up(std::chrono::milliseconds(200));
+    return [this, fresh = start()](Renderer* renderer) { take_over(fresh, renderer); };
   }
 
   bool catching_up() const override { return next_.has_value(); }
 
  private:
+  void take_over(const Run& fresh, Renderer* renderer) {
+    if (renderer != nullptr) compile_shaders(fresh.world.scene(), *renderer);
+    const bool same_files = !std::exchange(stale_, false) && !next_;
+    next_.reset();
+    if (same_files && history_.restyle(fresh.world.scene())) {
+      view_ = {};
+      return;
+    }
+    next_.emplace(fresh, in_window_);
+    chased_ = world().tick();
+    catch_up(std::chrono::milliseconds(200));
+  }
+
   /// Runs the scene that was reloaded for about so long, and changes to it if it reaches the
   /// present.
   void catch_up(std::chrono::milliseconds allowed) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -90,9 +91,14 @@ class Show {
   virtual History* history() { return nullptr; }
   /// Those that it last tried to read.
   virtual std::span<const std::filesystem::path> files() const { return {}; }
-  /// Reads them again. If that throws, the old scene plays on. It also does while the new one runs
-  /// up to the present, if that takes long: each `fill` then does a part of it.
-  virtual void reload(Renderer* /*renderer*/) {}
+  /// Reads them again, and returns the step that changes to the new scene. If either throws, the
+  /// old scene plays on. The reading may be on another thread, as long as `files` is not called.
+  virtual std::function<void(Renderer*)> read_again() {
+    return [](Renderer* /*renderer*/) {};
+  }
+  void reload(Renderer* renderer) { read_again()(renderer); }
+  /// Whether the old scene still plays while a new one runs up to the present, a part in each
+  /// `fill`.
   virtual bool catching_up() const { return false; }
 };
 

@@ -42,15 +42,14 @@ bool ClipEditor::draw_clip(ClipRecipe& clip) {
   return changed;
 }
 
-ClipEditor::Request ClipEditor::draw(const Inputs& inputs, size_t clip, bool can_undo) {
-  if (!draft_ || clip != clip_) choose(inputs, clip);
+ClipEditor::Request ClipEditor::draw(bool can_undo) {
   Recipe& recipe = draft_.value();
   ImGui::PushItemWidth(9 * ImGui::GetFontSize());
-  Request request = draw_clip(recipe.clips[clip]) ? Request::load : Request::none;
+  Request request = draw_clip(recipe.clips[clip_]) ? Request::load : Request::none;
   ImGui::SameLine();
   ImGui::BeginDisabled(recipe.clips.size() == 1);
   if (ImGui::Button("Remove")) {
-    recipe.clips.erase(recipe.clips.begin() + static_cast<ptrdiff_t>(clip));
+    recipe.clips.erase(recipe.clips.begin() + static_cast<ptrdiff_t>(clip_));
     request = Request::load;
   }
   ImGui::EndDisabled();

@@ -12,15 +12,17 @@ class ClipEditor {
  public:
   enum class Request { none, load, undo, save };
 
+  /// Reads what the controls show of a clip, which can take long. Throws `Error`.
+  void choose(const Inputs& inputs, size_t clip);
+  bool holds(size_t clip) const { return draft_ && clip == clip_; }
   /// Fills the Dear ImGui window that is open. For `load`, the recipe to load is `draft()`.
-  Request draw(const Inputs& inputs, size_t clip, bool can_undo);
+  Request draw(bool can_undo);
 
   const Recipe& draft() const { return draft_.value(); }
   /// Makes it start again from the inputs, which have changed or have refused the draft.
   void forget() { draft_.reset(); }
 
  private:
-  void choose(const Inputs& inputs, size_t clip);
   bool draw_clip(ClipRecipe& clip);
 
   std::optional<Recipe> draft_;

@@ -7,7 +7,7 @@ namespace sinew::app {
 
 /// All that the viewer's panels show and change.
 struct Desk {
-  std::unique_ptr<Show> show;
+  std::shared_ptr<Show> show;
   Transport transport;
   Overlays overlays;
   Selection selection;

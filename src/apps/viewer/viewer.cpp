@@ -6,13 +6,11 @@
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "apps/output_file.hpp"
-#include "apps/show/clip_list.hpp"
 #include "apps/show/history.hpp"
-#include "apps/viewer/clip_editor.hpp"
 #include "apps/viewer/desk.hpp"
 #include "apps/viewer/devices.hpp"
+#include "apps/viewer/document.hpp"
 #include "apps/viewer/pick.hpp"
-#include "apps/viewer/watcher.hpp"
 #include "apps/viewer/window.hpp"
 #include "formats/images.hpp"
 #include "runtime/text.hpp"
@@ -26,16 +24,17 @@ constexpr ImGuiWindowFlags fixed =
 
 class Viewer {
  public:
-  Viewer(ShowOptions options, const std::string& record)
-      : options_(std::move(options)),
-        desk_{open_show(options_, Purpose::window)},
+  Viewer(const ShowOptions& options, const std::string& record)
+      : desk_{open_show(options, Purpose::window)},
         recording_(open_recording(record)),
-        window_(parse_size(options_.size, {1280, 800})) {
-    desk_.show->prepare(renderer_);
-    watcher_.watch(desk_.show->files());
+        window_(parse_size(options.size, {1280, 800})),
+        document_(options, desk_, renderer_,
+                  {.closing = [this] { save_recording(); },
+                   .changed = [this] { start_afresh(); },
+                   .save = [this](const Recipe& recipe) { save_recipe(recipe); }}) {
     // Starting over would forget the keys.
     desk_.transport.loops = !recording_;
-    desk_.draw_editor = [this] { draw_editor(); };
+    desk_.draw_editor = [this] { document_.draw_editor(); };
   }
 
   void run() {
@@ -79,16 +78,8 @@ class Viewer {
   }
 
   void update(const DesktopWindow::Input& input) {
-    if (!input.dropped.empty()) attempt([&] { open(input.dropped); });
-    if (watcher_.saved()) {
-      attempt([&] {
-        desk_.show->reload(&renderer_);
-        start_afresh();
-        fmt::print(stderr, "sinew: reloaded {}\n", desk_.show->caption());
-      });
-      watcher_.watch(desk_.show->files());
-    }
-    attempt([&] { carry_out(std::exchange(request_, ClipEditor::Request::none)); });
+    if (!input.dropped.empty()) document_.drop(input.dropped);
+    attempt([&] { document_.update(); });
     for (const auto& key : input.keys) {
       const auto& [name, down, repeat] = key;
       if (down && (!repeat || name == "comma" || name == "period") && !desk_.show->takes(name))
@@ -110,60 +101,9 @@ class Viewer {
     if (desk_.frame_times.size() > 120) desk_.frame_times.erase(desk_.frame_times.begin());
   }
 
-  void open(const std::vector<std::string>& dropped) {
-    ShowOptions options{options_.inputs};
-    options.inputs.files = after_drop(options_.inputs.files, dropped);
-    const bool more_clips = options.inputs.files[0] == options_.inputs.files[0];
-    if (!more_clips) options.inputs = {options.inputs.files};
-    if (options.inputs.edited) {
-      const std::span<const std::string> files = options.inputs.files;
-      for (const std::string& file : files.subspan(options_.inputs.files.size()))
-        options.inputs.edited->add.push_back(to_path(file));
-      options.inputs.edited =
-          list_clips(*options.inputs.edited, load_options(options.inputs, nullptr));
-    }
-    if (!is_scene(options.inputs.files[0])) options.level = level_of(options_);
-    std::unique_ptr<Show> show = open_show(options, Purpose::window);
-    show->prepare(renderer_);
-    if (more_clips) show->play(desk_.show->clips().size());
-    save_recording();
-    options_ = std::move(options);
-    desk_.show = std::move(show);
-    desk_.transport.paused = false;
-    (watcher_ = {}).watch(desk_.show->files());
-    earlier_.clear();
-    start_afresh();
-  }
-
-  void draw_editor() {
-    // The list of --clip is not the library's.
-    if (!options_.clips.empty()) return ImGui::TextDisabled("It is not for use with --clip.");
-    // The clip must not change under the controls.
-    const size_t clip = desk_.show->playing().value_or(0);
-    if (!std::exchange(holds_clip_, true)) desk_.show->play(clip);
-    attempt([&] { request_ = editor_.draw(options_.inputs, clip, !earlier_.empty()); });
-  }
-
-  void carry_out(ClipEditor::Request request) {
-    if (request == ClipEditor::Request::none) return;
-    if (request == ClipEditor::Request::save) return save_recipe();
-    const bool undoes = request == ClipEditor::Request::undo;
-    ShowOptions options = options_;
-    options.inputs.edited = undoes ? earlier_.back() : editor_.draft();
-    editor_.forget();
-    std::unique_ptr<Show> show = open_show(options, Purpose::window);
-    show->play(std::min(desk_.show->playing().value_or(0), show->clips().size() - 1));
-    show->seek(0);
-    if (undoes) earlier_.pop_back();
-    if (!undoes) earlier_.push_back(options_.inputs.edited);
-    options_ = std::move(options);
-    desk_.show = std::move(show);
-    start_afresh();
-  }
-
-  void save_recipe() {
+  void save_recipe(const Recipe& recipe) {
     OutputFile file(unused_name("toml"));
-    file.write(to_recipe(editor_.draft(), file.path()));
+    file.write(to_recipe(recipe, file.path()));
     file.commit();
     report("Saved ", utf8(file.path()));
   }
@@ -177,8 +117,6 @@ class Viewer {
 
   void start_afresh() {
     desk_.selection = {};
-    editor_.forget();
-    holds_clip_ = false;
     desk_.overlays.forget();
     error_.clear();
   }
@@ -243,9 +181,10 @@ class Viewer {
     if (std::exchange(desk_.screenshot, false)) attempt([&] { save_screenshot(); });
     renderer_.present(static_cast<int>(foot));
     window_.end();
-    window_.set_title(
-        fmt::format("Sinew: {}{}{}{}", desk_.show->caption(), was_behind ? " (reloading)" : "",
-                    error_.empty() ? "" : " (error)", desk_.transport.paused ? " (paused)" : ""));
+    window_.set_title(fmt::format("Sinew: {}{}{}{}", desk_.show->caption(),
+                                  was_behind || document_.loading() ? " (loading)" : "",
+                                  error_.empty() ? "" : " (error)",
+                                  desk_.transport.paused ? " (paused)" : ""));
   }
 
   template <class Fill>
@@ -310,18 +249,12 @@ class Viewer {
     std::fflush(stdout);
   }
 
-  ShowOptions options_;
   Desk desk_;
   std::unique_ptr<OutputFile> recording_;
   DesktopWindow window_;
   Renderer renderer_;
   Frame frame_;
-  Watcher watcher_;
-  ClipEditor editor_;
-  ClipEditor::Request request_ = ClipEditor::Request::none;
-  /// What each undo goes back to.
-  std::vector<std::optional<Recipe>> earlier_;
-  bool holds_clip_ = false;
+  Document document_;
   Mouse mouse_;
   Gamepad gamepad_;
   bool panels_ = true;
