@@ -3,6 +3,7 @@
 import { button, find, make, part } from "./dom.js";
 import { Pairing } from "./pairing.js";
 import type { Player } from "./sinew.js";
+import { Trim } from "./trim.js";
 import { type Clip, fitting, freeName, shown, withClip, type Work } from "./work.js";
 import type { Comparison, Workshop } from "./workshop.js";
 
@@ -18,7 +19,7 @@ export interface LibraryActions {
 export class LibraryPanel {
   private readonly pairing: Pairing;
   private work?: Work;
-  private comparison?: Comparison;
+  readonly trim: Trim;
   /** The one that plays. */
   clip?: Clip;
 
@@ -32,6 +33,9 @@ export class LibraryPanel {
         (pair) => pair[0] !== from && (!to || pair[1] !== to),
       );
       this.edit({ map: [...others, [from, to]] });
+    });
+    this.trim = new Trim(player, (trim) => {
+      this.edit({ trim });
     });
     this.listenToClip();
     const [character, root] = [
@@ -51,6 +55,7 @@ export class LibraryPanel {
   show(work?: Work): void {
     this.work = work;
     this.clip = undefined;
+    this.trim.clear(false);
     part("library").hidden = !work;
     if (!work) return;
     const character = find("character", HTMLSelectElement);
@@ -69,6 +74,10 @@ export class LibraryPanel {
     if (!work) return;
     const clip = fitting(work)[player.clip ?? -1];
     part("editing").hidden = !clip;
+    if (!clip) {
+      this.clip = undefined;
+      this.trim.clear(false);
+    }
     if (clip && clip !== this.clip) this.select(work, clip);
     if (find("pairing", HTMLDetailsElement).open)
       this.pairing.pose(player.time / player.length || 0);
@@ -97,14 +106,13 @@ export class LibraryPanel {
 
   private select(work: Work, clip: Clip): void {
     this.clip = clip;
-    this.comparison = undefined;
     [...part("list").children].forEach((row, index) => {
       row.firstElementChild?.setAttribute("aria-pressed", String(work.clips[index] === clip));
     });
     field("name").value = clip.name;
     field("mirror").checked = clip.mirror ?? false;
     field("loop").checked = Boolean(clip.loop);
-    find("trimming", HTMLFieldSetElement).disabled = true;
+    this.trim.clear(true);
     this.shop.compare(work, clip).then(
       (comparison) => {
         if (this.clip === clip) this.showComparison(clip, comparison);
@@ -114,21 +122,10 @@ export class LibraryPanel {
   }
 
   private showComparison(clip: Clip, comparison: Comparison): void {
-    this.comparison = comparison;
-    const ends = clip.trim ?? [0, comparison.length];
-    ["from", "to"].forEach((id, end) => {
-      Object.assign(field(id), { max: comparison.length, value: ends[end] });
-    });
-    this.showTrim();
-    find("trimming", HTMLFieldSetElement).disabled = false;
+    this.trim.show(comparison.length, clip.trim);
     part("pairing").hidden = !comparison.rigs;
     if (comparison.rigs) this.pairing.show(comparison.rigs);
     this.follow();
-  }
-
-  private showTrim(): void {
-    const [from, to] = [field("from").valueAsNumber, field("to").valueAsNumber];
-    part("trim").textContent = `${from.toFixed(2)} to ${to.toFixed(2)} s`;
   }
 
   private listenToClip(): void {
@@ -142,20 +139,6 @@ export class LibraryPanel {
     field("loop").onchange = () => {
       this.edit({ loop: field("loop").checked ? automaticLoop : 0 });
     };
-    for (const end of [field("from"), field("to")]) {
-      // The picture shows the moment that the handle is at.
-      end.oninput = () => {
-        this.showTrim();
-        this.player.pause();
-        this.player.seek(end.valueAsNumber - (this.clip?.trim?.[0] ?? 0));
-      };
-      end.onchange = () => {
-        const [a, b] = [field("from").valueAsNumber, field("to").valueAsNumber];
-        const trim: [number, number] = [Math.min(a, b), Math.max(a, b)];
-        const whole = trim[1] - trim[0] > (this.comparison?.length ?? 0) - 1e-3;
-        if (a !== b) this.edit({ trim: whole ? undefined : trim });
-      };
-    }
   }
 
   private edit(changes: Partial<Clip>): void {

@@ -41,7 +41,6 @@ class Page {
     work: Work,
   ) {
     const desk = (this.desk = new Desk(work, player, this.shop, warn));
-    this.transport = new Transport(player);
     this.editor = new Editor(
       find("text", HTMLTextAreaElement),
       part("numbers"),
@@ -61,6 +60,7 @@ class Page {
         this.load(() => desk.chooseCharacter(file), this.library.clip?.name);
       },
     });
+    this.transport = new Transport(player, this.library.trim);
     player.on("frame", () => {
       this.library.follow();
     });

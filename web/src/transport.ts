@@ -3,6 +3,7 @@
 import { button, find, make, part, press } from "./dom.js";
 import type { Player } from "./sinew.js";
 import { listenToThumb } from "./thumb_stick.js";
+import type { Trim } from "./trim.js";
 
 const scrub = find("scrub", HTMLInputElement);
 
@@ -36,7 +37,10 @@ function holdsKey(made: HTMLElement, player: Player, key: string): void {
 }
 
 export class Transport {
-  constructor(private readonly player: Player) {
+  constructor(
+    private readonly player: Player,
+    private readonly trim: Trim,
+  ) {
     player.on("frame", () => {
       this.showTime();
     });
@@ -75,7 +79,9 @@ export class Transport {
   }
 
   private showTime(): void {
-    const { time, length, step, paused, clip, drawing } = this.player;
+    const { step, paused, clip, drawing } = this.player;
+    const { start, length } = this.trim.take ?? { start: 0, length: this.player.length };
+    const time = start + this.player.time;
     part("play").textContent = paused ? "Play" : "Pause";
     part("time").textContent = `${time.toFixed(2)} s`;
     Object.assign(scrub, {
@@ -116,7 +122,7 @@ export class Transport {
       player.pause();
       // This drops any keys that were pressed while paused, which would erase what came later.
       player.seek(player.time);
-      player.seek(scrub.valueAsNumber);
+      player.seek(scrub.valueAsNumber - (this.trim.take?.start ?? 0));
     });
   }
 }
