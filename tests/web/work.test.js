@@ -184,6 +184,27 @@ test("clips are renamed, trimmed, mirrored, looped and paired, and the recipe ma
     await assertClips(page, ["hero", 'left "jab"']);
   }));
 
+test("a handle that is dragged along the timeline trims the clip, and the playhead keeps to it", () =>
+  start(async (page) => {
+    await give(page, files("jab.bvh"));
+    await page.locator("#trimming:enabled").waitFor();
+    const whole = await page.evaluate(() => window.player.length);
+    const { x, y, width, height } = await page.locator("#trimming").boundingBox();
+    await page.mouse.move(x + 8, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.up();
+    await page.getByText("trimmed").waitFor();
+    await page.locator("#trimming:enabled").waitFor();
+    assert.ok(Math.abs((await page.evaluate(() => window.player.length)) - whole / 2) < 0.02);
+    await page.mouse.click(x + 20, y - height / 2);
+    await page.waitForFunction(
+      (half) => Math.abs(document.querySelector("#scrub").valueAsNumber - half) < 0.04,
+      whole / 2,
+    );
+    assert.equal(await page.evaluate(() => window.player.time), 0);
+  }));
+
 test("after a click the keys go to the scene, and one while paused erases nothing", () =>
   visit(
     "some/where/#fishing",
