@@ -38,8 +38,8 @@ void Document::update() {
   const bool idle = !job_.valid();
   if (idle) start_next();
   // A quick change shows in the frame that asked for it.
-  const std::chrono::milliseconds patience(idle ? 30 : 0);
-  if (job_.valid() && job_.wait_for(patience) == std::future_status::ready) job_.get()();
+  const std::chrono::milliseconds wait(idle ? 30 : 0);
+  if (job_.valid() && job_.wait_for(wait) == std::future_status::ready) job_.get()();
 }
 
 void Document::start_next() {
