@@ -1,4 +1,4 @@
-// A clip's keys as series. Two things can be foreseen, and only the misses are stored: one
+// A clip's keys as series. Two things can be predicted, and only the misses are stored: one
 // component of a rotation from the other three, and a key that lies between two frames from those
 // frames.
 
@@ -19,7 +19,7 @@ using detail::ClipParts;
 using Keys = std::vector<size_t>;
 using Numbers = std::vector<int64_t>;
 
-/// In place of the number of the component that is foreseen.
+/// In place of the number of the component that is predicted.
 constexpr int no_component = 4;
 
 /// The first and the last key are always frames.
@@ -88,37 +88,37 @@ class Track {
   glm::dvec4 step_{0};
 };
 
-/// The stored components, with the foreseen one last.
-std::vector<int> order_of(const Track& track, int64_t foreseen) {
+/// The stored components, with the predicted one last.
+std::vector<int> order_of(const Track& track, int64_t predicted) {
   std::vector<int> order;
   for (int c = 0; c < 4; ++c) {
     if (track.is_stored(c)) order.push_back(c);
   }
-  std::stable_partition(order.begin(), order.end(), [&](int c) { return c != foreseen; });
+  std::stable_partition(order.begin(), order.end(), [&](int c) { return c != predicted; });
   return order;
 }
 
-Numbers at_frames(const Track& track, const Keys& frames, int c, bool foreseen) {
+Numbers at_frames(const Track& track, const Keys& frames, int c, bool predicted) {
   Numbers numbers;
   for (size_t f = 0; f < frames.size(); ++f)
-    numbers.push_back(track.at(frames[f], c) - (foreseen ? track.from_others(frames, f, c) : 0));
+    numbers.push_back(track.at(frames[f], c) - (predicted ? track.from_others(frames, f, c) : 0));
   return numbers;
 }
 
 void write_track(const Track& track, const Split& split, std::span<const float> times,
                  SeriesWriter& out) {
-  int foreseen = no_component;
+  int predicted = no_component;
   int64_t most_saved = 0;
   for (const int c : order_of(track, no_component)) {
     const int64_t saved = series_bits(at_frames(track, split.frames, c, false)) -
                           series_bits(at_frames(track, split.frames, c, true));
     if (saved <= most_saved) continue;
     most_saved = saved;
-    foreseen = c;
+    predicted = c;
   }
-  out.add(Numbers{foreseen});
-  const std::vector<int> order = order_of(track, foreseen);
-  for (const int c : order) out.add(at_frames(track, split.frames, c, c == foreseen));
+  out.add(Numbers{predicted});
+  const std::vector<int> order = order_of(track, predicted);
+  for (const int c : order) out.add(at_frames(track, split.frames, c, c == predicted));
   const std::vector<glm::dvec4> expected = track.from_frames(split, times);
   for (const int c : order) {
     Numbers misses;
@@ -134,13 +134,13 @@ void read_track(const Track& track, const Split& split, std::span<const float> t
   const auto sum = [](int64_t a, int64_t b) {
     return static_cast<int32_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
   };
-  const int64_t foreseen = in.integers(1)[0];
-  const std::vector<int> order = order_of(track, foreseen);
+  const int64_t predicted = in.integers(1)[0];
+  const std::vector<int> order = order_of(track, predicted);
   for (const int c : order) {
     const Numbers numbers = in.integers(split.frames.size());
     for (size_t f = 0; f < numbers.size(); ++f)
       track.at(split.frames[f], c) =
-          sum(numbers[f], c == foreseen ? track.from_others(split.frames, f, c) : 0);
+          sum(numbers[f], c == predicted ? track.from_others(split.frames, f, c) : 0);
   }
   const std::vector<glm::dvec4> expected = track.from_frames(split, times);
   for (const int c : order) {

@@ -29,7 +29,7 @@ uint64_t fold(int64_t value) {
   return value < 0 ? 2 * static_cast<uint64_t>(-value) - 1 : 2 * static_cast<uint64_t>(value);
 }
 
-/// Foresees the next number from the last three, each weighted by so many quarters.
+/// Predicts the next number from the last three, each weighted by so many quarters.
 class Predictor {
  public:
   static constexpr unsigned kind_bits = 3;

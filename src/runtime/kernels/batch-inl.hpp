@@ -42,7 +42,7 @@ HWY_INLINE Four<Group> splat(const Vec4& row) {
 }
 
 /// Fetches the next group's palettes into the cache, a few lines at a time through all the stages.
-/// They are written at many places at once, which the CPU does not foresee, and fetched all
+/// They are written at many places at once, which the CPU does not predict, and fetched all
 /// together they would wait for memory.
 class Lookahead {
  public:
