@@ -90,6 +90,18 @@ TEST(Animator, AClipAsAuthoredIsItsSampleToTheEnd) {
   }
 }
 
+TEST(Animator, GivesEveryJointsVelocityAtOnce) {
+  Animator animator(climber, {.base = "climb", .moves = {Move::as_authored("climb")}});
+  run(animator, 1);
+  std::array<JointVelocity, 2> all;
+  animator.velocities(all);
+  EXPECT_NO_THROW(demand_near(all[0].linear, {0, 0.5, 1}, 0.01));
+  EXPECT_NO_THROW(demand_near(all[0].angular, Vec3{0}, 0.01));
+  EXPECT_NO_THROW(demand_near(all[1].linear, Vec3{0}, 0.01));
+  EXPECT_NO_THROW(demand_near(all[1].angular, {0.5, 0, 0}, 0.01));
+  EXPECT_THROW(animator.velocities(std::span(all).first(1)), std::invalid_argument);
+}
+
 TEST(Animator, RootMotionTakesThePartsThatItIsToldTo) {
   const auto travel = [](const RootMotionOptions& options) {
     Animator animator(climber, {.base = "climb", .root_motion = options});
