@@ -30,7 +30,7 @@ Vec3 Poser::position(size_t joint) const {
   return model_.joints[joint].translation();
 }
 
-Quat Poser::rotation(size_t joint) const {
+[[gnu::flatten]] Quat Poser::rotation(size_t joint) const {
   require(joint < skeleton_.size(), "the skeleton has no such joint");
   return Axes(model_.joints[joint]).rotation();
 }

@@ -6,6 +6,18 @@
 #include "sinew/constraints/ik.hpp"
 
 namespace sinew::detail {
+namespace {
+
+/// A foot that an action wants elsewhere steps there, and does not slide.
+Transform stepped(const Transform& from, const Transform& to, float share, float max_stride) {
+  const float stride =
+      std::min(glm::length(horizontal(to.translation - from.translation)), max_stride);
+  return {
+      glm::mix(from.translation, to.translation, share) + y_axis * (stride * share * (1 - share)),
+      slerp(from.rotation, to.rotation, share)};
+}
+
+}  // namespace
 
 Transform model_to_ground(const LocomotionData& data, const LocomotionState& state) {
   return {y_axis * (state.carriage.rise.value - data.floor),
@@ -20,7 +32,7 @@ BodyPosing::BodyPosing(const LocomotionData& data, const Terrain& terrain, Locom
   origin_ = placement.translation;
 }
 
-void BodyPosing::pose_trunk(const Stride& stride) {
+[[gnu::flatten]] void BodyPosing::pose_trunk(const Stride& stride) {
   const float own = 1 - state_.carriage.action;
   const float air = air_weight(state_.jump);
   const float moving = saturate(state_.gait.moving.value);
@@ -190,7 +202,7 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
         axis_angle(glm::conjugate(turn_) * axis, weight * std::max(allowed - pitch, -radians(95))));
 }
 
-void BodyPosing::pose_leg(size_t side, float free, float seconds) {
+[[gnu::flatten]] void BodyPosing::pose_leg(size_t side, float free, float seconds) {
   const BipedLeg& leg = biped_.legs[side];
   const auto [thigh, knee, ankle] = leg.leg.joints;
   const Transform posed = posed_foot(side);
@@ -208,11 +220,7 @@ void BodyPosing::pose_leg(size_t side, float free, float seconds) {
         rotation_between(glm::normalize(y_axis + lean_of(state_.steering)), y_axis);
     const FootPose own = leg.sole.read(posed.translation, upright * posed.rotation);
     const Transform planned = planned_foot(side, own.pitch, hip, reach);
-    const float apart = glm::length(horizontal(posed.translation - planned.translation));
-    // A foot that an action wants elsewhere steps there.
-    foot = {glm::mix(planned.translation, posed.translation, free) +
-                y_axis * (std::min(apart, 0.35F * length) * free * (1 - free)),
-            slerp(planned.rotation, posed.rotation, free)};
+    foot = free > 0 ? stepped(planned, posed, free, 0.35F * length) : planned;
     // The knee goes half of the way round with the foot.
     twist = (1 - free) * 0.6F *
             static_cast<float>(repeatable::sin(state_.feet[side].now.yaw - own.yaw));

@@ -47,9 +47,9 @@ float play_jump(const LocomotionData& data, const JumpState& jump, float moving,
     if (!part) return 0.0F;
     const float length = part->window.to - part->window.from;
     // It eases into its last pose.
-    const float held = length > 0 ? length * (1 - damp(1.0F, 0.0F, 0.6F * length, seconds)) : 0;
-    const bool runs_on = part->loops || &part == &data.land;
-    animator.set_direct(part->slot, {part->window.from + (runs_on ? seconds : held), 0, weight});
+    const bool holds = !part->loops && &part != &data.land && weight > 0;
+    const float time = holds ? damp(0.0F, length, 0.6F * length, seconds) : seconds;
+    animator.set_direct(part->slot, {part->window.from + time, 0, weight});
     return weight;
   };
   const float air = air_weight(jump);

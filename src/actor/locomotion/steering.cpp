@@ -9,6 +9,12 @@ float decay(float rate, float seconds) {
   return static_cast<float>(repeatable::exp(-rate * seconds));
 }
 
+/// Is within 0.02 of `decay`, which is enough for a forecast, and needs no exponential.
+float rough_decay(float rate, float seconds) {
+  const float x = rate * seconds;
+  return 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6 + x / 24))));
+}
+
 }  // namespace
 
 Vec3 allowed_velocity(const LocomotionData& data, const LocomotionState& state, Vec3 wanted,
@@ -83,11 +89,11 @@ Forecast forecast(const Steering& steering, const LocomotionSettings& settings, 
       steering.response *
       (1 + 0.4F * steering.response * seconds *
                std::max(1 - steering.response * settings.half_life / 0.693147F, 0.0F));
-  const float left = decay(response, seconds);
+  const float left = rough_decay(response, seconds);
   const float max_turn = settings.turn_speed * seconds;
   return {steering.wanted * seconds + gap * ((1 - left) / response), steering.wanted + gap * left,
           steering.heading.value +
-              std::clamp(steering.to_turn * (1 - decay(10, seconds)), -max_turn, max_turn)};
+              std::clamp(steering.to_turn * (1 - rough_decay(10, seconds)), -max_turn, max_turn)};
 }
 
 }  // namespace sinew::detail
