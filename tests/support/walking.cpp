@@ -221,10 +221,12 @@ void expect_clean_on_stairs_and_slopes(const LocomotionDescription& description)
   }
 }
 
-void expect_smooth_under_random_input(const LocomotionDescription& description, int seconds) {
+namespace {
+
+/// Returns the largest acceleration of a joint in calm play: a start, a steady pace, one jump and a
+/// stop, each well after the other.
+double calm_acceleration(const LocomotionDescription& description, const Course& course) {
   const float scale = description.scale();
-  const Course course = level_course();
-  // Calm play is a start, a steady pace, one jump and a stop, each well after the other.
   double calm = 0;
   for (const float speed : {1.5F, 5.0F}) {
     Locomotion walker = facing_ahead(description);
@@ -234,7 +236,13 @@ void expect_smooth_under_random_input(const LocomotionDescription& description, 
     };
     calm = std::max(calm, watch(walker.actor(), scale, course, 500, step).joint_acceleration);
   }
+  return calm;
+}
 
+/// The walker turns back when it is more than `room` from z = 3, or far to one side.
+void expect_smooth(const LocomotionDescription& description, const Course& course, float room,
+                   double calm, int seconds) {
+  const float scale = description.scale();
   Locomotion walker = facing_ahead(description);
   Random random{7};
   const auto number = [&](float max) { return static_cast<float>(random.next()) * max; };
@@ -243,7 +251,10 @@ void expect_smooth_under_random_input(const LocomotionDescription& description, 
   const WalkReport report = watch(walker.actor(), scale, course, 60 * seconds, [&](int tick) {
     if (tick == next_change) {
       next_change += 3 + static_cast<int>(number(70));
-      const Vec3 way = bearing(number(360));
+      Vec3 way = bearing(number(360));
+      const Vec3 away = Vec3{walker.capsule().position} / scale - 3.0F * z_axis;
+      if (std::abs(away.z) > room) way.z = -std::copysign(way.z, away.z);
+      if (std::abs(away.x) > 12.5F * room) way.x = -std::copysign(way.x, away.x);
       input = {way * std::max(number(6) - 1, 0.0F) * scale};
       if (number(1) < 0.3F) input.facing = bearing(number(360));
       input.jump = number(1) < 0.2F;
@@ -252,7 +263,22 @@ void expect_smooth_under_random_input(const LocomotionDescription& description, 
   });
   EXPECT_TRUE(report.finite);
   EXPECT_LT(report.joint_acceleration, 2 * calm)
-      << "joint " << report.worst_joint << " at tick " << report.worst_tick;
+      << "joint " << report.worst_joint << " at tick " << report.worst_tick << ", room " << room;
+}
+
+}  // namespace
+
+void expect_smooth_under_random_input(const LocomotionDescription& description, int seconds) {
+  expect_smooth(description, level_course(), forever,
+                calm_acceleration(description, level_course()), seconds);
+  const float scale = description.scale();
+  const auto stairs = [&](float start, float rise) {
+    return stairs_course(start * scale, rise * scale, 0.3F * scale, 14);
+  };
+  expect_smooth(description, stairs(1, 0.17F), 4,
+                std::max(calm_acceleration(description, stairs(3, 0.17F)),
+                         calm_acceleration(description, stairs(3, -0.17F))),
+                seconds);
 }
 
 }  // namespace sinew::test
