@@ -59,17 +59,17 @@ Quat facing(const Performance& from, const Performance& to) {
 /// In degrees, over upper arms, forearms, thighs and shins.
 float widest_angle(const Performance& from, const Performance& to) {
   const Quat turn = facing(from, to);
-  float least = 1;
+  float min = 1;
   for (size_t f = 0; f < from.poses.size(); ++f) {
     for (size_t i = 0; i < 8; ++i) {
       const auto way = [&](const Performance& p) {
         const retarget::Anatomy::Side& side = p.body.sides[i % 2];
         return glm::normalize(p.bone(f, i < 4 ? side.arm : side.leg, i / 2 % 2));
       };
-      least = std::min(least, glm::dot(turn * way(from), way(to)));
+      min = std::min(min, glm::dot(turn * way(from), way(to)));
     }
   }
-  return std::acos(least) / radians(1);
+  return std::acos(min) / radians(1);
 }
 
 /// In metres: the most that an ankle or a toe strays during one plant, beyond the source's own at

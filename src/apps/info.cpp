@@ -48,16 +48,16 @@ std::string describe_travel(const Character& character, size_t clip) {
   return fmt::format("travels {:.1f} m to end {:.2f} m from its start", path, straight);
 }
 
-size_t most_influences(const Mesh& mesh) {
-  size_t most = 0;
+size_t max_influences(const Mesh& mesh) {
+  size_t max = 0;
   for (size_t v = 0; v < mesh.positions.size(); ++v) {
     size_t count = 0;
     for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
       for (const float weight : mesh.groups[g].weights) count += weight > 0 ? 1 : 0;
     }
-    most = std::max(most, count);
+    max = std::max(max, count);
   }
-  return most;
+  return max;
 }
 
 /// Each role that a joint has, with that joint's name.
@@ -112,7 +112,7 @@ Json describe(const Character& character) {
     json["meshes"].push_back({{"name", mesh.name},
                               {"vertices", mesh.file_vertex_count},
                               {"triangles", mesh.indices.size() / 3},
-                              {"influences", most_influences(mesh)},
+                              {"influences", max_influences(mesh)},
                               {"morphs", mesh.targets.size()},
                               {"uv_sets", mesh.uvs.empty() ? 0 : 1 + mesh.more_uvs.size()},
                               {"uv_names", mesh.uv_names},
@@ -217,7 +217,7 @@ void print_text(const Character& character) {
   for (const Mesh& mesh : character.model->meshes) {
     fmt::print("  {}: {} vertices, {} triangles, up to {} influences, {} morphs{}\n",
                shown(mesh.name), mesh.file_vertex_count, mesh.indices.size() / 3,
-               most_influences(mesh), mesh.targets.size(), mesh.hidden ? ", hidden" : "");
+               max_influences(mesh), mesh.targets.size(), mesh.hidden ? ", hidden" : "");
   }
   for (const Material& material : character.model->materials) {
     const std::vector<std::string_view> maps = list_maps(material);

@@ -17,7 +17,7 @@ namespace {
 constexpr std::array<float, 3> check_points{0.5F, 0.2113F, 0.7887F};
 
 constexpr float shortest_interval = 1e-4F;
-constexpr int most_shares = 1 << 24;
+constexpr int max_shares = 1 << 24;
 
 /// The times at which a take's tracks have keys, with its start and end.
 struct KeyTimes {
@@ -209,7 +209,7 @@ class Fitter {
   void divide(std::vector<KeyPose>& keys, const KeyPose& far, float budget) {
     const float start = keys.back().time;
     KeyPose key = far;
-    for (int shares = 2; key.time - start > shortest_interval && shares < most_shares;
+    for (int shares = 2; key.time - start > shortest_interval && shares < max_shares;
          shares += 1 + shares / 4) {
       const float time = start + (far.time - start) / static_cast<float>(shares);
       if (!(time > start)) break;

@@ -29,7 +29,7 @@ struct Affixes {
 /// Those that more than half of the bones have, and that meet the rest of the name where a word
 /// begins or ends. Of suffixes it is only the longest.
 Affixes shared_affixes(const Skeleton& skeleton) {
-  constexpr size_t longest = 64;
+  constexpr size_t max_length = 64;
   std::map<std::string, size_t> starts;
   std::map<std::string, size_t> ends;
   size_t bones = 0;
@@ -41,11 +41,11 @@ Affixes shared_affixes(const Skeleton& skeleton) {
       const bool after_letters = is_letter(name[i - 1]);
       const bool begins_word =
           after_letters ? is_upper(name[i]) && !is_upper(name[i - 1]) : is_letter(name[i]);
-      if (begins_word && i < longest) ++starts[lower_case(name.substr(0, i))];
+      if (begins_word && i < max_length) ++starts[lower_case(name.substr(0, i))];
       const bool begins_end = begins_word || name[i] == '_' || name[i] == '.' || name[i] == ' ' ||
                               name[i] == '-' ||
                               (is_upper(name[i]) && i + 1 < name.size() && !is_upper(name[i + 1]));
-      if (begins_end && name.size() - i < longest) ++ends[lower_case(name.substr(i))];
+      if (begins_end && name.size() - i < max_length) ++ends[lower_case(name.substr(i))];
     }
   }
   Affixes affixes;

@@ -35,9 +35,9 @@ Parts simplify_whole(const Mesh& mesh, float share) {
          std::span(mesh.indices).subspan(mesh.parts[p].first_index, mesh.parts[p].index_count))
       part_of[v] = p;
   }
-  constexpr size_t least = 36;
+  constexpr size_t min_indices = 36;
   const std::vector<uint32_t> all = meshopt::simplify(
-      mesh.indices, mesh.positions, {std::max(share_of(mesh.indices.size(), share), least)});
+      mesh.indices, mesh.positions, {std::max(share_of(mesh.indices.size(), share), min_indices)});
   Parts parts(mesh.parts.size());
   for (size_t i = 0; i < all.size(); i += 3) {
     std::vector<uint32_t>& part =

@@ -23,19 +23,19 @@ Vec3 any_across(Vec3 axis) { return rotation_between(y_axis, axis) * z_axis; }
 Vec3 vector_of(Quat q) { return {q.x, q.y, q.z}; }
 
 /// An angle from -pi to pi, held to a limit, and let go toward pi so that both ends meet at 0.
-float restrain(float angle, float most) {
+float restrain(float angle, float max_angle) {
   const float size = std::abs(angle);
-  const float kept = std::min(most, 0.85F * pi);
+  const float kept = std::min(max_angle, 0.85F * pi);
   return std::copysign(
       std::min({size, kept, kept * (pi - size) / (pi - std::max(kept, 2 * pi / 3))}), angle);
 }
 
-Quat restrain(Quat turn, float most) {
+Quat restrain(Quat turn, float max_angle) {
   // Three terms of its series are never less than a cosine.
-  const float half = std::clamp(most, 0.0F, 0.85F * pi) / 2;
+  const float half = std::clamp(max_angle, 0.0F, 0.85F * pi) / 2;
   if (std::abs(turn.w) > 1 - half * half * (0.5F - half * half / 24)) return turn;
   const Vec3 axis = normalize_or(turn.w < 0 ? -vector_of(turn) : vector_of(turn), y_axis);
-  return axis_angle(axis, restrain(angle_between(no_rotation, turn), most));
+  return axis_angle(axis, restrain(angle_between(no_rotation, turn), max_angle));
 }
 
 /// The usual shares, all and half, need no trigonometry.

@@ -19,8 +19,8 @@ Transform Rod::place(Vec3 handle, Vec3 over, float length, float seconds) {
 
   const float goal = lean > 0 ? static_cast<float>(repeatable::atan2(level.x, level.z)) : 0;
   const float last = std::isfinite(heading_) ? heading_ : goal;
-  const float most = seconds > 0 ? 4 * pi * seconds * smoothstep(0.005F, 0.1F, lean) : 0;
-  const float turn = std::clamp(std::remainder(goal - last, 2 * pi), -most, most);
+  const float max_turn = seconds > 0 ? 4 * pi * seconds * smoothstep(0.005F, 0.1F, lean) : 0;
+  const float turn = std::clamp(std::remainder(goal - last, 2 * pi), -max_turn, max_turn);
   heading_ = std::remainder(last + turn, 2 * pi);
   return {handle, glm::normalize(rotation_between(y_axis, way) * axis_angle(y_axis, heading_))};
 }

@@ -30,15 +30,15 @@ Vec3 nearest_in_triangle(const std::array<Vec3, 3>& corners, Vec3 p) {
   if (std::min({areas.x, areas.y, areas.z}) >= 0 && total > 0) return areas / total;
 
   Vec3 best{1, 0, 0};
-  float least = std::numeric_limits<float>::infinity();
+  float min_distance = std::numeric_limits<float>::infinity();
   for (int i = 0; i < 3; ++i) {
     const Vec3 edge = corners[(i + 1) % 3] - corners[i];
     const float squared = glm::dot(edge, edge);
     const float along =
         squared > 0 ? std::clamp(glm::dot(p - corners[i], edge) / squared, 0.0F, 1.0F) : 0;
     const float distance = glm::distance(corners[i] + edge * along, p);
-    if (!(distance < least)) continue;
-    least = distance;
+    if (!(distance < min_distance)) continue;
+    min_distance = distance;
     best = Vec3{0};
     best[i] = 1 - along;
     best[(i + 1) % 3] = along;
@@ -126,7 +126,7 @@ Result<SurfacePoint> SurfacePoint::nearest(const Character& character, Vec3 posi
   const Mesh* best = nullptr;
   std::array<uint32_t, 3> best_vertices{};
   Vec3 best_weights{0};
-  float least = std::numeric_limits<float>::infinity();
+  float min_distance = std::numeric_limits<float>::infinity();
   for (size_t m = 0; m < posed.size(); ++m) {
     const Mesh& mesh = character.model->meshes[m];
     const std::vector<Vec3>& at = posed[m].positions;
@@ -134,8 +134,8 @@ Result<SurfacePoint> SurfacePoint::nearest(const Character& character, Vec3 posi
       const auto [a, b, c] = corners_of(mesh, triangle);
       const Vec3 w = nearest_in_triangle({at[a], at[b], at[c]}, position);
       const float distance = glm::distance(at[a] * w.x + at[b] * w.y + at[c] * w.z, position);
-      if (!(distance < least)) continue;
-      least = distance;
+      if (!(distance < min_distance)) continue;
+      min_distance = distance;
       best = &mesh;
       best_vertices = {a, b, c};
       best_weights = w;

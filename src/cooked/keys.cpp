@@ -108,12 +108,12 @@ Numbers at_frames(const Track& track, const Keys& frames, int c, bool predicted)
 void write_track(const Track& track, const Split& split, std::span<const float> times,
                  SeriesWriter& out) {
   int predicted = no_component;
-  int64_t most_saved = 0;
+  int64_t max_saved = 0;
   for (const int c : order_of(track, no_component)) {
     const int64_t saved = series_bits(at_frames(track, split.frames, c, false)) -
                           series_bits(at_frames(track, split.frames, c, true));
-    if (saved <= most_saved) continue;
-    most_saved = saved;
+    if (saved <= max_saved) continue;
+    max_saved = saved;
     predicted = c;
   }
   out.add(Numbers{predicted});

@@ -34,8 +34,9 @@ uint16_t SkinBuilder::entry(size_t joint, const Affine& inverse_bind) {
   });
   if (equal != end) return equal->second;
 
-  constexpr size_t most = std::numeric_limits<uint16_t>::max();
-  if (skin_.size() >= most) throw Error(fmt::format("is over the limit of {} skin joints", most));
+  constexpr size_t max_count = std::numeric_limits<uint16_t>::max();
+  if (skin_.size() >= max_count)
+    throw Error(fmt::format("is over the limit of {} skin joints", max_count));
   skin_.push_back({static_cast<uint32_t>(joint), inverse_bind});
   return by_joint_.emplace(joint, static_cast<uint16_t>(skin_.size() - 1))->second;
 }

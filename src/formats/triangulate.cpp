@@ -36,9 +36,9 @@ void triangulate(std::span<const Vec3> positions, std::span<const uint32_t> poly
 
   // Cuts off ears: convex corners with no other corner inside. That can take the cube of the
   // corner count, so a huge polygon, like whatever has no ear left, becomes a fan.
-  constexpr size_t most_corners = 512;
+  constexpr size_t max_corners = 512;
   size_t tip = 1;
-  for (size_t misses = 0; ring.size() > 3 && ring.size() <= most_corners && misses < ring.size();) {
+  for (size_t misses = 0; ring.size() > 3 && ring.size() <= max_corners && misses < ring.size();) {
     tip %= ring.size();
     const uint32_t a = ring[(tip + ring.size() - 1) % ring.size()];
     const uint32_t b = ring[tip];

@@ -85,7 +85,7 @@ float Flesh::Placed::distance(Vec3 point) const {
   const float across = glm::length(p - axis * along);
   // The nearest of the spheres that sweep the capsule lies toward its thick end.
   const float at = std::clamp(along + across * taper / std::sqrt(1 - taper * taper), 0.0F, length);
-  return (glm::length(p - axis * at) - (radius + taper * at)) * least_squash;
+  return (glm::length(p - axis * at) - (radius + taper * at)) * min_squash;
 }
 
 Flesh::Flesh(const Rig& rig)
@@ -103,7 +103,7 @@ Flesh::Flesh(const Rig& rig)
                       .length = length,
                       .radius = lump.from_radius,
                       .taper = (lump.to_radius - lump.from_radius) / length,
-                      .least_squash = std::min({lump.squash.x, lump.squash.y, lump.squash.z}),
+                      .min_squash = std::min({lump.squash.x, lump.squash.y, lump.squash.z}),
                       .melt = lump.melt,
                       .centre = to_bind.point(span / 2.0F),
                       .reach = length / 2 + std::max(lump.from_radius, lump.to_radius)});
@@ -118,7 +118,7 @@ float Flesh::distance(Vec3 point) const {
   float nearest = 1;
   for (const Placed& lump : lumps_) {
     point.x = lump.centre.x == 0 ? side : folded;
-    const float within = lump.reach + (nearest + lump.melt) / lump.least_squash;
+    const float within = lump.reach + (nearest + lump.melt) / lump.min_squash;
     const Vec3 offset = point - lump.centre;
     if (within > 0 && glm::dot(offset, offset) < within * within) {
       nearest = melt(nearest, lump.distance(point), lump.melt);
@@ -138,7 +138,7 @@ std::vector<float> Flesh::weights(Vec3 point) const {
       gap = std::min(gap, lump.distance(mirrored(hand, point)));
       if (gap >= nearest) continue;
       nearest = gap;
-      thickness = lump.radius * lump.least_squash;
+      thickness = lump.radius * lump.min_squash;
     }
   }
   // A thick limb bends over a longer stretch than a finger.

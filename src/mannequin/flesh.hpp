@@ -44,7 +44,7 @@ class Flesh {
     float radius;
     /// The change of radius per metre.
     float taper;
-    float least_squash;
+    float min_squash;
     float melt;
     Vec3 centre;
     float reach;

@@ -44,11 +44,11 @@ class Editor {
 
   /// Merges b into a, unless that would pinch the surface, fold it, or leave an edge over
   /// `longest`.
-  bool collapse(uint32_t a, uint32_t b, float longest) {
+  bool collapse(uint32_t a, uint32_t b, float max_edge) {
     const Vec3 middle = (positions_[a] + positions_[b]) / 2.0F;
     int shared = 0;
     for (const uint32_t t : fans_[a]) shared += joined(b, next(t, a)) ? 1 : 0;
-    if (shared != 2 || !can_move(a, b, middle, longest) || !can_move(b, a, middle, longest))
+    if (shared != 2 || !can_move(a, b, middle, max_edge) || !can_move(b, a, middle, max_edge))
       return false;
     positions_[a] = middle;
     while (!fans_[b].empty()) {
@@ -126,13 +126,13 @@ class Editor {
     return normalize_or(glm::cross(positions_[c[1]] - a, positions_[c[2]] - a), Vec3{0});
   }
 
-  bool can_move(uint32_t v, uint32_t partner, Vec3 to, float longest) const {
+  bool can_move(uint32_t v, uint32_t partner, Vec3 to, float max_edge) const {
     return std::all_of(fans_[v].begin(), fans_[v].end(), [&](uint32_t t) {
       const uint32_t second = next(t, v);
       const uint32_t third = next(t, second);
       if (second == partner || third == partner) return true;
       const Vec3 after = glm::cross(positions_[second] - to, positions_[third] - to);
-      return glm::distance(positions_[second], to) < longest &&
+      return glm::distance(positions_[second], to) < max_edge &&
              glm::dot(normal(triangles_[t].corners), after) > 0.4F * glm::length(after);
     });
   }

@@ -20,7 +20,7 @@ void Player::play(const Character& character, ClipId clip, float fade_seconds) {
   require(clip < character.clips.size(), "the character has no such clip");
   require(character.clip_info.size() == character.clips.size(),
           "the character needs an entry in clip_info for each clip");
-  if (count_ == most_layers) {
+  if (count_ == max_layers) {
     auto* const faintest =
         std::min_element(layers_.begin(), layers_.end(),
                          [](ClipSample a, ClipSample b) { return a.weight < b.weight; });

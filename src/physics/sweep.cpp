@@ -38,11 +38,11 @@ Capsule JointVolume::place(std::span<const Affine> joints, const Affine& placeme
 // fastest ends can have crossed the gap, so time can safely jump that far.
 std::optional<Contact> first_contact(const Sweep& mover, const Sweep& target) {
   constexpr double touching = 1e-5;
-  constexpr int most_jumps = 4096;
+  constexpr int max_jumps = 4096;
   const double growth =
       double{mover.to.radius} - mover.from.radius + target.to.radius - target.from.radius;
   double fraction = 0;
-  for (int jump = 0; jump < most_jumps && fraction <= 1; ++jump) {
+  for (int jump = 0; jump < max_jumps && fraction <= 1; ++jump) {
     const auto [near, far] = bridge(at(mover, fraction), at(target, fraction));
     const double distance = glm::distance(near, far);
     const double reach = mover.from.radius + (mover.to.radius - mover.from.radius) * fraction;

@@ -33,7 +33,7 @@ std::vector<int> decode_utf8(std::string_view text) {
 }
 
 /// One byte of coverage a pixel, `height` rows of them.
-std::vector<uint8_t> rasterize(std::string_view text, int height, int most_width) {
+std::vector<uint8_t> rasterize(std::string_view text, int height, int max_width) {
   stbtt_fontinfo font;
   stbtt_InitFont(&font, font_file().data(), 0);
   const float scale = stbtt_ScaleForPixelHeight(&font, static_cast<float>(height));
@@ -43,14 +43,14 @@ std::vector<uint8_t> rasterize(std::string_view text, int height, int most_width
 
   std::vector<int> points = decode_utf8(text);
   std::vector<float> starts{1};
-  for (size_t i = 0; i < points.size() && starts.back() < static_cast<float>(most_width); ++i) {
+  for (size_t i = 0; i < points.size() && starts.back() < static_cast<float>(max_width); ++i) {
     int advance = 0;
     stbtt_GetCodepointHMetrics(&font, points[i], &advance, nullptr);
     if (i + 1 < points.size())
       advance += stbtt_GetCodepointKernAdvance(&font, points[i], points[i + 1]);
     starts.push_back(starts.back() + static_cast<float>(advance) * scale);
   }
-  const int width = std::min(static_cast<int>(starts.back()) + 2, most_width);
+  const int width = std::min(static_cast<int>(starts.back()) + 2, max_width);
   std::vector<uint8_t> pixels(static_cast<size_t>(width) * static_cast<size_t>(height));
   for (size_t i = 0; i + 1 < starts.size(); ++i) {
     int w = 0;

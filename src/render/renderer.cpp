@@ -97,7 +97,7 @@ class Renderer::State {
 
  private:
   std::span<const Light> lights() const {
-    return std::span(frame_->lights).first(std::min(frame_->lights.size(), Frame::most_lights));
+    return std::span(frame_->lights).first(std::min(frame_->lights.size(), Frame::max_lights));
   }
 
   float shadow_texel() const { return 2 * frame_->shadow_radius / gl::ShadowMap::side; }
@@ -138,8 +138,8 @@ class Renderer::State {
     program.set("u_view_projection", variant.depth_only ? to_shadow_ : view_projection_);
     if (variant.depth_only) return;
 
-    std::array<Vec4, Frame::most_lights> vectors{};
-    std::array<Vec4, Frame::most_lights> colors{};
+    std::array<Vec4, Frame::max_lights> vectors{};
+    std::array<Vec4, Frame::max_lights> colors{};
     for (size_t i = 0; i < lights().size(); ++i) {
       const Light& light = lights()[i];
       const bool point = light.kind == Light::Kind::point;

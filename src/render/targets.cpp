@@ -10,10 +10,10 @@ namespace sinew::gl {
 
 void Canvas::begin(PictureSize size) {
   if (size.width != size_.width || size.height != size_.height || size.width == 0) {
-    const GLint most = std::min(limit(GL_MAX_RENDERBUFFER_SIZE), limit(GL_MAX_TEXTURE_SIZE));
-    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > most) {
+    const GLint max_size = std::min(limit(GL_MAX_RENDERBUFFER_SIZE), limit(GL_MAX_TEXTURE_SIZE));
+    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_size) {
       throw Error(fmt::format("cannot draw {}x{} pixels: a side must be 1 to {}", size.width,
-                              size.height, most));
+                              size.height, max_size));
     }
     bind(color_unit, plain_color_);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,

@@ -93,10 +93,10 @@ template <class Number>
 float unit_of(const ClipParts& parts, size_t column) {
   if (std::is_floating_point_v<Number>) return 1;
   const size_t width = parts.moving_channels.size();
-  float most = 1e-20F;
+  float max = 1e-20F;
   for (size_t i = column; i < parts.moving_offsets.size(); i += width)
-    most = std::max(most, std::abs(parts.moving_offsets[i]));
-  const float unit = std::ldexp(1.0F, std::ilogb(most) + 1 - std::numeric_limits<Number>::digits);
+    max = std::max(max, std::abs(parts.moving_offsets[i]));
+  const float unit = std::ldexp(1.0F, std::ilogb(max) + 1 - std::numeric_limits<Number>::digits);
   for (size_t i = column; i < parts.moving_offsets.size(); i += width) {
     const float offset = parts.moving_offsets[i];
     if (std::trunc(offset / unit) * unit != offset) return 0;

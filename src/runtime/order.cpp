@@ -36,10 +36,11 @@ std::vector<Index> order_by_needs(const std::vector<std::vector<Index>>& needs,
 
 std::string describe_cycle(const std::vector<Index>& members,
                            const std::function<std::string(Index)>& name) {
-  constexpr size_t most = 12;
+  constexpr size_t max_shown = 12;
   std::string text;
-  for (size_t i = 0; i < std::min(members.size(), most); ++i) text += name(members[i]) + " -> ";
-  return text + (members.size() > most ? "... -> " : "") + name(members[0]);
+  for (size_t i = 0; i < std::min(members.size(), max_shown); ++i)
+    text += name(members[i]) + " -> ";
+  return text + (members.size() > max_shown ? "... -> " : "") + name(members[0]);
 }
 
 }  // namespace sinew::detail

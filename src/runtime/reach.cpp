@@ -49,10 +49,10 @@ bool stays_in_range(const Skeleton& skeleton, const Clip& clip) {
   const auto add = [&](const auto& table) {
     const size_t width = table.columns.size();
     for (size_t c = 0; c < width; ++c) {
-      float most = 0;
+      float max = 0;
       for (size_t key = 0; key < clip.key_count(); ++key)
-        most = std::max(most, std::abs(static_cast<float>(table.numbers[key * width + c])));
-      sizes[table.columns[c].channel] += most * table.columns[c].unit;
+        max = std::max(max, std::abs(static_cast<float>(table.numbers[key * width + c])));
+      sizes[table.columns[c].channel] += max * table.columns[c].unit;
     }
   };
   std::apply([&](const auto&... tables) { (add(tables), ...); }, clip.data().offsets);

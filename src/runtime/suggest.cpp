@@ -9,9 +9,9 @@ namespace {
 
 /// How many letters must be added, dropped, changed or swapped with a neighbour. Case is free.
 size_t edit_distance(std::string_view from, std::string_view to) {
-  constexpr size_t longest = 64;
-  const std::string a = lower_case(std::string(from.substr(0, longest)));
-  const std::string b = lower_case(std::string(to.substr(0, longest)));
+  constexpr size_t max_length = 64;
+  const std::string a = lower_case(std::string(from.substr(0, max_length)));
+  const std::string b = lower_case(std::string(to.substr(0, max_length)));
   std::vector<size_t> costs((a.size() + 1) * (b.size() + 1));
   const auto cost = [&](size_t i, size_t j) -> size_t& { return costs[i * (b.size() + 1) + j]; };
   for (size_t i = 0; i <= a.size(); ++i) {
@@ -39,9 +39,9 @@ std::string suggest(std::string_view wrong, const std::vector<std::string_view>&
   if (ranked[0].first <= 1 + wrong.size() / 3)
     return "; did you mean \"" + std::string(ranked[0].second) + "\"?";
 
-  constexpr size_t most = 16;
-  std::string list = ranked.size() > most ? "; the nearest are " : "; expected one of ";
-  for (size_t i = 0; i < std::min(ranked.size(), most); ++i)
+  constexpr size_t max_shown = 16;
+  std::string list = ranked.size() > max_shown ? "; the nearest are " : "; expected one of ";
+  for (size_t i = 0; i < std::min(ranked.size(), max_shown); ++i)
     list += (i == 0 ? "\"" : ", \"") + std::string(ranked[i].second) + '"';
   return list;
 }

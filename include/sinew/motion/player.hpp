@@ -14,7 +14,9 @@ namespace SINEW_EXPORT sinew {
 /// every call, and `layers()` to `sample` or to a `Batch`.
 class Player {
  public:
-  static constexpr size_t most_layers = 8;
+  static constexpr size_t max_layers = 8;
+  /// Another name for `max_layers`.
+  static constexpr size_t most_layers = max_layers;
 
   /// Starts a clip from its beginning, and fades the others out.
   void play(const Character& character, ClipId clip, float fade_seconds = 0.25F);
@@ -37,9 +39,9 @@ class Player {
  private:
   void set_weights();
 
-  std::array<ClipSample, most_layers> layers_{};
+  std::array<ClipSample, max_layers> layers_{};
   /// Each layer's weight when the fade began.
-  std::array<float, most_layers> fading_from_{};
+  std::array<float, max_layers> fading_from_{};
   size_t count_ = 0;
   float fade_seconds_ = 0;
   float fade_elapsed_ = 0;

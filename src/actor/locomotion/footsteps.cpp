@@ -193,10 +193,10 @@ float Footsteps::lift_of(size_t side) const {
   // However low the clip keeps it, it leaves the ground before it travels.
   const float away = std::min(glm::length(horizontal(foot.now.at - swing.from)),
                               glm::length(horizontal(foot.now.at - foot.landing.at)));
-  const float least = 0.055F * leg_ * std::sqrt(away / (away + 0.03F * leg_)) *
-                      std::min(12 * (1 - swing.elapsed), 1.0F);
+  const float min_lift = 0.055F * leg_ * std::sqrt(away / (away + 0.03F * leg_)) *
+                         std::min(12 * (1 - swing.elapsed), 1.0F);
   const float spare = swing.line + own - foot.now.at.y;
-  return spare > 0 ? std::sqrt(spare * spare + least * least) : least;
+  return spare > 0 ? std::sqrt(spare * spare + min_lift * min_lift) : min_lift;
 }
 
 void Footsteps::carry(size_t side, double cycles) {

@@ -118,12 +118,12 @@ class SceneShow final : public Show {
     const auto end = std::chrono::steady_clock::now() + allowed;
     next_->follow(history_);
     // However slow it is, it gains on the present.
-    const uint64_t least =
+    const uint64_t min_tick =
         next_->world().tick() + 2 * (world().tick() - std::min(world().tick(), chased_));
     chased_ = world().tick();
     const uint64_t goal = next_->world().scene().tick_at(time_);
     while (next_->world().tick() < goal) {
-      if (next_->world().tick() >= least && std::chrono::steady_clock::now() > end) return;
+      if (next_->world().tick() >= min_tick && std::chrono::steady_clock::now() > end) return;
       next_->seek(next_->world().tick() + 1);
     }
     change_over();

@@ -32,11 +32,11 @@ std::vector<size_t> extremities(const Skeleton& skeleton) {
   }
   std::vector<size_t> chosen(bones.begin(), bones.begin() + (bones.empty() ? 0 : 1));
   const auto remoteness = [&](size_t joint) {
-    float least = INFINITY;
+    float min_distance = INFINITY;
     for (const size_t other : chosen)
-      least = std::min(
-          least, glm::distance(rest.joints[joint].translation(), rest.joints[other].translation()));
-    return least;
+      min_distance = std::min(min_distance, glm::distance(rest.joints[joint].translation(),
+                                                          rest.joints[other].translation()));
+    return min_distance;
   };
   while (chosen.size() < std::min<size_t>(6, bones.size()))
     chosen.push_back(*std::max_element(bones.begin(), bones.end(), [&](size_t a, size_t b) {
@@ -60,14 +60,14 @@ void Overlays::remember(Show& show, const Selection& selection) {
 }
 
 void Overlays::remember_strikes(const World& world, int64_t number) {
-  constexpr size_t most_places = 60;
+  constexpr size_t max_places = 60;
   size_t index = 0;
   for (const VolumeInfo& volume : world.volumes()) {
     if (!volume.timed) continue;
     Strike& strike = strikes_[index++];
     if (!volume.active || strike.last == number) continue;
     if (strike.last != last_look_) strike.places.clear();
-    if (strike.places.size() == most_places) strike.places.pop_front();
+    if (strike.places.size() == max_places) strike.places.pop_front();
     strike.places.push_back(volume.capsule);
     strike.last = number;
   }

@@ -82,9 +82,9 @@ class Ruler {
   float row(float number) const { return corner_.y + number * em_; }
 
   void draw_seconds() const {
-    const double least = length_ * 4 * em_ / width_;
-    const double decade = std::pow(10, std::floor(std::log10(least)));
-    const double gap = decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+    const double min_gap = length_ * 4 * em_ / width_;
+    const double decade = std::pow(10, std::floor(std::log10(min_gap)));
+    const double gap = decade * (min_gap <= 2 * decade ? 2 : min_gap <= 5 * decade ? 5 : 10);
     for (int n = 0; x_of(n * gap) < corner_.x + width_ - 2 * em_; ++n) {
       const float x = std::round(x_of(n * gap));
       pen_.AddLine({x, corner_.y}, {x, row(0.8F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled, 0.6F));

@@ -15,7 +15,7 @@
 namespace sinew {
 namespace {
 
-constexpr size_t most_joints = 65535;
+constexpr size_t max_joints = 65535;
 
 struct Channel {
   enum class Kind { position, rotation, scale };
@@ -93,8 +93,8 @@ class Reader {
     int open = no_parent;
     for (std::string word = take(); word != "motion" && !word.empty(); word = take()) {
       if (word == "root" || word == "joint" || (word == "end" && open != no_parent)) {
-        if (joints_.size() == most_joints)
-          lines_.fail(fmt::format("it is over the limit of {} joints", most_joints));
+        if (joints_.size() == max_joints)
+          lines_.fail(fmt::format("it is over the limit of {} joints", max_joints));
         const std::string name = take_name();
         joints_.push_back({word == "end" ? joints_[open].name + "_End" : name, open});
         open = static_cast<int>(joints_.size()) - 1;

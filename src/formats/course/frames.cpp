@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int64_t most_bones = 65535;
+constexpr int64_t max_bones = 65535;
 
 /// Each bone's place, in the file's unit.
 using Frame = std::vector<Transform>;
@@ -52,8 +52,7 @@ struct Hierarchy {
 
 void expect_bones(TextLines& lines, size_t word, size_t bones) {
   lines.expect("the number of bones");
-  const auto stated =
-      static_cast<size_t>(lines.integer(word, 1, most_bones, "the number of bones"));
+  const auto stated = static_cast<size_t>(lines.integer(word, 1, max_bones, "the number of bones"));
   if (stated != bones)
     lines.fail(fmt::format("it has {} bones, but the frames have {}", stated, bones));
 }
@@ -175,7 +174,7 @@ Asset read_frames(const fs::path& file, const ReadOptions& options) {
   lines.expect_words(2, "frames and bones");
   const auto count =
       static_cast<size_t>(lines.integer(0, 0, 1'000'000'000, "the number of frames"));
-  const auto bones = static_cast<size_t>(lines.integer(1, 1, most_bones, "the number of bones"));
+  const auto bones = static_cast<size_t>(lines.integer(1, 1, max_bones, "the number of bones"));
   lines.expect("a pose");
 
   const std::string stem = utf8(file.stem());

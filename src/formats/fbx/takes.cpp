@@ -30,10 +30,10 @@ class Baker {
       start_ = animated_.first_key;
       stop_ = animated_.last_key;
     }
-    const size_t most_frames = max_keys(scene_.nodes.size());
+    const size_t max_frames = max_keys(scene_.nodes.size());
     if (!is_usable_time(start_) || !is_usable_time(stop_) ||
-        seconds(stop_) * scene_.frames_per_second > static_cast<double>(most_frames)) {
-      stack_.fail(fmt::format("is over the limit of {} frames", most_frames));
+        seconds(stop_) * scene_.frames_per_second > static_cast<double>(max_frames)) {
+      stack_.fail(fmt::format("is over the limit of {} frames", max_frames));
     }
 
     Take take{.name = stack_.name,

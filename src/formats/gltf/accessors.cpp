@@ -8,7 +8,7 @@
 namespace sinew::gltf {
 namespace {
 
-constexpr size_t most_elements = size_t{1} << 25;
+constexpr size_t max_elements = size_t{1} << 25;
 
 /// Where numbers lie in a buffer view.
 struct Layout {
@@ -70,8 +70,8 @@ std::vector<T> read(const tinygltf::Model& file, int index, size_t width) {
     if (actual != static_cast<int>(width)) {
       throw Error(fmt::format("has {} numbers an element where {} are needed", actual, width));
     }
-    if (accessor.count > most_elements) {
-      throw Error(fmt::format("is over the limit of {} elements", most_elements));
+    if (accessor.count > max_elements) {
+      throw Error(fmt::format("is over the limit of {} elements", max_elements));
     }
     // Nothing else bounds the count of one that has no buffer view.
     size_t stored = size_t{1} << 16;

@@ -100,9 +100,9 @@ class MeshWriter {
 
   void add_influences(const std::vector<std::vector<std::pair<float, uint16_t>>>& vertices,
                       Json& attributes) {
-    size_t most = 0;
-    for (const auto& vertex : vertices) most = std::max(most, vertex.size());
-    for (size_t first = 0; first < most; first += 4) {
+    size_t max_influences = 0;
+    for (const auto& vertex : vertices) max_influences = std::max(max_influences, vertex.size());
+    for (size_t first = 0; first < max_influences; first += 4) {
       std::vector<uint16_t> joints(4 * vertices.size());
       std::vector<float> weights(4 * vertices.size());
       for (size_t v = 0; v < vertices.size(); ++v) {
