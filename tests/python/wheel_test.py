@@ -49,7 +49,8 @@ class Wheel(unittest.TestCase):
         (packages,) = self.folder.glob("new/lib/python*/site-packages")
         needed = self.run_here("ldd", packages / "sinew/native/libsinew.so", packages / "sinew/native/sinew")
         outside = {line.split()[0].split(".")[0] for line in needed.splitlines() if "=>" in line and str(packages) not in line}
-        self.assertLessEqual(outside, {"libc", "libm", "libgcc_s", "libstdc++"})
+        # The C and C++ runtimes are the system's own. libdl is a part of glibc.
+        self.assertLessEqual(outside, {"libc", "libdl", "libm", "libgcc_s", "libstdc++"})
         script = f"import sys; sys.path.insert(0, {str(packages)!r})\n{JOB}"
         blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python-expr", script]
         self.assertIn("retargeted by", self.run_here(*blender, PATH="/usr/bin:/bin"))
