@@ -322,6 +322,8 @@ Status run(const std::vector<std::string>& arguments) {
   app.footer(
       "Each command has a --help of its own. To start:\n  sinew view mannequin\n  sinew view "
       "film\n  sinew play");
+  // On Windows too, a word that starts with a slash is a path.
+  app.allow_windows_style_options(false);
   app.require_subcommand(0, 1);
   add_view(app);
   add_play(app);
