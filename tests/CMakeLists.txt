@@ -86,6 +86,7 @@ set_target_properties(released_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(released_sources PRIVATE sinew::render)
 # These need the browser build. The longest start first.
 set_tests_properties(web work manual package released PROPERTIES LABELS outside COST 100)
+set_tests_properties(three wheel PROPERTIES LABELS outside)
 set_tests_properties(tools PROPERTIES LABELS outside RUN_SERIAL ON TIMEOUT 14400)
 
 find_package(X11 REQUIRED)
