@@ -114,6 +114,26 @@ TEST_F(Shown, ANewSimulationCatchesUpWithAllTheKeysMeanwhile) {
   EXPECT_EQ(checksum(*show), checksum(*straight));
 }
 
+TEST_F(Shown, AStrikesReachHasEveryTickOfItsWindowAtAnyFrameRate) {
+  const auto kick = [](double frame_seconds) {
+    const auto show = open("arena");
+    show->history()->reach() = app::StrikeReach{};
+    show->key("k", true);
+    for (int n = 1; n * frame_seconds <= 4; ++n) show->advance_to(n * frame_seconds);
+    std::vector<float> heights;
+    for (const auto& strike : show->history()->reach().value().strikes()) {
+      for (const Capsule& place : strike.places) heights.push_back(place.a.y);
+    }
+    show->seek(0);
+    EXPECT_TRUE(show->history()->reach().value().strikes().empty());
+    return heights;
+  };
+  const std::vector<float> heights = kick(1.0 / 64);
+  ASSERT_GT(heights.size(), 5U);
+  EXPECT_GT(*std::max_element(heights.begin(), heights.end()), 1.2);
+  EXPECT_EQ(kick(2), heights);
+}
+
 TEST_F(Shown, TheMouseCannotTakeTheCameraUnderTheFloor) {
   for (const char* input : {"mannequin", "fishing"}) {
     const auto show = open(input);

@@ -58,6 +58,7 @@ void History::seek(uint64_t tick) {
   if (tick > world_.tick() && !(waiting_.keys.empty() && waiting_.axes.empty())) forget_future();
   waiting_ = {};
   const World& copy = copies_[std::min<uint64_t>(tick / stride_, copies_.size() - 1)];
+  if (reach_ && tick < world_.tick()) reach_ = StrikeReach{};
   if (tick < world_.tick() || copy.tick() > world_.tick()) world_ = copy;
   while (world_.tick() < tick) step();
 }
@@ -165,6 +166,7 @@ void History::step() {
   for (const auto& [index, number] : input.values) world_.set_value(index, number);
   for (const AxisEvent& event : input.axes) world_.move_axis(event);
   world_.step(input.keys, threads());
+  if (reach_) reach_->watch(world_);
   if (tick <= reached_) return;
   reached_ = tick;
   if (rewinds_) remember();

@@ -5,6 +5,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/show/show.hpp"
+#include "apps/show/strike_reach.hpp"
 
 namespace sinew::app {
 
@@ -43,6 +44,8 @@ class History {
   std::span<const Timeline::Mark> marks() const { return marks_; }
   uint64_t mark_count() const { return mark_count_; }
   std::span<const Window> contacts(size_t foot) const { return contacts_[foot]; }
+  /// While it has a value, it watches every tick. A rewind starts it over.
+  std::optional<StrikeReach>& reach() { return reach_; }
 
  private:
   struct Input {
@@ -74,6 +77,7 @@ class History {
   /// The names of the marks that were made before a `restyle`.
   std::set<std::string> names_;
   std::array<std::vector<Window>, 2> contacts_;
+  std::optional<StrikeReach> reach_;
 };
 
 }  // namespace sinew::app

@@ -48,6 +48,9 @@ std::vector<size_t> extremities(const Skeleton& skeleton) {
 }  // namespace
 
 void Overlays::remember(Show& show, const Selection& selection) {
+  if (History* history = show.history();
+      history != nullptr && history->reach().has_value() != on[reach])
+    history->reach() = on[reach] ? std::optional(StrikeReach{}) : std::nullopt;
   if (!remembers() || selection.subject >= show.subjects().size()) return forget();
   const Subject& subject = show.subjects()[selection.subject];
   const auto number = static_cast<int64_t>(show.clock() * rate + 1e-3);
@@ -56,38 +59,15 @@ void Overlays::remember(Show& show, const Selection& selection) {
   });
   if (subject.drawing && (past_.empty() || past_.back().number < number))
     past_.push_back({number, subject.pose, subject.placement});
-  if (on[reach] && show.history() != nullptr) remember_strikes(show.history()->world(), number);
-}
-
-void Overlays::remember_strikes(const World& world, int64_t number) {
-  constexpr size_t max_places = 60;
-  size_t index = 0;
-  for (const VolumeInfo& volume : world.volumes()) {
-    if (!volume.timed) continue;
-    Strike& strike = strikes_[index++];
-    if (!volume.active || strike.last == number) continue;
-    if (strike.last != last_look_) strike.places.clear();
-    if (strike.places.size() == max_places) strike.places.pop_front();
-    strike.places.push_back(volume.capsule);
-    strike.last = number;
-  }
-  last_look_ = number;
 }
 
 void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
   for (const Subject& subject : show.subjects()) {
     if (subject.drawing && on[skeleton]) add_bones(subject, true, primitives_, frame);
   }
-  if (const History* history = show.history()) {
+  if (History* history = show.history()) {
     if (on[volumes]) add_volumes(history->world(), frame);
-    for (const auto& entry : strikes_) {
-      // From yellow at the start of a strike to red at its end.
-      const std::deque<Capsule>& places = entry.second.places;
-      for (size_t p = 0; on[reach] && p < places.size(); ++p) {
-        const float late = static_cast<float>(p) / static_cast<float>(places.size());
-        add_capsule(places[p], {1, 0.8F * (1 - late), 0.02F, 0.15F}, frame);
-      }
-    }
+    if (const auto& watched = history->reach()) add_reach(*watched, frame);
     if (selection.node) {
       const Affine matrix = history->world().matrix({.node = *selection.node});
       add_axes(matrix, 0.06F * glm::distance(matrix.translation(), frame.camera.position), frame);
@@ -161,6 +141,16 @@ void Overlays::add_volumes(const World& world, Frame& frame) {
     const Vec4 color =
         volume.active ? Vec4{1, volume.seeks ? 0.1F : 0.75F, 0.02F, 0.4F} : Vec4{1, 1, 1, 0.15F};
     add_capsule(volume.capsule, color, frame);
+  }
+}
+
+void Overlays::add_reach(const StrikeReach& watched, Frame& frame) {
+  for (const StrikeReach::Strike& strike : watched.strikes()) {
+    // From yellow at the start of a strike to red at its end.
+    for (size_t p = 0; p < strike.places.size(); ++p) {
+      const float late = static_cast<float>(p) / static_cast<float>(strike.places.size());
+      add_capsule(strike.places[p], {1, 0.8F * (1 - late) * (1 - late), 0.02F, 0.2F}, frame);
+    }
   }
 }
 

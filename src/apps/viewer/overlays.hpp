@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
 #include "apps/show/show.hpp"
+#include "apps/show/strike_reach.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/frame/primitives.hpp"
 #include "sinew/scene/world.hpp"
@@ -34,10 +34,7 @@ class Overlays {
   bool remembers() const { return on[trails] || on[onion_skins] || on[reach]; }
   /// Keeps the selected character's pose, as `fill` last showed it.
   void remember(Show& show, const Selection& selection);
-  void forget() {
-    past_.clear();
-    strikes_.clear();
-  }
+  void forget() { past_.clear(); }
 
   void draw(Show& show, const Selection& selection, Frame& frame);
 
@@ -47,7 +44,7 @@ class Overlays {
   void add_normals(const Subject& subject, Frame& frame);
   void add_volumes(const World& world, Frame& frame);
   void add_capsule(const Capsule& capsule, Vec4 color, Frame& frame);
-  void remember_strikes(const World& world, int64_t number);
+  void add_reach(const StrikeReach& watched, Frame& frame);
   void add_trails(const Subject& subject, std::optional<size_t> joint, double now, Frame& frame);
   void add_ghosts(const Subject& subject, double now, Frame& frame) const;
   void paint_weights(std::optional<size_t> joint, Frame::Drawing& drawing);
@@ -58,14 +55,6 @@ class Overlays {
     Affine placement;
   };
   std::deque<Moment> past_;
-  /// Where a volume that belongs to an action was, at each moment of the last time that it was
-  /// active.
-  struct Strike {
-    int64_t last = -2;
-    std::deque<Capsule> places;
-  };
-  std::map<size_t, Strike> strikes_;
-  int64_t last_look_ = 0;
   Primitives primitives_;
   Material ink_{.color = Vec4{1}, .unlit = true};
   Material clay_{.color = Vec4{1}, .specular = Vec3{0}};
