@@ -52,10 +52,10 @@ Asset read_rig(const SinewRig& rig) {
 
 Take read_local_frames(const Skeleton& skeleton, const SinewFrames& frames) {
   const size_t count = frames.frame_count * skeleton.size();
-  std::vector<Quat> rotations(frames.rotations != nullptr ? count : 0);
-  for (size_t r = 0; r < rotations.size(); ++r) {
+  std::vector<Quat> rotations;
+  for (size_t r = 0; frames.rotations != nullptr && r < count; ++r) {
     const float* const xyzw = frames.rotations + 4 * r;
-    rotations[r] = {xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
+    rotations.emplace_back(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
   }
   return make_take(skeleton,
                    {given(frames.name),
