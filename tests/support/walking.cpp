@@ -219,6 +219,14 @@ void expect_clean_on_stairs_and_slopes(const LocomotionDescription& description)
                                                                   << "a slope of " << degrees);
     }
   }
+  // Short legs meet the top of these stairs in the middle of a long stride.
+  for (const auto [speed, rise, tread, later] :
+       {std::array{3.993F, -0.194F, 0.308F, 1.897F}, std::array{3.293F, -0.169F, 0.285F, 0.352F}}) {
+    const Course stairs =
+        stairs_course((2.5F * speed + later) * scale, rise * scale, tread * scale, 12);
+    EXPECT_LT(walk_steadily(description, stairs, {z_axis * speed * scale}, 4).depth, 0.02)
+        << "down stairs at " << speed << " m/s";
+  }
 }
 
 namespace {

@@ -199,6 +199,18 @@ float Footsteps::lift_of(size_t side) const {
   return spare > 0 ? std::sqrt(spare * spare + min_lift * min_lift) : min_lift;
 }
 
+/// The cadence rises as stairs come into view. A short leg that is already bound for a far
+/// foothold would then land before the body has brought that within reach, so its swing is slowed.
+float Footsteps::swing_delay(const Footstep& foot, const Foothold& wanted) const {
+  const Steering& steering = state_.steering;
+  if (state_.gait.steepness.rate < 0.5F ||
+      glm::distance(steering.wanted, steering.velocity) > 0.1F * leg_)
+    return 0;
+  const float too_far = glm::dot(foot.aim.at - wanted.at, normalize_or(steering.velocity, Vec3{0}));
+  const float shortness = smoothstep(0.8F, 0.7F, leg_ / data_.scale);
+  return 0.5F * shortness * saturate(too_far / (0.15F * leg_));
+}
+
 void Footsteps::carry(size_t side, double cycles) {
   Footstep& foot = state_.feet[side];
   Swing& swing = foot.swing;
@@ -213,6 +225,7 @@ void Footsteps::carry(size_t side, double cycles) {
   const float seconds = static_cast<float>(left) / stride_.cadence;
   const float free_seconds = std::max(seconds - 0.05F, 0.0F) * (1 - swing.sinking);
   Foothold wanted = aim(side, seconds);
+  const double delay = swing_delay(foot, wanted) * cycles;
   wanted.at = foot.aim.at + clamp_length(horizontal(wanted.at - foot.aim.at),
                                          (12 * leg_ + 8 * glm::length(state_.steering.velocity)) *
                                              free_seconds * free_seconds);
@@ -224,7 +237,8 @@ void Footsteps::carry(size_t side, double cycles) {
     plan(side, wanted);
 
   const float before = swing.elapsed;
-  swing.elapsed += (1 - before) * static_cast<float>(cycles / (left + cycles));
+  swing.landing_phase += delay;
+  swing.elapsed += (1 - before) * static_cast<float>((cycles - delay) / (left + cycles));
   const float from = travel_time(swing, before);
   const float to = travel_time(swing, swing.elapsed);
   const auto share_of_rest = [](float was, float is) {

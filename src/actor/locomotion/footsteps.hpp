@@ -36,6 +36,8 @@ class Footsteps {
   void plant(size_t side, const Foothold& wanted);
   void consider_lifting(size_t side, double cycles);
   void plan(size_t side, const Foothold& wanted);
+  /// Returns the share of this step's time for which a swing is held back.
+  float swing_delay(const Footstep& foot, const Foothold& wanted) const;
   void carry(size_t side, double cycles);
   void clear_edges(Footstep& foot, float before, float seconds) const;
   float grade_ahead() const;
