@@ -48,12 +48,15 @@ Foothold Footsteps::aim(size_t side, float until_landing) const {
   const FootCycle& walking = stride_.feet[side];
   const float heading = then.heading + 0.9F * moving * state_.gait.warp.value;
   // However it is speeding up, the foot must land within the leg's reach.
-  const Vec3 body = forecast(state_.steering, data_.settings, until_landing).position;
+  const Forecast body = forecast(state_.steering, data_.settings, until_landing);
+  // However fast it is turning, the foot lands only a little ahead of the turn.
+  const float lead = wrapped(then.heading - body.heading);
+  const float yaw = heading - lead + std::clamp(lead, -radians(23), radians(23));
   // A body that leans has its feet on the other side.
-  return {body + clamp_length(then.position - body, 0.55F * leg_) +
+  return {body.position + clamp_length(then.position - body.position, 0.55F * leg_) +
               yaw_by(heading) * glm::mix(standing.home, walking.home, moving) -
               lean_of(state_.steering) * (0.4F * leg_ * moving),
-          heading + glm::mix(standing.yaw, walking.yaw, moving)};
+          yaw + glm::mix(standing.yaw, walking.yaw, moving)};
 }
 
 bool Footsteps::is_astray(size_t side, const Foothold& wanted) const {
@@ -218,6 +221,7 @@ void Footsteps::carry(size_t side, double cycles) {
   if (left <= 1e-6) {
     foot.planted = true;
     foot.age = foot.lift = 0;
+    foot.aim.yaw = foot.landing.yaw = foot.now.yaw;
     foot.now = foot.landing;
     return;
   }
@@ -247,15 +251,12 @@ void Footsteps::carry(size_t side, double cycles) {
   move_toward(swing.toward, foot.landing, std::min(4 * share_of_rest(from, to), 1.0F));
   const float share = share_of_rest(swing_progress(from), swing_progress(to));
   const float height = foot.now.at.y;
+  // The hip twists only so far, and the foot turns by way of the front even where that is longer.
+  const float twist = std::clamp(twist_of(side, swing.toward), -radians(57), radians(57));
+  const float yaw = foot.now.yaw + (twist - twist_of(side, foot.now)) * share;
   move_toward(foot.now, swing.toward, share);
   foot.now.at.y = height;
-  // However far the body has turned since the step began, the hip twists only so far.
-  if (const float twist = twist_of(side, foot.now); std::abs(twist) > radians(80)) {
-    const float back = std::copysign(std::min(std::abs(twist) - radians(80), 0.15F), twist);
-    for (Foothold* hold : {&foot.now, &swing.toward, &foot.landing}) {
-      if (twist * twist_of(side, *hold) > 1.5F) hold->yaw -= back;
-    }
-  }
+  foot.now.yaw = yaw;
   swing.line += (swing.toward.at.y - swing.line) * share;
   clear_edges(foot, before, static_cast<float>(cycles) / stride_.cadence);
   foot.lift = lift_of(side);
