@@ -206,7 +206,7 @@ float Footsteps::lift_of(size_t side) const {
 /// foothold would then land before the body has brought that within reach, so its swing is slowed.
 float Footsteps::swing_delay(const Footstep& foot, const Foothold& wanted) const {
   const Steering& steering = state_.steering;
-  if (state_.gait.steepness.rate < 0.5F ||
+  if (state_.gait.steepness.rate < 0.5F || state_.jump.air > 0 ||
       glm::distance(steering.wanted, steering.velocity) > 0.1F * leg_)
     return 0;
   const float too_far = glm::dot(foot.aim.at - wanted.at, normalize_or(steering.velocity, Vec3{0}));
