@@ -159,7 +159,7 @@ TEST_P(RealWalkers, KeepWhatLocomotionPromises) {
       make_playable(load_character(corpus / GetParam()[0], clips).value()).value();
   expect_steady_on_the_level(description);
   expect_clean_on_stairs_and_slopes(description);
-  expect_smooth_under_random_input(description, 600);
+  expect_smooth_under_random_input(description, 3600);
 }
 
 using Files = std::vector<std::filesystem::path>;
