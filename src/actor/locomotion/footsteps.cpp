@@ -47,11 +47,11 @@ Foothold Footsteps::aim(size_t side, float until_landing) const {
   const FootCycle& standing = data_.gaits[0].feet[side];
   const FootCycle& walking = stride_.feet[side];
   const float heading = then.heading + 0.9F * moving * state_.gait.warp.value;
-  // However it is speeding up, the foot must land within the leg's reach.
   const Forecast body = forecast(state_.steering, data_.settings, until_landing);
   // However fast it is turning, the foot lands only a little ahead of the turn.
   const float lead = wrapped(then.heading - body.heading);
   const float yaw = heading - lead + std::clamp(lead, -radians(23), radians(23));
+  // However it is speeding up, the foot must land within the leg's reach.
   // A body that leans has its feet on the other side.
   return {body.position + clamp_length(then.position - body.position, 0.55F * leg_) +
               yaw_by(heading) * glm::mix(standing.home, walking.home, moving) -
