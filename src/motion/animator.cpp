@@ -148,7 +148,12 @@ class Animator::Step {
   }
 
   void advance(double seconds) {
+    const bool was_blending = channel(0).blending();
     RootMotion motion = channel(0).advance(seconds);
+    // Between transitions, the first layer's cross-fade serves the direct blend.
+    if (!state_.direct.empty() && !channel(0).blending() &&
+        (was_blending || state_.shown.layers[0].fade == 1))
+      state_.fades[0].restart();
     for (size_t l = 1; l < data_.layers.size(); ++l) channel(l).advance(seconds);
     const auto time = static_cast<float>(seconds);
     for (size_t d = 0; d < state_.direct.size(); ++d) {

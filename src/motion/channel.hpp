@@ -52,10 +52,10 @@ class Channel {
   double time_of(const Voice& voice) const {
     return voice.move ? voice.times[move_of(voice).leader] : 0;
   }
+  bool blending() const { return state_.blend_elapsed < state_.blend_seconds; }
 
  private:
   const MoveData& move_of(const Voice& voice) const { return repertoire_.moves[*voice.move]; }
-  bool blending() const { return state_.blend_elapsed < state_.blend_seconds; }
   bool walks(const Voice& voice) const;
   double phase_of(const Voice& voice) const;
   double seconds_left(const Voice& voice) const;

@@ -46,23 +46,39 @@ void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelS
   recipe.fade = 1;
   recipe.outgoing = recipe.count = 0;
   if (!(recipe.cover > 0)) return;
-  const auto add = [&](const Voice& voice, float weight) {
-    ClipSample* const first = recipe.samples.data();
-    recipe.count =
-        static_cast<uint32_t>(add_samples(repertoire, voice, weight, first + recipe.count) - first);
-    for (size_t d = 0; layer == 0 && !voice.move && d < direct.size(); ++d) {
+  ClipSample* const first = recipe.samples.data();
+  // Returns the weight of the clips that it added.
+  const auto add_direct = [&](bool cross_fading, float weight) {
+    float total = 0;
+    for (size_t d = 0; d < direct.size(); ++d) {
       const auto& [time, rate, share] = direct[d];
       const RepertoireData::Direct& clip = repertoire.direct[d];
-      if (share > 0)
-        first[recipe.count++] = {clip.sample.looped, clip.within(time + rate * ahead),
-                                 share * weight};
+      if (!(share > 0) || clip.cross_fades != cross_fading) continue;
+      first[recipe.count++] = {clip.sample.looped, clip.within(time + rate * ahead),
+                               share * weight};
+      total += share;
     }
+    return total;
+  };
+  const auto add = [&](const Voice& voice, float weight) {
+    recipe.count =
+        static_cast<uint32_t>(add_samples(repertoire, voice, weight, first + recipe.count) - first);
+    if (layer > 0 || voice.move) return;
+    for (const bool cross_fading : {false, true}) add_direct(cross_fading, weight);
   };
   const float weight = state.mixes ? incoming_weight(state) : 1;
   // On the layers above the first, a silent voice lets what is under them show.
   if (layer > 0 && !state.in.move) {
     recipe.cover *= state.out.move ? 1 - weight : 0;
     if (recipe.cover > 0) add(state.out, 1);
+  } else if (weight == 1 && !state.in.move) {
+    const float under = add_direct(false, 1);
+    const uint32_t outgoing = recipe.count;
+    const float over = add_direct(true, 1);
+    if (under > 0 && over > 0) {
+      recipe.outgoing = outgoing;
+      recipe.fade = over / (under + over);
+    }
   } else if (weight == 1 || (layer > 0 && !state.out.move)) {
     recipe.cover *= weight;
     add(state.in, 1);

@@ -49,8 +49,8 @@ class Builder {
     }
     for (const Move& move : moves) add_move(move);
 
-    for (const auto& [clip, loop] : options_.direct) {
-      data_.direct.push_back({make_sample(character_.clip_id(clip).value(), {}), loop});
+    for (const auto& [clip, loop, cross_fade] : options_.direct) {
+      data_.direct.push_back({make_sample(character_.clip_id(clip).value(), {}), loop, cross_fade});
       if (!loop) data_.direct.back().sample.looped = data_.direct.back().sample.once;
     }
 
@@ -227,7 +227,7 @@ uint64_t repertoire_identity(const RepertoireData& data) {
     for (const BlendSample& sample : move.samples) add(sample.at, sample.prepared->identity);
   }
   for (const RepertoireData::Direct& direct : data.direct)
-    add(direct.loops, direct.sample.prepared->identity);
+    add(direct.loops, direct.cross_fades, direct.sample.prepared->identity);
   for (const LayerData& layer : data.layers) {
     sum = digest_of(layer.mask.joints(), sum);
     add(layer.mask.morphs(), layer.additive, layer.base, layer.weight, layer.half_life,

@@ -99,6 +99,7 @@ struct RepertoireData {
   struct Direct {
     BlendSample sample;
     bool loops;
+    bool cross_fades;
 
     float within(float time) const { return loops ? static_cast<float>(sample.wrap(time)) : time; }
   };

@@ -162,6 +162,36 @@ TEST(Animator, ACrossFadeDoesNotFlipWhenItsTwoSidesPassHalfATurnApart) {
   }
 }
 
+TEST(Animator, ADirectClipThatCrossFadesDoesNotFlipWhereAPlainBlendDoes) {
+  Character character{.skeleton = chain({"Hips", "Arm"})};
+  add_clip(character, "rest", 2, [](float /*time*/, LocalPose& /*pose*/) {});
+  add_clip(character, "spin", 2, [](float time, LocalPose& pose) {
+    pose.set_joint(1, {y_axis, axis_angle(x_axis, 2.9F + time)});
+  });
+  const auto max_turn = [&](bool cross_fade) {
+    Animator animator(character, {.direct = {{"rest"}, {"spin", false, cross_fade}}});
+    float max = 0;
+    // The second fade starts past half a turn, and so goes the other way round.
+    for (const float start : {0.0F, 1.0F}) {
+      Quat before = no_rotation;
+      for (int i = 0; i <= 40; ++i) {
+        const float weight = static_cast<float>(i) / 40;
+        animator.set_direct(0, {0, 0, 1 - weight});
+        animator.set_direct(1, {start + weight / 2, 0, weight});
+        animator.advance(tick);
+        const Quat now = animator.pose().joint(1).rotation;
+        max = std::max(max, static_cast<float>(angle_between(std::exchange(before, now), now)));
+        if (start > 0 && i == 20) {
+          EXPECT_NEAR(angle(animator), (4.15 - 2 * pi) / 2, 0.01);
+        }
+      }
+    }
+    return max;
+  };
+  EXPECT_GT(max_turn(false), 2);
+  EXPECT_LT(max_turn(true), 0.2);
+}
+
 /// For each joint, the largest change of velocity between ticks, with the root motion applied.
 void measure_jolts(Animator animator, const Skeleton& skeleton, int ticks,
                    const std::function<void(int, Animator&)>& press, std::vector<float>& jolts) {

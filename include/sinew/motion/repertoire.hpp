@@ -168,6 +168,10 @@ struct DirectClip {
   std::string clip;
   /// Whether its times count on over loops. If not, they are clamped to the clip.
   bool loop = true;
+  /// The clips that set this are blended with one another, and then cross-faded with the blend of
+  /// the others by a `CrossFade`. Set it for poses that may be half a turn from the others, such as
+  /// a jump with raised arms beside a run. In a plain blend such a joint would flip.
+  bool cross_fade = false;
 };
 
 /// Describes an animator. Every clip of the character is a move already, without being listed.

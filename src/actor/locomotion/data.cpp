@@ -118,6 +118,7 @@ LocomotionData::LocomotionData(const Character& character, const LocomotionOptio
     const ClipStudy study = use(role, name, false);
     const Window window = window_for(role, study, biped);
     direct.back().loop = role == "fall" && window.from == 0 && window.to == study.duration;
+    direct.back().cross_fade = true;
     return JumpPart{direct.size() - 1, window, direct.back().loop};
   };
   take_off = part("take_off", clips.take_off);
