@@ -47,7 +47,8 @@ sinew_library(physics
 sinew_library(actor
   SOURCES actor.cpp actor_pose.cpp actor_run.cpp description.cpp resolve_constraints.cpp solvers.cpp
           locomotion/biped.cpp locomotion/clip_study.cpp locomotion/data.cpp locomotion/gait.cpp
-          locomotion/sort_clips.cpp locomotion/body_posing.cpp locomotion/footsteps.cpp
+          locomotion/sort_clips.cpp locomotion/body_posing.cpp locomotion/leg_limiter.cpp
+          locomotion/footsteps.cpp
           locomotion/jump.cpp locomotion/locomotion.cpp locomotion/locomotion_step.cpp
           locomotion/motion_warp.cpp locomotion/steering.cpp locomotion/stride.cpp
           locomotion/terrain.cpp

@@ -219,13 +219,28 @@ void expect_clean_on_stairs_and_slopes(const LocomotionDescription& description)
                                                                   << "a slope of " << degrees);
     }
   }
-  // Short legs meet the top of these stairs in the middle of a long stride.
-  for (const auto [speed, rise, tread, later] :
-       {std::array{3.993F, -0.194F, 0.308F, 1.897F}, std::array{3.293F, -0.169F, 0.285F, 0.352F}}) {
+  // In these a foot meets the first stair in the middle of a long stride.
+  std::vector<std::array<float, 4>> cases{{3.993F, -0.194F, 0.308F, 1.897F},
+                                          {3.293F, -0.169F, 0.285F, 0.352F},
+                                          {3.215F, -0.197F, 0.29F, 1.875F},
+                                          {3.018F, -0.195F, 0.325F, 0.589F},
+                                          {1.094F, 0.195F, 0.308F, 2.274F}};
+  Random random{3};
+  const auto between = [&](float min, float max) {
+    return glm::mix(min, max, static_cast<float>(random.next()));
+  };
+  while (cases.size() < 200) {
+    cases.push_back({between(0.9F, 4.5F),
+                     between(0.12F, 0.2F) * (cases.size() % 2 == 0 ? 1.0F : -1.0F),
+                     between(0.27F, 0.33F), between(0, 2.5F)});
+  }
+  for (const auto [speed, rise, tread, later] : cases) {
     const Course stairs =
         stairs_course((2.5F * speed + later) * scale, rise * scale, tread * scale, 12);
-    EXPECT_LT(walk_steadily(description, stairs, {z_axis * speed * scale}, 4).depth, 0.02)
-        << "down stairs at " << speed << " m/s";
+    EXPECT_LT(walk_steadily(description, stairs, {z_axis * speed * scale}, 2 + 6 / speed).depth,
+              0.02)
+        << "stairs of " << rise << " by " << tread << " at " << speed << " m/s, " << later
+        << " later";
   }
 }
 
@@ -249,10 +264,10 @@ double calm_acceleration(const LocomotionDescription& description, const Course&
 
 /// The walker turns back when it is more than `room` from z = 3, or far to one side.
 void expect_smooth(const LocomotionDescription& description, const Course& course, float room,
-                   double calm, int seconds) {
+                   double calm, int seconds, uint64_t seed) {
   const float scale = description.scale();
   Locomotion walker = facing_ahead(description);
-  Random random{7};
+  Random random{seed};
   const auto number = [&](float max) { return static_cast<float>(random.next()) * max; };
   LocomotionInput input;
   int next_change = 0;
@@ -271,22 +286,24 @@ void expect_smooth(const LocomotionDescription& description, const Course& cours
   });
   EXPECT_TRUE(report.finite);
   EXPECT_LT(report.joint_acceleration, 2 * calm)
-      << "joint " << report.worst_joint << " at tick " << report.worst_tick << ", room " << room;
+      << "joint " << report.worst_joint << " at tick " << report.worst_tick << ", room " << room
+      << ", seed " << seed;
 }
 
 }  // namespace
 
 void expect_smooth_under_random_input(const LocomotionDescription& description, int seconds) {
-  expect_smooth(description, level_course(), forever,
-                calm_acceleration(description, level_course()), seconds);
   const float scale = description.scale();
   const auto stairs = [&](float start, float rise) {
     return stairs_course(start * scale, rise * scale, 0.3F * scale, 14);
   };
-  expect_smooth(description, stairs(1, 0.17F), 4,
-                std::max(calm_acceleration(description, stairs(3, 0.17F)),
-                         calm_acceleration(description, stairs(3, -0.17F))),
-                seconds);
+  const double on_the_level = calm_acceleration(description, level_course());
+  const double on_stairs = std::max(calm_acceleration(description, stairs(3, 0.17F)),
+                                    calm_acceleration(description, stairs(3, -0.17F)));
+  for (const uint64_t seed : {7U, 10U}) {
+    expect_smooth(description, level_course(), forever, on_the_level, seconds, seed);
+    expect_smooth(description, stairs(1, 0.17F), 4, on_stairs, seconds, seed);
+  }
 }
 
 }  // namespace sinew::test

@@ -37,6 +37,8 @@ struct GaitState {
   /// The weight of those gaits against standing, and of a turn on the spot, to the left if
   /// positive.
   Damped moving, turning;
+  /// How much a start, a stop or a turn quickens the steps, from 0 to 1.
+  Damped hurry;
   /// The yaw from the way that the gaits go to the way that it does.
   Damped warp;
   /// The rise of the ground over each metre of its way.
@@ -115,12 +117,22 @@ struct MotionWarp {
   bool climbs = false;
 };
 
+/// A point that follows a goal with a bounded acceleration.
+struct Pursuit {
+  Vec3 goal{0};
+  /// From the point to the goal.
+  Vec3 lag{0};
+  Vec3 velocity{0};
+};
+
 /// What posing remembers of a leg.
 struct LegState {
   /// How far its foot is raised out of the ground during a jump.
   Damped raise;
   /// The sine of half of the knee's bend, or about that.
   float bend = 0;
+  /// The ways from the hip to the ankle and to the knee, and from the ankle to the tip of the foot.
+  std::optional<Pursuit> ankle, knee, tip;
 };
 
 /// The body over the capsule.

@@ -1,6 +1,7 @@
 #include "actor/locomotion/body_posing.hpp"
 
 #include "actor/locomotion/jump.hpp"
+#include "actor/locomotion/leg_limiter.hpp"
 #include "constraints/leg_reach.hpp"
 #include "constraints/local_turn.hpp"
 #include "sinew/constraints/ik.hpp"
@@ -15,6 +16,14 @@ Transform stepped(const Transform& from, const Transform& to, float share, float
   return {
       glm::mix(from.translation, to.translation, share) + y_axis * (stride * share * (1 - share)),
       slerp(from.rotation, to.rotation, share)};
+}
+
+/// A foot that passes under its hip is carried lower than the gait would lift it, to leave the knee
+/// room. `ankle` is the way from the hip, and all lengths are shares of the leg's.
+float lift_to_give_up(Vec3 ankle, float lift) {
+  const float excess = ankle.y + 0.45F - 0.6F * (ankle.x * ankle.x + ankle.z * ankle.z);
+  const float spare = 0.7F * lift;
+  return excess > 0 && spare > 0 ? excess * spare / std::sqrt(excess * excess + spare * spare) : 0;
 }
 
 }  // namespace
@@ -110,9 +119,9 @@ std::array<FootPose, 2> BodyPosing::posed_feet() const {
 }
 
 /// A leg that is too short for its foothold goes up on its toes.
-Transform BodyPosing::planned_foot(size_t side, float pitch, Vec3 hip, float reach) const {
+Transform BodyPosing::planned_foot(size_t side, float pitch, Vec3 hip, float reach) {
   const Sole& sole = biped_.legs[side].sole;
-  const Footstep& step = state_.feet[side];
+  Footstep& step = state_.feet[side];
   const Quat tilt = tilt_of(step.now.normal);
   const float lever = sole.ball.z - sole.ankle.z;
   if (const float steepness = saturate(state_.gait.steepness.value); pitch > 0 && steepness > 0) {
@@ -124,7 +133,11 @@ Transform BodyPosing::planned_foot(size_t side, float pitch, Vec3 hip, float rea
         steepness);
   }
   FootPose pose{step.now.at + y_axis * step.lift, step.now.yaw, pitch};
-  const Transform foot = sole.place(pose, tilt);
+  Transform foot = sole.place(pose, tilt);
+  if (const float drop = lift_to_give_up((foot.translation - hip) / reach, step.lift / reach);
+      drop > 0) {
+    for (float* height : {&step.lift, &pose.base.y, &foot.translation.y}) *height -= drop * reach;
+  }
   const float short_by = glm::distance(foot.translation, hip) - 0.985F * reach;
   const float room = radians(55) - pitch;
   if (short_by <= 0 || room <= 0) return foot;
@@ -207,8 +220,9 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
   const auto [thigh, knee, ankle] = leg.leg.joints;
   const Transform posed = posed_foot(side);
   const Vec3 hip = origin_ + turn_ * poser_.position(thigh);
-  const float length = glm::distance(poser_.position(thigh), poser_.position(knee)) +
-                       glm::distance(poser_.position(knee), poser_.position(ankle));
+  const float upper = glm::distance(poser_.position(thigh), poser_.position(knee));
+  const float lower = glm::distance(poser_.position(knee), poser_.position(ankle));
+  const float length = upper + lower;
   // A knee snaps as it comes quite straight, unless the clip has it so.
   const float reach = std::max(0.99F * length, glm::distance(hip, posed.translation));
 
@@ -228,7 +242,9 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
   keep_out_of_ground(side, foot, seconds);
 
   const Vec3 from = poser_.position(thigh);
+  LegLimiter limiter(data_, state_, side, upper, lower, seconds);
   const Vec3 fitted = fit_to_leg(side, foot.translation - hip, length, reach, seconds);
+  foot.rotation = limiter.limit_foot(foot.rotation);
   const Vec3 way =
       glm::conjugate(turn_) * glm::mix(fitted, foot.translation - hip, state_.carriage.action);
   // The knee's axis goes round with the leg. On some rigs it is a little off the rest pose's.
@@ -238,7 +254,9 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
                                       x_axis);
   const Vec3 hinge = rotation_between(own_way, normalize_or(way, own_way)) *
                      axis_angle(own_way, -twist) * own_hinge;
-  solve(poser_, TwoBoneIk{leg.leg.joints, from + way, from + glm::cross(way, hinge)});
+  const LegLimiter::Goal goal = limiter.limit_leg({turn_ * way, turn_ * glm::cross(way, hinge)});
+  solve(poser_, TwoBoneIk{leg.leg.joints, from + glm::conjugate(turn_) * goal.ankle,
+                          from + glm::conjugate(turn_) * goal.pole});
   solve(poser_,
         CopyTransform{.joint = ankle,
                       .rotation = glm::conjugate(turn_) * foot.rotation * leg.ankle_in_foot});

@@ -22,7 +22,7 @@ class BodyPosing {
 
  private:
   Transform posed_foot(size_t side) const;
-  Transform planned_foot(size_t side, float pitch, Vec3 hip, float reach) const;
+  Transform planned_foot(size_t side, float pitch, Vec3 hip, float reach);
   void keep_out_of_ground(size_t side, Transform& foot, float seconds);
   /// Returns the nearest way from the hip to the ankle that the leg can take.
   Vec3 fit_to_leg(size_t side, Vec3 way, float length, float reach, float seconds);

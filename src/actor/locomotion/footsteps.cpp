@@ -149,10 +149,18 @@ void Footsteps::consider_lifting(size_t side, double cycles) {
   swing.sinking = std::min(swing.sinking, 0.25F);
 }
 
+/// A foot that is already over a tread cannot stop there: it would overshoot into the next riser.
+/// It keeps to its landing, if that is within reach.
+bool Footsteps::is_too_late_for(const Footstep& foot, const Foothold& other) const {
+  const Vec3 rest = horizontal(foot.landing.at - foot.now.at);
+  return foot.swing.elapsed > 0.4F && foot.landing.at.y - other.at.y > 0.1F * leg_ &&
+         glm::dot(other.at - foot.now.at, normalize_or(rest, Vec3{0})) < 0.1F * leg_ &&
+         glm::length(horizontal(foot.landing.at)) < 1.05F * leg_;
+}
+
 void Footsteps::plan(size_t side, const Foothold& wanted) {
   Footstep& foot = state_.feet[side];
   const Sole& sole = data_.biped.legs[side].sole;
-  foot.aim = wanted;
   // It does not tread on the other foot.
   Foothold clear = wanted;
   const Vec3 outward = yaw_by(wanted.yaw) * x_axis * (side == 0 ? 1.0F : -1.0F);
@@ -160,7 +168,10 @@ void Footsteps::plan(size_t side, const Foothold& wanted) {
   const float across = glm::dot(apart, outward);
   if (glm::length(apart - outward * across) < 2 * sole.half_length && across > -3 * sole.half_width)
     clear.at += outward * std::max(2 * sole.half_width - across, 0.0F);
-  foot.landing = terrain_.find_foothold(clear, sole);
+  const Foothold found = terrain_.find_foothold(clear, sole);
+  if (is_too_late_for(foot, found)) return;
+  foot.aim = wanted;
+  foot.landing = found;
   terrain_.survey(foot.swing, foot.now, travel_time(foot.swing, foot.swing.elapsed), foot.landing,
                   sole);
 }
@@ -179,9 +190,10 @@ void Footsteps::clear_edges(Footstep& foot, float before, float seconds) const {
   }
   // A foot that hung over an edge until its last moment would have to snap down.
   const float seconds_left = step > 0 ? (1 - swing.elapsed) * seconds / step : 0;
-  rise = std::min(
-      rise, foot.landing.at.y - foot.now.at.y +
-                (2.2F * data_.scale + 0.7F * glm::length(state_.steering.velocity)) * seconds_left);
+  const float max_height =
+      std::max((2.2F * data_.scale + 0.7F * glm::length(state_.steering.velocity)) * seconds_left,
+               1.5F * (swing.from.y - foot.landing.at.y) * (1 - swing.elapsed));
+  rise = std::min(rise, foot.landing.at.y + max_height - foot.now.at.y);
   const float limit = (6 * data_.scale + 1.2F * glm::length(state_.steering.velocity)) * seconds;
   foot.now.at.y += std::clamp(rise, -limit, limit);
 }
@@ -253,12 +265,15 @@ void Footsteps::carry(size_t side, double cycles) {
   const float height = foot.now.at.y;
   // The hip twists only so far, and the foot turns by way of the front even where that is longer.
   const float twist = std::clamp(twist_of(side, swing.toward), -radians(57), radians(57));
-  const float yaw = foot.now.yaw + (twist - twist_of(side, foot.now)) * share;
+  const float step_seconds = static_cast<float>(cycles) / stride_.cadence;
+  const float max_turn = radians(800) * step_seconds;
+  const float yaw =
+      foot.now.yaw + std::clamp((twist - twist_of(side, foot.now)) * share, -max_turn, max_turn);
   move_toward(foot.now, swing.toward, share);
   foot.now.at.y = height;
   foot.now.yaw = yaw;
   swing.line += (swing.toward.at.y - swing.line) * share;
-  clear_edges(foot, before, static_cast<float>(cycles) / stride_.cadence);
+  clear_edges(foot, before, step_seconds);
   foot.lift = lift_of(side);
 }
 
@@ -286,9 +301,11 @@ float Footsteps::grade_ahead() const {
   const Vec3 velocity = state_.steering.velocity;
   if (velocity == Vec3{0}) return 0;
   const float distance = 0.7F * leg_ + 0.45F * glm::length(velocity);
+  const float under =
+      state_.capsule.grounded ? 0 : terrain_.near(Vec3{0}, 2 * leg_).value_or(Ground{}).height;
   const std::optional<Ground> ground =
-      terrain_.near(normalize_or(velocity, z_axis) * distance, 0.9F * distance);
-  return ground ? std::min(1.3F * std::abs(ground->height) / distance, 0.6F) : 0;
+      terrain_.near(normalize_or(velocity, z_axis) * distance + y_axis * under, 0.9F * distance);
+  return ground ? std::min(1.3F * std::abs(ground->height - under) / distance, 0.6F) : 0;
 }
 
 float Footsteps::support(float ahead) const {
@@ -308,8 +325,14 @@ float Footsteps::support(float ahead) const {
   const float share =
       std::abs(span) > 0.05F ? std::clamp((ahead - times[0]) / span, -0.8F, 1.5F) : 0.5F;
   // One that stands is over its lower foot, so that both reach.
-  return glm::mix(std::min(left, right), glm::mix(left, right, share),
-                  smoothstep(0.1F * leg_, 0.7F * leg_, glm::length(state_.steering.velocity)));
+  float height =
+      glm::mix(std::min(left, right), glm::mix(left, right, share),
+               smoothstep(0.1F * leg_, 0.7F * leg_, glm::length(state_.steering.velocity)));
+  // The hips stay half a leg above each ankle.
+  const float room = data_.gaits[0].hips - data_.biped.legs[0].sole.ankle.y - 0.5F * leg_;
+  for (const Footstep& foot : state_.feet)
+    height = std::max({height, foot.now.at.y - room, foot.landing.at.y - room});
+  return height;
 }
 
 }  // namespace sinew::detail

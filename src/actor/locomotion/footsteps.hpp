@@ -35,6 +35,7 @@ class Footsteps {
   float twist_of(size_t side, const Foothold& hold) const;
   void plant(size_t side, const Foothold& wanted);
   void consider_lifting(size_t side, double cycles);
+  bool is_too_late_for(const Footstep& foot, const Foothold& other) const;
   void plan(size_t side, const Foothold& wanted);
   /// Returns the share of this step's time for which a swing is held back.
   float swing_delay(const Footstep& foot, const Foothold& wanted) const;

@@ -194,9 +194,9 @@ class LocomotionStep {
     const float goal = flies      ? capsule_.velocity.y / state_.scale * ahead
                        : free < 1 ? (1 - free) * footsteps.support(ahead)
                                   : 0;
-    const float limit = data_.scale *
-                        (7.5F + 0.6F * std::min(speed / leg_, 6.0F) + 80 * urgent / legginess) *
-                        seconds_;
+    const float haste = (80 * urgent + 20 * state_.gait.hurry.value) / legginess;
+    const float limit =
+        data_.scale * (7.5F + 0.6F * std::min(speed / leg_, 6.0F) + haste) * seconds_;
     const float wanted = (goal - rise.value) / ahead;
     rise.rate +=
         std::clamp((wanted - rise.rate) * std::min(3.5F * seconds_ / ahead, 1.0F), -limit, limit);

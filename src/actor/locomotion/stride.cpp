@@ -70,9 +70,12 @@ void choose_gaits(const LocomotionData& data, const Steering& steering, bool fac
   const float max_warp = radians(faces_ahead ? 30 : 100);
   if (goes || hidden)
     state.warp.follow(std::clamp(wrapped(direction - family.direction), -max_warp, max_warp),
-                      hidden ? 0 : 0.1F, seconds);
+                      hidden ? 0 : 0.13F, seconds);
   const float moving = std::sqrt(saturate(speed / data.gaits[family.gaits[0]].speed));
   state.moving.follow(goes ? moving : 0, half_life, seconds);
+  const float to_gain = glm::distance(steering.wanted, steering.velocity) / (0.7F * data.biped.leg);
+  state.hurry.follow(saturate(to_gain + std::abs(steering.heading.rate) / 5), hidden ? 0 : 0.04F,
+                     seconds);
   state.turning.follow(std::clamp(steering.heading.rate / 2.5F, -1.0F, 1.0F), half_life, seconds);
 }
 
@@ -98,8 +101,7 @@ Stride blend_gaits(const LocomotionData& data, const Steering& steering, const G
   // rate. Starts, stops and turns take quicker steps.
   const float leg = data.biped.leg;
   const float speed = glm::length(steering.velocity);
-  const float hurry = saturate(glm::distance(steering.wanted, steering.velocity) / (0.7F * leg) +
-                               std::abs(steering.heading.rate) / 5);
+  const float hurry = saturate(state.hurry.value);
   const float level = own_cadence * std::sqrt(std::clamp(speed / own_speed, 0.55F, 4.0F));
   const float quick = 1.25F + 0.5F * hurry;
   const float standing = std::max(1 - saturate(speed / (0.35F * leg)), hurry);
