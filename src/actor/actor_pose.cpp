@@ -76,6 +76,7 @@ void ActorPose::prefetch_animator(const Animator& animator) {
   const AnimatorState& state = animator.state_;
   prefetch(state.channels.data(), state.channels.size());
   prefetch(state.values.data(), state.values.size());
+  prefetch(state.direct.data(), state.direct.size());
   // This is the recipe that the step writes.
   prefetch(state.earlier.layers.data(), state.earlier.layers.size());
 }
@@ -83,6 +84,10 @@ void ActorPose::prefetch_animator(const Animator& animator) {
 void ActorPose::prefetch_next_pose() const {
   const std::span channels = PoseLayout::channels(steps_[1 - present_].pose.stale());
   prefetch(channels.data(), channels.size());
+}
+
+void ActorPose::prefetch_model() const {
+  prefetch(model_.stale().joints.data(), model_.stale().joints.size());
 }
 
 void ActorPose::transfer(Archive& archive) {

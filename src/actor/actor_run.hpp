@@ -19,6 +19,8 @@ class ActorRun {
   /// should have been fetched itself a turn earlier.
   static void prefetch_state(const Actor& actor);
   /// Asks for what placing an actor and finishing its step read.
+  static void prefetch_next_pose(const Actor& actor) { actor.state_.pose.prefetch_next_pose(); }
+  static void prefetch_model(const Actor& actor) { actor.state_.pose.prefetch_model(); }
   static void prefetch_placement(const Actor& actor);
 
  private:

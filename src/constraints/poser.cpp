@@ -1,6 +1,7 @@
 #include "sinew/constraints/poser.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "constraints/local_turn.hpp"
 #include "runtime/kernels/kernels.hpp"
@@ -25,10 +26,7 @@ Poser::Poser(const Skeleton& skeleton, LocalPose& local, ModelPose& model)
           "a pose is of another skeleton");
 }
 
-Vec3 Poser::position(size_t joint) const {
-  require(joint < skeleton_.size(), "the skeleton has no such joint");
-  return model_.joints[joint].translation();
-}
+void Poser::refuse_joint() { throw std::invalid_argument("the skeleton has no such joint"); }
 
 [[gnu::flatten]] Quat Poser::rotation(size_t joint) const {
   require(joint < skeleton_.size(), "the skeleton has no such joint");

@@ -82,7 +82,10 @@ double exp(double x) {
   constexpr double ln2_low = 1.9082149292705877e-10;
   const double doublings = std::floor(x * std::numbers::log2e + 0.5);
   const double rest = (x - doublings * ln2_high) - doublings * ln2_low;
-  const double near_one = series(rest, 0, 1);
+  // The terms are summed in four chains, which need not wait for one another.
+  const double square = rest * rest;
+  const auto chain = [&](int first) { return series(square * square, first, 4); };
+  const double near_one = (chain(0) + rest * chain(1)) + square * (chain(2) + rest * chain(3));
   return doublings == 0 ? near_one : std::ldexp(near_one, static_cast<int>(doublings));
 }
 

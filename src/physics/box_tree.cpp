@@ -9,8 +9,6 @@ void BoxTree::build() {
 }
 
 uint32_t BoxTree::split(uint32_t node, uint32_t first, uint32_t end) {
-  // Halving leaves at least three items in each leaf, which bounds the number of nodes.
-  constexpr uint32_t max_leaf = 6;
   Node& own = nodes_[node] = {items_[first].box, items_[first].index, first, end};
   WorldPoint max_corner = own.box.min;
   for (uint32_t i = first + 1; i < end; ++i) {

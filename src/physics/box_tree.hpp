@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sinew/math/world_space.hpp"
@@ -53,6 +55,9 @@ class BoxTree {
   }
 
  private:
+  /// Halving leaves at least three items in each leaf, which bounds the number of nodes.
+  static constexpr uint32_t max_leaf = 6;
+
   /// A box that moves.
   struct Path {
     WorldBox start;
@@ -138,9 +143,15 @@ class BoxTree {
       if (far.first > limit) return;
       at = far.second;
     }
+    // The items that it may meet are listed first, with no branch.
+    std::array<uint32_t, max_leaf> met{};
+    size_t count = 0;
     for (uint32_t i = nodes_[at].first; i < nodes_[at].end; ++i) {
-      if (path.may_meet(items_[i].box) && path.entry(items_[i].box) <= limit)
-        limit = visit(items_[i].index);
+      met[count] = i;
+      count += path.may_meet(items_[i].box) ? 1 : 0;
+    }
+    for (const uint32_t i : std::span(met).first(count)) {
+      if (path.entry(items_[i].box) <= limit) limit = visit(items_[i].index);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "actor/locomotion/angles.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 #include "sinew/mannequin/playable.hpp"
@@ -262,6 +263,15 @@ TEST_F(Walking, FootPlacementAloneTakesStairsWithNoJumpOfTheHips) {
     const WalkReport report = watch(actor, 1, course, 300, step);
     EXPECT_LT(report.depth, 0.02) << rise;
     EXPECT_LT(report.hips_acceleration, 15) << rise;
+  }
+}
+
+TEST(QuickAngles, AgreeWithTheStandardLibraryToAMillionthOfARadian) {
+  for (int n = -4000; n <= 4000; ++n) {
+    const float radians = static_cast<float>(n) / 500;
+    const Vec3 way{std::sin(radians), 0, std::cos(radians)};
+    ASSERT_LT(glm::distance(detail::yaw_by(radians) * z_axis, way), 1e-6) << radians;
+    ASSERT_NEAR(detail::yaw_of(3.0F * way), std::atan2(way.x, way.z), 1e-6) << radians;
   }
 }
 

@@ -36,6 +36,8 @@ class ActorPose {
   /// write.
   static void prefetch_animator(const Animator& animator);
   void prefetch_next_pose() const;
+  /// Asks the cache for the memory of the model pose.
+  void prefetch_model() const;
 
   void transfer(Archive& archive);
 

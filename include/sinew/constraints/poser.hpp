@@ -17,7 +17,10 @@ class Poser {
 
   const Skeleton& skeleton() const { return skeleton_; }
   /// Return a joint's position and rotation in model space.
-  Vec3 position(size_t joint) const;
+  Vec3 position(size_t joint) const {
+    if (joint >= model_.joints.size()) refuse_joint();
+    return model_.joints[joint].translation();
+  }
   Quat rotation(size_t joint) const;
   /// Returns a joint's rotation away from its rest pose, in model space.
   Quat turn_from_rest(size_t joint) const;
@@ -47,6 +50,7 @@ class Poser {
   void set_local(size_t joint, const Transform& transform);
 
  private:
+  [[noreturn]] static void refuse_joint();
   const Affine& parent_matrix(size_t joint) const;
   /// Changes only the local pose.
   void turn_in_place(size_t joint, Quat turn);

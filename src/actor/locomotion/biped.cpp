@@ -88,15 +88,15 @@ FootPose Sole::read(Vec3 position, Quat rotation) const {
   const Vec3 side = rotation * x_axis;
   const Vec3 ahead = normalize_or(glm::cross(side, y_axis), z_axis);
   const Vec3 toes = rotation * z_axis;
-  const auto pitch = static_cast<float>(repeatable::atan2(-toes.y, glm::dot(toes, ahead)));
-  const Vec3 own = rolled(pitch, axis_angle(x_axis, pitch));
+  const float pitch = angle_of(-toes.y, glm::dot(toes, ahead));
+  const Vec3 own = rolled(pitch, turn_by(x_axis, pitch));
   return {position - glm::cross(y_axis, ahead) * own.x - y_axis * own.y - ahead * own.z,
           yaw_of(ahead), pitch};
 }
 
 Transform Sole::place(const FootPose& pose, Quat tilt) const {
   const Quat flat = tilt * yaw_by(pose.yaw);
-  const Quat pitch = axis_angle(x_axis, pose.pitch);
+  const Quat pitch = turn_by(x_axis, pose.pitch);
   return {pose.base + flat * rolled(pose.pitch, pitch), flat * pitch};
 }
 

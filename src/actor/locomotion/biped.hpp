@@ -1,7 +1,7 @@
 #pragma once
 
+#include "actor/locomotion/angles.hpp"
 #include "sinew/constraints/feet.hpp"
-#include "sinew/math/rotation.hpp"
 #include "sinew/runtime/character.hpp"
 
 /// A character's legs and feet, measured. *Body space* is model space, turned so that the character
@@ -10,14 +10,6 @@ namespace sinew::detail {
 
 /// The left, and then the right.
 inline constexpr std::array<size_t, 2> both_sides{0, 1};
-
-inline Quat yaw_by(float radians) { return axis_angle(y_axis, radians); }
-/// Returns the yaw that takes +Z to a direction.
-inline float yaw_of(Vec3 direction) {
-  return static_cast<float>(repeatable::atan2(direction.x, direction.z));
-}
-/// Returns the same angle, from -pi to pi.
-inline float wrapped(float radians) { return std::remainder(radians, 2 * pi); }
 
 /// How a foot stands, in terms that do not change while it rolls on the ground.
 struct FootPose {

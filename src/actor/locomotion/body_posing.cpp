@@ -4,6 +4,7 @@
 #include "actor/locomotion/leg_limiter.hpp"
 #include "constraints/leg_reach.hpp"
 #include "constraints/local_turn.hpp"
+#include "math/axes.hpp"
 #include "sinew/constraints/ik.hpp"
 
 namespace sinew::detail {
@@ -58,7 +59,7 @@ BodyPosing::BodyPosing(const LocomotionData& data, const Terrain& terrain, Locom
   const Vec3 climbing = normalize_or(state_.steering.velocity, Vec3{0}) *
                         (0.2F * moving * moving * std::max(state_.gait.grade.value, 0.0F));
   const Vec3 lean = glm::conjugate(turn_) * (lean_of(state_.steering) + climbing) * own;
-  const Quat tilt = rotation_between(y_axis, glm::normalize(y_axis + lean));
+  const Quat tilt = tilt_of(glm::normalize(y_axis + lean));
   const Quat turn = tilt * yaw_by(yaw);
   const Vec3 pivot = poser_.position(biped_.hips);
 
@@ -204,15 +205,17 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
   if (glm::distance(ball, poser_.position(*leg.leg.toe)) > 1e-3F * biped_.leg)
     solve(poser_, CopyTransform{.joint = *leg.leg.toe, .position = ball, .weight = weight});
   const Footstep& step = state_.feet[side];
-  const Quat toes = turn_ * poser_.rotation(*leg.leg.toe) * glm::conjugate(leg.toe_in_foot);
   const Vec3 axis = foot.rotation * x_axis;
-  const float pitch = angle_about(axis, glm::cross(axis, step.now.normal), toes * z_axis);
+  const Vec3 flat = glm::cross(axis, step.now.normal);
+  const Vec3 ahead =
+      turn_ * Axes(poser_.matrix(*leg.leg.toe)).vector(glm::conjugate(leg.toe_in_foot) * z_axis);
+  const float pitch = angle_of(glm::dot(glm::cross(flat, ahead), axis), glm::dot(flat, ahead));
   const float allowed =
       std::max(step.lift - 0.06F * biped_.leg, 0.0F) / (leg.sole.half_length - leg.sole.ball.z);
   if (pitch > allowed)
     poser_.turn(
         std::array{*leg.leg.toe},
-        axis_angle(glm::conjugate(turn_) * axis, weight * std::max(allowed - pitch, -radians(95))));
+        turn_by(glm::conjugate(turn_) * axis, weight * std::max(allowed - pitch, -radians(95))));
 }
 
 [[gnu::flatten]] void BodyPosing::pose_leg(size_t side, float free, float seconds) {
@@ -230,14 +233,12 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
   float twist = 0;
   if (free < 1) {
     // The foot keeps its pitch against the ground, however the body leans.
-    const Quat upright =
-        rotation_between(glm::normalize(y_axis + lean_of(state_.steering)), y_axis);
+    const Quat upright = glm::conjugate(tilt_of(glm::normalize(y_axis + lean_of(state_.steering))));
     const FootPose own = leg.sole.read(posed.translation, upright * posed.rotation);
     const Transform planned = planned_foot(side, own.pitch, hip, reach);
     foot = free > 0 ? stepped(planned, posed, free, 0.35F * length) : planned;
     // The knee goes half of the way round with the foot.
-    twist = (1 - free) * 0.6F *
-            static_cast<float>(repeatable::sin(state_.feet[side].now.yaw - own.yaw));
+    twist = (1 - free) * 0.6F * (yaw_by(state_.feet[side].now.yaw - own.yaw) * z_axis).x;
   }
   keep_out_of_ground(side, foot, seconds);
 
@@ -249,11 +250,12 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
       glm::conjugate(turn_) * glm::mix(fitted, foot.translation - hip, state_.carriage.action);
   // The knee's axis goes round with the leg. On some rigs it is a little off the rest pose's.
   const Vec3 own_way = normalize_or(poser_.position(ankle) - from, -y_axis);
-  const Vec3 own_hinge = normalize_or(glm::cross(poser_.position(knee) - from, own_way) +
-                                          poser_.rotation(thigh) * leg.hinge * (0.05F * length),
-                                      x_axis);
-  const Vec3 hinge = rotation_between(own_way, normalize_or(way, own_way)) *
-                     axis_angle(own_way, -twist) * own_hinge;
+  const Vec3 own_hinge =
+      normalize_or(glm::cross(poser_.position(knee) - from, own_way) +
+                       Axes(poser_.matrix(thigh)).vector(leg.hinge) * (0.05F * length),
+                   x_axis);
+  const Vec3 hinge =
+      rotation_between(own_way, normalize_or(way, own_way)) * turn_by(own_way, -twist) * own_hinge;
   const LegLimiter::Goal goal = limiter.limit_leg({turn_ * way, turn_ * glm::cross(way, hinge)});
   solve(poser_, TwoBoneIk{leg.leg.joints, from + glm::conjugate(turn_) * goal.ankle,
                           from + glm::conjugate(turn_) * goal.pole});

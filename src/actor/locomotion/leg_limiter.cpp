@@ -11,10 +11,18 @@ Vec3 pursue(std::optional<Pursuit>& pursuit, Vec3 goal, float max_speed, float m
   auto& [last_goal, lag, velocity] = *pursuit;
   const Vec3 moved = goal - std::exchange(last_goal, goal);
   if (!(seconds > 0)) return lag;
-  const Vec3 closing = clamp_length(lag / seconds, std::sqrt(max_acceleration * glm::length(lag)));
-  const Vec3 wanted = clamp_length(moved / seconds + closing, max_speed);
   // A shorter step may change the velocity by as much, or a foot could not stop as it lands.
-  velocity += clamp_length(wanted - velocity, max_acceleration * std::max(seconds, 1.0F / 60));
+  const float max_change = max_acceleration * std::max(seconds, 1.0F / 60);
+  const auto within = [](Vec3 v, float max) { return glm::dot(v, v) <= max * max; };
+  if (const Vec3 exact = (moved + lag) * (1 / seconds); within(lag, 0.25F * max_change * seconds) &&
+                                                        within(exact, max_speed) &&
+                                                        within(exact - velocity, max_change)) {
+    velocity = exact;
+    return lag = Vec3{0};
+  }
+  const Vec3 closing = clamp_length(lag / seconds, std::sqrt(max_acceleration * glm::length(lag)));
+  velocity +=
+      clamp_length(clamp_length(moved / seconds + closing, max_speed) - velocity, max_change);
   lag += moved - velocity * seconds;
   return lag;
 }
@@ -48,7 +56,7 @@ Quat LegLimiter::limit_foot(Quat rotation) {
   const Vec3 lag =
       pursue(memory_.tip, ahead * foot_length_, forever, max_foot_acceleration_, seconds_) *
       ((1 - action_) / foot_length_);
-  if (glm::length(lag) < 1e-4F) return rotation;
+  if (lag == Vec3{0}) return rotation;
   return rotation_between(ahead, normalize_or(ahead - lag, ahead)) * rotation;
 }
 
@@ -75,6 +83,7 @@ Vec3 LegLimiter::limit_bone(std::optional<Pursuit>& pursuit, Vec3 start, Vec3 en
   };
   const Vec3 goal = within_bone(end);
   const Vec3 lag = pursue(pursuit, goal, max_speed, max_acceleration, seconds_);
+  if (lag == Vec3{0}) return glm::mix(goal, end, action_);
   const Vec3 limited = within_bone(goal - lag);
   // The pursuit goes on from where the joint really is, and cuts no corner.
   if (seconds_ > 0) pursuit->velocity += (limited - goal + lag) / seconds_;

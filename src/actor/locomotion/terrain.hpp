@@ -54,6 +54,9 @@ class Terrain {
 /// Returns the share of its way that a swinging foot has gone, by a share of its time of travel.
 inline float swing_progress(float time) { return smoothstep(0, 1, time); }
 
-inline Quat tilt_of(Vec3 normal) { return rotation_between(y_axis, normal); }
+/// Returns the shortest rotation from +Y to a unit vector that does not point down.
+inline Quat tilt_of(Vec3 normal) {
+  return glm::normalize(Quat{1 + normal.y, normal.z, 0, -normal.x});
+}
 
 }  // namespace sinew::detail
