@@ -7,8 +7,8 @@ set_source_files_properties(platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION O
 if(TARGET sinew_renderer)
   # What `render`, the window and the web page share.
   add_library(sinew_show STATIC
-    show/blend.cpp show/clip_list.cpp show/clip_show.cpp
-    show/history.cpp show/scene_show.cpp show/show.cpp)
+    show/blend.cpp show/clip_list.cpp show/clip_show.cpp show/comparison.cpp
+    show/history.cpp show/reload_cache.cpp show/scene_show.cpp show/show.cpp)
   sinew_configure(sinew_show)
   target_link_libraries(sinew_show PUBLIC sinew_inputs sinew::renderer)
 endif()
@@ -41,8 +41,8 @@ endif()
 
 if(apps IN_LIST sinew_parts)
   target_sources(sinew PRIVATE
-    viewer/clip_editor.cpp viewer/devices.cpp viewer/document.cpp viewer/overlays.cpp viewer/pick.cpp
-    viewer/sidebar.cpp viewer/timeline.cpp viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
+    viewer/clip_editor.cpp viewer/devices.cpp viewer/document.cpp viewer/overlays.cpp viewer/pairing.cpp
+    viewer/pick.cpp viewer/sidebar.cpp viewer/timeline.cpp viewer/tree.cpp viewer/viewer.cpp viewer/window.cpp)
   sinew_embed_text(sinew viewer/panel.frag viewer/panel.vert)
   target_link_libraries(sinew PRIVATE sinew_show glfw PkgConfig::epoxy PkgConfig::imgui)
 else()

@@ -48,6 +48,7 @@ struct SceneRun {
   std::optional<uint32_t> seed;
   /// As in `SceneOptions`.
   SceneModels* models = nullptr;
+  detail::SceneCache* cache = nullptr;
 };
 
 inline constexpr const char* playground_name = "playground";

@@ -140,7 +140,8 @@ void bake(const BakeOptions& options) {
   if (extension_of(output) != ".glb")
     throw UsageError("-o " + options.output + ": expected a .glb file");
   std::vector<fs::path> read;
-  const auto [world, recording] = start_run(options.scene, options.run, &read);
+  const auto [world, recording] =
+      start_run(open_scene(options.scene, options.run, &read), options.run, &read);
   protect(read, output);
   Outputs outputs(read);
   outputs.add(output,

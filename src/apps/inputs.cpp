@@ -6,6 +6,8 @@
 #include "apps/threads.hpp"
 #include "formats/toml/field.hpp"
 #include "runtime/utf8.hpp"
+#include "scene/data.hpp"
+#include "scene/file/scene_cache.hpp"
 
 namespace sinew::app {
 namespace {
@@ -66,33 +68,45 @@ Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_r
   return character;
 }
 
-Run start_run(const std::string& scene, const SceneRun& options,
-              std::vector<std::filesystem::path>* files_read) {
-  const Scene loaded =
-      load_scene(to_path(scene), {options.overrides, files_read, options.models}).value();
-  Recording recording =
-      options.input.empty() ? Recording{} : Recording::load(to_path(options.input), loaded).value();
-  if (!options.input.empty() && files_read != nullptr)
-    files_read->push_back(to_path(options.input));
+Scene open_scene(const std::string& scene, const SceneRun& options,
+                 std::vector<std::filesystem::path>* files_read) {
+  Scene loaded =
+      load_scene(to_path(scene), {options.overrides, files_read, options.models, options.cache})
+          .value();
   print_warnings(loaded.warnings());
-  print_warnings(recording.warnings());
-  return {World(loaded, options.seed.value_or(0)), std::move(recording)};
+  return loaded;
 }
 
-Run start_playing(const Inputs& inputs, const std::string& scene, SceneRun options,
-                  std::vector<std::filesystem::path>* files_read) {
+Scene open_level(const Inputs& inputs, const std::string& scene, SceneRun options,
+                 std::vector<std::filesystem::path>& files_read) {
   SceneModels models;
   if (options.models == nullptr) options.models = &models;
-  if (!options.models->contains(inputs.files[0])) {
-    Character character = load(inputs, files_read);
+  const std::string& key = inputs.files[0];
+  if (!options.models->contains(key)) {
+    const ptrdiff_t read_before = std::ssize(files_read);
+    Character character = load(inputs, &files_read);
     // They have been printed.
     character.warnings.clear();
-    (*options.models)[inputs.files[0]] = std::make_shared<Character>(std::move(character));
+    (*options.models)[key] = std::make_shared<Character>(std::move(character));
+    if (options.cache != nullptr)
+      options.cache->model_files[key].assign(files_read.begin() + read_before, files_read.end());
   }
   options.overrides.insert(options.overrides.begin(),
-                           "nodes.player.model.file=" + detail::toml_string(inputs.files[0]));
-  return start_run(scene, options, files_read);
+                           "nodes.player.model.file=" + detail::toml_string(key));
+  return open_scene(scene, options, &files_read);
 }
+
+Run start_run(const Scene& scene, const SceneRun& options,
+              std::vector<std::filesystem::path>* files_read) {
+  if (!options.input.empty() && files_read != nullptr)
+    files_read->push_back(to_path(options.input));
+  Recording recording =
+      options.input.empty() ? Recording{} : Recording::load(to_path(options.input), scene).value();
+  print_warnings(recording.warnings());
+  return {World(scene, options.seed.value_or(0)), std::move(recording)};
+}
+
+uint64_t simulation_of(const Scene& scene) { return scene.data().identity; }
 
 double duration_of(const Scene& scene) { return scene.duration() > 0 ? scene.duration() : 10; }
 

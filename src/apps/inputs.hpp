@@ -24,12 +24,19 @@ struct Run {
 };
 
 /// Loads a scene, and prints its warnings. `files_read` is as in `SceneOptions`.
-Run start_run(const std::string& scene, const SceneRun& options,
-              std::vector<std::filesystem::path>* files_read = nullptr);
+Scene open_scene(const std::string& scene, const SceneRun& options,
+                 std::vector<std::filesystem::path>* files_read = nullptr);
 
 /// Loads a character, and a scene with that as the model of its node "player".
-Run start_playing(const Inputs& inputs, const std::string& scene, SceneRun options,
-                  std::vector<std::filesystem::path>* files_read = nullptr);
+Scene open_level(const Inputs& inputs, const std::string& scene, SceneRun options,
+                 std::vector<std::filesystem::path>& files_read);
+
+/// Reads the input file, and makes the world.
+Run start_run(const Scene& scene, const SceneRun& options,
+              std::vector<std::filesystem::path>* files_read = nullptr);
+
+/// Returns a hash that two scenes share if they only look different.
+uint64_t simulation_of(const Scene& scene);
 
 /// For a scene that states none, ten seconds.
 double duration_of(const Scene& scene);

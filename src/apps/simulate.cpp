@@ -50,7 +50,7 @@ void print_text(const World& world, std::span<const Place> traced) {
 }  // namespace
 
 void simulate(const SimulateOptions& options) {
-  auto [world, recording] = start_run(options.scene, options.run);
+  auto [world, recording] = start_run(open_scene(options.scene, options.run), options.run);
   std::vector<Place> traced;
   for (const std::string& name : options.trace) {
     const std::vector<Place> found = world.scene().find(name).value();

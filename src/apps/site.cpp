@@ -82,7 +82,8 @@ class Site {
   void add_scene(const std::string& input, SceneRun run) {
     SceneModels models;
     run.models = &models;
-    const fs::path file = to_path(start_run(input, run, &read_).world.scene().name());
+    const fs::path file =
+        to_path(start_run(open_scene(input, run, &read_), run, &read_).world.scene().name());
     for (const auto& [key, character] : models) {
       if (key != mannequin_name)
         index_["models"].push_back(

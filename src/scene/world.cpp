@@ -43,6 +43,14 @@ World& World::operator=(const World& other) {
   return *this;
 }
 
+void World::restyle(Scene scene) {
+  require(scene.data().identity == scene_.data().identity, "the scene has another simulation");
+  scene_ = std::move(scene);
+  detail::EventList& events = state_->events;
+  for (size_t e = 0; e < events.count; ++e)
+    events.described[e] = scene_.data().describe(events.happenings[e]);
+}
+
 uint64_t World::tick() const { return state_->tick; }
 
 std::span<const Event> World::events() const {

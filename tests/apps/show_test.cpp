@@ -74,6 +74,76 @@ TEST_F(Shown, NewLooksKeepTheModelsAndTheWholePast) {
   EXPECT_EQ(show->subjects()[0].character->clips.size(), 1U);
 }
 
+TEST_F(Shown, ASavedFileIsTheOnlyOneThatIsReadAgain) {
+  const auto cooked = [](const char* clip) {
+    return to_cooked(load_character("mannequin", {}, {.only = {clip}}).value());
+  };
+  const auto picture = [](char width) { return std::string("P6 ") + width + " 1 255 abcdef"; };
+  folder.write("friend.sinew", cooked("run"));
+  folder.write("one.ppm", picture('1'));
+  folder.write("two.ppm", picture('1'));
+  folder.write("a.toml", text + R"(nodes.friend.model.file = "friend.sinew"
+nodes.walker = { model.file = "hero.sinew", locomotion = {} }
+materials = { one.texture = "one.ppm", two.texture = "two.ppm" }
+nodes.cards.shape = [{ type = "box", material = "one" }, { type = "box", material = "two" }]
+)");
+  const auto show = open(file);
+  const auto reload = [&] {
+    show->reload(nullptr);
+    do show->fill(frame, 1);
+    while (show->catching_up());
+  };
+  const auto character = [&](size_t subject) { return show->subjects()[subject].character; };
+  const auto texture = [&](size_t card) {
+    std::vector<std::shared_ptr<const Image>> images;
+    for (const Frame::Drawing& drawing : frame.drawings) {
+      if (drawing.look.material != nullptr) images.push_back(drawing.look.material->texture.image);
+    }
+    return images.at(card);
+  };
+  show->advance_to(2);
+  reload();
+  const std::array characters{character(0), character(2)};
+  const auto images = std::array{texture(0), texture(1)};
+
+  folder.write("friend.sinew", cooked("jab"));
+  reload();
+  EXPECT_EQ(character(1)->clip_info[0].name, "jab");
+  EXPECT_EQ((std::array{character(0), character(2)}), characters);
+  EXPECT_EQ((std::array{texture(0), texture(1)}), images);
+
+  // A new picture is a change of looks, which keeps what lies ahead on the timeline.
+  show->seek(1);
+  folder.write("two.ppm", picture('2') + "g");
+  reload();
+  EXPECT_EQ(texture(0), images[0]);
+  EXPECT_EQ(texture(1)->width, 2);
+  EXPECT_EQ(show->timeline().length, 2);
+}
+
+TEST_F(Shown, ACrowdInNewLooksIsDrawnAsIfItHadAlwaysHadThem) {
+  const std::string crowd =
+      R"(nodes.people.model = { file = "hero.sinew", play = "walk", color = "#ff0000" }
+nodes.people.crowd = { count = 5, place = ["i", 0, 0], phase = "i / 7" }
+)";
+  const auto show = open(folder.write("a.toml", crowd));
+  show->advance_to(1);
+  show->fill(frame, 1);
+  folder.write("a.toml", replaced(crowd, "#ff0000", "#0000ff"));
+  show->reload(nullptr);
+  EXPECT_FALSE(show->catching_up());
+  const auto straight = open(file);
+  Frame expected;
+  for (const auto& [one, picture] : {std::pair(show.get(), &frame), {straight.get(), &expected}}) {
+    one->advance_to(2);
+    one->fill(*picture, 1);
+  }
+  EXPECT_EQ(checksum(*show), checksum(*straight));
+  ASSERT_EQ(frame.drawings.size(), 5U);
+  EXPECT_EQ(frame.drawings[4].look.tint, Vec4(0, 0, 1, 1));
+  EXPECT_EQ(frame.matrices.back().translation(), expected.matrices.back().translation());
+}
+
 TEST_F(Shown, OnlyAChangeToTheSimulationIsPlayedAgain) {
   const std::string scene = R"(materials = { a.color = "#ff0000", b.color = "#00ff00" }
 groups.lamp.nodes.bulb.light = { type = "point", intensity = 2 }
@@ -83,10 +153,11 @@ nodes.ball.shape = { type = "sphere", material = "a", size = 3 }
 nodes.wall = { solid = true, shape = { type = "box", opacity = 0.75, size = 4 } }
 nodes.light = { translate = [5, 0, 0] }
 )";
-  const app::Run run = app::start_run(folder.write("a.toml", scene), {});
+  const auto simulation = [&](const std::string& toml) {
+    return app::simulation_of(app::open_scene(folder.write("a.toml", toml), {}));
+  };
   const auto restyles = [&](const std::string& from, const std::string& to) {
-    const app::Run changed = app::start_run(folder.write("a.toml", replaced(scene, from, to)), {});
-    return app::History(run, true).restyle(changed.world.scene());
+    return simulation(replaced(scene, from, to)) == simulation(scene);
   };
   EXPECT_TRUE(restyles("intensity = 2", "intensity = 9, range = 3"));
   EXPECT_TRUE(restyles(R"("Hello", size = 0.25)", R"("Goodbye")"));

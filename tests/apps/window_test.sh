@@ -122,6 +122,23 @@ wait $viewer
 tr '\n' ' ' <sinew-001.toml | grep -E 'clips..jab[^[]*\[clips..kick[^[]*mirror = true'
 "$sinew" info sinew-001.toml | grep 'clips: 2'
 
+# A click on the clip's left knee, and then on the character's right one, pairs the two.
+rm sinew-001.toml
+"$sinew" convert mannequin --clip idle -o idle.bvh
+"$sinew" view two.glb idle.bvh --size 800x470 >out &
+viewer=$!
+window=$(titled '[a-z]+')
+xdotool windowfocus --sync "$window" key space 3
+press 600 119
+press 550 284
+press 577 431
+press 703 431
+press 560 259
+timeout 60 bash -c 'until grep -q toml out; do sleep 0.05; done'
+xdotool key Escape
+wait $viewer
+grep '"LeftLeg" = "RightLeg"' sinew-001.toml
+
 # What is recorded is what happened after the last rewind.
 "$sinew" view arena --size 320x240 --record keys.txt >out &
 viewer=$!

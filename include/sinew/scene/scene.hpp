@@ -13,8 +13,9 @@
 #include "sinew/runtime/material.hpp"
 
 namespace sinew::detail {
+struct SceneCache;
 struct SceneData;
-}
+}  // namespace sinew::detail
 
 namespace SINEW_EXPORT sinew {
 class ActorDescription;
@@ -114,6 +115,8 @@ struct SceneOptions {
   /// If this is not null, the models that it has are not read again, and the others are added to
   /// it.
   SceneModels* models = nullptr;
+  /// For Sinew's own use, in reloading.
+  detail::SceneCache* cache = nullptr;
 };
 
 /// Returns whether `input` is a .toml file, a folder with a scene.toml, or a built-in scene's name.

@@ -108,6 +108,8 @@ class World {
 
   /// For Sinew's own use.
   const detail::WorldState& state() const { return *state_; }
+  /// For Sinew's own use. Goes on in a scene that has the same models and only looks different.
+  void restyle(Scene scene);
 
  private:
   Scene scene_;

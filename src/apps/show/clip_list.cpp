@@ -46,10 +46,4 @@ Recipe list_clips(Recipe given, const LoadOptions& options) {
   return list;
 }
 
-float take_length(Recipe recipe, size_t clip, const LoadOptions& options) {
-  recipe.clips = {recipe.clips.at(clip)};
-  recipe.clips[0].edit = {};
-  return load_library(recipe, options).value().clips[0].take.duration;
-}
-
 }  // namespace sinew::app

@@ -10,7 +10,4 @@ namespace sinew::app {
 Recipe list_clips(std::span<const std::string> inputs, const LoadOptions& options);
 Recipe list_clips(Recipe given, const LoadOptions& options);
 
-/// Returns the seconds of the whole take that a clip is cut from.
-float take_length(Recipe recipe, size_t clip, const LoadOptions& options);
-
 }  // namespace sinew::app

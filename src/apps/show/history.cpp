@@ -98,21 +98,11 @@ void History::forget_future() {
   for (const AxisEvent& event : waiting.axes) move_axis(event);
 }
 
-bool History::restyle(const Scene& scene) {
-  Snapshot snapshot;
-  World restyled(scene);
-  const auto move_over = [&](World& world) {
-    world.save(snapshot);
-    if (!restyled.restore(snapshot)) return false;
-    world = restyled;
-    return true;
-  };
+void History::restyle(const Scene& scene) {
   // The marks' names are held by the scene that goes.
-  const Scene old = world_.scene();
-  if (!move_over(world_)) return false;
-  for (World& copy : copies_) move_over(copy);
   for (Timeline::Mark& mark : marks_) mark.name = *names_.emplace(mark.name).first;
-  return true;
+  world_.restyle(scene);
+  for (World& copy : copies_) copy.restyle(scene);
 }
 
 void History::follow(const History& other) {

@@ -32,8 +32,8 @@ class History {
   void go_on(uint64_t tick);
   uint64_t reached() const { return reached_; }
 
-  /// Moves to another scene with all of its past, if that only looks different. Returns whether so.
-  bool restyle(const Scene& scene);
+  /// Moves to another scene with all of its past. That must only look different.
+  void restyle(const Scene& scene);
   /// Takes over what a person did in another scene, for the keys and axes that both have.
   void follow(const History& other);
 

@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "apps/show/history.hpp"
-#include "apps/show/model_cache.hpp"
+#include "apps/show/reload_cache.hpp"
 #include "apps/threads.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/scene/world_view.hpp"
@@ -16,7 +16,8 @@ class SceneShow final : public Show {
  public:
   SceneShow(ShowOptions options, Purpose purpose)
       : options_(std::move(options)),
-        history_(start(), purpose == Purpose::window),
+        history_(start(load()), purpose == Purpose::window),
+        simulation_(simulation_of(world().scene())),
         in_window_(purpose == Purpose::window) {}
 
   double duration() const override { return duration_of(world().scene()); }
@@ -31,6 +32,7 @@ class SceneShow final : public Show {
     view_.parallel_for = threads();
     view_.adjust_camera = [this, aspect](Camera& camera) { adjust(camera, aspect); };
     view_.show(world(), static_cast<float>(1 - ahead), aspect, frame);
+    drawn_ = world().scene();
   }
 
   std::string caption() const override { return options_.inputs.files[0]; }
@@ -91,24 +93,25 @@ class SceneShow final : public Show {
   std::span<const std::filesystem::path> files() const override { return files_; }
 
   std::function<void(Renderer*)> read_again() override {
-    if (models_.outdated()) stale_ = true;
-    return [this, fresh = start()](Renderer* renderer) { take_over(fresh, renderer); };
+    const Scene scene = load();
+    std::shared_ptr<History> fresh;
+    if (stale_ || simulation_of(scene) != simulation_)
+      fresh = std::make_shared<History>(start(scene), in_window_);
+    return [this, scene, fresh](Renderer* renderer) {
+      if (renderer != nullptr) compile_shaders(scene, *renderer);
+      fresh ? take_over(std::move(*fresh)) : (next_ ? *next_ : history_).restyle(scene);
+    };
   }
 
   bool catching_up() const override { return next_.has_value(); }
 
  private:
-  void take_over(const Run& fresh, Renderer* renderer) {
-    if (renderer != nullptr) compile_shaders(fresh.world.scene(), *renderer);
-    const bool same_files = !std::exchange(stale_, false) && !next_;
-    next_.reset();
-    if (same_files && history_.restyle(fresh.world.scene())) {
-      view_ = {};
-      return;
-    }
-    next_.emplace(fresh, in_window_);
+  void take_over(History fresh) {
+    stale_ = false;
+    simulation_ = simulation_of(fresh.world().scene());
+    next_ = std::move(fresh);
     chased_ = world().tick();
-    catch_up(std::chrono::milliseconds(200));
+    catch_up(std::chrono::milliseconds(50));
   }
 
   /// Runs the scene that was reloaded for about so long, and changes to it if it reaches the
@@ -139,21 +142,31 @@ class SceneShow final : public Show {
 
   const Scene& newest() const { return next_ ? next_->world().scene() : world().scene(); }
 
-  Run start() {
-    if (models_.outdated()) models_ = {};
-    files_ = models_.files();
+  /// Returns what `read` does. The files that it tried are noted even if it throws.
+  template <class Read>
+  std::invoke_result_t<Read> noting_files(Read read) try {
+    auto result = read();
+    cache_.depend_on(files_);
+    return result;
+  } catch (const Error&) {
+    cache_.depend_on(files_);
+    throw;
+  }
+
+  Scene load() {
+    stale_ = cache_.drop_outdated() || stale_;
+    files_ = cache_.files();
     SceneRun run = options_.scene;
-    if (run.models == nullptr || !options_.level.empty()) run.models = &models_.models;
-    try {
-      Run started = options_.level.empty()
-                        ? start_run(options_.inputs.files[0], run, &files_)
-                        : start_playing(options_.inputs, options_.level, run, &files_);
-      models_.depend_on(files_);
-      return started;
-    } catch (const Error&) {
-      models_.depend_on(files_);
-      throw;
-    }
+    if (run.models == nullptr || !options_.level.empty()) run.models = &cache_.models;
+    run.cache = &cache_.rest;
+    return noting_files([&] {
+      return options_.level.empty() ? open_scene(options_.inputs.files[0], run, &files_)
+                                    : open_level(options_.inputs, options_.level, run, files_);
+    });
+  }
+
+  Run start(const Scene& scene) {
+    return noting_files([&] { return start_run(scene, options_.scene, &files_); });
   }
 
   static void compile_shaders(const Scene& scene, Renderer& renderer) {
@@ -183,15 +196,19 @@ class SceneShow final : public Show {
 
   ShowOptions options_;
   std::vector<std::filesystem::path> files_;
-  ModelCache models_;
+  ReloadCache cache_;
+  /// Whether a model or the input file is newer than the newest scene.
+  bool stale_ = false;
   History history_;
   /// The scene that was reloaded, on its way to the present, and the present at its last turn.
   std::optional<History> next_;
   uint64_t chased_ = 0;
-  /// Whether a file other than the scene's text and shaders is newer than what is shown.
-  bool stale_ = false;
+  /// That of the newest scene, for the thread that reads the next.
+  uint64_t simulation_;
   bool in_window_;
   WorldView view_;
+  /// The view outlasts a change of looks, and its subjects point into the scene that it last drew.
+  std::optional<Scene> drawn_;
   double time_ = 0;
   Vec2 turn_{0};
   float zoom_ = 1;

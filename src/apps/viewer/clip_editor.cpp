@@ -14,8 +14,8 @@ void ClipEditor::choose(const Inputs& inputs, size_t clip) {
   if (!draft_) draft_ = inputs.edited ? *inputs.edited : list_clips(inputs.files, options);
   clip_ = clip;
   const ClipRecipe& chosen = draft_->clips.at(clip);
-  length_ = take_length(*draft_, clip, options);
-  const Window trim = chosen.edit.trim.value_or(Window{0, length_});
+  comparison_ = compare_rigs(*draft_, clip, options);
+  const Window trim = chosen.edit.trim.value_or(Window{0, comparison_.length});
   trim_ = {trim.from, trim.to};
   name_ = {};
   chosen.name.copy(name_.data(), name_.size() - 1);
@@ -28,7 +28,8 @@ bool ClipEditor::draw_clip(ClipRecipe& clip) {
     clip.name = name_.data();
     changed = true;
   }
-  ImGui::SliderFloat2("trim", trim_.data(), 0, length_, "%.2f s", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::SliderFloat2("trim", trim_.data(), 0, comparison_.length, "%.2f s",
+                      ImGuiSliderFlags_AlwaysClamp);
   if (ImGui::IsItemDeactivatedAfterEdit() && trim_[0] < trim_[1]) {
     clip.edit.trim = Window{trim_[0], trim_[1]};
     changed = true;
@@ -42,7 +43,7 @@ bool ClipEditor::draw_clip(ClipRecipe& clip) {
   return changed;
 }
 
-ClipEditor::Request ClipEditor::draw(bool can_undo) {
+ClipEditor::Request ClipEditor::draw(bool can_undo, float share) {
   Recipe& recipe = draft_.value();
   ImGui::PushItemWidth(9 * ImGui::GetFontSize());
   Request request = draw_clip(recipe.clips[clip_]) ? Request::load : Request::none;
@@ -65,6 +66,10 @@ ClipEditor::Request ClipEditor::draw(bool can_undo) {
   ImGui::BeginDisabled(!can_undo);
   if (ImGui::Button("Undo")) request = Request::undo;
   ImGui::EndDisabled();
+  if (request == Request::none && comparison_.rigs &&
+      ImGui::TreeNodeEx("Joints", ImGuiTreeNodeFlags_NoTreePushOnOpen) &&
+      pairing_.draw(*comparison_.rigs, share, recipe.clips[clip_]))
+    request = Request::load;
   return request;
 }
 

@@ -125,7 +125,9 @@ void Document::draw_editor() {
   }
   if (loading()) return ImGui::TextDisabled("Loading...");
   if (!editor_.holds(clip)) return ImGui::TextDisabled("The clip's file cannot be read.");
-  request_ = editor_.draw(!earlier_.empty());
+  const Timeline line = desk_.show->timeline();
+  const double share = line.length > 0 ? std::clamp(line.time / line.length, 0.0, 1.0) : 0;
+  request_ = editor_.draw(!earlier_.empty(), static_cast<float>(share));
 }
 
 }  // namespace sinew::app

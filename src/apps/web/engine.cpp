@@ -24,13 +24,11 @@ class Engine {
     const std::string what = request.at("do");
     if (what == "built_in") return unpack_scenes();
     if (what == "library") return work_on_library(request);
-    if (what == "model")
-      models_[request.at("key")] = std::make_shared<Character>(
-          load_character(request.at("file").get<std::string>()).value());
+    if (what == "models") add_models(request.at("models"));
     if (what == "forget_models") models_.clear();
     if (what == "context") set_context(request.at("live"));
     if (what == "open") open(request);
-    if (what == "drop") drop(request.at("files"));
+    if (what == "drop") drop(request.at("files"), request.at("models"));
     if (what == "walk" && show_ && has_character())
       open({{"files", options_.inputs.files}, {"play", request.at("on")}});
     if (!show_) return Json::object();
@@ -76,6 +74,15 @@ class Engine {
     return {{"scenes", names}};
   }
 
+  /// Each has the `key` by which scenes know it, and a cooked `file`.
+  void add_models(const Json& models) {
+    for (const Json& model : models) {
+      const std::string file = model.at("file");
+      models_[model.at("key")] = std::make_shared<Character>(load_character(file).value());
+      fs::remove(file);
+    }
+  }
+
   void set_context(bool live) {
     renderer_.reset();
     if (live) renderer_ = std::make_unique<Renderer>();
@@ -99,11 +106,12 @@ class Engine {
     show_->fill(frame_, 1);
   }
 
-  void drop(const std::vector<std::string>& dropped) {
+  void drop(const std::vector<std::string>& dropped, const Json& models) {
     const std::vector<std::string>& before = options_.inputs.files;
     const std::vector<std::string> files = after_drop(before, dropped);
     const size_t had = show_ && files[0] == before[0] ? show_->clips().size() : 0;
     if (is_scene(files[0])) models_.clear();
+    add_models(models);
     open({{"files", files}, {"play", !is_scene(files[0]) && !level_of(options_).empty()}});
     if (files[0] == "mannequin" && had == 0) return show_->play(show_->clips().size() - 1);
     if (had > 0) show_->play(had);

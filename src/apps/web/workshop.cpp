@@ -5,9 +5,10 @@
 
 #include "apps/inputs.hpp"
 #include "apps/show/clip_list.hpp"
+#include "apps/show/comparison.hpp"
+#include "apps/show/reload_cache.hpp"
 #include "formats/files.hpp"
 #include "sinew/formats/save.hpp"
-#include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::app {
 namespace {
@@ -101,51 +102,46 @@ Json inspect(const std::string& file) {
   return found;
 }
 
-/// Returns a skeleton's bones, and where they are at even moments of a take.
-Json trace_bones(const Skeleton& skeleton, const Take& take, Window window) {
-  const std::span<const Joint> joints = skeleton.joints();
-  Json figure{{"names", Json::array()}, {"parents", Json::array()}};
-  std::vector<int> nearest(joints.size());
-  for (size_t j = 0; j < joints.size(); ++j) {
-    const int above = joints[j].parent == no_parent ? -1 : nearest[joints[j].parent];
-    nearest[j] = joints[j].bone ? static_cast<int>(figure["names"].size()) : above;
-    if (!joints[j].bone) continue;
-    figure["names"].push_back(joints[j].name);
-    figure["parents"].push_back(above);
+Json json_of(const Figure& figure) {
+  Json json{{"names", figure.names}, {"parents", figure.parents}};
+  for (const std::vector<Vec3>& frame : figure.frames) {
+    std::vector<float> numbers;
+    for (const Vec3 place : frame) numbers.insert(numbers.end(), {place.x, place.y, place.z});
+    json["frames"].push_back(numbers);
   }
-  const int steps = std::clamp(static_cast<int>(30 * (window.to - window.from)), 1, 300);
-  for (int step = 0; step <= steps; ++step) {
-    const float time =
-        glm::mix(window.from, window.to, static_cast<float>(step) / static_cast<float>(steps));
-    const ModelPose pose = to_model(skeleton, evaluate(skeleton, take, time));
-    std::vector<float> places;
-    for (size_t j = 0; j < joints.size(); ++j) {
-      const Vec3 place = pose.joints[j].translation();
-      if (joints[j].bone) places.insert(places.end(), {place.x, place.y, place.z});
-    }
-    figure["frames"].push_back(places);
-  }
-  return figure;
+  return json;
 }
 
-/// Describes the request's one clip: its take's length, both skeletons, and their pairs of joints.
+/// Describes the request's one clip.
 Json compare(const Json& request) {
-  Recipe recipe = recipe_of(request);
-  ClipRecipe& clip = recipe.clips.at(0);
-  const std::optional<Window> trim = std::exchange(clip.edit, {}).trim;
-  const Library moved = load_library(recipe).value();
-  const Take& take = moved.clips[0].take;
-  if (clip.file.empty()) return {{"length", take.duration}};
-  const Library source =
-      load_library({.character = clip.file, .clips = {{.take = clip.take}}, .own_clips = false},
-                   {.unit = clip.unit, .fps = clip.fps, .up = clip.up})
-          .value();
-  const Window window = trim.value_or(Window{0, take.duration});
-  return {{"length", take.duration},
-          {"rigs",
-           {{"source", trace_bones(source.character.skeleton, source.clips[0].take, window)},
-            {"target", trace_bones(moved.character.skeleton, take, window)},
-            {"pairs", moved.character.bindings.back().pairs}}}};
+  const auto [length, rigs] = compare_rigs(recipe_of(request), 0, {});
+  Json json{{"length", length}};
+  if (rigs)
+    json["rigs"] = {{"source", json_of(rigs->source)},
+                    {"target", json_of(rigs->target)},
+                    {"pairs", rigs->pairs}};
+  return json;
+}
+
+/// Loads a scene, and writes as a cooked file each of its models whose key is not among the known.
+Json cook_models(const std::string& scene, const std::set<std::string>& known) {
+  static ReloadCache cache;
+  static std::string cached_scene;
+  // A model's key has a path that is relative to the scene.
+  if (std::exchange(cached_scene, scene) != scene) cache = {};
+  cache.drop_outdated();
+  std::vector<std::filesystem::path> read;
+  const Result<Scene> loaded = load_scene(scene, {{}, &read, &cache.models, &cache.rest});
+  cache.depend_on(read);
+  if (!loaded) throw Error(loaded.error().what());
+  Json models = Json::array();
+  for (const auto& [key, character] : cache.models) {
+    if (known.contains(key)) continue;
+    const std::string file = fmt::format("/model{}.sinew", models.size());
+    std::ofstream(file, std::ios::binary) << to_cooked(*character);
+    models.push_back({{"key", key}, {"file", file}});
+  }
+  return {{"models", models}};
 }
 
 /// Writes the library in the format that the name of `file` has.
@@ -172,6 +168,7 @@ Json work_on_library(const Json& request) {
   const std::string job = request.at("job");
   if (job == "inspect") return inspect(request.at("file"));
   if (job == "compare") return compare(request);
+  if (job == "cook") return cook_models(request.at("file"), request.at("known"));
   if (job == "write") return write_library(request, request.at("file"));
   return {{"clips", load_rows(request).clips.size()}};
 }

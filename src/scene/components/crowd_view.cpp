@@ -34,7 +34,7 @@ std::shared_ptr<const Model> piece_of(Model model, bool whiten, Wanted wanted) {
 
 }  // namespace
 
-CrowdView::CrowdView(const CrowdData& data) : data_(data), sightings_(data.count) {
+CrowdView::CrowdView(const CrowdData& data) : data_(&data), sightings_(data.count) {
   const Character& character = *data.model.character;
   for (const Detail& detail : details) {
     Level& level = levels_.emplace_back(
@@ -54,12 +54,12 @@ void CrowdView::look_for(const Painter& painter, const CrowdState& state, size_t
   const Crowd& crowd = state.crowd;
   const Camera& camera = painter.frame.camera;
   Sighting& sighting = sightings_[member];
-  Transform placement = in_floats(data_.placement(painter, state, member));
+  Transform placement = in_floats(data_->placement(painter, state, member));
   placement.translation -= crowd.velocity(member) * painter.lag();
-  sighting.placement = painter.matrix(data_.model.node) * to_affine(placement);
+  sighting.placement = painter.matrix(data_->model.node) * to_affine(placement);
 
   // A ball of its whole diagonal about its feet has room for its shadow too.
-  const float size = data_.model.character->size * sighting.placement.largest_scale();
+  const float size = data_->model.character->size * sighting.placement.largest_scale();
   const Vec3 seen =
       glm::conjugate(camera.rotation) * (sighting.placement.translation() - camera.position);
   const Vec2 slopes = std::tan(camera.field_of_view / 2) * Vec2{painter.aspect, 1};
@@ -78,19 +78,20 @@ void CrowdView::look_for(const Painter& painter, const CrowdState& state, size_t
 void CrowdView::fill(Painter& painter, const CrowdState& state, size_t member) const {
   Frame& frame = painter.frame;
   const Sighting& sighting = sightings_[member];
-  const CrowdData::Own numbers = data_.own(state, member);
+  const CrowdData::Own numbers = data_->own(state, member);
   const Instant own = painter.with(numbers);
   const std::span<Frame::Drawing> drawings =
-      std::span(frame.drawings).subspan(sighting.first_drawing, data_.colors.size() + 1);
-  const Vec3 whole = own.color(data_.model.color);
+      std::span(frame.drawings).subspan(sighting.first_drawing, data_->colors.size() + 1);
+  const Vec3 whole = own.color(data_->model.color);
   for (size_t p = 0; p < drawings.size(); ++p)
     drawings[p].look.tint = {
-        p < data_.colors.size() ? whole * own.color(data_.colors[p].second) : whole, 1};
+        p < data_->colors.size() ? whole * own.color(data_->colors[p].second) : whole, 1};
   for (size_t e = 0; e < sighting.palette.size(); ++e)
     frame.matrices[drawings[0].first_matrix + e] = sighting.placement * sighting.palette[e];
 }
 
-void CrowdView::add(Painter& painter, const CrowdState& state) {
+void CrowdView::add(Painter& painter, const CrowdData& data, const CrowdState& state) {
+  data_ = &data;
   Frame& frame = painter.frame;
   const ParallelFor& parallel_for = painter.view.parallel_for;
   const auto for_each_member = [&](const auto& work) {
@@ -115,7 +116,7 @@ void CrowdView::add(Painter& painter, const CrowdState& state) {
     for (const auto& piece : level.pieces)
       frame.drawings.push_back(
           {piece,
-           {.material = painter.material(data_.model.material), .casts_shadow = shadowed},
+           {.material = painter.material(data_->model.material), .casts_shadow = shadowed},
            static_cast<uint32_t>(matrices),
            first_weight});
     matrices += level.rig.model.skin.size();

@@ -12,7 +12,8 @@ class CrowdView {
   explicit CrowdView(const CrowdData& data);
 
   /// Adds the members that the frame's camera sees.
-  void add(Painter& painter, const CrowdState& state);
+  /// Its data may be that of a later scene, which only looks different.
+  void add(Painter& painter, const CrowdData& data, const CrowdState& state);
 
  private:
   struct Level {
@@ -36,7 +37,8 @@ class CrowdView {
   void look_for(const Painter& painter, const CrowdState& state, size_t member);
   void fill(Painter& painter, const CrowdState& state, size_t member) const;
 
-  const CrowdData& data_;
+  /// That of the latest `add`.
+  const CrowdData* data_;
   std::vector<Level> levels_;
   std::vector<Sighting> sightings_;
   std::vector<Affine> palettes_;

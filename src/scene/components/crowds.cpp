@@ -163,7 +163,8 @@ void Crowds::show_in_view(Painter& painter) const {
   auto& views = painter.memory.kept.get<std::vector<CrowdView>>(index);
   for (size_t c = 0; c < parts.size(); ++c) {
     if (c == views.size()) views.emplace_back(parts[c]);
-    if (painter.shown(parts[c].model.node)) views[c].add(painter, state(painter.world)[c]);
+    if (painter.shown(parts[c].model.node))
+      views[c].add(painter, parts[c], state(painter.world)[c]);
   }
 }
 

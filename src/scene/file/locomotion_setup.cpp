@@ -1,6 +1,9 @@
 // The part of a node's `locomotion` that its model needs: which clips it plays, and how it handles.
 
+#include <fmt/ranges.h>
+
 #include "actor/locomotion/data.hpp"
+#include "runtime/archive.hpp"
 #include "scene/file/model_setup.hpp"
 #include "sinew/mannequin/playable.hpp"
 
@@ -35,22 +38,35 @@ LocomotionSettings read_handling(const Field& table) {
   return settings;
 }
 
+uint64_t digest_of_options(const LocomotionOptions& options) {
+  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land] = options.clips;
+  return digest_of(fmt::format("{} {} {} {} {} {} {}", idle, turn_left, turn_right, take_off, fall,
+                               land, fmt::join(gaits, " ")),
+                   Archive::checksum(options.settings));
+}
+
 }  // namespace
 
-const Walking& read_walking(Reader& reader, const Character& character, const Field& table) {
+const Walking& read_walking(Reader& reader, const std::shared_ptr<const Character>& model,
+                            const Field& table) {
+  const Character& character = *model;
   // The copies of a repeated node share theirs.
   Walking& walking = reader.walkings[table.identity()];
   if (walking.data) return walking;
   table.only({"velocity", "facing", "jump", "clips", "action_keys", "half_life", "max_acceleration",
               "turn_speed", "jump_height", "air_control", "lean", "max_climb"});
   LocomotionOptions options{read_roles(character, table["clips"]), read_handling(table)};
+  Walking& cached = reader.resources.cache().walkings[{model, digest_of_options(options)}];
   try {
-    walking.character =
-        std::make_shared<Character>(add_locomotion_clips(character, options.clips).value());
-    walking.data = std::make_shared<LocomotionData>(*walking.character, options);
+    if (!cached.data) {
+      cached.character =
+          std::make_shared<Character>(add_locomotion_clips(character, options.clips).value());
+      cached.data = std::make_shared<LocomotionData>(*cached.character, options);
+    }
   } catch (const Error& error) {
     table.fail(error.what());
   }
+  walking = cached;
   const std::vector<std::string>& warnings = walking.character->warnings;
   reader.scene.warnings.insert(reader.scene.warnings.end(),
                                warnings.begin() + std::ssize(character.warnings), warnings.end());

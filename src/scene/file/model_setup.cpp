@@ -231,7 +231,7 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
   std::shared_ptr<const LocomotionData> locomotion;
   if (const Field walks = reader.outline.nodes[node].table["locomotion"]) {
-    const Walking& walking = read_walking(reader, *character, walks);
+    const Walking& walking = read_walking(reader, character, walks);
     character = walking.character;
     locomotion = walking.data;
   }

@@ -49,14 +49,9 @@ struct NodeSource {
 
 struct LocomotionData;
 
-/// A character with the clips that it borrowed for its locomotion, and how it uses them.
-struct Walking {
-  std::shared_ptr<const Character> character;
-  std::shared_ptr<const LocomotionData> data;
-};
-
 /// Reads what a node's `locomotion` says of its clips and its handling.
-const Walking& read_walking(Reader& reader, const Character& character, const Field& table);
+const Walking& read_walking(Reader& reader, const std::shared_ptr<const Character>& model,
+                            const Field& table);
 
 struct Reader {
   const Field& root;

@@ -45,7 +45,8 @@ Resources::Resources(const fs::path& input, const SceneOptions& options)
     : file_(input),
       built_in_(is_built_in(input)),
       files_read_(options.files_read),
-      known_(options.models) {
+      known_(options.models),
+      cache_(options.cache != nullptr ? *options.cache : own_cache_) {
   if (built_in_ || holds_scene(input)) file_ /= main_file;
 }
 
@@ -76,12 +77,13 @@ fs::path Resources::locate(const Field& path) const {
 
 std::shared_ptr<const Image> Resources::image(const Field& path) {
   const fs::path file = locate(path);
+  std::shared_ptr<const Image>& image = cache_.images[file];
   try {
-    if (!images_[file]) images_[file] = std::make_shared<Image>(decode_image(read(file, false)));
+    if (!image) image = std::make_shared<Image>(decode_image(read(file, false)));
   } catch (const Error& error) {
     path.fail(fmt::format("{}: {}", utf8(file), error.what()));
   }
-  return images_[file];
+  return image;
 }
 
 std::shared_ptr<const Shader> Resources::shader(const Field& path) {
@@ -121,6 +123,7 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
   std::shared_ptr<const Character>& character = characters_[key];
   if (known_ != nullptr && known_->contains(key)) character = known_->at(key);
   if (character) return character;
+  const size_t read_before = files_read_ != nullptr ? files_read_->size() : 0;
   for (const fs::path& file : files) note(file);
   options.files_read = built_in_ ? nullptr : files_read_;
   if (map) {
@@ -133,6 +136,9 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
   if (!loaded) path.fail(loaded.error().what());
   character = std::make_shared<Character>(std::move(loaded).value());
   if (known_ != nullptr) (*known_)[key] = character;
+  if (files_read_ != nullptr)
+    cache_.model_files[key].assign(files_read_->begin() + static_cast<ptrdiff_t>(read_before),
+                                   files_read_->end());
   return character;
 }
 

@@ -6,6 +6,7 @@
 #include "formats/toml/field.hpp"
 #include "runtime/utf8.hpp"
 #include "scene/data.hpp"
+#include "scene/file/scene_cache.hpp"
 #include "sinew/formats/load.hpp"
 
 namespace sinew::detail {
@@ -25,6 +26,8 @@ class Resources {
   std::shared_ptr<const Character> character(const Field& path, const std::vector<Field>& clips,
                                              const Field& map, LoadOptions options);
 
+  SceneCache& cache() { return cache_; }
+
   /// Hands over the shaders and the models' warnings.
   void finish(SceneData& scene) const;
 
@@ -36,10 +39,11 @@ class Resources {
   std::filesystem::path file_;
   bool built_in_ = false;
   std::vector<std::filesystem::path>* files_read_;
-  std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
   std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
   SceneModels characters_;
   SceneModels* known_;
+  SceneCache own_cache_;
+  SceneCache& cache_;
 };
 
 }  // namespace sinew::detail
