@@ -118,6 +118,29 @@ test("a scene waits for its shader, and meanwhile blocks nothing", () =>
     assert.deepEqual(await errors(page), []);
   }));
 
+test("a scene's own models are read by the worker, also those that an edit names", () =>
+  start(async (page) => {
+    // The page's own engine is given empty files, so only the worker can have read them.
+    await page.evaluate(() => {
+      const { player } = window;
+      const open = player.drop.bind(player);
+      const emptied = ({ path, file }) => ({ path, file: /toml$/.test(path) ? file : new Blob() });
+      player.drop = (own, ...rest) => open(own.map(emptied), ...rest);
+    });
+    const scene = 'values.x = "a.x"\nnodes.a.model = { file = "hero.glb", clips = "walk.glb" }\n';
+    await give(page, { "a.toml": Buffer.from(scene), ...files("hero.glb", "walk.glb", "jab.bvh") });
+    assert.deepEqual(await errors(page), []);
+    const text = page.getByLabel("The scene's text");
+    assert.equal(await text.inputValue(), scene);
+    const edited = scene.replace('"walk.glb"', '"jab.bvh", play = "jab"');
+    await text.fill(edited);
+    await page.waitForFunction((wanted) => window.player.text === wanted, edited);
+    await text.fill(edited.replace("jab.bvh", "none.bvh"));
+    await page.getByText(/^Line 2: .*none\.bvh/).waitFor();
+    await page.reload();
+    await page.waitForFunction((wanted) => window.player?.text === wanted, edited);
+  }));
+
 test("a scene's last good edit is kept, saved and reset, and a bad one locks nothing", () =>
   start(async (page) => {
     const text = page.getByLabel("The scene's text");

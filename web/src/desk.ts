@@ -15,6 +15,8 @@ export class Desk {
   /** The text of the scene that is shown, as it was before any edit. */
   original = "";
   private readonly originals = new Map<string, string>();
+  /** The keys of the models that the player has, of the visitor's own scene. */
+  private cooked = new Set<string>();
   private readonly earlier: [Work, string][] = [];
 
   constructor(
@@ -81,12 +83,12 @@ export class Desk {
     });
   }
 
-  /** Throws for a text that is no scene. */
-  edit(text: string): void {
-    this.player.edit(text);
+  /** Rejects a text that is no scene. */
+  async edit(text: string): Promise<void> {
+    await this.runText(this.work, text);
     const texts = without(this.work.texts, this.keyOf(this.work, this.view));
     if (text !== this.original) texts.set(this.keyOf(this.work, this.view), text);
-    void this.commit({ ...this.work, texts });
+    await this.commit({ ...this.work, texts });
   }
 
   private keyOf(work: Work, view: string): string {
@@ -108,22 +110,35 @@ export class Desk {
       warnings.forEach(this.warn);
     } else if (view === ownScene && work.scene !== undefined) {
       const files = [...work.files].map(([path, file]) => ({ path: shown(path), file }));
-      await player.drop(files, shown(work.scene));
+      const models = await this.shop.cook(work.files, work.scene);
+      await player.drop(files, shown(work.scene), models);
+      this.cooked = new Set(models.map(({ key }) => key));
     } else {
       await player.open(view === ownLibrary || view === ownScene ? "mannequin" : view);
     }
     this.view = view;
-    if (view !== ownLibrary) this.restoreText(work, this.keyOf(work, view));
+    if (view !== ownLibrary) await this.restoreText(work, this.keyOf(work, view));
   }
 
-  private restoreText(work: Work, key: string): void {
+  /** The models that the text newly names are loaded by the worker. */
+  private async runText({ files, scene }: Work, text: string): Promise<void> {
+    if (this.view === ownScene && scene !== undefined) {
+      const edited = new Map(files).set(scene, new Blob([text]));
+      const models = await this.shop.cook(edited, scene, this.cooked);
+      await this.player.addModels(models);
+      for (const { key } of models) this.cooked.add(key);
+    }
+    this.player.edit(text);
+  }
+
+  private async restoreText(work: Work, key: string): Promise<void> {
     const { text } = this.player;
     if (text === null) return;
     if (!this.originals.has(key)) this.originals.set(key, text);
     this.original = this.originals.get(key) ?? text;
     const wanted = work.texts.get(key) ?? this.original;
     try {
-      if (wanted !== text) this.player.edit(wanted);
+      if (wanted !== text) await this.runText(work, wanted);
     } catch (error) {
       this.warn(`Your edit of this scene no longer loads: ${(error as Error).message}`);
     }

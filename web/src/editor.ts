@@ -7,20 +7,22 @@ export class Editor {
     private readonly field: HTMLTextAreaElement,
     private readonly numbers: HTMLElement,
     private readonly fault: HTMLElement,
-    /** Throws for a text that is no scene. */
-    apply: (text: string) => void,
+    /** Rejects a text that is no scene. */
+    apply: (text: string) => Promise<void>,
   ) {
     field.addEventListener("scroll", () => (numbers.scrollTop = field.scrollTop));
     field.addEventListener("input", () => {
       this.number(0);
       clearTimeout(this.timer);
       this.timer = setTimeout(() => {
-        try {
-          apply(field.value);
-          this.complain("");
-        } catch (error) {
-          this.complain((error as Error).message);
-        }
+        apply(field.value).then(
+          () => {
+            this.complain("");
+          },
+          (error: unknown) => {
+            this.complain((error as Error).message);
+          },
+        );
       }, 400);
     });
   }

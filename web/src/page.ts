@@ -45,12 +45,7 @@ class Page {
       find("text", HTMLTextAreaElement),
       part("numbers"),
       part("fault"),
-      (text) => {
-        // In the playground the text is the level's, and the work has no place for an edit of that.
-        if (desk.view === ownLibrary) player.edit(text);
-        else desk.edit(text);
-        this.showControls();
-      },
+      (text) => this.edit(text),
     );
     this.library = new LibraryPanel(player, this.shop, {
       change: (edit, play) => {
@@ -102,6 +97,22 @@ class Page {
     const known = new Set(desk.work.clips.map((clip) => clip.name));
     await desk.add(files);
     return fitting(desk.work).find((clip) => !known.has(clip.name))?.name;
+  }
+
+  /** Runs a text as the scene, unless another has come to be shown before its turn. */
+  private edit(text: string): Promise<void> {
+    const { desk, player } = this;
+    const { view } = desk;
+    return new Promise((done, fail) => {
+      const apply = async (): Promise<void> => {
+        if (desk.view !== view || player.text === null) return;
+        // In the playground the text is the level's, and the work has no place for an edit of that.
+        if (view === ownLibrary) player.edit(text);
+        else await desk.edit(text);
+        this.showControls();
+      };
+      this.run(() => apply().then(done, fail));
+    });
   }
 
   /** Runs one task at a time behind the progress bar, and says why if it fails. */
@@ -205,10 +216,7 @@ class Page {
       this.load(() => desk.undo(), this.library.clip?.name);
     };
     part("reset").onclick = () => {
-      this.load(() => {
-        desk.edit(desk.original);
-        return Promise.resolve();
-      });
+      this.load(() => desk.edit(desk.original));
     };
     part("save-text").onclick = () => {
       saveAs("scene.toml", new Blob([find("text", HTMLTextAreaElement).value]));

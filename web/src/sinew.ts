@@ -5,7 +5,14 @@ import start from "./engine.js";
 import { GamepadReader } from "./gamepad.js";
 import { listenToKeys } from "./keyboard.js";
 import { listenToPointers } from "./pointers.js";
-import { openAddresses, openOwn, openSite, type OwnFile } from "./sources.js";
+import {
+  type CookedModel,
+  openAddresses,
+  openOwn,
+  openSite,
+  type OwnFile,
+  writeModels,
+} from "./sources.js";
 
 export { SinewError, type OwnFile };
 
@@ -222,10 +229,20 @@ export class Player {
   /**
    * A scene or a character takes the place of what plays; clips are added. With `main`, only the
    * file of that path is opened, and the others are there for it to find. Nothing is uploaded.
+   * A scene uses the `models` in place of reading those of its own that have their keys.
    */
-  drop(files: Iterable<File | OwnFile>, main?: string): Promise<void> {
+  drop(
+    files: Iterable<File | OwnFile>,
+    main?: string,
+    models?: readonly CookedModel[],
+  ): Promise<void> {
     const own = [...files].map((file) => (file instanceof File ? { path: file.name, file } : file));
-    return this.load(() => openOwn(this.core, own, main));
+    return this.load(() => openOwn(this.core, own, main, models));
+  }
+
+  /** Gives the scene more such models, for its next `edit`. */
+  async addModels(models: readonly CookedModel[]): Promise<void> {
+    this.core.ask("models", { models: await writeModels(this.core, models) });
   }
 
   /** Puts the character in the playground to be walked round it, or goes back to its clips. */

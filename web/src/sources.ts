@@ -8,6 +8,12 @@ export interface OwnFile {
   file: Blob;
 }
 
+/** A model of a scene as a cooked file, with the key by which the scene knows it. */
+export interface CookedModel {
+  key: string;
+  data: Blob;
+}
+
 /** What `sinew web` writes as site.json. */
 export interface Site {
   title?: string;
@@ -30,7 +36,7 @@ export async function openSite(core: Core, url: URL, progress?: Progress): Promi
     await core.add(path, await download(new URL(address, url), report));
     done += bytes;
   }
-  for (const model of site.models) core.ask("model", model);
+  core.ask("models", { models: site.models });
   core.ask("open", site.open ?? { files: ["/built-in/fishing"] });
 }
 
@@ -66,13 +72,33 @@ export async function openAddresses(
   }
 }
 
-export async function openOwn(core: Core, files: readonly OwnFile[], main?: string): Promise<void> {
+/** Returns the list that the engine takes. */
+export async function writeModels(
+  core: Core,
+  models: readonly CookedModel[],
+): Promise<Site["models"]> {
+  return Promise.all(
+    models.map(async ({ key, data }, index) => {
+      const file = `/models/${String(index)}`;
+      core.write(file, new Uint8Array(await data.arrayBuffer()));
+      return { key, file };
+    }),
+  );
+}
+
+export async function openOwn(
+  core: Core,
+  files: readonly OwnFile[],
+  main?: string,
+  cooked: readonly CookedModel[] = [],
+): Promise<void> {
   const tops = new Set<string>();
   for (const { path, file } of files) {
     const parts = path.split("/").filter((part) => !["", ".", ".."].includes(part));
     await core.add("/dropped/" + parts.join("/"), new Uint8Array(await file.arrayBuffer()));
     tops.add("/dropped/" + (parts[0] ?? ""));
   }
-  if (tops.size > 0)
-    core.ask("drop", { files: main === undefined ? [...tops] : ["/dropped/" + main] });
+  if (tops.size === 0) return;
+  const models = await writeModels(core, cooked);
+  core.ask("drop", { files: main === undefined ? [...tops] : ["/dropped/" + main], models });
 }

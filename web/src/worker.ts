@@ -7,7 +7,7 @@ import start from "./engine.js";
 export interface Job {
   /** What has changed since the last job. A file with no contents is removed. */
   files: [string, Blob | undefined][];
-  request: { job: string; file?: string };
+  request: { job: string; file?: string; known?: string[] };
 }
 
 export type Report = { share: number } | { error: string } | { answer: object };
@@ -32,11 +32,15 @@ async function carryOut({ files, request }: Job): Promise<object> {
     if (file) await core.add(path, new Uint8Array(await file.arrayBuffer()));
     else core.module.FS.unlink(path);
   }
-  const answer = core.ask("library", request) as object;
+  const take = (path: string): Blob => {
+    const data = new Blob([core.read(path)]);
+    core.module.FS.unlink(path);
+    return data;
+  };
+  const answer = core.ask("library", request) as { models?: { key: string; file: string }[] };
+  if (answer.models) return answer.models.map(({ key, file }) => ({ key, data: take(file) }));
   if (request.job !== "write" || request.file === undefined) return answer;
-  const data = new Blob([core.read(request.file)]);
-  core.module.FS.unlink(request.file);
-  return { ...answer, data };
+  return { ...answer, data: take(request.file) };
 }
 
 addEventListener("message", (event: MessageEvent<Job>) => {

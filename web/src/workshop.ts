@@ -1,6 +1,7 @@
 // The page's side of the Web Worker.
 
 import { type Progress, SinewError, tidy } from "./core.js";
+import type { CookedModel } from "./sources.js";
 import { type Clip, fitting, folder, type Work } from "./work.js";
 import type { Job, Report } from "./worker.js";
 
@@ -46,6 +47,11 @@ export class Workshop {
 
   compare(work: Work, clip: Clip): Promise<Comparison> {
     return this.askAbout(work, [clip], { job: "compare" });
+  }
+
+  /** Loads a scene, and returns those of its models whose keys are not `known`. */
+  cook(files: Files, scene: string, known: Iterable<string> = []): Promise<CookedModel[]> {
+    return this.ask(files, { job: "cook", file: scene, known: [...known] });
   }
 
   /** Makes a file of the library. The extension is one that `sinew convert` writes, or "toml". */
