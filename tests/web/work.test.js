@@ -13,6 +13,9 @@ sinew("convert", "mannequin", "--clip", "jab", "-o", "jab.bvh");
 sinew("convert", "mannequin", "--clip", "run", "-o", "skinned.gltf");
 const files = (...names) => Object.fromEntries(names.map((name) => [name, read(name)]));
 
+const tail =
+  "HIERARCHY\nROOT tail\n{\nOFFSET 0 1 0\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n9\n";
+
 const desktop = { viewport: { width: 1366, height: 650 } };
 const start = (use, options = desktop) => visit("some/where/#starter", use, options);
 const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -82,8 +85,6 @@ test("clips outlast a character, a clip with a skin, Back and a reload, and can 
 
 test("good files among bad ones load, and each bad one is named in view until it is mended", () =>
   start(async (page) => {
-    const tail =
-      "HIERARCHY\nROOT tail\n{\nOFFSET 0 1 0\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n9\n";
     await give(page, {
       ...files("hero.glb", "skinned.gltf"),
       "cut.glb": read("walk.glb").subarray(0, 900),
@@ -101,6 +102,18 @@ test("good files among bad ones load, and each bad one is named in view until it
     await click(page, "Remove tail");
     await assertClips(page, ["hero", "skinned", "cut"]);
     assert.deepEqual(await errors(page), []);
+  }));
+
+test("a clip that does not fit plays once its joints are paired", () =>
+  start(async (page) => {
+    await give(page, { ...files("hero.glb"), "tail.bvh": Buffer.from(tail) });
+    await assertClips(page, ["hero"]);
+    await click(page, "tail");
+    await page.getByLabel("The clip's joint").selectOption("tail");
+    await page.getByLabel("drives the character's").selectOption("Head");
+    await assertClips(page, ["hero", "tail"]);
+    assert.deepEqual(await errors(page), []);
+    assert.equal(await page.evaluate(() => window.player.clip), 1);
   }));
 
 test("a scene waits for its shader, and meanwhile blocks nothing", () =>

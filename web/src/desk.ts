@@ -95,7 +95,8 @@ export class Desk {
     return view === ownScene ? (work.scene ?? "") : view;
   }
 
-  private async changeLibrary(work: Work): Promise<void> {
+  /** Shows the library, with a fault on each clip that does not fit. */
+  async changeLibrary(work: Work): Promise<void> {
     const hopeful = { ...work, clips: work.clips.map((clip) => ({ ...clip, fault: undefined })) };
     await this.change(hopeful, ownLibrary).catch(async () =>
       this.change(await markMisfits(hopeful, this.shop), ownLibrary),

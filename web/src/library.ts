@@ -11,8 +11,8 @@ const field = (id: string): HTMLInputElement => find(id, HTMLInputElement);
 const automaticLoop = 3;
 
 export interface LibraryActions {
-  /** Loads an edit, and then plays the clip of that name. */
-  change(edit: (work: Work) => Work, play?: string): void;
+  /** Loads an edit, and then plays the clip of that name. With `refit`, each clip is tried again. */
+  change(edit: (work: Work) => Work, play?: string, refit?: boolean): void;
   chooseCharacter(file: string): void;
 }
 
@@ -20,7 +20,9 @@ export class LibraryPanel {
   private readonly pairing: Pairing;
   private work?: Work;
   readonly trim: Trim;
-  /** The one that plays. */
+  /** The name of a clip that does not fit, and was picked to have its joints paired. */
+  private misfit?: string;
+  /** That one, or else the one that plays. */
   clip?: Clip;
 
   constructor(
@@ -72,7 +74,8 @@ export class LibraryPanel {
   follow(): void {
     const { work, player } = this;
     if (!work) return;
-    const clip = fitting(work)[player.clip ?? -1];
+    const misfit = work.clips.find(({ name, fault }) => fault && name === this.misfit);
+    const clip = misfit ?? fitting(work)[player.clip ?? -1];
     part("editing").hidden = !clip;
     if (!clip) {
       this.clip = undefined;
@@ -85,9 +88,11 @@ export class LibraryPanel {
 
   private row(work: Work, clip: Clip): HTMLElement {
     const play = button(clip.name, () => {
-      this.player.playClip(fitting(work).indexOf(clip));
+      this.misfit = clip.fault && clip.name;
+      if (clip.fault) find("pairing", HTMLDetailsElement).open = true;
+      else this.player.playClip(fitting(work).indexOf(clip));
+      this.follow();
     });
-    play.disabled = clip.fault !== undefined;
     const remove = button("×", () => {
       const edit = (now: Work): Work => ({
         ...now,
@@ -97,7 +102,7 @@ export class LibraryPanel {
     });
     remove.ariaLabel = "Remove " + clip.name;
     const notes = clip.fault
-      ? "does not fit"
+      ? "does not fit: pick it to pair its joints"
       : [clip.trim && "trimmed", clip.mirror && "mirrored", clip.loop && "looped"]
           .filter(Boolean)
           .join(", ");
@@ -112,7 +117,7 @@ export class LibraryPanel {
     field("name").value = clip.name;
     field("mirror").checked = clip.mirror ?? false;
     field("loop").checked = Boolean(clip.loop);
-    this.trim.clear(true);
+    this.trim.clear(!clip.fault);
     this.shop.compare(work, clip).then(
       (comparison) => {
         if (this.clip === clip) this.showComparison(clip, comparison);
@@ -122,7 +127,7 @@ export class LibraryPanel {
   }
 
   private showComparison(clip: Clip, comparison: Comparison): void {
-    this.trim.show(comparison.length, clip.trim);
+    if (!clip.fault) this.trim.show(comparison.length, clip.trim);
     part("pairing").hidden = !comparison.rigs;
     if (comparison.rigs) this.pairing.show(comparison.rigs);
     this.follow();
@@ -143,9 +148,14 @@ export class LibraryPanel {
 
   private edit(changes: Partial<Clip>): void {
     const name = this.clip?.name;
-    this.actions.change((work) => {
-      const clip = work.clips.find((other) => other.name === name);
-      return clip ? withClip(work, clip, changes) : work;
-    }, changes.name ?? name);
+    if (this.clip?.fault) this.misfit = changes.name ?? name;
+    this.actions.change(
+      (work) => {
+        const clip = work.clips.find((other) => other.name === name);
+        return clip ? withClip(work, clip, changes) : work;
+      },
+      changes.name ?? name,
+      this.clip?.fault !== undefined,
+    );
   }
 }

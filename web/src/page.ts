@@ -48,8 +48,11 @@ class Page {
       (text) => this.edit(text),
     );
     this.library = new LibraryPanel(player, this.shop, {
-      change: (edit, play) => {
-        this.load(() => desk.change(edit(desk.work)), play);
+      change: (edit, play, refit) => {
+        this.load(
+          () => (refit ? desk.changeLibrary(edit(desk.work)) : desk.change(edit(desk.work))),
+          play,
+        );
       },
       chooseCharacter: (file) => {
         this.load(() => desk.chooseCharacter(file), this.library.clip?.name);

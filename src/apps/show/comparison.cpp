@@ -37,18 +37,26 @@ Comparison compare_rigs(Recipe recipe, size_t clip, const LoadOptions& options) 
   recipe.clips = {recipe.clips.at(clip)};
   ClipRecipe& chosen = recipe.clips[0];
   const std::optional<Window> trim = std::exchange(chosen.edit, {}).trim;
-  const Library moved = load_library(recipe, options).value();
-  const Take& take = moved.clips[0].take;
-  if (chosen.file.empty()) return {take.duration};
+  const Result<Library> moved = load_library(recipe, options);
+  if (chosen.file.empty()) return {moved.value().clips[0].take.duration};
   const Library source =
       load_library({.character = chosen.file, .clips = {{.take = chosen.take}}, .own_clips = false},
                    {.unit = chosen.unit, .fps = chosen.fps, .up = chosen.up})
           .value();
-  const Window window = trim.value_or(Window{0, take.duration});
-  return {take.duration,
-          Comparison::Rigs{trace_bones(source.character.skeleton, source.clips[0].take, window),
-                           trace_bones(moved.character.skeleton, take, window),
-                           moved.character.bindings.back().pairs}};
+  const float length = (moved ? moved.value() : source).clips[0].take.duration;
+  const Window window = trim.value_or(Window{0, length});
+  Comparison::Rigs rigs{trace_bones(source.character.skeleton, source.clips[0].take, window)};
+  if (moved) {
+    const Character& character = moved.value().character;
+    rigs.target = trace_bones(character.skeleton, moved.value().clips[0].take, window);
+    rigs.pairs = character.bindings.back().pairs;
+  } else {
+    const Library alone =
+        load_library({.character = recipe.character, .own_clips = false}, options).value();
+    rigs.target = trace_bones(alone.character.skeleton, {}, {});
+    for (const JointPair& pair : chosen.map) rigs.pairs.emplace_back(pair.from, pair.to);
+  }
+  return {length, std::move(rigs)};
 }
 
 }  // namespace sinew::app

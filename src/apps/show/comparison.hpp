@@ -25,7 +25,8 @@ struct Comparison {
   std::optional<Rigs> rigs;
 };
 
-/// Loads one clip of a recipe. Throws `Error`.
+/// Loads one clip of a recipe. Beside one that does not fit, the character is in its rest pose, and
+/// the pairs are those of the clip's map. Throws `Error`.
 Comparison compare_rigs(Recipe recipe, size_t clip, const LoadOptions& options);
 
 }  // namespace sinew::app
