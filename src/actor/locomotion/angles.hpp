@@ -21,11 +21,11 @@ inline Quat turn_by(Vec3 axis, float radians) {
   const float s2 = s * s;
   // Taylor series, with their terms in pairs that need not wait for one another.
   const float sine = (1 - s * (1.0F / 6)) + s2 * ((1.0F / 120 - s * (1.0F / 5040)) +
-                                                  s2 * (1.0F / 362880 - s * (1.0F / 39916800)));
+                                                  s2 * (1.0F / 362880 - s * (1.0F / 39916800.0F)));
   const float cosine =
       (1 - s * 0.5F) +
       s2 * ((1.0F / 24 - s * (1.0F / 720)) +
-            s2 * ((1.0F / 40320 - s * (1.0F / 3628800)) + s2 * (1.0F / 479001600)));
+            s2 * ((1.0F / 40320 - s * (1.0F / 3628800)) + s2 * (1.0F / 479001600.0F)));
   return {cosine, axis * (x * sine)};
 }
 
