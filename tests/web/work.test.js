@@ -93,7 +93,7 @@ test("good files among bad ones load, and each bad one is named in view until it
     await assertClips(page, ["hero"]);
     const said = (await errors(page)).sort();
     assert.equal(said.length, 3);
-    assert.match(said[0], /^A clip does not fit hero.glb. tail.bvh/);
+    assert.match(said[0], /^A clip does not fit hero.glb. Pick it .* joints. tail.bvh/);
     assert.match(said[1], /^cut.glb/);
     assert.match(said[2], /^skinned.gltf.*skinned.bin/);
     await assertInView(page, "#messages, #save");

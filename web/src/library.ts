@@ -102,7 +102,7 @@ export class LibraryPanel {
     });
     remove.ariaLabel = "Remove " + clip.name;
     const notes = clip.fault
-      ? "does not fit: pick it to pair its joints"
+      ? "does not fit"
       : [clip.trim && "trimmed", clip.mirror && "mirrored", clip.loop && "looped"]
           .filter(Boolean)
           .join(", ");

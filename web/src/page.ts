@@ -179,7 +179,10 @@ class Page {
       view === ownLibrary ? work.clips.flatMap((clip) => clip.fault ?? []) : [],
     );
     for (const fault of misfits)
-      say(`A clip does not fit ${shown(work.character)}. ${fault}`, "error");
+      say(
+        `A clip does not fit ${shown(work.character)}. Pick it in the list to pair its joints. ${fault}`,
+        "error",
+      );
     this.showControls();
   }
 

@@ -34,6 +34,7 @@ export class Trim {
   clear(waiting: boolean): void {
     this.take = undefined;
     Object.assign(strip, { hidden: !waiting, disabled: true });
+    part("trim").textContent = "";
   }
 
   show(length: number, span: Span = [0, length]): void {
