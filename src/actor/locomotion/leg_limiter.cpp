@@ -82,9 +82,15 @@ Vec3 LegLimiter::limit_bone(std::optional<Pursuit>& pursuit, Vec3 start, Vec3 en
     return start + normalize_or(point - start, -y_axis) * length;
   };
   const Vec3 goal = within_bone(end);
+  const Vec3 coasted = pursuit ? pursuit->goal - pursuit->lag + pursuit->velocity * seconds_ : goal;
   const Vec3 lag = pursue(pursuit, goal, max_speed, max_acceleration, seconds_);
   if (lag == Vec3{0}) return glm::mix(goal, end, action_);
-  const Vec3 limited = within_bone(goal - lag);
+  // Swinging round the bone's start takes its share of the acceleration first.
+  const Vec3 swung = within_bone(coasted);
+  const float max_shift = max_acceleration * std::max(seconds_, 1.0F / 60) * seconds_;
+  const float spare =
+      std::sqrt(std::max(max_shift * max_shift - glm::dot(swung - coasted, swung - coasted), 0.0F));
+  const Vec3 limited = within_bone(swung + clamp_length(within_bone(goal - lag) - swung, spare));
   // The pursuit goes on from where the joint really is, and cuts no corner.
   if (seconds_ > 0) pursuit->velocity += (limited - goal + lag) / seconds_;
   pursuit->lag = goal - limited;
