@@ -225,6 +225,8 @@ void expect_clean_on_stairs_and_slopes(const LocomotionDescription& description)
                                           {3.215F, -0.197F, 0.29F, 1.875F},
                                           {3.018F, -0.195F, 0.325F, 0.589F},
                                           {1.094F, 0.195F, 0.308F, 2.274F}};
+  // In this one the steps quicken at the top of a bounce.
+  cases.push_back({2.0426F, 0.1655F, 0.3004F, 1.602F});
   Random random{3};
   const auto between = [&](float min, float max) {
     return glm::mix(min, max, static_cast<float>(random.next()));
@@ -237,10 +239,13 @@ void expect_clean_on_stairs_and_slopes(const LocomotionDescription& description)
   for (const auto [speed, rise, tread, later] : cases) {
     const Course stairs =
         stairs_course((2.5F * speed + later) * scale, rise * scale, tread * scale, 12);
-    EXPECT_LT(walk_steadily(description, stairs, {z_axis * speed * scale}, 2 + 6 / speed).depth,
-              0.02)
-        << "stairs of " << rise << " by " << tread << " at " << speed << " m/s, " << later
-        << " later";
+    const LocomotionInput input{z_axis * speed * scale};
+    const WalkReport report = walk_steadily(description, stairs, input, 2 + 6 / speed);
+    const double level = walk_steadily(description, level_course(), input, 3).hips_acceleration;
+    SCOPED_TRACE(testing::Message() << "stairs of " << rise << " by " << tread << " at " << speed
+                                    << " m/s, " << later << " later");
+    EXPECT_LT(report.depth, 0.02);
+    EXPECT_LT(report.hips_acceleration, std::max(2 * level, 15.0));
   }
 }
 
@@ -304,6 +309,8 @@ void expect_smooth_under_random_input(const LocomotionDescription& description, 
     expect_smooth(description, level_course(), forever, on_the_level, seconds, seed);
     expect_smooth(description, stairs(1, 0.17F), 4, on_stairs, seconds, seed);
   }
+  // With this seed a short shin swings round its knee while the knee is catching up.
+  expect_smooth(description, stairs(1, 0.17F), 4, on_stairs, seconds, 21);
 }
 
 }  // namespace sinew::test

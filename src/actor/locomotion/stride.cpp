@@ -125,8 +125,10 @@ Stride blend_gaits(const LocomotionData& data, const Steering& steering, const G
   stride.stance = std::clamp(max_length * stride.cadence / std::max(speed, 1e-6F), 0.12F,
                              std::max(own_stance, 0.6F * slowed));
   stride.stance_length = speed * stride.stance / stride.cadence;
-  const float hastened = std::min(1.15F * own_cadence / stride.cadence, 1.0F);
-  stride.bounce = hastened * hastened * (1 - 0.85F * std::min(1.7F * steepness, 1.0F));
+  // Quicker steps bounce less. That sets in gradually, or the hips would jerk as the steps quicken.
+  const float quicker = std::max(stride.cadence / own_cadence - 1, 0.0F);
+  const float haste = 1 + (quicker < 0.3F ? quicker * quicker / 0.6F : quicker - 0.15F) / 1.15F;
+  stride.bounce = (1 - 0.85F * std::min(1.7F * steepness, 1.0F)) / (haste * haste);
   return stride;
 }
 
