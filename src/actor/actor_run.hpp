@@ -18,9 +18,10 @@ class ActorRun {
   /// Asks the cache for the memory that an actor's step reads. The actor says where that is, so it
   /// should have been fetched itself a turn earlier.
   static void prefetch_state(const Actor& actor);
-  /// Asks for what placing an actor and finishing its step read.
+  /// Ask for the memory of the next local pose, and of the model pose.
   static void prefetch_next_pose(const Actor& actor) { actor.state_.pose.prefetch_next_pose(); }
   static void prefetch_model(const Actor& actor) { actor.state_.pose.prefetch_model(); }
+  /// Asks for what placing an actor and finishing its step read.
   static void prefetch_placement(const Actor& actor);
 
  private:
