@@ -3,6 +3,11 @@
 namespace sinew::detail {
 namespace {
 
+/// A step shorter than 1/60 s is allowed as much, or a foot could not stop as it lands.
+float max_velocity_change(float max_acceleration, float seconds) {
+  return max_acceleration * std::max(seconds, 1.0F / 60);
+}
+
 /// Follows a moving goal exactly for as long as that keeps within the bounds. Otherwise it falls
 /// behind, and catches up as fast as it can still brake. Returns the way from it to the goal.
 Vec3 pursue(std::optional<Pursuit>& pursuit, Vec3 goal, float max_speed, float max_acceleration,
@@ -11,8 +16,7 @@ Vec3 pursue(std::optional<Pursuit>& pursuit, Vec3 goal, float max_speed, float m
   auto& [last_goal, lag, velocity] = *pursuit;
   const Vec3 moved = goal - std::exchange(last_goal, goal);
   if (!(seconds > 0)) return lag;
-  // A shorter step may change the velocity by as much, or a foot could not stop as it lands.
-  const float max_change = max_acceleration * std::max(seconds, 1.0F / 60);
+  const float max_change = max_velocity_change(max_acceleration, seconds);
   const auto within = [](Vec3 v, float max) { return glm::dot(v, v) <= max * max; };
   if (const Vec3 exact = (moved + lag) * (1 / seconds); within(lag, 0.25F * max_change * seconds) &&
                                                         within(exact, max_speed) &&
@@ -87,7 +91,7 @@ Vec3 LegLimiter::limit_bone(std::optional<Pursuit>& pursuit, Vec3 start, Vec3 en
   if (lag == Vec3{0}) return glm::mix(goal, end, action_);
   // Swinging round the bone's start takes its share of the acceleration first.
   const Vec3 swung = within_bone(coasted);
-  const float max_shift = max_acceleration * std::max(seconds_, 1.0F / 60) * seconds_;
+  const float max_shift = max_velocity_change(max_acceleration, seconds_) * seconds_;
   const float spare =
       std::sqrt(std::max(max_shift * max_shift - glm::dot(swung - coasted, swung - coasted), 0.0F));
   const Vec3 limited = within_bone(swung + clamp_length(within_bone(goal - lag) - swung, spare));
