@@ -94,7 +94,7 @@ add_executable(drop-files apps/drop_files.cpp)
 sinew_configure(drop-files)
 target_link_libraries(drop-files PRIVATE X11::X11)
 add_test(NAME window
-  COMMAND xvfb-run --auto-servernum --server-args "-screen 0 1000x800x24"
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/with-display
           ${CMAKE_CURRENT_SOURCE_DIR}/apps/window_test.sh $<TARGET_FILE:sinew>
           $<TARGET_FILE:drop-files>)
 # Mesa's GLX driver leaks as it is unloaded.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Drives the viewer with real key and mouse events. It needs a display, which xvfb-run provides.
+# Drives the viewer with real key and mouse events. It needs a display, which tools/with-display provides.
 set -euo pipefail
 sinew=$1
 drop=$2

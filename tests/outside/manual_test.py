@@ -6,6 +6,7 @@ commands for contributors by tools_test.py.
 
 import os
 import re
+import shlex
 import subprocess
 import unittest
 from urllib.request import ProxyHandler, build_opener
@@ -13,6 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 from manual import BUILD, PAGES, SOURCE, InFolder, blocks, indented, shell
 
 PATH = f"{BUILD}:{os.environ['PATH']}"
+WITH_DISPLAY = shlex.quote(str(SOURCE / "tools/with-display"))
 
 
 def commands(page):
@@ -26,7 +28,7 @@ def briefly(line):
     """Small and short, where that makes no other difference."""
     if line.startswith(("sinew view", "sinew play")):
         # It must still be open when its time is up.
-        return f"status=0; xvfb-run -a timeout 2 {line} --size 320x200 || status=$?; [[ $status == 124 ]]"
+        return f"status=0; {WITH_DISPLAY} timeout 2 {line} --size 320x200 || status=$?; [[ $status == 124 ]]"
     if line.startswith("sinew render"):
         line = re.sub(r"--frames (\d+):\d+", r"--frames \1:\1", line)
         return line + " --size 128x72" + (" --seconds 0.2" if ".mp4" in line else "")

@@ -45,7 +45,7 @@ class Tools(InFolder):
             "trap 'kill $!' EXIT\n"
             "timeout 300 xdotool search --sync --onlyvisible --name '^Sinew: ' getwindowname\n"
         )
-        self.assertRegex(shell(f"xvfb-run -a bash {self.folder}/try", SOURCE), r"^Sinew: \w+")
+        self.assertRegex(shell(f"tools/with-display bash {self.folder}/try", SOURCE), r"^Sinew: \w+")
 
     @runs("cmake --preset", "build/sinew-bench")
     def test_the_benchmark_gives_every_case_that_the_manual_has(self, configure, bench):
