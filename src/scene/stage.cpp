@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "scene/outermost.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -48,6 +49,7 @@ Vec3 Stage::body_centre() const {
 
 void Stage::measure(std::span<const ClipId> clips) {
   LocalPose local = character_.skeleton.rest_pose();
+  const Model outermost = detail::outermost_vertices(*character_.model);
   Bounds room;
   // The lowest point in each clip.
   std::vector<float> lows;
@@ -57,7 +59,7 @@ void Stage::measure(std::span<const ClipId> clips) {
     to_model(character_.skeleton, local, subject_.pose);
     centres = {body_centre(), first ? body_centre() : centres[0] + travel,
                first ? body_centre() : centres[1] + travel};
-    Bounds bounds = skinned_bounds(*character_.model, subject_.pose);
+    Bounds bounds = skinned_bounds(outermost, subject_.pose);
     for (size_t j = 0; j < subject_.pose.joints.size() && character_.model->meshes.empty(); ++j) {
       if (character_.skeleton.joints()[j].bone) bounds.add(subject_.pose.joints[j].translation());
     }

@@ -2,8 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "scene/outermost.hpp"
 #include "scene/stage.hpp"
 #include "sinew/formats/load.hpp"
+#include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
 #include "support/allocations.hpp"
 #include "support/rigs.hpp"
@@ -27,6 +30,41 @@ TEST(Camera, LooksAtItsTargetAndStaysLevelEvenStraightUpOrDown) {
       demand_near((rotation * x_axis).y, 0, 1e-5, "the tilt");
     }
   });
+}
+
+TEST(OutermostVertices, AreFewAndHaveNearlyTheWholeBoundsInEachPose) {
+  const Character& character = mannequin();
+  const Model outermost = detail::outermost_vertices(*character.model);
+  EXPECT_LT(5 * outermost.meshes[0].positions.size(), character.model->meshes[0].positions.size());
+  LocalPose local;
+  for (const Clip& clip : character.clips) {
+    for (const float share : {0.2F, 0.4F, 0.6F, 0.8F}) {
+      sample(character.skeleton, clip, share * clip.duration(), local);
+      const ModelPose pose = to_model(character.skeleton, local);
+      const Bounds whole = skinned_bounds(*character.model, pose);
+      const Bounds few = skinned_bounds(outermost, pose);
+      demand_near(few.min, whole.min, 0.01 * character.size);
+      demand_near(few.max, whole.max, 0.01 * character.size);
+    }
+  }
+}
+
+TEST(OutermostVertices, HaveWhatAMorphPushesOutButNothingHiddenOrInNoFace) {
+  // A triangle with a vertex inside it and a stray one far off. The first morph lifts the inner
+  // vertex, and the second, which stays off, would lift the corners higher.
+  Mesh mesh{.positions = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {1, 1, 0}, {-9, 0, 0}},
+            .normals = std::vector(5, z_axis),
+            .indices = {0, 1, 3, 1, 2, 3, 2, 0, 3},
+            .targets = {{0, {3}, {{0, 0, 2}}, {Vec3{0}}},
+                        {1, {0, 1, 2}, std::vector(3, 9.0F * z_axis), std::vector(3, Vec3{0})}}};
+  set_influences(mesh, {}, 0);
+  Model model{.skin = {{}}, .meshes = {mesh, mesh}};
+  model.meshes[1].positions[0].y = -9;
+  model.meshes[1].hidden = true;
+  const Bounds bounds = skinned_bounds(detail::outermost_vertices(model),
+                                       {.joints = {Affine{}}, .morph_weights = {0.5F, 0}});
+  demand_near(bounds.min, Vec3{0}, 1e-6);
+  demand_near(bounds.max, {4, 4, 1}, 1e-6);
 }
 
 TEST(Stage, KeepsARunnerInThePictureAndLargeInIt) {
