@@ -57,18 +57,13 @@ struct Candidate {
 
 class Sorter {
  public:
-  explicit Sorter(const Character& character) : character_(character), biped_(character) {
-    const ClipPreparer preparer(character);
-    for (ClipId id = 0; id < character.clips.size(); ++id) {
-      ClipStudy study(character, biped_, preparer, id);
-      std::optional<Gait> gait = measure_gait(study, biped_);
-      const std::optional<Window> flight = find_flight(study, biped_);
-      all_.push_back(
-          {std::move(study), spaced_words(character.clip_info[id].name), std::move(gait), flight});
-    }
-  }
+  explicit Sorter(const Character& character)
+      : character_(character),
+        biped_(character),
+        preparer_(character),
+        studied_(character.clips.size()) {}
 
-  LocomotionClips sort(LocomotionClips clips) const {
+  LocomotionClips sort(LocomotionClips clips) {
     check(clips);
     if (clips.gaits.empty()) clips.gaits = pick_gaits();
     pick(clips.idle, [&](const Candidate& clip) { return idle_merit(clip); });
@@ -91,9 +86,20 @@ class Sorter {
  private:
   using Merit = std::optional<float>;
 
-  void check(const LocomotionClips& clips) const {
+  /// Studies a clip when it is first asked for. With every role stated, most never are.
+  const Candidate& candidate(ClipId id) {
+    std::optional<Candidate>& clip = studied_[id];
+    if (clip) return *clip;
+    ClipStudy study(character_, biped_, preparer_, id);
+    std::optional<Gait> gait = measure_gait(study, biped_);
+    const std::optional<Window> flight = find_flight(study, biped_);
+    return clip.emplace(Candidate{std::move(study), spaced_words(character_.clip_info[id].name),
+                                  std::move(gait), flight});
+  }
+
+  void check(const LocomotionClips& clips) {
     const auto find = [&](const std::string& name) -> const Candidate& {
-      return all_[character_.clip_id(name).value()];
+      return candidate(character_.clip_id(name).value());
     };
     const auto refuse = [&](const std::string& name, const char* why) {
       throw Error(character_.name + ": clip \"" + name + "\" " + why);
@@ -112,14 +118,15 @@ class Sorter {
   }
 
   template <class Judge>
-  void pick(std::string& role, Judge judge) const {
+  void pick(std::string& role, Judge judge) {
     if (!role.empty()) return;
     Merit best;
-    for (const Candidate& clip : all_) {
+    for (ClipId id = 0; id < studied_.size(); ++id) {
+      const Candidate& clip = candidate(id);
       const Merit merit = judge(clip);
       if (!merit || (best && *merit <= *best)) continue;
       best = merit;
-      role = character_.clip_info[clip.study.clip].name;
+      role = character_.clip_info[id].name;
     }
   }
 
@@ -147,9 +154,10 @@ class Sorter {
   }
 
   /// Takes the best first, and then those that add a direction or a speed.
-  std::vector<std::string> pick_gaits() const {
+  std::vector<std::string> pick_gaits() {
     std::vector<std::pair<float, const Gait*>> ranked;
-    for (const Candidate& clip : all_) {
+    for (ClipId id = 0; id < studied_.size(); ++id) {
+      const Candidate& clip = candidate(id);
       if (const Merit merit = gait_merit(clip)) ranked.emplace_back(*merit, &*clip.gait);
     }
     std::stable_sort(ranked.begin(), ranked.end(),
@@ -207,7 +215,8 @@ class Sorter {
 
   const Character& character_;
   Biped biped_;
-  std::vector<Candidate> all_;
+  ClipPreparer preparer_;
+  std::vector<std::optional<Candidate>> studied_;
 };
 
 }  // namespace
