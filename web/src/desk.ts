@@ -107,7 +107,8 @@ export class Desk {
     const { player } = this;
     if (view === ownLibrary && hasLibrary(work)) {
       const { data, warnings } = await this.shop.write(work, "sinew", fitting(work));
-      await player.drop([{ path: "your character.sinew", file: data }]);
+      const path = "your character.sinew";
+      await player.drop([{ path, file: data }], path);
       warnings.forEach(this.warn);
     } else if (view === ownScene && work.scene !== undefined) {
       const files = [...work.files].map(([path, file]) => ({ path: shown(path), file }));

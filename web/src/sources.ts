@@ -100,5 +100,6 @@ export async function openOwn(
   }
   if (tops.size === 0) return;
   const models = await writeModels(core, cooked);
-  core.ask("drop", { files: main === undefined ? [...tops] : ["/dropped/" + main], models });
+  const alone = main !== undefined;
+  core.ask("drop", { files: alone ? ["/dropped/" + main] : [...tops], models, alone });
 }

@@ -28,7 +28,7 @@ class Engine {
     if (what == "forget_models") models_.clear();
     if (what == "context") set_context(request.at("live"));
     if (what == "open") open(request);
-    if (what == "drop") drop(request.at("files"), request.at("models"));
+    if (what == "drop") drop(request.at("files"), request.at("models"), request.at("alone"));
     if (what == "walk" && show_ && has_character())
       open({{"files", options_.inputs.files}, {"play", request.at("on")}});
     if (!show_) return Json::object();
@@ -106,9 +106,10 @@ class Engine {
     show_->fill(frame_, 1);
   }
 
-  void drop(const std::vector<std::string>& dropped, const Json& models) {
+  /// A file that is to be opened `alone` is not first read to see what it is.
+  void drop(const std::vector<std::string>& dropped, const Json& models, bool alone) {
     const std::vector<std::string>& before = options_.inputs.files;
-    const std::vector<std::string> files = after_drop(before, dropped);
+    const std::vector<std::string> files = alone ? dropped : after_drop(before, dropped);
     const size_t had = show_ && files[0] == before[0] ? show_->clips().size() : 0;
     if (is_scene(files[0])) models_.clear();
     add_models(models);
