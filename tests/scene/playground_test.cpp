@@ -148,18 +148,29 @@ TEST_F(Scenes, ThePlaygroundRollsBack) {
   }
 }
 
-class RealWalkers : public testing::TestWithParam<std::vector<std::filesystem::path>> {};
+class RealWalkers : public testing::TestWithParam<std::vector<std::filesystem::path>> {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(corpus)) GTEST_SKIP() << "there is no corpus";
+  }
 
-TEST_P(RealWalkers, KeepWhatLocomotionPromises) {
-  const std::filesystem::path corpus = SINEW_SOURCE "/../shared/corpus";
-  if (!std::filesystem::exists(corpus)) GTEST_SKIP() << "there is no corpus";
-  std::vector<std::filesystem::path> clips;
-  if (GetParam().size() > 1) clips.push_back(corpus / GetParam()[1]);
-  const LocomotionDescription description =
-      make_playable(load_character(corpus / GetParam()[0], clips).value()).value();
+  static LocomotionDescription playable() {
+    std::vector<std::filesystem::path> clips;
+    if (GetParam().size() > 1) clips.push_back(corpus / GetParam()[1]);
+    return make_playable(load_character(corpus / GetParam()[0], clips).value()).value();
+  }
+
+  static constexpr const char* corpus = SINEW_SOURCE "/../shared/corpus";
+};
+
+TEST_P(RealWalkers, AreSteadyOnTheLevelAndCleanOnStairsAndSlopes) {
+  const LocomotionDescription description = playable();
   expect_steady_on_the_level(description);
   expect_clean_on_stairs_and_slopes(description);
-  expect_smooth_under_random_input(description, 3600);
+}
+
+TEST_P(RealWalkers, NeverPopUnderAnHourOfRandomInput) {
+  expect_smooth_under_random_input(playable(), 3600);
 }
 
 using Files = std::vector<std::filesystem::path>;
