@@ -49,17 +49,16 @@ Vec3 Stage::body_centre() const {
 
 void Stage::measure(std::span<const ClipId> clips) {
   LocalPose local = character_.skeleton.rest_pose();
-  const Model outermost = detail::outermost_vertices(*character_.model);
   Bounds room;
   // The lowest point in each clip.
   std::vector<float> lows;
   // The camera trails the body, so a sudden reach must fit around where the body just was, too.
   std::array<Vec3, 3> centres{};
-  const auto take_in = [&](bool first, Vec3 travel) {
+  const auto take_in = [&](const Model& model, bool first, Vec3 travel) {
     to_model(character_.skeleton, local, subject_.pose);
     centres = {body_centre(), first ? body_centre() : centres[0] + travel,
                first ? body_centre() : centres[1] + travel};
-    Bounds bounds = skinned_bounds(outermost, subject_.pose);
+    Bounds bounds = skinned_bounds(model, subject_.pose);
     for (size_t j = 0; j < subject_.pose.joints.size() && character_.model->meshes.empty(); ++j) {
       if (character_.skeleton.joints()[j].bone) bounds.add(subject_.pose.joints[j].translation());
     }
@@ -67,14 +66,16 @@ void Stage::measure(std::span<const ClipId> clips) {
     lows.back() = std::min(lows.back(), bounds.min.y);
     for (const Vec3 centre : centres) room.add(Bounds{bounds.min - centre, bounds.max - centre});
   };
-  if (clips.empty()) take_in(true, Vec3{0});
+  if (clips.empty()) take_in(*character_.model, true, Vec3{0});
+  // Finding these costs as much as skinning dozens of poses.
+  const Model outermost = clips.empty() ? Model{} : detail::outermost_vertices(*character_.model);
   for (const ClipId id : clips) {
     const Clip& clip = character_.clips.at(id);
     const int moments = std::clamp(static_cast<int>(clip.duration() * 8), 8, 48);
     for (int m = 0; m <= moments; ++m) {
       sample(character_.skeleton, clip,
              clip.duration() * static_cast<float>(m) / static_cast<float>(moments), local);
-      take_in(m == 0, character_.clip_info[id].travel / static_cast<float>(moments));
+      take_in(outermost, m == 0, character_.clip_info[id].travel / static_cast<float>(moments));
     }
   }
   if (!(room.diagonal() > 0) || !std::isfinite(room.diagonal())) room = {Vec3{-0.5F}, Vec3{0.5F}};
