@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/influences.hpp"
 #include "sinew/math/bounds.hpp"
 
 namespace sinew::detail {
@@ -34,20 +35,6 @@ void keep_outermost(std::span<const Point> points, float slack, std::vector<uint
     chosen.push_back(farthest);
     kept.push_back(farthest.vertex);
   }
-}
-
-std::span<const InfluenceGroup> groups_of(const Mesh& mesh, uint32_t vertex) {
-  return {mesh.groups.data() + mesh.first_group[vertex],
-          mesh.groups.data() + mesh.first_group[vertex + 1]};
-}
-
-uint16_t heaviest_entry(const Mesh& mesh, uint32_t vertex) {
-  std::pair<float, uint16_t> heaviest;
-  for (const auto& [entries, weights] : groups_of(mesh, vertex)) {
-    for (size_t k = 0; k < entries.size(); ++k)
-      heaviest = std::max(heaviest, {weights[k], entries[k]});
-  }
-  return heaviest.second;
 }
 
 /// Returns, in order, those that are outermost with no morph, or with any one morph fully on.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "apps/json.hpp"
+#include "runtime/influences.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 namespace sinew::app {
@@ -61,16 +62,12 @@ std::optional<Pick> pick(std::span<const Subject> subjects, const Camera& camera
   const Character& character = *subjects[hit.subject].character;
   const Mesh& mesh = character.model->meshes[hit.mesh];
   const Vec3 w = hit.weights;
-  const InfluenceGroup& group =
-      mesh.groups[mesh.first_group[mesh.indices[3 * hit.triangle + (w.x >= std::max(w.y, w.z) ? 0
-                                                                    : w.y >= w.z              ? 1
-                                                                                 : 2)]]];
-  const auto heaviest = static_cast<size_t>(
-      std::max_element(group.weights.begin(), group.weights.end()) - group.weights.begin());
+  const size_t corner = w.x >= std::max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2;
+  const uint16_t entry = detail::heaviest_entry(mesh, mesh.indices[3 * hit.triangle + corner]);
   // A JSON string is a TOML one too.
   const std::string name = to_text(Json(in_scene ? subjects[hit.subject].name : "hero"));
   Pick found{
-      {hit.subject, character.model->skin[group.entries[heaviest]].joint},
+      {hit.subject, character.model->skin[entry].joint},
       fmt::format(
           "surface = {{ of = {}, mesh = {}, triangle = {}, weights = [{:.3f}, {:.3f}, {:.3f}] }}",
           name, hit.mesh, hit.triangle, std::max(w.x, 0.0F), w.y, w.z)};

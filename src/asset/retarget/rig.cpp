@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/influences.hpp"
 #include "sinew/math/repeatable.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -162,15 +163,11 @@ void Rig::measure_skin() {
     }
     for (size_t v = 0; v < places.size(); ++v) {
       if (areas[v] == 0) continue;
-      SkinPoint& point = skin_.emplace_back(SkinPoint{places[v], absent, areas[v]});
-      float heaviest = -1;
-      for (size_t i = size_t{4} * mesh.first_group[v]; i < size_t{4} * mesh.first_group[v + 1];
-           ++i) {
-        const float weight = mesh.groups[i / 4].weights[i % 4];
-        const auto joint = static_cast<Slot>(model_.skin[mesh.groups[i / 4].entries[i % 4]].joint);
-        own_shares_[joint] += weight * areas[v];
-        if (weight > heaviest) point.joint = joint;
-        heaviest = std::max(heaviest, weight);
+      const auto joint = static_cast<Slot>(model_.skin[detail::heaviest_entry(mesh, v)].joint);
+      const SkinPoint& point = skin_.emplace_back(SkinPoint{places[v], joint, areas[v]});
+      for (const auto& [entries, weights] : detail::groups_of(mesh, v)) {
+        for (size_t k = 0; k < entries.size(); ++k)
+          own_shares_[model_.skin[entries[k]].joint] += weights[k] * areas[v];
       }
       moments_[point.joint] += Vec4{point.place, 1} * point.area;
     }
