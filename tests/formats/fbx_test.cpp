@@ -68,6 +68,18 @@ TEST_F(Fbx, ReadsTheTreeTheSkinAndTheTakeInMetresInEverySyntax) {
   }
 }
 
+TEST_F(Fbx, ASpanThatMissesTheKeysGivesWayAndOneWithinThemIsKept) {
+  const std::string start = R"("Time", "",46186158000)";
+  const std::string stop = R"("Time", "",138558474000)";
+  const Character stale = load(replaced(replaced(sample_fbx(), start, R"("Time", "",0)"), stop,
+                                        R"("Time", "",23093079000)"));
+  EXPECT_EQ(stale.clips.at(0).duration(), 2);
+  EXPECT_CONTAINS(stale.warnings.at(0), "states a span that misses its keys");
+  const Character part = load(replaced(sample_fbx(), stop, R"("Time", "",92372316000)"));
+  EXPECT_EQ(part.clips.at(0).duration(), 1);
+  EXPECT_CONTAINS(part.warnings.at(0), "has keys far outside the span that it states");
+}
+
 TEST_F(Fbx, WeightsAreNormalized) {
   const Character character = load(replaced(sample_fbx(), R"(C: "OP",32,1,)", R"(C: "OP",32,2,)"));
   demand_near(skin(*character.model, pose_of(character, 0, 2))[0].positions[3], {1.5, 2, 0}, 1e-6);

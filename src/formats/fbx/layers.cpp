@@ -131,6 +131,7 @@ std::array<Animated::Driver, 3> Stack::read_drivers(const Object& curve_node,
     if (curve.times().empty()) continue;
     first_key = std::min(first_key, curve.times().front());
     last_key = std::max(last_key, curve.times().back());
+    if (curve.times().size() > 1) spans.emplace_back(curve.times().front(), curve.times().back());
     drivers[c].curve = std::move(curve);
   }
   return drivers;

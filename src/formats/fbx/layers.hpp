@@ -55,6 +55,8 @@ class Stack {
   bool has_keys() const { return first_key <= last_key; }
   int64_t first_key = INT64_MAX;
   int64_t last_key = INT64_MIN;
+  /// The times of the first key and the last, of each curve that has more than one.
+  std::vector<std::pair<int64_t, int64_t>> spans;
 
  private:
   std::array<Animated::Driver, 3> read_drivers(const Object& curve_node, std::string_view property);

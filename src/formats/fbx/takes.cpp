@@ -19,7 +19,7 @@ class Baker {
       : scene_(scene), stack_(stack), animated_(animated) {}
 
   /// `listed` is the take's entry in the file's Takes section, if it has one.
-  Take bake(const Record& listed) {
+  Take bake(const Record& listed, std::vector<std::string>& warnings) {
     start_ = stack_.properties.integer("LocalStart");
     stop_ = stack_.properties.integer("LocalStop");
     if (stop_ <= start_) {
@@ -30,6 +30,7 @@ class Baker {
       start_ = animated_.first_key;
       stop_ = animated_.last_key;
     }
+    check_span(warnings);
     const size_t max_frames = max_keys(scene_.nodes.size());
     if (!is_usable_time(start_) || !is_usable_time(stop_) ||
         seconds(stop_) * scene_.frames_per_second > static_cast<double>(max_frames)) {
@@ -45,6 +46,31 @@ class Baker {
   }
 
  private:
+  /// The stated span may be left over from another take, and then misses nearly all the curves. It
+  /// may also be a part that the animator picked, which is kept.
+  void check_span(std::vector<std::string>& warnings) {
+    const auto& spans = animated_.spans;
+    std::pair keyed{INT64_MAX, INT64_MIN};
+    size_t inside = 0;
+    size_t longer = 0;
+    for (const auto& [first, last] : spans) {
+      keyed = {std::min(keyed.first, first), std::max(keyed.second, last)};
+      inside += first < stop_ && last > start_ ? 1 : 0;
+      longer += static_cast<double>(last) - static_cast<double>(first) >
+                        1.5 * (static_cast<double>(stop_) - static_cast<double>(start_))
+                    ? 1
+                    : 0;
+    }
+    if (10 * inside < spans.size() && keyed.first < keyed.second) {
+      std::tie(start_, stop_) = keyed;
+      warnings.push_back(fmt::format(
+          "take \"{}\" states a span that misses its keys; used the keys' own", stack_.name));
+    } else if (2 * longer > spans.size()) {
+      warnings.push_back(fmt::format(
+          "take \"{}\" has keys far outside the span that it states; left those out", stack_.name));
+    }
+  }
+
   float seconds(int64_t time) const {
     return static_cast<float>(static_cast<double>(time - start_) / scene_.ticks_per_second);
   }
@@ -201,8 +227,9 @@ std::vector<Take> read_takes(const Document& document, const std::vector<Object>
     if (stack.kind != "AnimationStack") continue;
     const Stack animated(stack, scene.ticks_per_second);
     if (!animated.has_keys()) continue;
-    const Take& take = takes.emplace_back(
-        Baker(scene, stack, animated).bake(find_listed(document.root["Takes"], stack.name)));
+    const Take& take =
+        takes.emplace_back(Baker(scene, stack, animated)
+                               .bake(find_listed(document.root["Takes"], stack.name), unplayed));
     if (take.joints.empty() && take.morphs.empty()) {
       unplayed.push_back(fmt::format(
           "take \"{}\" animates only what Sinew cannot play: no node moves, and no blend shape",
