@@ -13,14 +13,17 @@
 namespace sinew::gltf {
 namespace {
 
-/// Puts a root bone that the document lacks between its children and what held them.
+/// Puts a joint that the document lacks between its children and what held them.
 void insert_node(const Skeleton& skeleton, size_t joint, std::span<const size_t> nodes,
                  Output& out) {
   Json children = Json::array();
   for (size_t j = 0; j < skeleton.size(); ++j) {
     if (skeleton.parents()[j] == static_cast<int>(joint)) children.push_back(nodes[j]);
   }
-  out.add("nodes", {{"name", skeleton.joints()[joint].name}, {"children", children}});
+  Json added{{"name", skeleton.joints()[joint].name}, {"children", children}};
+  if (const Quat q = skeleton.joints()[joint].rest.rotation; q != no_rotation)
+    added["rotation"] = {q.x, q.y, q.z, q.w};
+  out.add("nodes", added);
   const auto adopt = [&](Json& list) {
     Json kept = Json::array();
     std::copy_if(list.begin(), list.end(), std::back_inserter(kept), [&](const Json& node) {
@@ -67,7 +70,7 @@ Targets adapt_document(const Shipment& shipment, Output& out) {
   for (size_t j = 0; j < nodes.size(); ++j) {
     if (nodes[j].index >= 0) continue;
     insert_node(targets.skeleton, j, targets.nodes, out);
-    add_to_skins(shipment, j, targets.nodes, out);
+    if (targets.skeleton.joints()[j].bone) add_to_skins(shipment, j, targets.nodes, out);
   }
   shipment.mesh ? void(targets.morphed = shipment.source.gltf.morphed) : out.remove_meshes();
   return targets;

@@ -78,9 +78,8 @@ class MeshWriter {
  private:
   void add_shared_skin(const Model& model) {
     bind_ = find_bind_pose(skeleton_, model);
-    // In a file of clips alone, it says which nodes are bones.
-    if (bind_.joints.empty() || (bind_.spaces.empty() && contents_.meshes && !model.meshes.empty()))
-      return;
+    // Even if no mesh uses it, it says which nodes are bones.
+    if (bind_.joints.empty()) return;
     std::vector<Affine> binds;
     for (const size_t joint : bind_.joints) binds.push_back(bind_.inverse_binds[joint]);
     out_.add("skins",
