@@ -16,7 +16,7 @@ sinew_library(runtime
   SOURCES archive.cpp avatar.cpp batch.cpp bit_fields.cpp cached.cpp character.cpp check_character.cpp
           clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp make_character.cpp material.cpp
           measure.cpp memory.cpp mix.cpp model.cpp order.cpp pose.cpp posing.cpp quantize.cpp reach.cpp
-          scratch.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp
+          scratch.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp warnings.cpp
   USES math
   PRIVATE hwy::hwy)
 

@@ -30,7 +30,7 @@ function(sinew_tests folder)
 endfunction()
 
 sinew_tests(math SOURCES math_test.cpp)
-sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp)
+sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp warnings_test.cpp)
 sinew_tests(motion
   SOURCES animator_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
   LINK sinew::mannequin sinew::motion)

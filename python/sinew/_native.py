@@ -257,11 +257,11 @@ def listed(name: str, owner: Handle | Part, first: int = 0) -> Iterator[str]:
 
 
 def warn(messages: Sequence[str]) -> None:
-    """Blames the first caller outside this package."""
+    """Says each thing once, and blames the first caller outside this package."""
     level = 1
     while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
         level += 1
-    for message in messages:
+    for message in call("summarize_warnings", "\n".join(messages)).split("\n")[:-1]:
         warnings.warn(message, SinewWarning, stacklevel=level)
 
 

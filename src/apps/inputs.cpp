@@ -8,6 +8,7 @@
 #include "runtime/utf8.hpp"
 #include "scene/data.hpp"
 #include "scene/file/scene_cache.hpp"
+#include "sinew/runtime/warnings.hpp"
 
 namespace sinew::app {
 namespace {
@@ -28,7 +29,8 @@ auto load_with_progress(const Inputs& inputs, LoadOptions options, Load load) {
 }  // namespace
 
 void print_warnings(std::span<const std::string> warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "sinew: warning: {}\n", warning);
+  for (const std::string& line : summarize_warnings(warnings))
+    fmt::print(stderr, "sinew: warning: {}\n", line);
 }
 
 LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {

@@ -1,7 +1,9 @@
 #include <array>
+#include <sstream>
 
 #include "c/boundary.hpp"
 #include "sinew/runtime/version.hpp"
+#include "sinew/runtime/warnings.hpp"
 
 namespace {
 
@@ -32,5 +34,17 @@ SinewStatus sinew::c::caught() noexcept try { throw; } catch (const Error& error
 }
 
 const char* sinew_last_error() { return last_error.data(); }
+
+const char* sinew_summarize_warnings(const char* warnings) {
+  thread_local std::string summary;
+  const SinewStatus status = sinew::c::guard([&] {
+    std::vector<std::string> lines;
+    std::istringstream stream(warnings != nullptr ? warnings : "");
+    for (std::string line; std::getline(stream, line);) lines.push_back(line);
+    summary.clear();
+    for (const std::string& line : sinew::summarize_warnings(lines)) summary += line + '\n';
+  });
+  return status == SINEW_OK ? summary.c_str() : nullptr;
+}
 
 const char* sinew_version() { return sinew::version().data(); }

@@ -39,6 +39,9 @@ typedef enum SinewStatus {
 SINEW_API const char* sinew_last_error(void);
 /** Returns the library's version, such as "0.1.0". */
 SINEW_API const char* sinew_version(void);
+/** Takes warnings, one on each line, and returns at most eight lines that say each thing once, or
+ * null if memory runs out. The text lasts until this thread's next call. */
+SINEW_API const char* sinew_summarize_warnings(const char* warnings);
 
 typedef struct SinewVec3 {
   float x, y, z;
