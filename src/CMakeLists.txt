@@ -31,7 +31,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GN
 endif()
 
 sinew_library(motion
-  SOURCES animator.cpp channel.cpp clip_keys.cpp contacts.cpp crowd.cpp crowd_pose.cpp crowd_rig.cpp
+  SOURCES animator.cpp channel.cpp clip_keys.cpp contact_detector.cpp contacts.cpp crowd.cpp crowd_pose.cpp crowd_rig.cpp
           edit.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp prepared_clip.cpp
           repertoire.cpp root_motion.cpp
   USES runtime)

@@ -32,7 +32,7 @@ endfunction()
 sinew_tests(math SOURCES math_test.cpp)
 sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp warnings_test.cpp)
 sinew_tests(motion
-  SOURCES animator_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
+  SOURCES animator_test.cpp contacts_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp springs_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp colliders_test.cpp hanging_test.cpp LINK sinew::physics)

@@ -14,7 +14,7 @@ namespace {
 
 void write_contacts(const Character& character, const Clip& clip, std::span<const float> times,
                     uint8_t* out) {
-  const std::array<FootContacts, 2> feet = find_contacts(character.skeleton, clip, false);
+  const std::array<FootContacts, 2> feet = find_contacts(character, clip, false);
   for (const float asked : times) {
     const float time = std::clamp(asked, 0.0F, clip.duration());
     for (const FootContacts& foot : feet) {

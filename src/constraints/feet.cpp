@@ -4,6 +4,7 @@
 
 #include "constraints/ground_plane.hpp"
 #include "constraints/leg_reach.hpp"
+#include "runtime/contact_evidence.hpp"
 #include "runtime/require.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/math/rotation.hpp"
@@ -12,6 +13,9 @@ namespace sinew {
 namespace {
 
 constexpr size_t max_legs = 16;
+/// A lock is there for a body that moves at another speed than its clip, so a foot may slip as it
+/// would at this walking pace and still count as planted. In legs a second.
+constexpr float lock_body_speed = 1.1F;
 
 /// Gives how far the foot is held from where the clip has it. Distances are judged in `leg`
 /// lengths.
@@ -20,8 +24,10 @@ Vec3 hold(FootState& foot, Vec3 at, float lift, float leg, float seconds) {
   if (!(seconds > 0)) return slip;
   const float speed = glm::length(horizontal(at - foot.last)) / seconds;
   if (foot.locked) {
-    foot.locked = lift < 0.03F * leg && glm::length(horizontal(foot.anchor - at)) < 0.25F * leg;
-  } else if (lift < 0.02F * leg && speed < 0.8F * leg && glm::length(slip) < 0.1F * leg) {
+    foot.locked = detail::contact_evidence(lift / leg, 0, 0) > 0 &&
+                  glm::length(horizontal(foot.anchor - at)) < 0.25F * leg;
+  } else if (detail::contact_evidence(lift / leg, speed / leg, lock_body_speed) > 0 &&
+             glm::length(slip) < 0.1F * leg) {
     foot.locked = true;
     foot.anchor = at + slip;
   }

@@ -24,7 +24,7 @@ void transfer(Io& io, std::vector<StoredAnalysis>& clips) {
     io.each(stored.carriers, [&](size_t& joint) { io.count(joint); });
     for (FootContacts& foot : stored.contacts) {
       io.count(foot.joint);
-      io(foot.planted);
+      io(foot.planted, foot.heel, foot.toe);
     }
   });
 }
@@ -40,7 +40,11 @@ bool is_sound(const StoredAnalysis& stored, const Character& character) {
     return window.from >= 0 && window.from <= window.to && window.to <= 3 * duration + 1;
   };
   const auto is_foot = [&](const FootContacts& foot) {
-    return is_joint(foot.joint) && std::all_of(foot.planted.begin(), foot.planted.end(), is_window);
+    const auto are_windows = [&](const std::vector<Window>& windows) {
+      return std::all_of(windows.begin(), windows.end(), is_window);
+    };
+    return is_joint(foot.joint) && are_windows(foot.planted) && are_windows(foot.heel) &&
+           are_windows(foot.toe);
   };
   return (stored.places.empty() || (stored.places.size() > 1 && duration > 0)) &&
          std::all_of(stored.places.begin(), stored.places.end(), is_place) &&

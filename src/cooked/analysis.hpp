@@ -6,7 +6,9 @@
 /// play the clips through to find them.
 namespace sinew::cooked {
 
-inline constexpr std::string_view analysis_section = "analysis";
+/// It holds only what can be found again, so it takes a new name whenever that is found in a new
+/// way. A section of an earlier name is skipped as unknown.
+inline constexpr std::string_view analysis_section = "analysis 2";
 
 std::string write_analysis(const Character& character);
 

@@ -1,156 +1,131 @@
+// Picks a skeleton's feet, and follows them through a clip for the contact detector.
+
 #include "sinew/motion/contacts.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "motion/clip_keys.hpp"
-#include "sinew/math/bounds.hpp"
+#include "motion/contact_detector.hpp"
+#include "runtime/measure.hpp"
+#include "runtime/require.hpp"
 #include "sinew/runtime/hierarchy.hpp"
+#include "sinew/runtime/sample.hpp"
 
 namespace sinew {
 namespace {
 
-/// One joint of a foot, step by step through a clip.
-struct FootTrail {
-  size_t joint = 0;
-  /// Over the sole, at rest.
-  float lift = 0;
-  /// Of the sole under it, in the middle of each step.
-  std::vector<float> heights;
-  std::vector<Vec3> velocities;
-};
-using Foot = std::vector<FootTrail>;
+constexpr float contact_rate = 60;
+/// A person's leg, from the hip to the ankle, as a share of the height of the bones.
+constexpr float leg_share_of_height = 0.48F;
+/// The highest that an ankle is over its toes on a flat foot, in legs.
+constexpr float max_ankle_height = 0.25F;
 
-/// The bones of one side that are about as low as its lowest, which comes first.
-Foot find_foot(const Skeleton& skeleton, const ModelPose& rest, const Bounds& bones, float side) {
-  Foot foot;
+Vec3 rest_place(const Skeleton& skeleton, size_t joint) {
+  return skeleton.rest_in_model(joint).translation;
+}
+
+/// The lowest bone on one side of the X axis, and the highest above it that is still in the foot.
+std::optional<FootJoints> lowest_foot(const Skeleton& skeleton, const Bounds& bones, float side) {
+  const auto height = [&](size_t joint) { return rest_place(skeleton, joint).y; };
+  const auto on_side = [&](size_t joint) {
+    return skeleton.joints()[joint].bone &&
+           (rest_place(skeleton, joint).x - bones.centre().x) * side > 0.01F * bones.extent().y;
+  };
+  std::optional<size_t> toe;
   for (size_t j = 0; j < skeleton.size(); ++j) {
-    const Vec3 at = rest.joints[j].translation();
-    if (skeleton.joints()[j].bone && (at.x - bones.centre().x) * side > 0.01F * bones.extent().y)
-      foot.push_back({j, at.y});
+    if (on_side(j) && (!toe || height(j) < height(*toe))) toe = j;
   }
-  std::stable_sort(foot.begin(), foot.end(),
-                   [](const FootTrail& a, const FootTrail& b) { return a.lift < b.lift; });
-  const float sole = foot.empty() ? 0 : foot[0].lift;
-  for (FootTrail& trail : foot) trail.lift -= sole;
-  std::erase_if(foot,
-                [&](const FootTrail& trail) { return trail.lift > 0.08F * bones.extent().y; });
+  if (!toe) return std::nullopt;
+  FootJoints foot{*toe, *toe};
+  const float top = height(*toe) + 0.08F * bones.extent().y;
+  for (int j = skeleton.parents()[*toe]; j != no_parent && on_side(j) && height(j) < top;
+       j = skeleton.parents()[j])
+    foot.heel = j;
   return foot;
 }
 
-/// The one that has a quarter of the others closest around it.
-Vec3 commonest(const std::vector<Vec3>& values) {
-  Vec3 best{0};
-  float tightest = 1e30F;
-  std::vector<float> distances(values.size());
-  const auto quartile = distances.begin() + std::ssize(values) / 4;
-  for (size_t c = 0; c < values.size(); c += values.size() / 64 + 1) {
-    for (size_t v = 0; v < values.size(); ++v) distances[v] = glm::distance(values[v], values[c]);
-    std::nth_element(distances.begin(), quartile, distances.end());
-    if (*quartile >= tightest) continue;
-    tightest = *quartile;
-    best = values[c];
-  }
-  return best;
-}
-
-/// Nothing when the clip travels, and the speed of the treadmill when it plays in place.
-Vec3 ground_velocity(const std::array<Foot, 2>& feet, size_t steps) {
-  std::vector<std::pair<float, Vec3>> lowest(steps, {1e30F, Vec3{0}});
-  for (const Foot& foot : feet) {
-    for (const FootTrail& trail : foot) {
-      for (size_t i = 0; i < steps; ++i) {
-        if (trail.heights[i] < lowest[i].first) lowest[i] = {trail.heights[i], trail.velocities[i]};
-      }
-    }
-  }
-  // In a run, both feet are off the ground for up to half of the time.
-  std::stable_sort(lowest.begin(), lowest.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  // A toe that skims the ground can be the lowest too, but it keeps no steady pace.
-  std::vector<Vec3> velocities;
-  for (size_t i = 0; i <= steps / 2 && i < steps; ++i)
-    velocities.push_back(lowest[i].second * Vec3{1, 0, 1});
-  return commonest(velocities);
-}
-
-std::vector<bool> find_planted(const Foot& foot, Vec3 ground, float height, size_t steps) {
-  float floor = 1e30F;
-  float fastest = 0;
-  for (const FootTrail& trail : foot) {
-    floor = std::min(floor, *std::min_element(trail.heights.begin(), trail.heights.end()));
-    for (const Vec3 velocity : trail.velocities)
-      fastest = std::max(fastest, glm::distance(velocity, ground));
-  }
-  const float slow = std::clamp(0.15F * fastest, 0.15F * height, 0.7F * height);
-  std::vector<bool> planted(steps);
-  for (const FootTrail& trail : foot) {
-    for (size_t i = 0; i < steps; ++i) {
-      if (trail.heights[i] < floor + 0.035F * height &&
-          glm::distance(trail.velocities[i], ground) < slow)
-        planted[i] = true;
-    }
-  }
-  return planted;
-}
-
-/// Runs of planted steps, with flickers left out.
-std::vector<Window> to_windows(const std::vector<bool>& planted, float duration, bool loops) {
-  constexpr float briefest_lift = 0.1F;
-  constexpr float briefest_contact = 0.04F;
+std::vector<FootContacts> follow_feet(const Skeleton& skeleton, const Clip& clip,
+                                      std::span<const FootJoints> feet, float leg, Vec3 forward,
+                                      bool loops) {
+  const size_t steps = detail::step_count(clip, contact_rate);
   const auto time = [&](size_t i) {
-    return duration * (static_cast<float>(i) / static_cast<float>(planted.size()));
+    return clip.duration() * (static_cast<float>(i) / static_cast<float>(steps));
   };
-  std::vector<Window> windows;
-  for (size_t i = 0; i < planted.size(); ++i) {
-    if (!planted[i]) continue;
-    if (windows.empty() || time(i) - windows.back().to > briefest_lift)
-      windows.push_back({time(i)});
-    windows.back().to = time(i + 1);
+  std::vector<detail::FootPath> paths(feet.size(), {.max_heel_height = max_ankle_height * leg});
+  LocalPose local;
+  ModelPose model;
+  for (size_t i = 0; i <= steps; ++i) {
+    sample(skeleton, clip, time(i), local);
+    to_model(skeleton, local, model);
+    for (size_t f = 0; f < feet.size(); ++f) {
+      paths[f].points[0].push_back(model.joints[feet[f].heel].translation());
+      paths[f].points[1].push_back(model.joints[feet[f].toe].translation());
+    }
   }
-  if (loops && windows.size() > 1 &&
-      windows.front().from + duration - windows.back().to <= briefest_lift) {
-    windows.back().to = windows.front().to + duration;
-    windows.erase(windows.begin());
+  // Some rigs stand on the origin only in their clips, and some only at rest.
+  float sole = HUGE_VALF;
+  for (const FootJoints& foot : feet) sole = std::min(sole, rest_place(skeleton, foot.toe).y);
+  const detail::DetectedContacts found =
+      detail::detect_contacts(paths, {time(1), leg, loops, std::max(sole, 0.0F), forward});
+
+  const auto to_windows = [&](std::span<const detail::StepRun> runs) {
+    std::vector<Window> windows;
+    for (const auto [from, to] : runs) windows.push_back({time(from), time(to)});
+    return windows;
+  };
+  std::vector<FootContacts> contacts;
+  for (size_t f = 0; f < feet.size(); ++f) {
+    const auto& [points, planted] = found.feet[f];
+    contacts.push_back(
+        {feet[f].toe, to_windows(planted), to_windows(points[0]), to_windows(points[1])});
   }
-  std::erase_if(windows, [](Window w) { return w.to - w.from < briefest_contact; });
-  return windows;
+  return contacts;
 }
 
 }  // namespace
 
-std::array<FootContacts, 2> find_contacts(const Skeleton& skeleton, const Clip& clip, bool loops) {
-  const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
-  Bounds bones;
-  for (size_t j = 0; j < skeleton.size(); ++j) {
-    if (skeleton.joints()[j].bone) bones.add(rest.joints[j].translation());
-  }
-  std::array feet{find_foot(skeleton, rest, bones, 1), find_foot(skeleton, rest, bones, -1)};
-  if (feet[0].empty() || feet[1].empty() || !(clip.duration() > 1e-3F)) return {};
+std::vector<FootContacts> find_contacts(const Skeleton& skeleton, const Clip& clip,
+                                        std::span<const FootJoints> feet, bool loops) {
+  for (const auto [heel, toe] : feet)
+    require(std::max(heel, toe) < skeleton.size(), "a foot names a joint that the skeleton lacks");
+  return follow_feet(skeleton, clip, feet,
+                     leg_share_of_height * detail::bones_at_rest(skeleton).extent().y, Vec3{0},
+                     loops);
+}
 
-  const size_t steps = detail::step_count(clip, 60);
-  const float seconds = clip.duration() / static_cast<float>(steps);
-  ModelPose before = to_model(skeleton, detail::local_at(skeleton, clip, 0));
-  for (size_t i = 1; i <= steps; ++i) {
-    ModelPose now =
-        to_model(skeleton, detail::local_at(skeleton, clip, seconds * static_cast<float>(i)));
-    for (Foot& foot : feet) {
-      for (FootTrail& trail : foot) {
-        const Vec3 from = before.joints[trail.joint].translation();
-        const Vec3 to = now.joints[trail.joint].translation();
-        trail.heights.push_back((from.y + to.y) / 2 - trail.lift);
-        trail.velocities.push_back((to - from) / seconds);
-      }
-    }
-    before = std::move(now);
+std::array<FootContacts, 2> find_contacts(const Character& character, const Clip& clip,
+                                          bool loops) {
+  const Skeleton& skeleton = character.skeleton;
+  std::array<FootJoints, 2> feet;
+  float leg = 0;
+  for (size_t s = 0; s < 2; ++s) {
+    const auto joint = [&](Role left, Role right) {
+      return character.humanoid.joint(s == 0 ? left : right);
+    };
+    const std::optional<size_t> hip = joint(Role::left_upper_leg, Role::right_upper_leg);
+    const std::optional<size_t> ankle = joint(Role::left_foot, Role::right_foot);
+    if (!hip || !ankle) return find_contacts(skeleton, clip, loops);
+    const Vec3 knee =
+        rest_place(skeleton, joint(Role::left_lower_leg, Role::right_lower_leg).value_or(*hip));
+    leg += (glm::distance(rest_place(skeleton, *hip), knee) +
+            glm::distance(knee, rest_place(skeleton, *ankle))) /
+           2;
+    feet[s] = {*ankle, joint(Role::left_toes, Role::right_toes).value_or(*ankle)};
   }
-  const Vec3 ground = ground_velocity(feet, steps);
-  const auto contacts = [&](const Foot& foot) {
-    return FootContacts{
-        foot[0].joint,
-        to_windows(find_planted(foot, ground, bones.extent().y, steps), clip.duration(), loops)};
-  };
-  return {contacts(feet[0]), contacts(feet[1])};
+  const std::vector<FootContacts> found =
+      follow_feet(skeleton, clip, feet, leg, character.forward, loops);
+  return {found[0], found[1]};
+}
+
+std::array<FootContacts, 2> find_contacts(const Skeleton& skeleton, const Clip& clip, bool loops) {
+  const Bounds bones = detail::bones_at_rest(skeleton);
+  const std::optional<FootJoints> left = lowest_foot(skeleton, bones, 1);
+  const std::optional<FootJoints> right = lowest_foot(skeleton, bones, -1);
+  if (!left || !right) return {};
+  const std::vector<FootContacts> found =
+      find_contacts(skeleton, clip, std::array{*left, *right}, loops);
+  return {found[0], found[1]};
 }
 
 }  // namespace sinew

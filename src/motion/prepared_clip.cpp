@@ -105,11 +105,13 @@ uint64_t identity_of(const Skeleton& skeleton) {
 ClipPreparer::ClipPreparer(const Character& character)
     : character_(character),
       identity_(digest_of(std::array{character.size}, identity_of(character.skeleton))) {
-  // Mirroring pairs morphs by their names, and only bones count as feet or hips.
+  // Mirroring pairs morphs by their names, and bones and roles say which are feet or hips.
   for (const Morph& morph : character.skeleton.morphs())
     identity_ = digest_of(morph.name, identity_);
   for (const Joint& joint : character.skeleton.joints())
     identity_ = 3 * identity_ + (joint.bone ? 1 : 0);
+  for (size_t r = 0; r < role_count; ++r)
+    identity_ = 31 * identity_ + character.humanoid.joint(static_cast<Role>(r)).value_or(0);
 }
 
 uint64_t ClipPreparer::key_of(const Preparation& how) const {
@@ -132,7 +134,7 @@ uint64_t ClipPreparer::key_of(const Preparation& how) const {
 ClipAnalysis ClipPreparer::analyse(ClipId id) const {
   const Clip& clip = character_.clips[id];
   if (const auto known = derived<ClipAnalysis>(clip, analysis_key(key_of({})))) return *known;
-  return {find_root_track(character_, clip, {}), find_contacts(character_.skeleton, clip, true)};
+  return {find_root_track(character_, clip, {}), find_contacts(character_, clip, true)};
 }
 
 void ClipPreparer::adopt(ClipId id, ClipAnalysis analysis) const {
@@ -152,7 +154,7 @@ PreparedClip ClipPreparer::make(ClipId id, const Preparation& how) const {
     prepared.analysis = analyse(id);
   } else {
     prepared.analysis.root = find_root_track(character_, clip, how.root_motion);
-    if (!how.additive) prepared.analysis.contacts = find_contacts(skeleton, clip, true);
+    if (!how.additive) prepared.analysis.contacts = find_contacts(character_, clip, true);
   }
 
   Clip in_place = remove_root_track(skeleton, clip, prepared.analysis.root);

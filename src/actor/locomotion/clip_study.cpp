@@ -54,6 +54,13 @@ ClipStudy::ClipStudy(const Character& character, const Biped& biped, const ClipP
     frames.push_back(
         read_frame(character, biped, to_model(skeleton, local_at(skeleton, in_place, time))));
   }
+  const auto frame_at = [&](float time) {
+    return static_cast<int>(std::lround(time / time_of(1)));
+  };
+  for (const size_t side : both_sides) {
+    for (const auto [from, to] : prepared->analysis.contacts[side].planted)
+      stances[side].push_back({frame_at(from), std::max(frame_at(to), frame_at(from) + 1)});
+  }
   const BodyFrame rest = read_frame(character, biped, to_model(skeleton, skeleton.rest_pose()));
   seam =
       std::max(upper_body_apart(frames[0], frames.back()), feet_apart(frames[0], frames.back())) /

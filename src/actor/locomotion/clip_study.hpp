@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actor/locomotion/biped.hpp"
+#include "motion/contact_detector.hpp"
 #include "motion/prepared_clip.hpp"
 
 namespace sinew::detail {
@@ -40,6 +41,8 @@ struct ClipStudy {
   std::vector<BodyFrame> frames;
   /// Its root motion from start to end, in body space.
   RootMotion travel;
+  /// When each foot is planted, in frames that count on over loops.
+  std::array<std::vector<StepRun>, 2> stances;
   /// The lowest that its head gets, as a share of its height in the rest pose.
   float upright = 1;
   /// How far apart its hands, feet and head are between its first pose and its last, in legs.

@@ -5,22 +5,12 @@
 namespace sinew::detail {
 namespace {
 
-/// The frames at which a foot lands and leaves. They count on over loops.
-struct Stance {
-  int from = 0;
-  int to = 0;
-};
-
-float quantile(std::vector<float> values, float share) {
-  std::sort(values.begin(), values.end());
-  return values[static_cast<size_t>(share * static_cast<float>(values.size()))];
-}
+using Stance = StepRun;
 
 /// One foot through a looping clip.
 class Trail {
  public:
-  Trail(const ClipStudy& study, const Biped& biped, size_t side)
-      : study_(study), side_(side), leg_(biped.leg) {
+  Trail(const ClipStudy& study, size_t side) : study_(study), side_(side) {
     for (int i = 0; i < study.steps(); ++i) {
       floor_ = std::min(floor_, at(i).y);
       mean_ += at(i) / static_cast<float>(study.steps());
@@ -32,72 +22,21 @@ class Trail {
   Vec3 mean() const { return mean_; }
   float floor() const { return floor_; }
 
-  /// Returns the way that the ground goes under the foot. The foot is lower than usual while it
-  /// goes with the ground, and higher while it swings back, so its path encloses an area.
-  Vec3 push() const {
-    Vec3 area{0};
-    for (int i = 0; i < study_.steps(); ++i)
-      area += horizontal(at(i + 1) - at(i)) * (mean_.y - (at(i).y + at(i + 1).y) / 2);
-    return area;
-  }
-
-  /// Finds each time that the foot passes back under the body, which travels along `way`.
-  std::vector<Stance> stances(Vec3 way) const {
-    const auto lead = [&](int frame) { return glm::dot(at(frame) - mean_, way); };
-    int start = 0;
-    for (int i = 0; i < study_.steps(); ++i) start = lead(i) > lead(start) ? i : start;
-    const float margin = std::max(0.4F * lead(start), 0.04F * leg_);
-    std::vector<Stance> found;
-    const int end = start + study_.steps();
-    for (int front = start; front < end && lead(front) > margin;) {
-      int back = front;
-      int i = front;
-      for (; i < end && (lead(back) > -margin || lead(i) < margin); ++i)
-        back = lead(i) < lead(back) ? i : back;
-      if (lead(back) > -margin) break;
-      found.push_back(low_part(front, back));
-      for (front = i; i < end && lead(i) > -margin; ++i) front = lead(i) > lead(front) ? i : front;
-      if (i == end) break;
-    }
-    return found;
-  }
-
-  /// Returns the velocity at which the body passes over the planted foot. It is the median, since
-  /// the ends of a stance are quicker or slower.
+  /// Returns the velocity at which the body passes over the planted foot, so that in all it does
+  /// not slide.
   Vec3 ground_velocity(std::span<const Stance> stances) const {
     Vec3 sum{0};
-    std::vector<float> speeds;
+    int frames = 0;
     for (const auto [from, to] : stances) {
       sum += horizontal(at(from) - at(to));
-      for (int i = from; i < to; ++i) speeds.push_back(glm::length(horizontal(at(i + 1) - at(i))));
+      frames += to - from;
     }
-    return normalize_or(sum, Vec3{0}) * (quantile(speeds, 0.5F) / study_.time_of(1));
-  }
-
-  /// Returns the frame at which the foot's highest step ends, if it takes any.
-  std::optional<int> landing() const {
-    int frame = 0;
-    for (int i = 0; i < study_.steps(); ++i) frame = at(i).y > at(frame).y ? i : frame;
-    const float height = at(frame).y - floor_;
-    if (height < 0.01F * leg_) return std::nullopt;
-    while (at(frame).y - floor_ > 0.15F * height) ++frame;
-    return frame;
+    return sum / study_.time_of(frames);
   }
 
  private:
-  Stance low_part(int front, int back) const {
-    // Cartoon feet dip through the floor as they roll, so the lowest point is not the ground.
-    std::vector<float> heights;
-    for (int i = front; i <= back; ++i) heights.push_back(at(i).y);
-    const float ceiling = quantile(heights, 0.25F) + 0.035F * leg_;
-    while (at(front).y > ceiling) ++front;
-    while (at(back).y > ceiling) --back;
-    return {front, std::max(back, front + 1)};
-  }
-
   const ClipStudy& study_;
   size_t side_;
-  float leg_;
   float floor_ = 1e30F;
   Vec3 mean_{0};
 };
@@ -119,6 +58,18 @@ bool set_footfalls(Gait& gait, const ClipStudy& study, std::span<const Stance> l
   for (const int frame : frames) gait.footfalls.times.push_back(study.time_of(frame));
   gait.cadence = static_cast<float>(left.size()) / study.duration;
   return true;
+}
+
+/// Returns the stance that ends a foot's longest step, if it takes any.
+std::optional<Stance> after_longest_step(std::span<const Stance> stances, int steps) {
+  std::optional<Stance> found;
+  int longest = 0;
+  for (size_t i = 0; i < stances.size(); ++i) {
+    const int swing = stances[i].from - (i > 0 ? stances[i - 1].to : stances.back().to - steps);
+    if (swing > longest) found = stances[i];
+    longest = std::max(longest, swing);
+  }
+  return found;
 }
 
 /// `next` is the frame at which the foot lands again.
@@ -147,7 +98,7 @@ Gait measure_standing(const ClipStudy& study, const Biped& biped) {
   for (const BodyFrame& frame : study.frames)
     gait.hips += frame.hips.y / static_cast<float>(study.frames.size());
   for (const size_t side : both_sides) {
-    const Trail trail(study, biped, side);
+    const Trail trail(study, side);
     FootCycle& cycle = gait.feet[side] = {horizontal(trail.mean()), trail.pose(0).yaw};
     for (size_t k = 0; k < cycle.lift.size(); ++k) {
       const float u = static_cast<float>(k) / static_cast<float>(cycle.lift.size() - 1);
@@ -158,22 +109,20 @@ Gait measure_standing(const ClipStudy& study, const Biped& biped) {
 }
 
 std::optional<Gait> measure_turn(const ClipStudy& study, const Biped& biped) {
-  const std::optional<int> left = Trail(study, biped, 0).landing();
-  const std::optional<int> right = Trail(study, biped, 1).landing();
+  const std::optional<Stance> left = after_longest_step(study.stances[0], study.steps());
+  const std::optional<Stance> right = after_longest_step(study.stances[1], study.steps());
   Gait gait = measure_standing(study, biped);
-  if (!left || !right ||
-      !set_footfalls(gait, study, std::array{Stance{*left}}, std::array{Stance{*right}}))
+  if (!left || !right || !set_footfalls(gait, study, std::array{*left}, std::array{*right}))
     return std::nullopt;
   return gait;
 }
 
 std::optional<Gait> measure_gait(const ClipStudy& study, const Biped& biped) {
   if (study.steps() < 8) return std::nullopt;
-  const std::array trails{Trail(study, biped, 0), Trail(study, biped, 1)};
+  const std::array trails{Trail(study, 0), Trail(study, 1)};
   const Vec3 travel = horizontal(study.travel.translation);
   const bool travels = glm::length(travel) > 0.25F * biped.leg * study.duration;
-  const Vec3 way = normalize_or(travels ? travel : -trails[0].push() - trails[1].push(), z_axis);
-  const std::array stances{trails[0].stances(way), trails[1].stances(way)};
+  const auto& stances = study.stances;
   Gait gait = measure_standing(study, biped);
   if (stances[0].empty() || stances[0].size() != stances[1].size() ||
       !set_footfalls(gait, study, stances[0], stances[1]))

@@ -201,7 +201,7 @@ class Sorter {
     if (named && clip.says(words) && !clip.is_whole_jump())
       return 4 + clip.hint({}) + (fits ? 1.0F : 0.0F);
     if (!named && (study.duration > 3 || feet_differ(clip))) return std::nullopt;
-    if (fits) return 1.5F + (named ? 1.0F : 0.0F) + clip.hint({});
+    if (fits && !clip.says({"loop"})) return 1.5F + (named ? 1.0F : 0.0F) + clip.hint({});
     if (clip.is_whole_jump()) return (named ? 2.0F : 0.0F) + clip.hint({});
     return std::nullopt;
   }
