@@ -31,9 +31,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GN
 endif()
 
 sinew_library(motion
-  SOURCES animator.cpp channel.cpp clip_keys.cpp contact_detector.cpp contacts.cpp crowd.cpp crowd_pose.cpp crowd_rig.cpp
-          edit.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp prepared_clip.cpp
-          repertoire.cpp root_motion.cpp
+  SOURCES animator.cpp channel.cpp clip_keys.cpp contact_detector.cpp contacts.cpp crowd.cpp
+          crowd_pose.cpp crowd_rig.cpp edit.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp
+          prepared_clip.cpp repertoire.cpp root_motion.cpp
   USES runtime)
 
 sinew_library(constraints
@@ -80,15 +80,16 @@ endif()
 sinew_part(formats)
 
 sinew_library(asset
-  SOURCES bind.cpp bind_face.cpp
+  SOURCES bind.cpp bind_doubts.cpp bind_face.cpp
           compile.cpp copy_takes.cpp edit_body.cpp edit_library.cpp edit_time.cpp find_body.cpp
-          fit_clip.cpp frames.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
+          fit_clip.cpp frames.cpp insert_joint.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
           rest_from_positions.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
-          retarget/anatomy.cpp retarget/digits.cpp retarget/labels.cpp retarget/limbs.cpp
-          retarget/rig.cpp retarget/shape.cpp retarget/table.cpp retarget/trunk.cpp
-          retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp retarget/figure.cpp
-          retarget/floor.cpp retarget/followers.cpp retarget/frames.cpp retarget/measure.cpp
-          retarget/tracks.cpp retarget/transfer.cpp
+          retarget/anatomy.cpp retarget/bodies.cpp retarget/digits.cpp retarget/labels.cpp
+          retarget/limbs.cpp retarget/posture.cpp retarget/rig.cpp retarget/table.cpp
+          retarget/trunk.cpp retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp
+          retarget/figure.cpp retarget/floor.cpp retarget/followers.cpp retarget/frames.cpp
+          retarget/body_gauge.cpp retarget/leg.cpp retarget/measure.cpp retarget/tracks.cpp
+          retarget/transfer.cpp
   USES constraints motion
   PRIVATE fmt::fmt)
 

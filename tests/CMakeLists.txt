@@ -32,15 +32,16 @@ endfunction()
 sinew_tests(math SOURCES math_test.cpp)
 sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp warnings_test.cpp)
 sinew_tests(motion
-  SOURCES animator_test.cpp contacts_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp player_test.cpp
+  SOURCES animator_test.cpp contacts_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp
+          player_test.cpp
   LINK sinew::mannequin sinew::motion)
 sinew_tests(constraints SOURCES constraints_test.cpp springs_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp colliders_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(actor
   SOURCES actor_test.cpp batch_test.cpp locomotion_test.cpp LINK sinew::mannequin sinew_test_walking)
 sinew_tests(asset
-  SOURCES bind_test.cpp compile_test.cpp creature_test.cpp edit_test.cpp retarget_test.cpp
-          rigs_test.cpp
+  SOURCES bind_test.cpp compile_test.cpp creature_test.cpp disguise_test.cpp edit_test.cpp
+          retarget_test.cpp rigs_test.cpp
   LINK sinew_test_remodel)
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats

@@ -162,6 +162,10 @@ Json describe(const Character& character) {
                                 {"skin_driven", to_json(binding.skin_driven)},
                                 {"stretch", to_json(binding.stretch)},
                                 {"stray_degrees", to_json(binding.stray / radians(1))},
+                                {"roll_degrees", to_json(binding.roll / radians(1))},
+                                {"veer_degrees", to_json(binding.veer / radians(1))},
+                                {"lean_degrees", to_json(binding.lean / radians(1))},
+                                {"floor_gap", to_json(binding.floor_gap)},
                                 {"undriven", binding.undriven}});
   }
   json["locomotion"] = describe_locomotion(character);
@@ -183,6 +187,12 @@ void print_bindings(const std::vector<Binding>& bindings) {
         "  # drives {:.0f}% of the skin; bones keep their lengths to {:.1f}%; limbs stray up to "
         "{:.1f} degrees\n",
         100 * binding.skin_driven, 100 * binding.stretch, binding.stray / radians(1));
+    if (binding.roll > 0)
+      fmt::print(
+          "  # bones roll up to {:.0f} degrees, travel veers {:.0f}, and the trunk leans {:.0f}; "
+          "the skin is up to {:.3f} m {} the floor\n",
+          binding.roll / radians(1), binding.veer / radians(1), binding.lean / radians(1),
+          std::abs(binding.floor_gap), binding.floor_gap < 0 ? "in" : "over");
     last = &binding;
     if (again) continue;
     for (const auto& [from, to] : binding.pairs) fmt::print("  {} = {}\n", shown(from), shown(to));

@@ -1,16 +1,16 @@
 #include "sinew/asset/bind.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "asset/bind_doubts.hpp"
 #include "asset/bind_face.hpp"
 #include "asset/binder.hpp"
 #include "asset/copy_takes.hpp"
 #include "asset/joint_map.hpp"
+#include "asset/retarget/body_gauge.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew {
@@ -96,8 +96,15 @@ class Plan {
                         : retarget::transfer_creature(take, from_, to_, drives_);
   }
 
-  void measure(const Take& take, const Take& moved, Binding& binding) const {
-    retarget::measure_take(from_, to_, drives_, by_anatomy(), take, moved, binding);
+  /// A clip for a part of the body says nothing of the whole, and has none.
+  std::optional<retarget::BodyGauge> make_gauge() const {
+    if (!by_anatomy() || from_.found.limb_count() < 4) return std::nullopt;
+    return retarget::BodyGauge(source_, target_);
+  }
+
+  void measure(const Take& take, const Take& moved, retarget::BodyGauge* gauge,
+               Binding& binding) const {
+    retarget::measure_take(from_, to_, drives_, by_anatomy(), take, moved, gauge, binding);
   }
 
   Binding describe(const std::string& file) const {
@@ -177,45 +184,11 @@ class Plan {
   bool copies_ = false;
 };
 
-/// What had to be guessed about a humanoid's rig.
-void warn_of_guesses(const Figure& figure, const std::string& file,
-                     std::vector<std::string>& warnings) {
-  const Slot leg = figure.found.sides[0].leg[0];
-  if (leg != absent && figure.rig.label(leg).side == 1U)
-    warnings.push_back(
-        file + ": the joints that it calls right are on its left, and are taken as its left");
-}
-
-int percent(float share) { return static_cast<int>(std::lround(100 * std::min(share, 1e6F))); }
-
-bool drives_too_little(const Binding& binding) {
-  return !binding.undriven.empty() || binding.skin_driven < 0.8F;
-}
-
-/// `partial` says that the user has left parts out, and so needs no word of them.
-void warn_if_poor(const Binding& binding, const std::string& character, bool partial,
-                  std::vector<std::string>& warnings) {
-  const auto warn = [&](const std::string& text) {
-    warnings.push_back(one_line(binding.file + ": " + text));
-  };
-  if (!partial && drives_too_little(binding)) {
-    warn(fmt::format("drives only {}% of {}{}{}; a map can pair more joints",
-                     percent(binding.skin_driven), character,
-                     binding.undriven.empty() ? "" : ", and not its ",
-                     fmt::join(binding.undriven, ", ")));
-  }
-  if (binding.stretch > 0.1F)
-    warn(fmt::format("changes the length of a bone of {} by {}%", character,
-                     percent(binding.stretch)));
-  if (binding.stray > radians(25))
-    warn(fmt::format("a limb of {} strays {:.0f} degrees from the clip's", character,
-                     binding.stray / radians(1)));
-}
-
 BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& character, bool corrected,
                    bool partial = false) {
   BoundTakes bound{.binding = plan.describe(clips.name)};
   Binding& binding = bound.binding;
+  std::optional<retarget::BodyGauge> gauge = plan.make_gauge();
   bool moves_joints = false;
   bool moves_morphs = false;
   for (const Take& take : clips.takes) {
@@ -223,7 +196,7 @@ BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& charac
                move_morphs(take, clips.skeleton, character.skeleton)};
     moves_joints = moves_joints || !moved.joints.empty();
     moves_morphs = moves_morphs || !moved.morphs.empty();
-    if (!moved.joints.empty()) plan.measure(take, moved, binding);
+    if (!moved.joints.empty()) plan.measure(take, moved, gauge ? &*gauge : nullptr, binding);
     bind_face(clips, take, character, moved, bound.warnings);
     if (!moved.joints.empty() || !moved.morphs.empty()) {
       bound.takes.push_back(std::move(moved));
@@ -251,15 +224,13 @@ BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& charac
         clips.name, character.name, binding.pairs.size(),
         binding.pairs.size() + binding.left_out.size(), percent(binding.skin_driven)));
   }
-  warn_if_poor(binding, character.name, partial, bound.warnings);
+  warn_if_poor(binding, character, partial, bound.warnings);
   return bound;
 }
 
 }  // namespace
 
-Binder::Binder(const Character& character)
-    : character_(character),
-      target_(Figure(character.skeleton, *character.model, character.humanoid)) {}
+Binder::Binder(const Character& character) : character_(character), target_(Figure(character)) {}
 
 BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) const {
   const Performer source(Figure(clips.skeleton, clips.model, clips.humanoid, clips.takes));
@@ -275,6 +246,7 @@ BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) cons
       warn_of_guesses(to, character_.name, bound.warnings);
       warn_of_guesses(from, clips.name, bound.warnings);
     }
+    if (!to.rig.has_skin()) warn_if_unskinned(character_, bound.warnings);
     return bound;
   }
 
@@ -285,7 +257,8 @@ BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) cons
                     retarget::count_named_joints(to.rig, to.found),
                 source_roles, target_roles);
   const Performer new_source(Figure(clips.skeleton, clips.model, source_roles, clips.takes));
-  const Performer new_target(Figure(character_.skeleton, *character_.model, target_roles));
+  Performer new_target(Figure(character_.skeleton, *character_.model, target_roles));
+  if (to.body.found()) new_target.figure.forward = to.forward;
   const bool leaves_out = std::any_of(corrections.begin(), corrections.end(),
                                       [](Correction c) { return c.to == absent; });
   return bind_by(Plan(clips, new_source, new_target, corrections), clips, character_, true,

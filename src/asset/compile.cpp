@@ -28,7 +28,7 @@ namespace {
 /// Fills in how the clip's ends relate.
 void compare_ends(const Character& character, const Clip& clip, const SkinGauge& gauge,
                   ClipInfo& info) {
-  const auto [first, last, travel] = detail::find_ends(character.skeleton, clip);
+  const auto [first, last, travel] = detail::find_ends(character, clip);
   info.travel = travel;
   info.loops = gauge.distance(first, last) < detail::loop_tolerance * character.size;
 }
@@ -105,7 +105,7 @@ Character without_clips(const Asset& asset, Model model) {
                       .file_unit = asset.file_unit,
                       .warnings = asset.warnings,
                       .avatar = asset.avatar};
-  find_body(character, asset.humanoid);
+  find_body(character, asset.humanoid, asset.takes);
   return character;
 }
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "asset/insert_joint.hpp"
 #include "asset/retarget/tracks.hpp"
-#include "asset/source_file.hpp"
 #include "runtime/require.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/asset/edit.hpp"
@@ -85,7 +85,7 @@ Take mirror_take(const Character& character, const Take& take) {
   const Skeleton& skeleton = character.skeleton;
   // Hair, tails and morphs have no roles, and are paired by their places and names.
   Take image = as_take(skeleton, mirror(skeleton, as_clip(skeleton, take)), take);
-  const retarget::Figure figure(skeleton, *character.model, character.humanoid);
+  const retarget::Figure figure(character);
   if (!figure.body.found()) return image;
 
   const std::vector<retarget::Slot> twins = find_twins(figure);
@@ -129,7 +129,7 @@ std::optional<size_t> find_root_bone(const Character& character) {
 }
 
 void add_root_bone(Asset& asset) {
-  std::vector<Joint> joints(asset.skeleton.joints().begin(), asset.skeleton.joints().end());
+  const std::span<const Joint> joints = asset.skeleton.joints();
   require(!joints.empty(), "an asset with no joints can have no root");
   // It goes under whatever holds the topmost bones, so that their own transforms stay as they are.
   std::vector<size_t> bones(joints.size() + 1);
@@ -140,36 +140,8 @@ void add_root_bone(Asset& asset) {
     if (!joints[j].bone && joints[j].parent == holder && bones[0] > 0 && bones[j + 1] == bones[0])
       holder = static_cast<int>(j);
   }
-  const auto place = static_cast<size_t>(holder) + 1;
-  const auto renumber = [&](auto& joint) { joint += joint >= place ? 1 : 0; };
-  for (size_t j = 0; j < joints.size(); ++j) {
-    int& parent = joints[j].parent;
-    parent += parent > holder || (parent == holder && (bones[j + 1] > 0 || bones[0] == 0)) ? 1 : 0;
-  }
-  joints.insert(joints.begin() + holder + 1,
-                {asset.skeleton.find("root") ? "root_motion" : "root", holder});
-  asset.skeleton =
-      Skeleton(std::move(joints), {asset.skeleton.morphs().begin(), asset.skeleton.morphs().end()});
-
-  for (SkinEntry& entry : asset.model.skin) renumber(entry.joint);
-  for (Take& take : asset.takes) {
-    for (JointTracks& tracks : take.joints) renumber(tracks.joint);
-  }
-  for (BoneCollider& collider : asset.avatar.colliders) renumber(collider.joint);
-  for (SpringJoint& spring : asset.avatar.springs) {
-    renumber(spring.joint);
-    if (spring.centre) renumber(*spring.centre);
-  }
-  if (asset.gaze_joint) renumber(*asset.gaze_joint);
-  for (size_t r = 0; r < role_count; ++r) {
-    std::optional<size_t> joint = asset.humanoid.joint(static_cast<Role>(r));
-    if (joint) renumber(*joint);
-    asset.humanoid.set(static_cast<Role>(r), joint);
-  }
-  if (!asset.source || asset.source->nodes.empty()) return;
-  auto source = std::make_shared<detail::SourceFile>(*asset.source);
-  source->nodes.emplace(source->nodes.begin() + holder + 1);
-  asset.source = std::move(source);
+  insert_joint(asset, {asset.skeleton.find("root") ? "root_motion" : "root", holder},
+               [&](size_t j) { return bones[j + 1] > 0 || bones[0] == 0; });
 }
 
 Take move_root_motion(const Character& character, const Take& take, RootMotionMode mode) {

@@ -1,5 +1,7 @@
 #include "sinew/asset/frames.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "asset/check_frames.hpp"

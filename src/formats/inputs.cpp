@@ -11,6 +11,7 @@
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/readers.hpp"
+#include "runtime/measure.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/mannequin/mannequin.hpp"
 
@@ -142,6 +143,9 @@ CharacterFile take_character(std::vector<fs::path>& files, const ReadOptions& op
            extension_of(file) != ".vrma";
   };
   const bool any = std::any_of(files.begin(), files.end(), may_have_mesh);
+  const auto has_skin = [](const Asset& asset) {
+    return detail::skin_shows_body(asset.skeleton, asset.model);
+  };
   std::optional<Asset> character;
   std::optional<Error> first_fault;
   auto chosen = files.begin();
@@ -150,10 +154,10 @@ CharacterFile take_character(std::vector<fs::path>& files, const ReadOptions& op
     Result<Asset> candidate = read_asset(*file, options);
     // It is named with the other bad files, when the clips are read.
     if (!candidate && !first_fault) first_fault = candidate.error();
-    if (!candidate || (character && candidate.value().model.meshes.empty())) continue;
+    if (!candidate || (character && !has_skin(candidate.value()))) continue;
     character = std::move(candidate).value();
     chosen = file;
-    if (!any || !character->model.meshes.empty()) break;
+    if (!any || has_skin(*character)) break;
   }
   if (!character) throw Error(first_fault.value());
   files.erase(chosen);

@@ -39,13 +39,14 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
   std::string_view bytes = contents;
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   if (cooked::is_cooked(bytes)) return to_asset(read_cooked_with_body(bytes));
-  if (is_gltf(bytes)) return read_gltf({file, bytes, options});
-  if (is_fbx(bytes)) return read_fbx({file, bytes, options});
+  const auto read_model = [&](std::string_view model) {
+    Asset asset = (is_gltf(model) ? read_gltf : read_fbx)({file, model, options});
+    if (options.up != UpAxis::y) turn_upright(asset);
+    return asset;
+  };
+  if (is_gltf(bytes) || is_fbx(bytes)) return read_model(bytes);
   const std::string text = opening(bytes);
-  if (is_gltf(text) || is_fbx(text)) {
-    contents = to_text(std::move(contents));
-    return (is_gltf(text) ? read_gltf : read_fbx)({file, contents, options});
-  }
+  if (is_gltf(text) || is_fbx(text)) return read_model(to_text(std::move(contents)));
   if (is_bvh(text) || is_obj(text)) {
     // Their readers take the file as text, and it may be long.
     std::string().swap(contents);

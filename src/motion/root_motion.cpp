@@ -5,6 +5,7 @@
 
 #include "motion/clip_keys.hpp"
 #include "motion/root_track.hpp"
+#include "runtime/measure.hpp"
 #include "runtime/require.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -37,9 +38,11 @@ struct Activity {
   }
 };
 
-/// Of the joints that carry most of the bones, the one that slides most. A rig with no tree has
+/// Of the joints that carry the body, the one that slides most. A rig with no tree has
 /// none, and then it is the bone nearest to the middle.
-size_t find_hips(const Skeleton& skeleton, const ModelPose& rest, const Activity& activity) {
+size_t find_hips(const Character& character, const ModelPose& rest, const Activity& activity) {
+  const Skeleton& skeleton = character.skeleton;
+  const std::vector<bool> carriers = detail::find_body_carriers(character);
   std::vector<size_t> carried(skeleton.size());
   size_t bones = 0;
   Vec3 sum{0};
@@ -54,14 +57,13 @@ size_t find_hips(const Skeleton& skeleton, const ModelPose& rest, const Activity
   }
   const Vec3 middle = sum / static_cast<float>(std::max<size_t>(bones, 1));
   const auto merit = [&](size_t j) {
-    const bool carrier = 2 * carried[j] > bones && activity.moves[j];
-    if (carrier) return std::pair(2, activity.slide[j]);
+    if (carriers[j] && activity.moves[j]) return std::pair(2, activity.slide[j]);
     return std::pair(carried[j] > 0 ? 1 : 0, -glm::distance(rest.joints[j].translation(), middle));
   };
   size_t best = 0;
   for (size_t j = 1; j < skeleton.size(); ++j) best = merit(j) > merit(best) ? j : best;
   // A door or an arm that swings on a fixed base goes nowhere.
-  const bool flat = 2 * carried[best] <= bones && carried[best] == 1 && activity.slide[best] > 0;
+  const bool flat = !carriers[best] && carried[best] == 1 && activity.slide[best] > 0;
   return merit(best).first == 2 || flat ? best : skeleton.size();
 }
 
@@ -111,6 +113,16 @@ Trail follow_hips(const Skeleton& skeleton, const Clip& clip, size_t hips, Quat 
   }
   trail.heading = twist_angle(first * glm::conjugate(rest), y_axis);
   return trail;
+}
+
+/// How far the hips of a humanoid are turned from its `forward` in its rest pose.
+float rest_heading(const Character& character) {
+  const std::optional<size_t> left = character.humanoid.joint(Role::left_upper_leg);
+  const std::optional<size_t> right = character.humanoid.joint(Role::right_upper_leg);
+  if (!left || !right) return 0;
+  const Vec3 across = character.skeleton.rest_in_model(*left).translation -
+                      character.skeleton.rest_in_model(*right).translation;
+  return angle_about(y_axis, character.forward, glm::cross(across, y_axis));
 }
 
 /// Returns no places if the clip plays on the spot.
@@ -238,12 +250,14 @@ detail::RootTrack detail::find_root_track(const Character& character, const Clip
   if (!wanted || skeleton.size() == 0 || !(clip.duration() > 0)) return {};
   const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
   const Activity activity(skeleton, keys_of(skeleton, clip));
-  const size_t hips = is_named ? named : find_hips(skeleton, rest, activity);
+  const size_t hips = is_named ? named : find_hips(character, rest, activity);
   if (hips == skeleton.size()) return {};
   const Transform at_rest = to_transform(rest.joints[hips]);
-  std::vector<RootMotion> places = find_places(
-      follow_hips(skeleton, clip, hips, at_rest.rotation, options.smooth ? path_rate : 60),
-      at_rest.translation, character.size > 0 ? character.size : 2, options);
+  Trail trail =
+      follow_hips(skeleton, clip, hips, at_rest.rotation, options.smooth ? path_rate : 60);
+  trail.heading += rest_heading(character);
+  std::vector<RootMotion> places = find_places(std::move(trail), at_rest.translation,
+                                               character.size > 0 ? character.size : 2, options);
   if (places.empty()) return {};
 
   // It comes out of the topmost joints that move.

@@ -81,7 +81,7 @@ Result<Character> make_character(CharacterParts parts) try {
       detail::measure_size(skeleton, *character.model, to_model(skeleton, skeleton.rest_pose()));
   for (const ClipKeys& keys : parts.clips) {
     const detail::ClipEnds ends =
-        detail::find_ends(skeleton, character.clips.emplace_back(make_clip(skeleton, keys)));
+        detail::find_ends(character, character.clips.emplace_back(make_clip(skeleton, keys)));
     character.clip_info.push_back({.name = keys.name,
                                    .take = keys.name,
                                    .travel = ends.travel,

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "motion/repertoire_data.hpp"
+#include "runtime/measure.hpp"
 #include "scene/outermost.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
@@ -32,6 +34,7 @@ Material make_floor(float character_size) {
 Stage::Stage(const Character& character, std::span<const ClipId> clips)
     : character_(character),
       subject_{character.name, &character, {}, {}, 0},
+      bare_(!detail::skin_shows_body(character.skeleton, *character.model)),
       floor_(make_floor(character.size)) {
   measure(clips);
   to_model(character.skeleton, character.skeleton.rest_pose(), subject_.pose);
@@ -59,7 +62,7 @@ void Stage::measure(std::span<const ClipId> clips) {
     centres = {body_centre(), first ? body_centre() : centres[0] + travel,
                first ? body_centre() : centres[1] + travel};
     Bounds bounds = skinned_bounds(model, subject_.pose);
-    for (size_t j = 0; j < subject_.pose.joints.size() && character_.model->meshes.empty(); ++j) {
+    for (size_t j = 0; j < subject_.pose.joints.size() && bare_; ++j) {
       if (character_.skeleton.joints()[j].bone) bounds.add(subject_.pose.joints[j].translation());
     }
     if (first) lows.push_back(bounds.min.y);
@@ -98,9 +101,15 @@ void Stage::update(const Actor& actor, float seconds) {
   travelled_ = subject_.placement.translation();
   const Vec3 goal = subject_.placement.vector(body_centre() + horizontal(middle_));
   focus_ = started_ ? damp(focus_, goal, 0.25F, seconds) : goal;
-  if (!started_) heading_ = clip_heading_ = 0;
-  if (actor.animator().status().weight < 1)
-    clip_heading_ = angle_about(y_axis, z_axis, subject_.placement.column(2));
+  // The animator turns motion capture to face forward at its start. The camera takes that out, so
+  // that a clip is seen as its file has it, and as `pose` and `convert` give it.
+  const Animator::Status status = actor.animator().status();
+  const detail::RepertoireData& moves = actor.animator().repertoire().data();
+  const float turned =
+      status.playing ? moves.moves[*status.playing].samples[0].path().at(0).turn : 0;
+  if (!started_) heading_ = clip_heading_ = -turned;
+  if (status.weight < 1)
+    clip_heading_ = angle_about(y_axis, z_axis, subject_.placement.column(2)) - turned;
   heading_ += damp(0.0F, std::remainder(clip_heading_ - heading_, 2 * pi), 0.25F, seconds);
   started_ = true;
 }
@@ -125,8 +134,7 @@ void Stage::show(const StageView& view, Frame& frame) {
   frame.shadow_radius = 1.5F * size;
 
   frame.add(character_.model, subject_.pose, subject_.placement);
-  const bool bare = character_.model->meshes.empty();
-  if (bare || view.skeleton) add_bones(subject_, !bare, primitives_, frame);
+  if (bare_ || view.skeleton) add_bones(subject_, !bare_, primitives_, frame);
   if (frame.camera.position.y > floor_height_) {
     const Vec3 under{frame.camera.position.x, floor_height_, frame.camera.position.z};
     primitives_.add(frame, Shape::plane, Vec3{2 * frame.atmosphere.fog_end}, to_affine({under}),

@@ -11,7 +11,7 @@ struct StageView {
   Orbit orbit;
   /// The picture's width over its height.
   float aspect = 1;
-  /// Draws the bones over the meshes. A character with no mesh always shows them.
+  /// Draws the bones over the meshes. A character with no skin always shows them.
   bool skeleton = false;
 };
 
@@ -57,6 +57,8 @@ class Stage {
   float half_height_ = 0;
   float floor_height_ = 0;
   Primitives primitives_;
+  /// Whether its meshes show nothing of its body, so that its bones are drawn.
+  bool bare_;
   Material floor_;
 };
 

@@ -1,6 +1,7 @@
 // Edits of takes, judged by where the joints go.
 
 #include "sinew/asset/edit.hpp"
+#include "sinew/math/rotation.hpp"
 
 #include <gtest/gtest.h>
 

@@ -43,11 +43,17 @@ function open(file) {
   return JSON.parse(JSON.stringify(root));
 }
 
-async function assertKept(input, output, clips) {
+async function assertKept(input, output, clips, turned = false) {
   const [before, after] = [open(input), open(output)];
   assert.equal((after.animations ?? []).length, (before.animations ?? []).length + clips, input);
   for (const list of ["animations", "accessors", "bufferViews"]) {
     after[list] = (after[list] ?? []).slice(0, (before[list] ??= []).length);
+  }
+  if (turned) {
+    // A body that stood along Z has one more node, which holds all that its scene held.
+    assert.deepEqual(after.scenes[0].nodes, [before.nodes.length]);
+    after.scenes[0].nodes = after.nodes.pop().children;
+    [before, after].forEach(({ scenes }) => scenes[0].nodes.sort());
   }
   // A node that is animated must have its matrix as a translation, a rotation and a scale.
   const animated = open(output).animations?.flatMap(({ channels }) => channels) ?? [];
@@ -105,7 +111,7 @@ test("real documents stay whole", { skip: !existsSync(corpus) }, async () => {
   for (const file of files.map((name) => join(corpus, name))) {
     // A document that asks for a later version of the format is not one to keep.
     if (open(file).asset.minVersion > "2.0") continue;
-    const { humanoid, clips } = json("info", file);
+    const { humanoid, clips, joints } = json("info", file);
     // A rig that takes no humanoid clip gets one of its own again.
     const fits = humanoid?.leftUpperLeg && humanoid?.leftUpperArm;
     const moves = clips[0]?.duration > 0;
@@ -113,7 +119,7 @@ test("real documents stay whole", { skip: !existsSync(corpus) }, async () => {
     const added = fits ? ["kick.glb"] : moves ? ["again.sinew"] : [];
     const output = file.endsWith(".vrm") ? "out.vrm" : "out.glb";
     sinew("convert", file, ...added, "-o", output);
-    await assertKept(file, output, added.length);
+    await assertKept(file, output, added.length, joints[0].name === "Y up");
     if (file.endsWith(".vrm")) await loadVrm(output);
   }
 });

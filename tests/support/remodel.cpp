@@ -1,6 +1,7 @@
 #include "support/remodel.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "sinew/mannequin/mannequin.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -106,6 +107,39 @@ void Remodel::add_root() {
   nodes_["Root"] = {"Root"};
 }
 
+void Remodel::add_node(const std::string& name, Vec3 place) {
+  nodes_["node " + name] = {.name = name, .rest = {place}, .bone = false};
+}
+
+void Remodel::shift(const std::string& joint, Vec3 by) {
+  for_sides(joint, [&](auto sided, size_t s) {
+    nodes_.at(sided(joint)).rest.translation += Vec3{s == 0 ? by.x : -by.x, by.y, by.z};
+  });
+}
+
+void Remodel::reskin(const std::string& joint, const std::string& heir) {
+  for_sides(joint, [&](auto sided, size_t) { skinners_[sided(joint)] = sided(heir); });
+}
+
+std::string Remodel::skinner(std::string joint) const {
+  while (skinners_.contains(joint) || !has(joint))
+    joint = skinners_.contains(joint) ? skinners_.at(joint) : heir(joint);
+  return joint;
+}
+
+void Remodel::make_rigid() {
+  std::set<std::string> skinned;
+  for (const InfluenceGroup& group : model_.meshes[0].groups)
+    skinned.insert(
+        skinner(mannequin().skeleton.joints()[model_.skin[group.entries[0]].joint].name));
+  for (auto& entry : nodes_) entry.second.bone = false;
+  for (const std::string& joint : skinned) {
+    nodes_["mesh " + joint] = {
+        "Hero_" + nodes_.at(joint).name, joint, {}, nodes_.at(joint).leader, false};
+    skinners_[joint] = "mesh " + joint;
+  }
+}
+
 void Remodel::reorient(Dice& dice) {
   for (auto& entry : nodes_) entry.second.rest.rotation = dice.rotation();
 }
@@ -178,12 +212,12 @@ Asset Remodel::build(const std::vector<std::string>& takes) const {
     const Node& node = nodes_.at(joint);
     const Affine above = node.parent.empty() ? Affine{} : to_affine(nodes_.at(node.parent).rest);
     indices[joint] = static_cast<int>(joints.size());
-    joints.push_back(
-        {node.name, indices.at(node.parent), to_transform(inverse(above) * to_affine(node.rest))});
+    joints.push_back({node.name, indices.at(node.parent),
+                      to_transform(inverse(above) * to_affine(node.rest)), node.bone});
   }
   Asset asset{.name = "hero.glb", .skeleton = Skeleton(joints), .model = model_};
   for (SkinEntry& entry : asset.model.skin) {
-    const std::string carrier = heir(mannequin().skeleton.joints()[entry.joint].name);
+    const std::string carrier = skinner(mannequin().skeleton.joints()[entry.joint].name);
     entry = {static_cast<uint32_t>(indices.at(carrier)),
              inverse(to_affine(nodes_.at(carrier).rest))};
   }

@@ -32,6 +32,15 @@ class Remodel {
            const std::string& to = "", float along = 0);
   /// A joint on the ground above all others.
   void add_root();
+  /// A node that is no bone and stays where it is, such as a camera.
+  void add_node(const std::string& name, Vec3 place);
+  /// Moves a joint alone. `by` is for the left, and is mirrored for the right.
+  void shift(const std::string& joint, Vec3 by);
+  /// Gives a joint's skin to another.
+  void reskin(const std::string& joint, const std::string& heir);
+  /// Makes no joint a bone, and hangs each one's skin on a node of its own that stands at the
+  /// origin.
+  void make_rigid();
   /// Gives each joint axes of its own.
   void reorient(Dice& dice);
   /// Moves the joints and the skin. Takes are then no longer true to the rig.
@@ -54,14 +63,19 @@ class Remodel {
     Transform rest;
     /// The mannequin's joint that it moves with, or empty.
     std::string leader;
+    bool bone = true;
   };
   std::vector<std::string> order() const;
   std::string heir(std::string joint) const;
+  /// The joint that has the skin of one of the mannequin's.
+  std::string skinner(std::string joint) const;
   Take bake(const Take& take, const Skeleton& skeleton) const;
 
   std::map<std::string, Node> nodes_;
   /// Each removed joint, as it was.
   std::map<std::string, Node> removed_;
+  /// For each joint whose skin another has, that one.
+  std::map<std::string, std::string> skinners_;
   Model model_;
 };
 

@@ -48,6 +48,18 @@ struct Binding {
   float stray = 0;
   /// The character's limbs that nothing drives, such as "left arm", or "Tail" for a creature.
   std::vector<std::string> undriven;
+  /// The next four are measured only for humanoids that are retargeted by anatomy.
+  /// The most that the skin of a bone is rolled about it from how the file's lies, on average over
+  /// all the file's clips, in radians.
+  float roll = 0;
+  /// The most that the direction of travel differs from the file's, in radians. Each is taken
+  /// against the way that its own body faces.
+  float veer = 0;
+  /// The most that the trunk leans away from the file's, in radians.
+  float lean = 0;
+  /// The height of the lowest skin over the floor in metres, in the clip and at the moment where
+  /// that is farthest from the file's. It is negative in the floor.
+  float floor_gap = 0;
 };
 
 /// A skeleton with its looks and its clips, ready to play. Share it: playing never changes it.

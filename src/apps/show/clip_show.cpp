@@ -100,7 +100,7 @@ class ClipShow final : public Show {
     const ClipId clip = this->clip();
     const ClipInfo& info = character_.clip_info[clip];
     if (!contacts_.contains(clip))
-      contacts_[clip] = find_contacts(character_.skeleton, character_.clips[clip], false);
+      contacts_[clip] = find_contacts(character_, character_.clips[clip], false);
     return {.time = actor_.animator().status().time,
             .length = character_.clips[clip].duration(),
             .step = 1 / info.frame_rate,

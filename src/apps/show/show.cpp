@@ -8,6 +8,7 @@
 #include "apps/show/clip_show.hpp"
 #include "apps/show/scene_show.hpp"
 #include "formats/files.hpp"
+#include "runtime/measure.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -23,7 +24,7 @@ bool has_mesh(const std::string& input) {
     });
   }
   const Result<Asset> asset = read_asset(input);
-  return asset && !asset.value().model.meshes.empty();
+  return asset && detail::skin_shows_body(asset.value().skeleton, asset.value().model);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "apps/show/comparison.hpp"
 #include "apps/show/reload_cache.hpp"
 #include "formats/files.hpp"
+#include "runtime/measure.hpp"
 #include "sinew/formats/save.hpp"
 
 namespace sinew::app {
@@ -95,7 +96,8 @@ Json inspect(const std::string& file) {
   static const std::set<std::string> companions{".bin", ".bmp", ".glsl", ".jpeg", ".jpg",
                                                 ".mtl", ".png", ".tga",  ".txt",  ".webp"};
   if (!library && companions.contains(extension_of(file))) return {{"kind", "companion"}};
-  if (!library.value().character.model->meshes.empty()) found["character"] = file;
+  const Character& character = library.value().character;
+  if (detail::skin_shows_body(character.skeleton, *character.model)) found["character"] = file;
   for (const LibraryClip& clip : library.value().clips)
     found["clips"].push_back(
         row_of({.name = clip.info.name, .take = std::to_string(found["clips"].size())}, file));

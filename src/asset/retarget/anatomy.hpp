@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Anatomy {
   };
   /// The left, then the right.
   std::array<Side, 2> sides;
+  /// Whether the evidence for these limbs was only just enough.
+  bool doubtful = false;
 
   /// Whether the rig is a humanoid, though perhaps one that lacks a limb.
   bool found() const { return hips != absent; }
@@ -52,8 +55,8 @@ struct Anatomy {
   int limb_count() const;
 };
 
-/// Finds a humanoid from the roles that are `stated`, then from names, and where those fail from
-/// the shape of the tree. It attaches hands and feet that hang elsewhere in the rig's reference.
+/// Finds a humanoid from the roles that are `stated`, and for the rest by weighing all the
+/// evidence. It attaches hands and feet that hang elsewhere in the rig's reference.
 Anatomy find_anatomy(Rig& rig, const Humanoid& stated = {});
 
 /// The public table of a rig's anatomy. Roles that are `stated` stay as they are.
@@ -62,15 +65,11 @@ Humanoid to_humanoid(const Rig& rig, const Anatomy& body, const Humanoid& stated
 /// How many joints of the limbs have names that bear their roles out.
 int count_named_joints(const Rig& rig, const Anatomy& body);
 
-/// Whether a rig's reference pose could be that of a body. In some motion capture it is only every
-/// bone laid along one axis.
-bool is_body_pose(const Rig& rig, const Anatomy& body);
-
 // The steps of `find_anatomy`. Each fills in only what is absent.
 
 void read_table(const Rig& rig, const Humanoid& stated, Anatomy& body);
-void find_limbs_by_name(const Rig& rig, Anatomy& body);
-void find_limbs_by_shape(const Rig& rig, Anatomy& body);
+/// The arms and the legs of the best whole body that can be proposed, if that is good enough.
+void find_limbs(const Rig& rig, Anatomy& body);
 /// The hips, the spine, the neck, the head and the collars, for the limbs that were found.
 void find_trunk(const Rig& rig, const Humanoid& stated, Anatomy& body);
 /// The fingers and the toes.

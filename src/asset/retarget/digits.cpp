@@ -1,6 +1,7 @@
 // Finds fingers and toes.
 
 #include <algorithm>
+#include <cmath>
 
 #include "asset/retarget/anatomy.hpp"
 
@@ -23,33 +24,95 @@ Chain chain_under(const Rig& rig, Slot top, Fits fits) {
   return chain;
 }
 
-/// The fingers of a hand whose names do not tell them apart, from the thumb on. The thumb's place
-/// is empty if there is none.
-std::vector<Chain> find_fingers_by_shape(const Rig& rig, Slot hand) {
+/// What each piece of evidence adds to the score of a joint as the first of a finger's three.
+namespace finger_weight {
+/// For each of the three that has skin or a length, and so is no mere tip.
+constexpr float real_bone = 1;
+/// For each whose name has its number, from 1 at the knuckle. Thumbs often start from 0.
+constexpr float numbered = 0.5F, thumb_numbered = 0.15F, named_metacarpal = -3;
+/// Times the square of how far it is from its usual share of the way from the wrist to the tip.
+constexpr float misplaced = -20, usual_knuckle = 0.45F, usual_thumb = 0.2F;
+}  // namespace finger_weight
+
+/// The chains on a hand that its names do not say are any one finger.
+std::vector<Chain> find_unnamed_chains(const Rig& rig, Slot hand, const std::vector<Chain>& named) {
   std::vector<Chain> chains;
   for (const Slot first : rig.children(hand)) {
-    if (!rig.is_bone(first) || !rig.label(first).plain()) continue;
+    const Label& label = rig.label(first);
+    const auto starts = [&](const Chain& chain) {
+      return !chain.empty() && rig.carries(first, chain[0]);
+    };
+    if (!rig.is_bone(first) || !label.plain() || label.part != Part::none ||
+        std::any_of(named.begin(), named.end(), starts))
+      continue;
     Chain chain = chain_under(rig, first, [&](Slot j) { return rig.is_bone(j); });
     chain.insert(chain.begin(), first);
     if (chain.size() > 1) chains.push_back(chain);
   }
-  if (chains.size() < 3 || chains.size() > 5) return {};
+  return chains;
+}
+
+/// Gives unnamed chains the places of the fingers that are missing, outward from the thumb. So a
+/// mitten's one chain beside an index finger is the middle finger.
+void add_unnamed_fingers(const Rig& rig, Slot hand, std::vector<Chain>& fingers) {
+  std::vector<Chain> chains = find_unnamed_chains(rig, hand, fingers);
+  const auto missing =
+      std::count_if(fingers.begin(), fingers.end(), [](const Chain& c) { return c.empty(); });
+  // One or two chains on a hand are props, unless they are called fingers.
+  if (std::ssize(chains) + 5 - missing < 3)
+    std::erase_if(chains, [&](const Chain& c) { return !rig.label(c[0]).has({"finger"}); });
+  if (chains.empty() || std::ssize(chains) > missing) return;
   const auto way = [&](const Chain& c) {
     return normalize_or(rig.at(c.back()) - rig.at(hand), x_axis);
   };
-  Vec3 along{0};
-  for (const Chain& chain : chains) along += way(chain);
-  const auto oddness = [&](const Chain& c) {
-    return rig.label(c[0]).finger == 0U ? pi : angle_of(way(c), along - way(c));
-  };
-  const Chain thumb =
-      *std::max_element(chains.begin(), chains.end(),
-                        [&](const Chain& a, const Chain& b) { return oddness(a) < oddness(b); });
-  if (oddness(thumb) < radians(20)) return {};
+  if (fingers[0].empty() && chains.size() > 1) {
+    Vec3 along = normalize_or(rig.at(hand) - rig.at(std::max(rig.parent(hand), 0)), Vec3{0});
+    for (const Chain& chain : chains) along += way(chain);
+    const auto oddness = [&](const Chain& c) { return angle_of(way(c), along - way(c)); };
+    const auto thumb =
+        std::max_element(chains.begin(), chains.end(),
+                         [&](const Chain& a, const Chain& b) { return oddness(a) < oddness(b); });
+    if (oddness(*thumb) < radians(20)) return;
+    fingers[0] = *thumb;
+    chains.erase(thumb);
+  }
   std::stable_sort(chains.begin(), chains.end(), [&](const Chain& a, const Chain& b) {
-    return angle_of(way(a), way(thumb)) < angle_of(way(b), way(thumb));
+    return !fingers[0].empty() &&
+           angle_of(way(a), way(fingers[0])) < angle_of(way(b), way(fingers[0]));
   });
-  return chains;
+  auto chain = chains.begin();
+  for (size_t f = 1; f < fingers.size() && chain != chains.end(); ++f) {
+    if (fingers[f].empty()) fingers[f] = *chain++;
+  }
+}
+
+/// Returns which joint of a chain is its finger's first. It may start with a metacarpal or a
+/// helper, and end with one tip or several.
+size_t find_knuckle(const Rig& rig, Slot wrist, const Chain& chain, bool thumb) {
+  // The length of the finger from each joint on.
+  std::vector<float> beyond(chain.size());
+  for (size_t i = chain.size() - 1; i-- > 0;)
+    beyond[i] = beyond[i + 1] + rig.distance(chain[i], chain[i + 1]);
+  size_t best = 0;
+  float highest = -HUGE_VALF;
+  for (size_t first = 0; first == 0 || first + 3 <= chain.size(); ++first) {
+    const Label& label = rig.label(chain[first]);
+    const float palm = rig.distance(wrist, chain[first]);
+    const float off = palm / std::max(palm + beyond[first], 1e-9F) -
+                      (thumb ? finger_weight::usual_thumb : finger_weight::usual_knuckle);
+    float score = finger_weight::misplaced * off * off;
+    if (!thumb && label.has({"carpal", "palm", "inhand"})) score += finger_weight::named_metacarpal;
+    for (size_t i = first; i < std::min(first + 3, chain.size()); ++i) {
+      const bool real = rig.has_skin() ? rig.moves_skin(chain[i])
+                                       : i + 1 < chain.size() && beyond[i] > beyond[i + 1];
+      if (real && !rig.label(chain[i]).tip) score += finger_weight::real_bone;
+      if (rig.label(chain[i]).number == i - first + 1)
+        score += thumb ? finger_weight::thumb_numbered : finger_weight::numbered;
+    }
+    if (score > highest) best = first;
+    highest = std::max(highest, score);
+  }
+  return best;
 }
 
 void find_fingers(const Rig& rig, Anatomy::Side& side) {
@@ -65,25 +128,18 @@ void find_fingers(const Rig& rig, Anatomy::Side& side) {
   for (size_t f = 0; f < 5; ++f)
     chains.push_back(chain_under(rig, wrist, [&](Slot j) { return rig.label(j).finger == f; }));
   const auto stated = [](const Finger& finger) { return finger[0] != absent; };
-  if (std::none_of(side.fingers.begin(), side.fingers.end(), stated) &&
-      std::all_of(chains.begin() + 1, chains.end(), [](const Chain& c) { return c.empty(); })) {
-    std::vector<Chain> shaped = find_fingers_by_shape(rig, side.palm != absent ? side.palm : wrist);
-    if (!shaped.empty()) chains = std::move(shaped);
-  }
+  if (std::none_of(side.fingers.begin(), side.fingers.end(), stated))
+    add_unnamed_fingers(rig, side.palm != absent ? side.palm : wrist, chains);
   for (size_t f = 0; f < chains.size(); ++f) {
-    Chain& chain = chains[f];
+    const Chain& chain = chains[f];
     const auto shares_joint = [&](const Finger& finger) {
       return std::find(chain.begin(), chain.end(), finger[0]) != chain.end();
     };
-    if (side.fingers[f][0] != absent ||
+    if (chain.empty() || side.fingers[f][0] != absent ||
         std::any_of(side.fingers.begin(), side.fingers.end(), shares_joint))
       continue;
-    if (chain.size() > no_finger.size()) chain.erase(chain.begin(), chain.end() - no_finger.size());
-    // A metacarpal starts nearer to the wrist than to the knuckle.
-    if (f > 0 && chain.size() > 3 && !rig.label(chain[3]).tip &&
-        rig.distance(wrist, chain[0]) < rig.distance(chain[0], chain[1]))
-      chain.erase(chain.begin());
-    std::copy_n(chain.begin(), std::min(chain.size(), side.fingers[f].size()),
+    const size_t first = find_knuckle(rig, wrist, chain, f == 0);
+    std::copy_n(&chain[first], std::min(chain.size() - first, no_finger.size()),
                 side.fingers[f].begin());
   }
 }

@@ -17,13 +17,16 @@ void drive_side(const Anatomy::Side& from, const Anatomy::Side& to, bool left, D
     drive(from.leg[i], to.leg[i]);
   }
   drive(from.toe, to.toe);
-  // Motion capture often has one finger and a thumb, which hold nothing but noise.
+  // Motion capture often has a finger and a thumb of one bone each, which hold nothing but noise.
   const auto has = [](const Finger& finger) { return finger[1] != absent; };
-  const bool fingered = std::count_if(from.fingers.begin(), from.fingers.end(), has) >= 3;
+  const bool fingered = std::count_if(from.fingers.begin(), from.fingers.end(), has) >= 3 ||
+                        std::any_of(from.fingers.begin() + 1, from.fingers.end(),
+                                    [](const Finger& finger) { return finger[3] != absent; });
   for (size_t f = fingered ? 0 : 1; f < 5; ++f) {
     // A finger that the source lacks goes with its neighbour.
     size_t leader = f;
     while (leader > 1 && !has(from.fingers[leader])) --leader;
+    while (leader > 0 && leader < 4 && !has(from.fingers[leader])) ++leader;
     for (size_t i = 0; i < 3 && to.fingers[f][i] != absent; ++i) {
       // A relaxed hand looks better than a flat one.
       const float curl =

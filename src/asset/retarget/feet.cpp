@@ -4,12 +4,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/retarget/leg.hpp"
 #include "asset/retarget/retarget.hpp"
+#include "motion/contact_detector.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew::retarget {
 namespace {
+
+/// In legs: how far a sole's skin may press into the floor, and how far it may reach under the
+/// foot's two points before the foot is tilted less.
+constexpr float sole_give = 0.02F;
+constexpr float max_overhang = 0.05F;
+/// An elbow or a wrist that rests on the floor is this high, in legs.
+constexpr float wrist_height = 0.05F;
 
 /// The points of a sole that are under the ankle and under the toes.
 class Sole {
@@ -83,85 +92,29 @@ std::vector<Vec3> cancel(std::span<const Vec3> slips, std::span<const float> hol
   return offsets;
 }
 
-/// A leg as the source's angles put it.
-class PosedLeg {
- public:
-  PosedLeg(BodyPose& pose, const Limb& leg)
-      : pose_(pose),
-        joints_(leg),
-        thigh_(pose.places[leg[1]] - pose.places[leg[0]]),
-        shin_(pose.places[leg[2]] - pose.places[leg[1]]) {}
-
-  /// As far as it can without either bone leaving its direction by more than `max_turn`. The
-  /// foot's height gives way first, and then its place.
-  void move_foot(Vec3 offset) {
-    if (!(glm::length(thigh_) * glm::length(shin_) > 0)) return;
-    const auto share = [&](float t) {
-      return horizontal(offset) * std::min(t, 1.0F) + y_axis * (offset.y * std::max(t - 1, 0.0F));
-    };
-    float low = turn_for(goal_for(offset)) <= max_turn ? 2 : 0;
-    for (float high = 2; high - low > 1e-3F;) {
-      const float middle = (low + high) / 2;
-      (turn_for(goal_for(share(middle))) <= max_turn ? low : high) = middle;
-    }
-    const Vec3 goal = goal_for(share(low));
-    const Vec3 knee = knee_for(goal);
-    const auto point = [&](Slot joint, Vec3 from, Vec3 to) {
-      const Vec3 way = glm::normalize(from);
-      pose_.turns[joint] = rotation_between(way, normalize_or(to, way)) * pose_.turns[joint];
-    };
-    point(joints_[0], thigh_, knee);
-    point(joints_[1], shin_, goal - knee);
+/// Returns the height of the floor, from those of the planted feet. A take may also stand on a box
+/// or drift, so each level is scored by the time spent there, and by how near it is to the file's
+/// own floor at 0.
+float find_floor_level(const std::vector<float>& heights, float leg) {
+  constexpr size_t max_proposals = 64;
+  const float same_level = 0.06F * leg;
+  // The floor that the file gives counts double against one this far from it.
+  const float usual_error = 0.1F * leg;
+  std::vector<float> best{0};
+  float highest = 0;
+  for (size_t p = 0; p < heights.size(); p += heights.size() / max_proposals + 1) {
+    std::vector<float> near;
+    std::copy_if(heights.begin(), heights.end(), std::back_inserter(near),
+                 [&](float height) { return std::abs(height - heights[p]) < same_level; });
+    const float off = heights[p] / usual_error;
+    const float score = static_cast<float>(near.size()) / (1 + std::min(off * off, 20.0F));
+    if (score > highest) best = std::move(near);
+    highest = std::max(highest, score);
   }
-
- private:
-  static constexpr float max_turn = radians(9.3F);
-
-  /// From the hip. A knee that is nearly straight bends a lot for a little, so it may change only a
-  /// little, and what the leg then lacks or has over goes into the foot's height.
-  Vec3 goal_for(Vec3 offset) const {
-    const float a = glm::length(thigh_);
-    const float b = glm::length(shin_);
-    const float bend = angle_of(thigh_, shin_);
-    const float slack = std::min(radians(8), 0.7F * bend);
-    const auto span = [&](float knee) {
-      return std::sqrt(
-          std::max(a * a + b * b + 2 * a * b * static_cast<float>(repeatable::cos(knee)), 0.0F));
-    };
-    Vec3 goal = thigh_ + shin_ + offset;
-    const float reach =
-        std::clamp(glm::length(goal), span(std::min(bend + slack, pi)), span(bend - slack));
-    const float steep = smoothstep(0.3F, 0.6F, -goal.y / (a + b));
-    goal.y = glm::mix(
-        goal.y,
-        -std::sqrt(std::max(reach * reach - glm::dot(horizontal(goal), horizontal(goal)), 0.0F)),
-        steep);
-    return normalize_or(goal, -y_axis) * reach;
-  }
-
-  /// From the hip.
-  Vec3 knee_for(Vec3 goal) const {
-    const Vec3 line = normalize_or(thigh_ + shin_, -y_axis);
-    const Vec3 way = normalize_or(goal, line);
-    const Vec3 out =
-        rotation_between(line, way) * normalize_or(thigh_ - line * glm::dot(thigh_, line), Vec3{0});
-    const float squared = glm::dot(thigh_, thigh_);
-    const float along = (squared - glm::dot(shin_, shin_) + glm::dot(goal, goal)) /
-                        std::max(2 * glm::length(goal), 1e-9F);
-    return way * along + out * std::sqrt(std::max(squared - along * along, 0.0F));
-  }
-
-  /// Of whichever bone would turn more to reach a goal.
-  float turn_for(Vec3 goal) const {
-    const Vec3 knee = knee_for(goal);
-    return std::max(angle_of(thigh_, knee), angle_of(shin_, goal - knee));
-  }
-
-  BodyPose& pose_;
-  Limb joints_;
-  Vec3 thigh_;
-  Vec3 shin_;
-};
+  // A clip whose feet never come near the ground, such as a swim, stays as high as it is.
+  const float level = low_level(std::move(best));
+  return level < 0.3F * leg ? level : 0;
+}
 
 class Planter {
  public:
@@ -182,24 +135,19 @@ class Planter {
       targets_.push_back(std::abs(tip.length() - length) < std::abs(ball.length() - length) ? tip
                                                                                             : ball);
     }
-    // Only the frames in which it is on its feet show where the floor is.
-    std::vector<float> feet;
-    float body_low = HUGE_VALF;
+    std::array<detail::FootPath, 2> paths;
     for (size_t f = 0; f < frames.count; ++f) {
       const BodyPose pose = frames.source(f);
       source_points_.push_back(sole_points(sources_, pose, to_target));
       source_bodies_.push_back(source.hull.measure(pose));
-      const float foot = std::min(source_height(f, 0), source_height(f, 1));
-      const Clearance body = source_clearance(f);
-      if (body.upper < 0.3F * leg_) body_low = std::min({body_low, body.lower, body.upper});
-      if (foot + 0.1F * leg_ < std::min(body.lower, body.upper)) feet.push_back(foot);
+      for (size_t i = 0; i < 4; ++i)
+        paths[i / 2].points[i % 2].push_back(source_points_[f][i / 2][i % 2]);
     }
-    // A clip whose feet never come near the ground, such as a swim, stays as high as it is.
-    const float low = feet.empty() ? 0 : low_level(feet);
-    floor_ = low < 0.3F * leg_ ? low : 0;
-    // A body that lies all but on the floor is taken to be on it.
-    const float gap = std::clamp(body_low - floor_, 0.0F, leg_);
-    body_floor_ = floor_ + gap * (1 - smoothstep(0.12F * leg_, 0.18F * leg_, gap));
+    const detail::DetectedContacts contacts =
+        detail::detect_contacts(paths, {frames.seconds, leg_, frames.loops});
+    for (size_t s = 0; s < 2; ++s)
+      planted_[s] = detail::to_flags(contacts.feet[s].planted, frames.count - 1);
+    find_floors();
   }
 
   void run(const std::function<void(size_t, BodyPose)>& take) {
@@ -214,6 +162,24 @@ class Planter {
   }
 
  private:
+  void find_floors() {
+    // Only the frames in which it is on its feet show where the floor is.
+    std::vector<float> feet;
+    float body_low = HUGE_VALF;
+    for (size_t f = 0; f < frames_.count; ++f) {
+      const float foot = std::min(source_height(f, 0), source_height(f, 1));
+      const Clearance body = source_clearance(f);
+      const bool planted =
+          frames_.count == 1 || (f > 0 && (planted_[0][f - 1] || planted_[1][f - 1]));
+      if (body.upper < 0.3F * leg_) body_low = std::min({body_low, body.lower, body.upper});
+      if (planted && foot + 0.1F * leg_ < std::min(body.lower, body.upper)) feet.push_back(foot);
+    }
+    floor_ = find_floor_level(feet, leg_);
+    // A body that lies all but on the floor is taken to be on it.
+    const float gap = std::clamp(body_low - floor_, 0.0F, leg_);
+    body_floor_ = floor_ + gap * (1 - smoothstep(0.12F * leg_, 0.18F * leg_, gap));
+  }
+
   /// For each side, under the heel and under the toes.
   using SolePoints = std::array<std::array<Vec3, 2>, 2>;
 
@@ -224,13 +190,19 @@ class Planter {
     return points;
   }
 
+  /// The height of the character's foot: of its two points, or of skin that reaches well under
+  /// them.
+  float lowest(const BodyPose& pose, size_t side) const {
+    return std::min(targets_[side].lowest(pose), target_.hull.sole(pose, side) + sole_give * leg_);
+  }
+
   void plant_frame(size_t frame, std::array<Vec3, 2> offsets, BodyPose& pose) const {
     std::array<float, 2> rises{};
     std::array<float, 2> weights{};
     std::array<float, 2> near{};
     for (size_t s = 0; s < 2; ++s) {
       const float up = lift(frame, s);
-      rises[s] = up - targets_[s].lowest(pose);
+      rises[s] = up - lowest(pose, s);
       weights[s] = 1 / (1e-4F + std::max(up / leg_, 0.0F) * (up / leg_));
       near[s] = 1 - smoothstep(0.05F * leg_, 0.3F * leg_, up);
     }
@@ -251,6 +223,19 @@ class Planter {
       sink(pose, goals, -wanted);
     } else {
       reach(pose, goals, wanted);
+    }
+    // Longer arms than the source's would reach into the floor.
+    const float ground = std::min({goals[0].ground, goals[1].ground});
+    for (const Anatomy::Side& side : to_.body.sides) {
+      for (const size_t joint : {1U, 2U})
+        lift_limb(to_, side.arm, joint,
+                  ground + wrist_height * leg_ - pose.places[side.arm[joint]].y, pose);
+    }
+    // A short shin does not lift a long foot clear in its swing.
+    for (size_t s = 0; s < 2; ++s) {
+      flatten_until(pose, frame, s, [&](const BodyPose& posed) {
+        return target_.hull.sole(posed, s) >= goals[s].ground - 1.5F * sole_give * leg_;
+      });
     }
   }
 
@@ -273,17 +258,17 @@ class Planter {
     for (size_t s = 0; s < 2; ++s) {
       const Limb& leg = to_.body.sides[s].leg;
       Vec3 offset = goals[s].place + y_axis * (rise * goals[s].carried) - pose.places[leg[2]];
-      offset.y = std::max(offset.y, goals[s].ground - targets_[s].lowest(pose));
-      if (to_.is_real(leg[1])) PosedLeg(pose, leg).move_foot(offset);
+      offset.y = std::max(offset.y, goals[s].ground - lowest(pose, s));
+      if (to_.is_real(leg[1])) move_foot(pose, leg, offset);
       to_.place_joints(pose);
       miss += goals[s].planted * glm::length(horizontal(goals[s].place - pose.places[leg[2]])) +
-              0.2F * std::max(goals[s].ground - targets_[s].lowest(pose), 0.0F);
+              0.2F * std::max(goals[s].ground - lowest(pose, s), 0.0F);
     }
     return miss;
   }
 
   /// Brings the body down to the floor. While it kneels, that is only as far as the legs can keep
-  /// the feet in place. When it sits or lies, they and the arms give way.
+  /// the feet in place. When it sits or lies, they give way.
   void sink(BodyPose& pose, Goals goals, float depth) const {
     const float seated =
         1 - smoothstep(0.2F * leg_, 0.35F * leg_, to_.pelvis(pose.places).y - depth);
@@ -300,41 +285,72 @@ class Planter {
     }
     const float forced = seated * smoothstep(0.05F * leg_, 0.13F * leg_, depth) * (depth - easy);
     reach(pose, goals, -easy - forced);
-    for (size_t s = 0; s < 2; ++s) {
-      const Anatomy::Side& side = to_.body.sides[s];
-      lift_limb(to_, side.leg, 2, std::min(forced, -targets_[s].lowest(pose)), pose);
-      for (const size_t joint : {1U, 2U}) {
-        const float under = 0.05F * leg_ - pose.places[side.arm[joint]].y;
-        lift_limb(to_, side.arm, joint, std::min(seated * (depth - 0.1F * leg_), under), pose);
-      }
-    }
-    const float lowest = std::min(targets_[0].lowest(pose), targets_[1].lowest(pose));
-    shift_body(pose, y_axis * std::clamp(-lowest, 0.0F, forced));
+    for (size_t s = 0; s < 2; ++s)
+      lift_limb(to_, to_.body.sides[s].leg, 2, std::min(forced, -lowest(pose, s)), pose);
+    shift_body(pose,
+               y_axis * std::clamp(-std::min(lowest(pose, 0), lowest(pose, 1)), 0.0F, forced));
   }
 
-  /// An ankle that is high over its sole, as on a platform shoe, swings far for a little tilt. Such
-  /// a foot tilts less, so that its ankle goes about as far as an ordinary one's.
+  /// The character's pose, with feet of unusual shapes tilted less than the source's are.
   BodyPose steadied(size_t frame) const {
-    constexpr float ordinary = 0.16F;
     BodyPose pose = frames_.target(frame);
-    std::vector<Quat>& turns = pose.turns;
     for (size_t side = 0; side < 2; ++side) {
-      const Anatomy::Side& own = to_.body.sides[side];
-      const Slot ankle = own.leg[2];
-      const float height = (glm::dot(to_.at(ankle), to_.up()) - to_.floor) / leg_;
-      if (height <= ordinary) continue;
-      const Quat upright = rotation_between(turns[ankle] * to_.frames[ankle] * y_axis, y_axis);
-      const float squared =
-          angle_between(no_rotation, upright) * angle_between(no_rotation, upright);
-      // A foot that is lifted, or on its side, keeps to its leg.
-      const float share = (1 - ordinary * ordinary / (height * height)) *
-                          (1 - smoothstep(0.1F * leg_, 0.4F * leg_, lift(frame, side))) /
-                          (1 + squared * squared * squared);
-      const Quat turn = slerp(no_rotation, upright, share);
-      turns[ankle] = turn * turns[ankle];
-      if (own.toe != absent) turns[own.toe] = slerp(turn * turns[own.toe], turns[ankle], share);
+      flatten(pose, side, platform_share(pose, frame, side));
+      // A long foot would dig its toes or its heel in, or else stand the body on them.
+      const float room = std::max(lift(frame, side), 0.0F) + max_overhang * leg_;
+      flatten_until(pose, frame, side, [&](const BodyPose& posed) {
+        return targets_[side].lowest(posed) - target_.hull.sole(posed, side) <= room;
+      });
     }
     return pose;
+  }
+
+  /// Takes as much of the tilt out of a foot as it needs to be `clear`.
+  template <class Clear>
+  void flatten_until(BodyPose& pose, size_t frame, size_t side, Clear clear) const {
+    if (clear(pose)) return;
+    float low = 0;
+    for (float high = 1; high - low > 4e-3F;) {
+      BodyPose trial = pose;
+      flatten(trial, side, (low + high) / 2);
+      (clear(trial) ? high : low) = (low + high) / 2;
+    }
+    // The foot of a body that kneels or lies keeps to its leg.
+    flatten(pose, side, low * smoothstep(0.1F * leg_, 0.25F * leg_, source_clearance(frame).lower));
+  }
+
+  /// An ankle that is high over its sole, as on a platform shoe, swings far for a little tilt.
+  /// Returns the share of the tilt to take out, so that it goes about as far as an ordinary one.
+  float platform_share(const BodyPose& pose, size_t frame, size_t side) const {
+    constexpr float ordinary = 0.16F;
+    const float height =
+        (glm::dot(to_.at(to_.body.sides[side].leg[2]), to_.up()) - to_.floor) / leg_;
+    if (height <= ordinary) return 0;
+    const float squared = tilt(pose, side) * tilt(pose, side);
+    // A foot that is lifted, or on its side, keeps to its leg.
+    return (1 - ordinary * ordinary / (height * height)) *
+           (1 - smoothstep(0.1F * leg_, 0.4F * leg_, lift(frame, side))) /
+           (1 + squared * squared * squared);
+  }
+
+  Vec3 foot_up(const BodyPose& pose, size_t side) const {
+    const Slot ankle = to_.body.sides[side].leg[2];
+    return pose.turns[ankle] * to_.frames[ankle] * y_axis;
+  }
+  float tilt(const BodyPose& pose, size_t side) const {
+    return angle_of(foot_up(pose, side), y_axis);
+  }
+
+  /// Takes a share of the tilt out of a foot, and as much of the bend out of its toes.
+  void flatten(BodyPose& pose, size_t side, float share) const {
+    if (share == 0) return;
+    const Slot ankle = to_.body.sides[side].leg[2];
+    const Slot toe = to_.body.sides[side].toe;
+    const Quat turn = slerp(no_rotation, rotation_between(foot_up(pose, side), y_axis), share);
+    pose.turns[ankle] = turn * pose.turns[ankle];
+    if (toe == absent) return;
+    pose.turns[toe] = slerp(turn * pose.turns[toe], pose.turns[ankle], share);
+    pose.places[toe] = pose.places[ankle] + pose.turns[ankle] * (to_.at(toe) - to_.at(ankle));
   }
 
   /// Wide hips on short legs throw the feet about when they turn. Where the feet must part by more
@@ -373,7 +389,6 @@ class Planter {
     for (size_t f = 0; f + 1 < frames_.count; ++f) {
       Vec3 slip{0};
       float total = 0;
-      float speed = 0;
       // The foot turns on whichever of the heel and the toes is lower, and stiller.
       for (size_t point = 0; point < 2; ++point) {
         const Vec3 from = source_points_[f][side][point];
@@ -386,15 +401,10 @@ class Planter {
         slip += horizontal(target_points_[f + 1][side][point] - target_points_[f][side][point] -
                            (to - from)) *
                 weight;
-        speed += pace * weight;
         total += weight;
       }
       slips.push_back(slip / total);
-      const float down =
-          1 - smoothstep(0.04F * leg_, 0.1F * leg_, std::max(lift(f, side), lift(f + 1, side)));
-      // A foot that slides in the source need not be held so exactly.
-      const float haste = speed / total / 0.25F;
-      holds.push_back(down * down * down / (1 + std::min(haste * haste * haste * haste, 100.0F)));
+      holds.push_back(planted_[side][f] ? 1 : 0);
     }
     const size_t count = slips.size();
     // A loop is solved among copies of itself, so that its ends still meet.
@@ -421,6 +431,8 @@ class Planter {
   std::vector<SolePoints> source_points_;
   std::vector<SolePoints> target_points_;
   std::vector<Clearance> source_bodies_;
+  /// For each side, whether the source has that foot planted in each step between two frames.
+  std::array<std::vector<bool>, 2> planted_;
   /// The heights of the ground under the source's feet and under its body, at the character's
   /// scale.
   float floor_ = 0;

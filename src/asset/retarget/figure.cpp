@@ -3,32 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/retarget/posture.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew::retarget {
 namespace {
-
-/// The first pose of a take, with each joint under `top` turned as it is on the mean. Over most
-/// motion that is about how one stands.
-LocalPose mean_pose(const Rig& rig, const Take& take, Slot top) {
-  constexpr int moments = 64;
-  LocalPose mean = evaluate(rig.skeleton(), take, 0);
-  std::vector<Quat> sums(rig.size(), Quat{0, 0, 0, 0});
-  for (int m = 0; m < moments; ++m) {
-    const LocalPose pose =
-        evaluate(rig.skeleton(), take, take.duration * (static_cast<float>(m) + 0.5F) / moments);
-    for (Slot j = 0; j < rig.size(); ++j) {
-      const Quat rotation = pose.joint(j).rotation;
-      sums[j] += glm::dot(sums[j], rotation) < 0 ? -rotation : rotation;
-    }
-  }
-  for (Slot j = 0; j < rig.size(); ++j) {
-    Transform local = mean.joint(j);
-    local.rotation = glm::normalize(sums[j]);
-    if (j != top) mean.set_joint(j, rig.carries(j, top) ? rig.local().joint(j) : local);
-  }
-  return mean;
-}
 
 Slot add_virtual(Figure& figure, Slot carrier, Vec3 place) {
   figure.places.push_back(place);
@@ -137,18 +116,12 @@ Vec3 find_creature_forward(const Rig& rig) {
 
 Figure::Figure(const Skeleton& skeleton, const Model& model, const Humanoid& stated,
                std::span<const Take> takes)
-    : rig(skeleton, model), found(find_anatomy(rig, stated)) {
-  if (!takes.empty() && !rig.has_skin() && !(found.found() && is_body_pose(rig, found))) {
-    // With no telling names, it takes a real pose to find the body at all.
-    const LocalPose rest = rig.local();
-    rig.set_reference(evaluate(skeleton, takes[0], 0));
-    const Anatomy posed = find_anatomy(rig, stated);
-    rig.set_reference(rest);
-    from_motion = posed.found() && !is_body_pose(rig, posed);
-    if (from_motion) {
-      found = posed;
-      rig.set_reference(mean_pose(rig, takes[0], found.hips));
-    }
+    : rig(skeleton, model, takes), found(find_anatomy(rig, stated)) {
+  if (std::optional<LocalPose> better = find_better_reference(rig, found, takes)) {
+    from_motion = true;
+    rig.set_reference(std::move(*better));
+    // The trunk and the digits were read from a pose that misleads.
+    found = find_anatomy(rig, stated);
   }
   for (Slot j = 0; j < rig.size(); ++j) {
     places.push_back(rig.at(j));
@@ -170,8 +143,15 @@ Figure::Figure(const Skeleton& skeleton, const Model& model, const Humanoid& sta
   hang_joints(*this);
   survey_frames(*this);
   floor = find_floor(*this);
-  // A figure that does not stand upright in its reference has no way that it faces.
-  if (up().y > 0.7F && !from_motion) forward = nearest_axis(upright * z_axis);
+  find_forward(*this);
+}
+
+Figure::Figure(const Character& character)
+    : Figure(character.skeleton, *character.model, character.humanoid) {
+  if (character.humanoid.empty()) return;
+  // The character's own takes may have settled what its rig alone leaves open.
+  facing_doubtful = facing_doubtful && forward == character.forward;
+  forward = character.forward;
 }
 
 float Figure::leg_length() const {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "asset/retarget/anatomy.hpp"
-#include "sinew/asset/take.hpp"
+#include "runtime/quantile.hpp"
+#include "sinew/runtime/character.hpp"
 
 namespace sinew::retarget {
 
@@ -21,9 +22,12 @@ struct BodyPose {
 /// A humanoid that lacks a joint of a limb gets a *virtual* one, which is fixed to a real joint and
 /// numbered after those of the skeleton. So every humanoid has four limbs of three joints.
 struct Figure {
-  /// Where the rest pose is not that of a body, the mean pose of `takes` stands in for it.
+  /// The file's own `takes` are evidence too. Where the rest pose is not that of a body, their mean
+  /// pose stands in for it.
   Figure(const Skeleton& skeleton, const Model& model, const Humanoid& stated,
          std::span<const Take> takes = {});
+  /// With the roles and the facing that were found when the character was loaded.
+  explicit Figure(const Character& character);
 
   Rig rig;
   /// With its real joints only, and with the virtual ones too.
@@ -48,6 +52,7 @@ struct Figure {
   Quat upright = no_rotation;
   /// The horizontal axis that it faces along.
   Vec3 forward = z_axis;
+  bool facing_doubtful = false;
   /// Whether its feet are surely flat in the reference.
   bool flat_footed = true;
   /// The height of the soles in the reference, along `up`.
@@ -82,7 +87,9 @@ void level_feet(Figure& figure, std::span<const BodyPose> poses);
 Quat aim(Quat frame, Vec3 axis, Vec3 way);
 
 /// The height that a tenth of these are under.
-float low_level(std::vector<float> heights);
+inline float low_level(std::vector<float> heights) {
+  return detail::quantile(std::move(heights), 0.1F);
+}
 
 /// The turn about Y from the way that one figure faces to the way that another does.
 Quat facing_between(const Figure& from, const Figure& to);

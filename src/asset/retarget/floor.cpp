@@ -70,7 +70,9 @@ void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
   for (Slot j = 0; j < rig.size(); ++j) {
     const bool on_parent =
         rig.parent(j) != absent &&
-        (!rig.is_bone(j) || rig.carries(j, body.head) || rig.carries(j, body.hips));
+        (!rig.is_bone(j) || rig.carries(j, body.head) || rig.carries(j, body.hips) ||
+         rig.carries(figure.found.sides[0].leg[2], j) ||
+         rig.carries(figure.found.sides[1].leg[2], j));
     owners[j] = figure.in_body(j)                  ? j
                 : owners[j] == absent && on_parent ? owners[rig.parent(j)]
                                                    : owners[j];
@@ -79,9 +81,23 @@ void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
   const auto height = [&](Vec3 place) { return glm::dot(place, figure.up()) - figure.floor; };
   const float hem = 0.8F * height(figure.at(body.sides[0].leg[1]));
   std::vector<std::vector<Vec3>> points(figure.places.size());
+  // On a leg with no foot, the end of the shin is the sole.
+  std::vector<std::optional<size_t>> foot_sides(figure.places.size());
+  for (size_t s = 0; s < 2; ++s) {
+    const Anatomy::Side& side = figure.found.sides[s];
+    for (const Slot joint : {side.leg[2] != absent ? side.leg[2] : side.leg[1], side.toe}) {
+      if (joint != absent) foot_sides[joint] = s;
+    }
+  }
+  std::vector<std::vector<Vec3>> soles(figure.places.size());
   for (const SkinPoint& point : rig.skin()) {
-    if (const Slot owner = owners[point.joint]; owner != absent && height(point.place) > hem)
-      points[owner].push_back(point.place - figure.at(owner));
+    const Slot owner = owners[point.joint];
+    if (owner == absent || !(height(point.place) > hem || foot_sides[owner])) continue;
+    (height(point.place) > hem ? points : soles)[owner].push_back(point.place - figure.at(owner));
+  }
+  for (Slot j = 0; j < rig.size(); ++j) {
+    if (const std::optional<size_t> side = foot_sides[j])
+      feet_[*side].push_back({j, nullptr, outermost(soles[j])});
   }
   const auto add = [&](Slot joint, float Clearance::*part) {
     if (joint != absent && !points[joint].empty())
@@ -96,15 +112,36 @@ void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
   add(body.head, &Clearance::upper);
 }
 
+float Hull::lowest_of(const Piece& piece, const BodyPose& pose) {
+  const Vec3 up = glm::conjugate(pose.turns[piece.joint]) * y_axis;
+  float low = HUGE_VALF;
+  for (const Vec3 point : piece.points) low = std::min(low, glm::dot(point, up));
+  return pose.places[piece.joint].y + low - piece.radius;
+}
+
 Clearance Hull::measure(const BodyPose& pose) const {
   Clearance clearance{HUGE_VALF, HUGE_VALF, HUGE_VALF};
-  for (const Piece& piece : pieces_) {
-    const Vec3 up = glm::conjugate(pose.turns[piece.joint]) * y_axis;
-    for (const Vec3 point : piece.points)
-      clearance.*piece.part = std::min(
-          clearance.*piece.part, pose.places[piece.joint].y + glm::dot(point, up) - piece.radius);
-  }
+  for (const Piece& piece : pieces_)
+    clearance.*piece.part = std::min(clearance.*piece.part, lowest_of(piece, pose));
   return clearance;
+}
+
+float Hull::sole(const BodyPose& pose, size_t side) const {
+  float low = HUGE_VALF;
+  for (const Piece& piece : feet_[side]) low = std::min(low, lowest_of(piece, pose));
+  return low;
+}
+
+float Hull::lowest(const Figure& figure, const BodyPose& pose) const {
+  const auto [lower, upper, hands] = measure(pose);
+  float low = std::min({lower, upper, hands, sole(pose, 0), sole(pose, 1)});
+  for (const Anatomy::Side& side : figure.body.sides) {
+    const Slot last = side.toe != absent ? side.toe : side.leg[2];
+    const Vec3 tip = figure.at(side.toe_tip != absent ? side.toe_tip : last) - figure.at(last);
+    low = std::min({low, pose.places[side.leg[2]].y,
+                    pose.places[last].y + std::min((pose.turns[last] * tip).y, 0.0F)});
+  }
+  return low;
 }
 
 float settle(const Figure& figure, const Hull& hull, const Hull& source_hull, Clearance source,

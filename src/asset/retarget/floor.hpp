@@ -20,6 +20,10 @@ class Hull {
   Hull(const Figure& figure, std::span<const Follower> followers);
 
   Clearance measure(const BodyPose& pose) const;
+  /// The height of the lowest skin of a foot, or infinity if it has none.
+  float sole(const BodyPose& pose, size_t side) const;
+  /// The height of its lowest point. A foot with no skin counts by its joints.
+  float lowest(const Figure& figure, const BodyPose& pose) const;
   /// How high its lower part is when it stands, in legs.
   float standing() const { return standing_; }
 
@@ -33,7 +37,10 @@ class Hull {
   };
   void add_skin(const Figure& figure, std::span<const Follower> followers);
 
+  static float lowest_of(const Piece& piece, const BodyPose& pose);
+
   std::vector<Piece> pieces_;
+  std::array<std::vector<Piece>, 2> feet_;
   float standing_ = 0;
 };
 

@@ -98,6 +98,26 @@ class FollowerFinder {
     return nearest(figure_.at(joint), 0.04F * leg_, [](Slot) { return true; });
   }
 
+  /// Whether a joint in the place of one of the body's is a second of its kind, as in a pair of
+  /// legs that only deforms. Its name shows that, or the joint before or after it is a copy too.
+  bool is_copy(Slot joint, Slot twin) const {
+    const auto goes_on = [&](Slot child) {
+      const Slot next = coinciding(child);
+      return next != absent && figure_.holders[next] == twin && !rig_.carries(child, next) &&
+             !rig_.carries(twin, joint);
+    };
+    const Part part = rig_.label(joint).part;
+    const std::vector<Slot>& children = rig_.children(joint);
+    const bool after_copy =
+        std::any_of(followers_.begin(), followers_.end(), [&](const Follower& f) {
+          return f.joint == rig_.parent(joint) && f.kind == Kind::rigid &&
+                 f.holder == figure_.holders[twin] && !rig_.carries(f.joint, figure_.body.hips);
+        });
+    return figure_.is_real(twin) &&
+           ((part != Part::none && part == rig_.label(twin).part) || after_copy ||
+            std::any_of(children.begin(), children.end(), goes_on));
+  }
+
   Slot find_holder(Slot joint, Slot anchor) const {
     const Label& label = rig_.label(joint);
     const Anatomy& body = figure_.body;
@@ -108,9 +128,7 @@ class FollowerFinder {
       return near || has_skin_on_trunk(joint) ? body.hips : absent;
     }
     if (const Slot twin = coinciding(joint); twin != absent && !label.tip) {
-      const bool copy =
-          figure_.is_real(twin) && label.part != Part::none && label.part == rig_.label(twin).part;
-      if (label.control || copy || anchor == absent) return twin;
+      if (label.control || is_copy(joint, twin) || anchor == absent) return twin;
     }
     const Slot carried = nearest(figure_.at(joint), 0.5F * leg_, [&](Slot j) {
       return figure_.is_real(j) && rig_.carries(joint, j);

@@ -1,6 +1,7 @@
 #include "asset/retarget/labels.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include "runtime/text.hpp"
@@ -24,9 +25,79 @@ std::string joined(const Words& words) {
   return letters;
 }
 
+/// MMD's names, which are Japanese. Where one starts with another, the longer comes first.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 41> mmd_words{
+    {{"左", "left"},
+     {"右", "right"},
+     {"下半身", "hips"},
+     {"上半身", "spine"},
+     {"首", "neck"},
+     {"頭", "head"},
+     {"両目", "eyes"},
+     {"目", "eye"},
+     {"あご", "jaw"},
+     {"肩", "shoulder"},
+     {"腕捩", "upperarm twist"},
+     {"手捩", "forearm twist"},
+     {"腕", "upperarm"},
+     {"ひじ", "elbow"},
+     {"肘", "elbow"},
+     {"手首", "wrist"},
+     {"親指", "thumb"},
+     {"人指", "index"},
+     {"人差指", "index"},
+     {"中指", "middle"},
+     {"薬指", "ring"},
+     {"小指", "little"},
+     {"足首", "ankle"},
+     {"足先", "toe"},
+     {"つま先", "toe"},
+     {"足", "thigh"},
+     {"ひざ", "knee"},
+     {"膝", "knee"},
+     {"先", "tip"},
+     {"捩", "twist"},
+     {"ＩＫ", "ik"},
+     {"ダミー", "dummy"},
+     {"キャンセル", "helper"},
+     {"髪", "hair"},
+     {"袖", "sleeve"},
+     {"スカート", "skirt"},
+     {"ｽｶｰﾄ", "skirt"},
+     {"０", "0"},
+     {"１", "1"},
+     {"２", "2"},
+     {"３", "3"}}};
+
+/// Returns a name without its namespace, and with MMD's words in English.
+std::string in_english(std::string_view name) {
+  name.remove_prefix(name.find_last_of(":|") + 1);
+  std::string english;
+  while (!name.empty()) {
+    const bool ascii = static_cast<unsigned char>(name[0]) < 0x80;
+    const auto* const word =
+        ascii ? mmd_words.end()
+              : std::find_if(mmd_words.begin(), mmd_words.end(),
+                             [&](const auto& entry) { return name.starts_with(entry.first); });
+    english +=
+        word == mmd_words.end() ? std::string(1, name[0]) : ' ' + std::string(word->second) + ' ';
+    name.remove_prefix(word == mmd_words.end() ? 1 : word->first.size());
+  }
+  return english;
+}
+
+std::optional<size_t> last_number(std::string_view name) {
+  constexpr std::string_view digits = "0123456789";
+  name = name.substr(0, name.find_last_of(digits) + 1);
+  name.remove_prefix(name.find_last_not_of(digits) + 1);
+  size_t number = 0;
+  const bool read =
+      std::from_chars(name.data(), name.data() + name.size(), number).ec == std::errc{};
+  return read ? std::optional(number) : std::nullopt;
+}
+
 /// "LHipJoint_01" is "l", "hip" and "joint".
 Words split(std::string_view name) {
-  name.remove_prefix(name.find_last_of(":|") + 1);
   Words words;
   for (size_t i = 0; i < name.size(); ++i) {
     const char c = name[i];
@@ -73,13 +144,16 @@ Part part_of(const Label& label) {
     return std::any_of(texts.begin(), texts.end(),
                        [&](std::string_view text) { return letters.ends_with(text); });
   };
+  if (label.has({"hair", "skirt", "sleeve", "coat", "cloth", "ribbon", "weapon", "slot", "armor"}))
+    return Part::accessory;
   if (ends({"hand", "wrist", "fist"})) return Part::hand;
   if (ends({"foot", "ankle"})) return Part::foot;
   if (label.has({"toe"}) || ends({"ball"})) return Part::toe;
   if (label.has({"forearm", "lowerarm", "lowarm", "loarm", "armlow", "elbow", "radius"}) ||
       ends({"fore"}))
     return Part::lower_arm;
-  if (label.has({"upperarm", "uparm", "armup", "humerus", "shldr"})) return Part::upper_arm;
+  if (label.has({"upperarm", "uparm", "armup", "humerus", "shldr", "bicep"}))
+    return Part::upper_arm;
   if (label.has({"shin", "calf", "knee", "lowerleg", "lowleg", "loleg", "leglow", "tibia"}))
     return Part::lower_leg;
   if (label.has({"thigh", "upperleg", "upleg", "legup", "femur"})) return Part::upper_leg;
@@ -159,13 +233,19 @@ bool Label::has(Texts texts) const {
 std::vector<Label> read_labels(const Skeleton& skeleton) {
   constexpr int max_shared_words = 8;
   std::vector<Words> names;
-  for (const Joint& joint : skeleton.joints()) names.push_back(split(joint.name));
+  std::vector<std::optional<size_t>> numbers;
+  for (const Joint& joint : skeleton.joints()) {
+    const std::string name = in_english(joint.name);
+    names.push_back(split(name));
+    numbers.push_back(last_number(name));
+  }
   for (const bool last : {false, true}) {
     for (int i = 0; i < max_shared_words && drop_shared_word(skeleton, names, last);) ++i;
   }
   std::vector<Label> labels;
   labels.reserve(names.size());
-  for (Words& words : names) labels.push_back(read_label(std::move(words)));
+  for (size_t j = 0; j < names.size(); ++j)
+    labels.emplace_back(read_label(std::move(names[j]))).number = numbers[j];
   return labels;
 }
 

@@ -9,10 +9,11 @@
 namespace sinew::retarget {
 
 /// The part of a body that a joint's name speaks of. `shoulder`, `arm` and `leg` are what one rig
-/// calls one bone and another rig the next, so the tree has to settle those.
+/// calls one bone and another rig the next, so the tree has to settle those. An `accessory` is
+/// hair, cloth, a prop or the like.
 // clang-format off
 enum class Part {
-  none, hips, spine, neck, head, jaw, eye, tail,
+  none, hips, spine, neck, head, jaw, eye, tail, accessory,
   collar, shoulder, arm, upper_arm, lower_arm, hand,
   leg, upper_leg, lower_leg, foot, toe,
 };
@@ -27,6 +28,8 @@ struct Label {
   Part part = Part::none;
   /// From 0 for the thumb to 4 for the little finger.
   std::optional<size_t> finger;
+  /// The last number in the name, as in "Index1".
+  std::optional<size_t> number;
   /// It takes a share of a limb's twist.
   bool twist = false;
   /// It takes half of the bend of a joint, as Character Creator's "share bones" do.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "asset/retarget/retarget.hpp"
+#include "asset/retarget/body_gauge.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::retarget {
@@ -109,7 +109,7 @@ void measure_coverage(const Performer& from, const Performer& to, const Drives& 
 }
 
 void measure_take(const Figure& from, const Figure& to, const Drives& drives, bool by_anatomy,
-                  const Take& take, const Take& moved, Binding& binding) {
+                  const Take& take, const Take& moved, BodyGauge* gauge, Binding& binding) {
   const std::vector<BonePair> bones =
       by_anatomy ? pair_limbs(from, to, drives) : pair_bones(from, to, drives);
   const Quat facing = facing_between(from, to);
@@ -122,6 +122,7 @@ void measure_take(const Figure& from, const Figure& to, const Drives& drives, bo
     // On the floor, limbs give way to it by design.
     const bool seated =
         by_anatomy && to.place_in(target, to.body.sides[0].leg[0]).y < 0.4F * to.leg_length();
+    if (gauge != nullptr) gauge->add(source, target, seated);
     for (const BonePair& bone : bones) {
       const Vec3 theirs = from.place_in(source, bone.from[1]) - from.place_in(source, bone.from[0]);
       const Vec3 ours = to.place_in(target, bone.to[1]) - to.place_in(target, bone.to[0]);
@@ -138,6 +139,7 @@ void measure_take(const Figure& from, const Figure& to, const Drives& drives, bo
       binding.stray = std::max(binding.stray, angle_of(facing * theirs, ours) - allowed);
     }
   }
+  if (gauge != nullptr && !bones.empty()) gauge->finish_take(binding);
 }
 
 }  // namespace sinew::retarget

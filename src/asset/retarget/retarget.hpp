@@ -69,8 +69,10 @@ void plant(const Performer& from, const Performer& to, const Affine& to_target,
 /// Fills in a binding's `skin_driven` and `undriven`.
 void measure_coverage(const Performer& from, const Performer& to, const Drives& drives,
                       bool by_anatomy, Binding& binding);
-/// Raises a binding's `stretch` and `stray` to those of one take, as `moved` really plays.
+class BodyGauge;
+/// Raises a binding's `stretch` and `stray` to those of one take, as `moved` really plays. A
+/// `gauge` is given the same moments, and fills in the other figures.
 void measure_take(const Figure& from, const Figure& to, const Drives& drives, bool by_anatomy,
-                  const Take& take, const Take& moved, Binding& binding);
+                  const Take& take, const Take& moved, BodyGauge* gauge, Binding& binding);
 
 }  // namespace sinew::retarget

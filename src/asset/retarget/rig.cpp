@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/influences.hpp"
+#include "runtime/measure.hpp"
 #include "sinew/math/repeatable.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -50,9 +51,9 @@ std::vector<const Affine*> find_binds(const Skeleton& skeleton, const Model& mod
 }
 
 /// The rest pose, with each joint turned on its parent as it was bound.
-LocalPose bind_pose(const Skeleton& skeleton, const std::vector<const Affine*>& binds) {
+LocalPose bind_pose(const Skeleton& skeleton, const ModelPose& rest,
+                    const std::vector<const Affine*>& binds) {
   LocalPose pose = skeleton.rest_pose();
-  const ModelPose rest = to_model(skeleton, pose);
   std::vector<bool> under_bound(skeleton.size());
   for (size_t j = 0; j < skeleton.size(); ++j) {
     const int parent = skeleton.parents()[j];
@@ -63,9 +64,12 @@ LocalPose bind_pose(const Skeleton& skeleton, const std::vector<const Affine*>& 
     if (on_bound) {
       local.rotation = to_transform(*binds[parent] * inverse(*binds[j]), local.scale).rotation;
     } else {
-      // A mesh is modelled square to its axes, so any small turn of it is the rest pose's.
+      // A mesh is modelled square to its axes, so any turn of it other than a right angle is the
+      // rest pose's.
       const Quat turned = to_transform(rest.joints[j] * *binds[j]).rotation;
-      const Quat back = snap(turned, no_rotation, radians(30)) * glm::conjugate(turned);
+      const bool in_stance = angle_between(turned, no_rotation) < radians(70);
+      const Quat back = (in_stance ? no_rotation : snap(turned, no_rotation, radians(30))) *
+                        glm::conjugate(turned);
       if (angle_between(back, no_rotation) < radians(0.5F)) continue;
       const Affine above = parent == no_parent ? Affine{} : rest.joints[parent];
       local.rotation =
@@ -75,6 +79,19 @@ LocalPose bind_pose(const Skeleton& skeleton, const std::vector<const Affine*>& 
     pose.set_joint(j, local);
   }
   return pose;
+}
+
+std::vector<ModelPose> sample_motion(const Skeleton& skeleton, std::span<const Take> takes) {
+  constexpr size_t count = 24;
+  std::vector<ModelPose> poses;
+  for (size_t i = 0; i < count && !takes.empty(); ++i) {
+    const Take& take = takes[i * takes.size() / count];
+    // Steps of the golden ratio spread evenly over each take, and fall in step with no cycle.
+    const float fraction = glm::fract(0.618034F * static_cast<float>(i));
+    if (!take.joints.empty())
+      poses.push_back(to_model(skeleton, evaluate(skeleton, take, fraction * take.duration)));
+  }
+  return poses;
 }
 
 }  // namespace
@@ -102,14 +119,17 @@ Quat snap(Quat frame, Quat grid, float max_angle) {
   return angle_between(snapped, frame) < max_angle ? snapped : frame;
 }
 
-Rig::Rig(const Skeleton& skeleton, const Model& model)
+Rig::Rig(const Skeleton& skeleton, const Model& model, std::span<const Take> takes)
     : skeleton_(skeleton),
       model_(model),
       labels_(read_labels(skeleton)),
       children_(skeleton.size()),
       ranks_(skeleton.size()),
       counts_(skeleton.size(), 1),
-      binds_(find_binds(skeleton, model)) {
+      binds_(find_binds(skeleton, model)),
+      rest_(to_model(skeleton, skeleton.rest_pose())),
+      motion_(sample_motion(skeleton, takes)),
+      skin_counts_(detail::skin_shows_body(skeleton, model)) {
   for (Slot j = size(); j-- > 0;) {
     if (parent(j) != absent) counts_[parent(j)] += counts_[j];
     has_bones_ = has_bones_ || skeleton.joints()[j].bone;
@@ -121,29 +141,38 @@ Rig::Rig(const Skeleton& skeleton, const Model& model)
     next[parent(j) + 1] += counts_[j];
     next[j + 1] = ranks_[j] + 1;
   }
-  set_reference(bind_pose(skeleton, binds_));
+  set_reference(bind_pose(skeleton, rest_, binds_));
 }
 
 void Rig::set_reference(LocalPose pose) {
   local_ = std::move(pose);
   reference_ = to_model(skeleton_, local_);
+  measure_skin();
+  // Where all nodes count as bones, some may be cameras far away.
   Bounds bones;
   for (Slot j = 0; j < size(); ++j) {
-    if (is_bone(j)) bones.add(at(j));
+    if (is_bone(j) && (has_bones_ || moves_skin(j))) bones.add(at(j));
   }
   extent_ = bones.diagonal();
-  measure_skin();
+}
+
+Affine Rig::bound_relation(Slot joint, Slot to) const {
+  return binds_[joint] != nullptr && binds_[to] != nullptr
+             ? *binds_[to] * inverse(*binds_[joint])
+             : inverse(rest_.joints[to]) * rest_.joints[joint];
+}
+
+Vec3 Rig::place_on(Slot joint, Slot to) const {
+  if (carries(to, joint)) return at(joint);
+  return reference_.joints[to].point(bound_relation(joint, to).translation());
 }
 
 void Rig::attach(Slot joint, Slot to) {
-  const ModelPose rest = to_model(skeleton_, skeleton_.rest_pose());
-  const Affine relative = binds_[joint] != nullptr && binds_[to] != nullptr
-                              ? *binds_[to] * inverse(*binds_[joint])
-                              : inverse(rest.joints[to]) * rest.joints[joint];
   const Affine above = parent(joint) == absent ? Affine{} : reference_.joints[parent(joint)];
   LocalPose pose = local_;
-  pose.set_joint(joint, to_transform(inverse(above) * reference_.joints[to] * relative,
-                                     pose.joint(joint).scale));
+  pose.set_joint(joint,
+                 to_transform(inverse(above) * reference_.joints[to] * bound_relation(joint, to),
+                              pose.joint(joint).scale));
   set_reference(std::move(pose));
 }
 
@@ -151,7 +180,8 @@ void Rig::measure_skin() {
   skin_.clear();
   own_shares_.assign(skeleton_.size(), 0);
   moments_.assign(skeleton_.size(), Vec4{0});
-  const std::vector<SkinnedMesh> posed = sinew::skin(model_, reference_);
+  const std::vector<SkinnedMesh> posed =
+      skin_counts_ ? sinew::skin(model_, reference_) : std::vector<SkinnedMesh>{};
   for (size_t m = 0; m < posed.size(); ++m) {
     const Mesh& mesh = model_.meshes[m];
     const std::vector<Vec3>& places = posed[m].positions;
@@ -186,14 +216,20 @@ void Rig::measure_skin() {
   }
 }
 
-bool Rig::carries(Slot top, Slot joint) const {
-  return top != absent && joint != absent && ranks_[joint] >= ranks_[top] &&
-         ranks_[joint] < ranks_[top] + counts_[top];
+bool Rig::is_mesh_node(Slot joint) const {
+  return !skeleton_.joints()[joint].bone && children_[joint].empty() && has_skin() &&
+         own_shares_[joint] > 0 &&
+         (has_bones_ || parent(joint) == absent || own_shares_[parent(joint)] == 0);
 }
 
 Slot Rig::fork(Slot a, Slot b) const {
   while (a != absent && !carries(a, b)) a = parent(a);
   return a;
+}
+
+Slot Rig::centre_above(Slot joint) const {
+  while (joint != absent && label(joint).side) joint = parent(joint);
+  return joint;
 }
 
 std::optional<Vec3> Rig::skin_centre(Slot joint) const {

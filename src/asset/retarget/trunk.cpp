@@ -8,6 +8,15 @@
 namespace sinew::retarget {
 namespace {
 
+/// What each piece of evidence adds to a joint's score as the head. A mesh called "Head" that
+/// stands at the origin is low, is not on the chest, and is no bone.
+namespace head_weight {
+constexpr float any = 1, named = 5, ends_spine = 3, largest = 2, on_chest = 1;
+constexpr float like_neck = -1.5F, low = -6;
+/// For each point of its `credit`.
+constexpr float credit = 0.4F;
+}  // namespace head_weight
+
 class TrunkFinder {
  public:
   TrunkFinder(const Rig& rig, Anatomy& body) : rig_(rig), body_(body) {
@@ -17,7 +26,7 @@ class TrunkFinder {
       if (left != absent && right != absent)
         return Girdle{rig.fork(left, right), (rig.at(left) + rig.at(right)) / 2.0F};
       const Slot only = std::max(left, right);
-      return only == absent ? Girdle{} : Girdle{centre_above(only), rig.at(only)};
+      return only == absent ? Girdle{} : Girdle{rig.centre_above(only), rig.at(only)};
     };
     arms_ = pair(0);
     legs_ = pair(2);
@@ -66,11 +75,6 @@ class TrunkFinder {
   }
   Vec3 up() const { return normalize_or(shoulders() - pelvis(), y_axis); }
 
-  Slot centre_above(Slot joint) const {
-    while (joint != absent && rig_.label(joint).side) joint = rig_.parent(joint);
-    return joint;
-  }
-
   bool in_limb(Slot joint) const {
     for (size_t l = 0; l < 4; ++l) {
       if (rig_.carries(body_.limb(l)[0], joint)) return true;
@@ -91,34 +95,35 @@ class TrunkFinder {
            glm::length(away) > 0.6F * glm::distance(rig_.at(leg[0]), end);
   }
 
+  /// The proposals are the joints that are named so, and those on the way up from the shoulders.
   Slot find_head() const {
-    const Slot named = best_joint(rig_, [&](Slot j) {
-      const Label& label = rig_.label(j);
-      if (part(j) != Part::head || label.side || label.tip || label.twist || in_limb(j)) return 0;
-      return 2 * credit(rig_, j) + (rig_.carries(arms_.fork, j) ? 1 : 0);
-    });
-    if (named != absent) return named;
-
-    // Otherwise it is on the way up the middle from the shoulders. Rigify calls it the last joint
-    // of the spine, and on other rigs it has the most skin or the longest bone.
-    Slot head = absent;
-    float highest = 0;
-    for (Slot j = next_up(arms_.fork); j != absent; j = next_up(j)) {
+    std::vector<Slot> way;
+    for (Slot j = next_up(arms_.fork); j != absent; j = next_up(j)) way.push_back(j);
+    // Of those, a head has the most skin or, with none, the longest bone.
+    const auto size = [&](Slot j) {
       const Slot next = next_up(j);
-      if (glm::dot(rig_.at(j) - shoulders(), up()) < -0.02F * rig_.extent()) continue;
+      return rig_.has_skin() ? rig_.own_share(j) : next == absent ? 0 : rig_.distance(j, next);
+    };
+    float largest = 1e-9F;
+    for (const Slot j : way) largest = std::max(largest, size(j));
+    return best_joint(rig_, [&](Slot j) {
+      const Label& label = rig_.label(j);
+      const bool on_way = std::find(way.begin(), way.end(), j) != way.end();
+      const bool named = part(j) == Part::head && !label.side && !label.tip && !label.twist;
+      if (!(on_way || named) || in_limb(j)) return 0.0F;
+      // Rigify's head is the last joint that it calls a spine.
       const bool ends_spine =
-          part(j) == Part::spine && (next == absent || part(next) != Part::spine);
-      if (ends_spine) return j;
-      const float size = rig_.has_skin()  ? rig_.own_share(j)
-                         : next == absent ? 0
-                                          : rig_.distance(j, next);
-      // With no skin to go by, the first is the neck if there is a second.
-      const bool after_neck = !rig_.has_skin() && head != absent && head == next_up(arms_.fork);
-      if (head != absent && size <= highest && !after_neck) continue;
-      head = j;
-      highest = size;
-    }
-    return head;
+          part(j) == Part::spine && (next_up(j) == absent || part(next_up(j)) != Part::spine);
+      const bool low = glm::dot(rig_.at(j) - shoulders(), up()) < -0.05F * rig_.extent();
+      return head_weight::any + (named ? head_weight::named : 0) +
+             (ends_spine ? head_weight::ends_spine : 0) +
+             (part(j) == Part::neck || (on_way && j == way[0] && !named) ? head_weight::like_neck
+                                                                         : 0) +
+             (low ? head_weight::low : 0) +
+             (rig_.carries(arms_.fork, j) ? head_weight::on_chest : 0) +
+             (on_way ? head_weight::largest * size(j) / largest : 0) +
+             head_weight::credit * static_cast<float>(credit(rig_, j));
+    });
   }
 
   /// The largest branch of a joint that is no limb and goes upward.
@@ -220,11 +225,12 @@ class TrunkFinder {
       if (rig_.carries(arm, j) || of_trunk || !label.plain() || !rig_.is_bone(j) ||
           !(named ? holds || rig_.distance(j, arm) > 0.02F * rig_.extent() : j == rig_.parent(arm)))
         return 0.0F;
-      // Of namesakes, it is the one nearest to the arm.
-      return static_cast<float>(4 * credit(rig_, j) + (part(j) == Part::collar ? 2
-                                                       : named                 ? 1
-                                                                               : 0)) +
-             1 / (2 + rig_.distance(j, arm) / rig_.extent());
+      // A helper beside the collarbone does not carry the arm. Of namesakes that do, it is the one
+      // nearest to the arm, unless that is in the arm's very place.
+      const float distance = rig_.distance(j, arm) / rig_.extent();
+      const int name = part(j) == Part::collar ? 2 : named ? 1 : 0;
+      return static_cast<float>(4 * credit(rig_, j) + name + (holds && named ? 3 : 0)) +
+             (distance > 0.005F ? 1 / (2 + distance) : 0);
     });
   }
 

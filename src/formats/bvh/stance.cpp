@@ -3,68 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/retarget/posture.hpp"
 #include "asset/retarget/tracks.hpp"
-#include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
-#include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::bvh {
 namespace {
 
 using retarget::Figure;
 
-/// Moments all through the take.
-std::vector<ModelPose> sample_take(const Asset& asset) {
-  constexpr int moments = 64;
-  std::vector<ModelPose> poses;
-  for (const Take& take : asset.takes) {
-    for (int m = 0; m < moments; ++m)
-      poses.push_back(to_model(asset.skeleton,
-                               evaluate(asset.skeleton, take,
-                                        take.duration * (static_cast<float>(m) + 0.5F) / moments)));
-  }
-  return poses;
-}
-
-/// From the pelvis to between the shoulders.
-Vec3 trunk_of(const Figure& figure, const ModelPose& pose) {
-  Vec3 way{0};
-  for (const retarget::Anatomy::Side& side : figure.body.sides)
-    way += figure.place_in(pose, side.arm[0]) - figure.place_in(pose, side.leg[0]);
-  return normalize_or(way, y_axis);
-}
-
-/// Along each axis, where the lowest joint mostly is.
-Vec3 usual_low(std::span<const ModelPose> poses) {
-  Vec3 usual{0};
-  for (int axis = 0; axis < 3 && !poses.empty(); ++axis) {
-    std::vector<float> lows;
-    for (const ModelPose& pose : poses) {
-      float& low = lows.emplace_back(HUGE_VALF);
-      for (const Affine& joint : pose.joints) low = std::min(low, joint.translation()[axis]);
-    }
-    std::nth_element(lows.begin(), lows.begin() + std::ssize(lows) / 2, lows.end());
-    usual[axis] = lows[lows.size() / 2];
-  }
-  return usual;
-}
-
-/// The evidence for an axis is that the figure stands along it at some time, that it keeps to a
-/// floor at 0, and that its rest pose stands along it. `gap` is from that floor, in the figure's
-/// size.
-bool seems_z_up(const Figure& figure, std::span<const ModelPose> poses, Vec3 rest_trunk, Vec3 gap) {
-  Vec3 mean{0};
-  Vec3 highest{0};
-  for (const ModelPose& pose : poses) {
-    mean += trunk_of(figure, pose) / static_cast<float>(poses.size());
-    highest = glm::max(highest, trunk_of(figure, pose));
-  }
-  const auto evidence = [&](int axis) {
-    return highest[axis] + (rest_trunk[axis] > 0.7F ? 0.5F : 0) + 1 -
-           smoothstep(0.04F, 0.2F, gap[axis]);
-  };
-  return (rest_trunk.z > 0.7F || mean.z > 0.7F) && evidence(2) > evidence(1);
-}
+/// What Y has for it before any evidence, since most files use it.
+constexpr float usual_y = 0.15F;
 
 /// Gives the skeleton another rest pose, and keys to whatever the takes left at the old one.
 void change_rest(Asset& asset, const LocalPose& rest) {
@@ -113,10 +62,9 @@ void turn_motion(Asset& asset) {
 }
 
 /// The T pose in which all the figure's frames are square, on the floor at the origin.
-LocalPose make_t_pose(const Asset& asset) {
-  Figure figure(asset.skeleton, asset.model, {}, asset.takes);
+LocalPose make_t_pose(Figure figure) {
   std::vector<retarget::BodyPose> poses;
-  for (const ModelPose& pose : sample_take(asset)) poses.push_back(figure.read(pose));
+  for (const ModelPose& pose : figure.rig.motion()) poses.push_back(figure.read(pose));
   retarget::level_feet(figure, poses);
   retarget::BodyPose pose{figure.frames, std::vector(figure.places.size(), Vec3{0})};
   for (Quat& turn : pose.turns) turn = glm::conjugate(turn);
@@ -134,8 +82,7 @@ void stand_up(Asset& asset, std::optional<UpAxis> up, bool roots_added) {
   const bool humanoid = figure.found.limb_count() == 4;
   const bool from_motion = figure.from_motion;
   const Vec3 rest_trunk =
-      humanoid && !from_motion ? trunk_of(figure, figure.rig.reference()) : Vec3{0};
-  const std::vector<ModelPose> poses = sample_take(asset);
+      humanoid && !from_motion ? retarget::trunk_in(figure, figure.rig.reference()) : Vec3{0};
   const auto is_root = [](const JointTracks& tracks) {
     return tracks.joint == 0 && !tracks.translation.empty();
   };
@@ -145,21 +92,19 @@ void stand_up(Asset& asset, std::optional<UpAxis> up, bool roots_added) {
           : nullptr;
   const Vec3 offset =
       roots_added && root != nullptr ? asset.skeleton.joints()[0].rest.translation : Vec3{0};
-  const Vec3 low = usual_low(poses);
-  const float size = std::max(figure.rig.extent(), 1e-9F);
-  const Vec3 gap_added = glm::abs(low) / size;
-  const Vec3 gap_absolute = glm::abs(low - offset) / size;
-
-  const bool z_up =
-      up ? *up == UpAxis::z
-         : humanoid && seems_z_up(figure, poses, rest_trunk, glm::min(gap_added, gap_absolute));
+  // The root's positions may be absolute, so each axis is tried both ways.
+  const auto score = [&](Vec3 axis) {
+    return std::max(retarget::score_up(figure, axis), retarget::score_up(figure, axis, -offset));
+  };
+  const bool z_up = up ? *up == UpAxis::z : humanoid && score(z_axis) > score(y_axis) + usual_y;
   if (z_up && !up) asset.warnings.emplace_back("states no up axis; assumed Z");
 
   // Where the floor cannot tell, absolute positions show by starting at the offset.
   const int axis = z_up ? 2 : 1;
-  const bool floor_tells = humanoid && std::abs(offset[axis]) > 0.1F * size;
+  const bool floor_tells = humanoid && std::abs(offset[axis]) > 0.05F * figure.rig.extent();
+  const float low = retarget::usual_low(figure.rig, z_up ? z_axis : y_axis);
   if (offset != Vec3{0} &&
-      (floor_tells ? gap_absolute[axis] < gap_added[axis]
+      (floor_tells ? std::abs(low - offset[axis]) < std::abs(low)
                    : glm::distance(root->translation.values[0], 2.0F * offset) <
                          0.1F * glm::length(offset))) {
     for (Vec3& place : root->translation.values) place -= offset;
@@ -177,7 +122,7 @@ void stand_up(Asset& asset, std::optional<UpAxis> up, bool roots_added) {
     if (rest_trunk.y > 0.7F) change_rest(asset, rest);
   }
   if (from_motion) {
-    change_rest(asset, make_t_pose(asset));
+    change_rest(asset, make_t_pose(Figure(asset.skeleton, asset.model, {}, asset.takes)));
     asset.warnings.emplace_back(
         "its zero pose is not that of a body; made a T pose from its motion");
   }
