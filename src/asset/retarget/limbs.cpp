@@ -191,7 +191,9 @@ float LimbProposer::score_bone(Slot start, Slot end) const {
 }
 
 float LimbProposer::score_tree(LimbKind kind, const LimbProposal& limb) const {
-  const auto [top, middle, end] = limb.joints;
+  const Slot top = limb.joints[0];
+  const Slot middle = limb.joints[1];
+  const Slot end = limb.joints[2];
   const Slot above = rig_.parent(top);
   float score = middle == absent ? 0 : score_bone(top, middle);
   if (above != absent && rig_.label(above).side &&
