@@ -33,6 +33,12 @@ constexpr float max_firm_speed = 0.12F;
 constexpr float min_firm_seconds = 0.15F;
 /// A contact with less evidence than a still foot gives in this long is a flicker.
 constexpr float min_contact_seconds = 0.02F;
+/// A foot has landed when it is down to this share of the top speed that it had within a swing's
+/// time. One that skids on has landed anyway after a moment.
+constexpr float landed_speed_share = 0.15F;
+constexpr float max_landed_speed = 1.4F;
+constexpr float swing_seconds = 0.5F;
+constexpr float max_landing_seconds = 0.04F;
 /// No foot lifts and lands again in this time, or in this share of a quick cycle.
 constexpr float min_swing_seconds = 0.1F;
 constexpr float min_swing_share = 0.15F;
@@ -86,7 +92,10 @@ class ContactDetector {
           evidence[k].push_back(evidence_on(points_[heel + k], i, ground_[i]));
       }
       for (const StepRun run : find_firm_runs(heel)) add_platform(heel, run, evidence);
-      for (size_t k = 0; k < 2; ++k) add_eased_ends(points_[heel + k], evidence[k]);
+      for (size_t k = 0; k < 2; ++k) {
+        delay_landings(heel, points_[heel + k], evidence[k]);
+        add_eased_ends(points_[heel + k], evidence[k]);
+      }
       std::vector<float> either(steps_);
       for (int i = 0; i < steps_; ++i) either[i] = std::max(evidence[0][i], evidence[1][i]);
       found.feet.push_back({{to_runs(evidence[0]), to_runs(evidence[1])}, to_runs(either)});
@@ -147,7 +156,7 @@ class ContactDetector {
     }
   }
 
-  float lift_over(const Point& point, int i, float ground) const {
+  static float lift_over(const Point& point, int i, float ground) {
     return point.heights[i] - ground - ground_doubt;
   }
 
@@ -232,6 +241,21 @@ class ContactDetector {
     for (int i = run.from; i < run.to; ++i) add(i);
     for (int i = run.to; i < steps_ && !planted(i) && add(i);) ++i;
     for (int i = run.from - 1; i >= 0 && !planted(i) && add(i);) --i;
+  }
+
+  /// A foot that is about to land is already low, and slow enough to stay planted if it were. It
+  /// has landed once it has lost most of its swing's speed.
+  void delay_landings(size_t heel, const Point& point, std::vector<float>& evidence) const {
+    for (const auto [from, to] : runs_where(steps_, [&](int i) { return evidence[i] > 0; })) {
+      float swing = 0;
+      for (int i = std::max(from - steps_in(swing_seconds), 0); i < from; ++i)
+        swing = std::max({swing, speed_of(points_[heel], i), speed_of(points_[heel + 1], i)});
+      const float landed =
+          std::clamp(landed_speed_share * swing, max_standing_slip, max_landed_speed);
+      const int latest =
+          std::min(from + steps_in(max_landing_seconds), to == steps_ ? to : (from + to) / 2);
+      for (int i = from; i > 0 && i < latest && speed_of(point, i) > landed; ++i) evidence[i] = 0;
+    }
   }
 
   /// A cycle that is keyed in place eases in and out of each stance. The foot then lags behind the

@@ -23,13 +23,15 @@ class Trail {
   float floor() const { return floor_; }
 
   /// Returns the velocity at which the body passes over the planted foot, so that in all it does
-  /// not slide.
+  /// not slide. The very ends of a stance are left out, since the foot is still turning round
+  /// there.
   Vec3 ground_velocity(std::span<const Stance> stances) const {
     Vec3 sum{0};
     int frames = 0;
     for (const auto [from, to] : stances) {
-      sum += horizontal(at(from) - at(to));
-      frames += to - from;
+      const int end = (to - from) / 12;
+      sum += horizontal(at(from + end) - at(to - end));
+      frames += to - from - 2 * end;
     }
     return sum / study_.time_of(frames);
   }
