@@ -116,6 +116,17 @@ float find_floor_level(const std::vector<float>& heights, float leg) {
   return level < 0.3F * leg ? level : 0;
 }
 
+/// Returns about the least share, from 0 to 1, that is `enough`.
+template <class Enough>
+float least_share(Enough enough) {
+  float low = 0;
+  for (float high = 1; high - low > 4e-3F;) {
+    const float middle = (low + high) / 2;
+    (enough(middle) ? high : low) = middle;
+  }
+  return low;
+}
+
 class Planter {
  public:
   Planter(const Performer& source, const Performer& target, const Affine& to_target,
@@ -202,7 +213,8 @@ class Planter {
     std::array<float, 2> near{};
     for (size_t s = 0; s < 2; ++s) {
       const float up = lift(frame, s);
-      rises[s] = up - lowest(pose, s);
+      // The skin need only stay out of the floor, however high the foot is.
+      rises[s] = std::max(up - targets_[s].lowest(pose), std::min(up, 0.0F) - lowest(pose, s));
       weights[s] = 1 / (1e-4F + std::max(up / leg_, 0.0F) * (up / leg_));
       near[s] = 1 - smoothstep(0.05F * leg_, 0.3F * leg_, up);
     }
@@ -296,6 +308,7 @@ class Planter {
     BodyPose pose = frames_.target(frame);
     for (size_t side = 0; side < 2; ++side) {
       flatten(pose, side, platform_share(pose, frame, side));
+      bend_toes(pose, side, std::max(lift(frame, side), 0.0F) + sole_give * leg_);
       // A long foot would dig its toes or its heel in, or else stand the body on them.
       const float room = std::max(lift(frame, side), 0.0F) + max_overhang * leg_;
       flatten_until(pose, frame, side, [&](const BodyPose& posed) {
@@ -305,16 +318,35 @@ class Planter {
     return pose;
   }
 
+  /// Toes give way to the floor, whether or not the source's do. Turns them toward level until
+  /// their skin is no more than `room` under the foot's two points.
+  void bend_toes(BodyPose& pose, size_t side, float room) const {
+    const Slot toe = to_.body.sides[side].toe;
+    const float lowest_allowed = targets_[side].lowest(pose) - room;
+    if (toe == absent || target_.hull.sole(pose, side) >= lowest_allowed) return;
+    const Quat posed = pose.turns[toe];
+    const Vec3 up = posed * to_.frames[to_.body.sides[side].leg[2]] * y_axis;
+    // The toes of a foot that is on its side or its back stay as they are.
+    const Quat level =
+        slerp(no_rotation, rotation_between(up, y_axis), smoothstep(-0.2F, 0.2F, up.y));
+    const auto sole_at = [&](float share) {
+      pose.turns[toe] = slerp(no_rotation, level, share) * posed;
+      return target_.hull.sole(pose, side);
+    };
+    // What is too low may be the heel, which bending does not help.
+    const float goal = std::min(lowest_allowed, sole_at(1) - 1e-3F * leg_);
+    sole_at(least_share([&](float share) { return sole_at(share) >= goal; }));
+  }
+
   /// Takes as much of the tilt out of a foot as it needs to be `clear`.
   template <class Clear>
   void flatten_until(BodyPose& pose, size_t frame, size_t side, Clear clear) const {
     if (clear(pose)) return;
-    float low = 0;
-    for (float high = 1; high - low > 4e-3F;) {
+    const float low = least_share([&](float share) {
       BodyPose trial = pose;
-      flatten(trial, side, (low + high) / 2);
-      (clear(trial) ? high : low) = (low + high) / 2;
-    }
+      flatten(trial, side, share);
+      return clear(trial);
+    });
     // The foot of a body that kneels or lies keeps to its leg.
     flatten(pose, side, low * smoothstep(0.1F * leg_, 0.25F * leg_, source_clearance(frame).lower));
   }
