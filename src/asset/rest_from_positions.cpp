@@ -60,6 +60,7 @@ class RestPose {
          {Role::right_upper_leg, Role::right_lower_leg, Role::right_foot, Role::right_toes,
           Role::right_upper_arm, Role::right_lower_arm, Role::right_hand}}};
     point(Role::spine, has({Role::neck}) ? Role::neck : Role::head, y_axis);
+    point(Role::neck, Role::head, y_axis);
     if (has({Role::spine, Role::left_upper_arm, Role::right_upper_arm}))
       turn(*body_.joint(Role::spine),
            axis_angle(
