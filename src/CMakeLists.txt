@@ -101,6 +101,7 @@ sinew_library(mannequin
 sinew_library(formats
   SOURCES files.cpp host_files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp
           recipe.cpp recipe_text.cpp rigging.cpp text_lines.cpp triangulate.cpp zip.cpp toml/field.cpp
+          output_file.cpp outputs.cpp
           bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
           course/frames.cpp course/skin.cpp obj/materials.cpp obj/numbers.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp

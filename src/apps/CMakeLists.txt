@@ -21,7 +21,7 @@ if(EMSCRIPTEN)
 endif()
 
 add_executable(sinew
-  export.cpp info.cpp interrupt.cpp locomotion_roles.cpp main.cpp new.cpp output_file.cpp pose.cpp
+  export.cpp info.cpp interrupt.cpp locomotion_roles.cpp main.cpp new.cpp pose.cpp
   simulate.cpp site.cpp)
 sinew_configure(sinew)
 target_link_libraries(sinew PRIVATE sinew_inputs CLI11::CLI11)

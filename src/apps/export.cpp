@@ -1,14 +1,13 @@
 // The commands that write model files: convert and bake.
 
 #include <algorithm>
-#include <deque>
 
 #include <fmt/format.h>
 
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
-#include "apps/output_file.hpp"
 #include "formats/files.hpp"
+#include "formats/outputs.hpp"
 #include "formats/writers.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -20,29 +19,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Files that appear together, and none of which replaces one that was read.
-class Outputs {
- public:
-  explicit Outputs(std::span<const fs::path> read) : read_(read) {}
-
-  void add(const fs::path& path, std::string_view bytes) {
-    protect(read_, path);
-    defer_interrupts();
-    files_.emplace_back(path).write(bytes);
-    check_interrupt();
-  }
-
-  void commit() {
-    for (OutputFile& file : files_) {
-      file.commit();
-      fmt::print("{}\n", utf8(file.path()));
-    }
-  }
-
- private:
-  std::span<const fs::path> read_;
-  std::deque<OutputFile> files_;
-};
+void commit(Outputs& outputs) {
+  check_interrupt();
+  for (const fs::path& file : outputs.commit()) fmt::print("{}\n", utf8(file));
+}
 
 /// "1.5:3", with either end left out.
 Window parse_trim(const std::string& text) {
@@ -119,20 +99,18 @@ void convert(const ConvertOptions& options) {
 
   const std::vector<fs::path> files =
       options.split ? split_files(output, library) : std::vector<fs::path>{output};
-  NewFolders folders;
-  Outputs outputs(read);
+  Outputs outputs(read, options.split ? split_folder(output) : fs::path());
+  std::vector<std::string> warnings;
+  defer_interrupts();
   for (size_t f = 0; f < files.size(); ++f) {
-    protect(read, files[f]);
-    const Exported exported =
-        export_library(
-            library, files[f],
-            {!options.no_mesh, options.split ? std::optional(f) : std::nullopt, loading.compile})
-            .value();
-    print_warnings(exported.warnings);
-    if (options.split) folders.make(files[f].parent_path());
-    for (const auto& [path, bytes] : exported.files) outputs.add(path, bytes);
+    const std::vector<std::string> more = outputs.add_export(
+        library, files[f],
+        {!options.no_mesh, options.split ? std::optional(f) : std::nullopt, loading.compile});
+    warnings.insert(warnings.end(), more.begin(), more.end());
+    check_interrupt();
   }
-  outputs.commit();
+  print_warnings(warnings);
+  commit(outputs);
 }
 
 void bake(const BakeOptions& options) {
@@ -143,10 +121,12 @@ void bake(const BakeOptions& options) {
   const auto [world, recording] =
       start_run(open_scene(options.scene, options.run, &read), options.run, &read);
   protect(read, output);
+  const std::string baked =
+      sinew::bake(world, recording, options.seconds.value_or(duration_of(world.scene())));
+  defer_interrupts();
   Outputs outputs(read);
-  outputs.add(output,
-              sinew::bake(world, recording, options.seconds.value_or(duration_of(world.scene()))));
-  outputs.commit();
+  outputs.add_named(output, baked);
+  commit(outputs);
 }
 
 }  // namespace sinew::app

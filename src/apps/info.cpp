@@ -6,7 +6,7 @@
 #include "apps/inputs.hpp"
 #include "apps/json.hpp"
 #include "apps/locomotion_roles.hpp"
-#include "apps/output_file.hpp"
+#include "formats/outputs.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/formats/save.hpp"
@@ -268,10 +268,10 @@ void info(const Inputs& inputs, bool json, const std::string& map) {
   if (!map.empty()) {
     if (character.bindings.empty())
       throw UsageError("--write-map needs a file of clips after the character");
-    protect(read, to_path(map));
-    OutputFile file(to_path(map));
-    file.write(to_joint_map(character.bindings));
-    file.commit();
+    // A map that is there may hold the user's corrections.
+    Outputs outputs(read);
+    outputs.add(to_path(map), sealed(to_joint_map(character.bindings)));
+    outputs.commit();
   }
   json ? print(describe(character)) : print_text(character);
 }

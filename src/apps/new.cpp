@@ -1,10 +1,8 @@
-#include <deque>
-
 #include <fmt/format.h>
 
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
-#include "apps/output_file.hpp"
+#include "formats/outputs.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -31,14 +29,14 @@ void make_new(const std::string& folder, const std::string& scene) {
 
   defer_interrupts();
   NewFolders folders;
-  std::deque<OutputFile> outputs;
+  Outputs outputs({});
   for (const BuiltInFile& file : wanted) {
     const fs::path path = to_path(folder) / to_path(file.path);
     folders.make(path.parent_path());
-    outputs.emplace_back(path).write(file.bytes);
+    outputs.add(path, file.bytes);
   }
   check_interrupt();
-  for (OutputFile& output : outputs) output.commit();
+  outputs.commit();
   fmt::print("{}\n", utf8(to_path(folder) / "scene.toml"));
 }
 

@@ -36,8 +36,6 @@ std::filesystem::path program_folder() {
   return std::filesystem::path(file).parent_path();
 }
 
-int process_id() { return static_cast<int>(GetCurrentProcessId()); }
-
 bool errors_go_to_a_terminal() { return _isatty(_fileno(stderr)) != 0; }
 
 #else
@@ -56,8 +54,6 @@ std::filesystem::path program_folder() {
   std::error_code fault;
   return std::filesystem::canonical(file.c_str(), fault).parent_path();
 }
-
-int process_id() { return getpid(); }
 
 bool errors_go_to_a_terminal() { return isatty(STDERR_FILENO) != 0; }
 

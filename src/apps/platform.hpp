@@ -13,7 +13,6 @@ std::vector<std::string> start_console(int count, char** arguments);
 /// Returns the folder that this program's own file is in.
 std::filesystem::path program_folder();
 
-int process_id();
 bool errors_go_to_a_terminal();
 
 }  // namespace sinew::app

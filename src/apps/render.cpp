@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <optional>
 
 #include <fmt/format.h>
@@ -127,12 +126,12 @@ class Shoot {
   }
 
   void pictures(const Numbering& numbering) {
-    std::deque<OutputFile> files;
     each_frame([&](int frame, const Image& picture) {
       protect(read_, numbering.name(frame));
-      write_png(picture, files.emplace_back(numbering.name(frame)));
+      OutputFile file(numbering.name(frame));
+      write_png(picture, file);
+      file.commit();
     });
-    for (OutputFile& file : files) file.commit();
   }
 
   void video() {

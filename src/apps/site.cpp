@@ -1,14 +1,12 @@
 // `sinew web`: the page and the engine, with what they are to play. Models go in cooked, so a site
 // holds no source file of theirs.
 
-#include <deque>
-
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
 #include "apps/json.hpp"
-#include "apps/output_file.hpp"
 #include "apps/platform.hpp"
 #include "formats/files.hpp"
+#include "formats/outputs.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -57,16 +55,11 @@ class Site {
   }
 
   void write(const fs::path& folder) const {
-    for (const auto& entry : contents_) protect(read_, folder / to_path(entry.first));
     defer_interrupts();
-    NewFolders folders;
-    std::deque<OutputFile> outputs;
-    for (const auto& [name, bytes] : contents_) {
-      folders.make((folder / to_path(name)).parent_path());
-      outputs.emplace_back(folder / to_path(name)).write(bytes);
-    }
+    Outputs outputs(read_, folder);
+    for (const auto& [name, bytes] : contents_) outputs.add(folder / to_path(name), bytes);
     check_interrupt();
-    for (OutputFile& output : outputs) output.commit();
+    outputs.commit(Outputs::Earlier::remove);
     fmt::print("{}\n", utf8(folder / "index.html"));
   }
 

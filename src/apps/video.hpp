@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "apps/output_file.hpp"
+#include "formats/output_file.hpp"
 #include "sinew/render/renderer.hpp"
 
 namespace sinew::app {

@@ -2,8 +2,6 @@
 
 #include "c/library.hpp"
 
-#include <fstream>
-
 #include "asset/assemble.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/utf8.hpp"
@@ -121,19 +119,6 @@ void require_free_name(const Library& library, const std::string& name) {
   }
 }
 
-void write_whole(const std::filesystem::path& path, const std::string& bytes) {
-  const std::filesystem::path part = std::filesystem::path(path) += ".part";
-  std::ofstream stream(part, std::ios::binary);
-  stream << bytes;
-  stream.close();
-  std::error_code fault(stream ? 0 : errno, std::generic_category());
-  if (stream) std::filesystem::rename(part, path, fault);
-  if (stream && !fault) return;
-  const std::string cause = fault.message();
-  std::filesystem::remove(part, fault);
-  throw Error(utf8(path) + ": cannot be written: " + cause);
-}
-
 }  // namespace
 
 SinewStatus sinew_library_load(const SinewFile* files, size_t file_count,
@@ -160,6 +145,8 @@ SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary*
   return guard([&] {
     add_takes(given(library)->library, to_asset(given(other)->library), from_c(map, map_count))
         .value();
+    const std::vector<std::filesystem::path> read = other->library.files_read;
+    library->library.files_read.insert(library->library.files_read.end(), read.begin(), read.end());
   });
 }
 
@@ -226,10 +213,12 @@ SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
       exporting.clip =
           detail::find_clip(whole.character.name, infos.size(), infos, theirs.clip).value();
     }
-    const Exported exported = export_library(whole, to_path(given(path)), exporting).value();
+    const std::filesystem::path target = to_path(given(path));
+    if (write == nullptr)
+      return add_warnings(save_library(whole, target, exporting).value(), whole.character.warnings);
+    const Exported exported = export_library(whole, target, exporting).value();
     for (const auto& [file, bytes] : exported.files)
-      write != nullptr ? void(answer(write(user, utf8(file).c_str(), bytes.data(), bytes.size())))
-                       : write_whole(file, bytes);
+      answer(write(user, utf8(file).c_str(), bytes.data(), bytes.size()));
     add_warnings(exported.warnings, whole.character.warnings);
   });
 }

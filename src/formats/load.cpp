@@ -56,10 +56,13 @@ struct Job {
 
 class Loader {
  public:
-  Loader(const Recipe& recipe, const LoadOptions& options, bool for_export)
+  /// `read` has the files that the recipe came from, and gets all others.
+  Loader(const Recipe& recipe, const LoadOptions& options, bool for_export,
+         std::vector<std::filesystem::path>& read)
       : recipe_(recipe),
         options_(options),
         for_export_(for_export),
+        read_(read),
         common_(options.edit),
         reading_{.unit = options.unit, .fps = options.fps, .up = options.up} {
     if (!common_.root_motion) common_.root_motion = recipe.root_motion;
@@ -82,13 +85,16 @@ class Loader {
     report(faults);
     gather();
     select();
+    // The working folder may be another by the time that the library is saved.
+    for (const std::filesystem::path& file : read_)
+      library_.files_read.push_back(std::filesystem::absolute(file));
     return std::move(library_);
   }
 
  private:
   /// Returns the files of clips.
   std::vector<std::filesystem::path> read_character() {
-    const ReadLog log(options_.files_read);
+    const ReadLog log(&read_);
     std::vector<std::string> warnings;
     std::vector<std::filesystem::path> files;
     ReadOptions reading = reading_;
@@ -252,9 +258,7 @@ class Loader {
     std::vector<Asset> rigs;
     for (size_t j = 0; j < jobs_.size(); ++j) {
       Job& job = jobs_[j];
-      if (options_.files_read != nullptr)
-        options_.files_read->insert(options_.files_read->end(), job.files_read.begin(),
-                                    job.files_read.end());
+      read_.insert(read_.end(), job.files_read.begin(), job.files_read.end());
       if (job.rig.skeleton.size() > 0) rigs.push_back(std::move(job.rig));
       if (faults[j].empty()) continue;
       // What a recipe asks for by name is not skipped.
@@ -314,6 +318,7 @@ class Loader {
   const Recipe& recipe_;
   const LoadOptions& options_;
   bool for_export_;
+  std::vector<std::filesystem::path>& read_;
   /// For the clips that have no table in the recipe.
   ClipEdit common_;
   ReadOptions reading_;
@@ -327,9 +332,9 @@ class Loader {
 };
 
 Recipe recipe_of(const std::filesystem::path& character,
-                 const std::vector<std::filesystem::path>& clips, const LoadOptions& options) {
-  Recipe recipe =
-      is_recipe(character) ? read_recipe(character, options.files_read).value() : Recipe{character};
+                 const std::vector<std::filesystem::path>& clips,
+                 std::vector<std::filesystem::path>& read) {
+  Recipe recipe = is_recipe(character) ? read_recipe(character, &read).value() : Recipe{character};
   for (const std::filesystem::path& input : clips) {
     if (is_recipe(input))
       throw Error(utf8(input) + ": is a recipe, which goes first, in the character's place");
@@ -339,29 +344,37 @@ Recipe recipe_of(const std::filesystem::path& character,
   return recipe;
 }
 
-}  // namespace
-
-Result<Library> load_library(const Recipe& recipe, const LoadOptions& options) try {
-  return Loader(recipe, options, true).run();
+/// Runs `load` with a list for the files that it reads, which the caller gets even if it fails.
+template <class Made, class Load>
+Result<Made> logging_reads(const LoadOptions& options, Load load) try {
+  std::vector<std::filesystem::path> unwanted;
+  return load(options.files_read != nullptr ? *options.files_read : unwanted);
 } catch (const Error& error) {
   return Error(one_line(error.what()));
+}
+
+}  // namespace
+
+Result<Library> load_library(const Recipe& recipe, const LoadOptions& options) {
+  return logging_reads<Library>(
+      options, [&](auto& read) { return Loader(recipe, options, true, read).run(); });
 }
 
 Result<Library> load_library(const std::filesystem::path& character,
                              const std::vector<std::filesystem::path>& clips,
-                             const LoadOptions& options) try {
-  return load_library(recipe_of(character, clips, options), options);
-} catch (const Error& error) {
-  return error;
+                             const LoadOptions& options) {
+  return logging_reads<Library>(options, [&](auto& read) {
+    return Loader(recipe_of(character, clips, read), options, true, read).run();
+  });
 }
 
 Result<Character> load_character(const std::filesystem::path& character,
                                  const std::vector<std::filesystem::path>& clips,
-                                 const LoadOptions& options) try {
-  return compile(Loader(recipe_of(character, clips, options), options, false).run(),
-                 options.compile);
-} catch (const Error& error) {
-  return Error(one_line(error.what()));
+                                 const LoadOptions& options) {
+  return logging_reads<Character>(options, [&](auto& read) {
+    return compile(Loader(recipe_of(character, clips, read), options, false, read).run(),
+                   options.compile);
+  });
 }
 
 }  // namespace sinew

@@ -71,7 +71,8 @@ Result<Exported> export_library(const Library& library, const std::filesystem::p
                     {},
                     options.mesh,
                     left_out,
-                    exported.warnings};
+                    exported.warnings,
+                    options.buffer_name};
   for (size_t c = 0; c < library.clips.size(); ++c) {
     if (options.clip.value_or(c) == c) shipment.clips.push_back(&library.clips[c]);
   }

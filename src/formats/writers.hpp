@@ -21,6 +21,8 @@ struct Shipment {
   /// A writer adds what its format cannot hold, as in "cameras".
   std::vector<std::string>& left_out;
   std::vector<std::string>& warnings;
+  /// As in `ExportOptions`.
+  std::string buffer_name;
 };
 
 std::string write_fbx(const Shipment& shipment);

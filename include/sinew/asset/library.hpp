@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Library {
   std::vector<LibraryClip> clips;
   /// All that the character's file holds beyond what playback needs, for export. It may be null.
   std::shared_ptr<const detail::SourceFile> source;
+  /// The files that it was loaded from, with whole paths. `save_library` replaces none of them.
+  std::vector<std::filesystem::path> files_read;
 };
 
 /// Makes a playable character of a library.

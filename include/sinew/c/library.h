@@ -212,8 +212,8 @@ typedef int (*SinewWriteFile)(void* user, const char* path, const void* bytes, s
 
 /** Converts the library to the format that `path` names: .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
  * It gives that file, and any that belong beside it, to `write`. With null for that, it writes them
- * to the disk, each whole or not at all. What the format leaves out is added to the library's
- * warnings. */
+ * to the disk, whole or not at all, and replaces no file that the library was loaded from. What the
+ * format leaves out is added to the library's warnings. */
 SINEW_API SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
                                            const SinewExportOptions* options, SinewWriteFile write,
                                            void* user);

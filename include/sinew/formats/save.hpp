@@ -6,7 +6,7 @@
 #include "sinew/asset/library.hpp"
 #include "sinew/cooked/cooked.hpp"
 
-/// Characters and their clips as the bytes of files. Nothing here touches the disk.
+/// Characters and their clips as the bytes of files. Only `save_library` touches the disk.
 namespace SINEW_EXPORT sinew {
 
 /// Controls what `export_library` writes.
@@ -18,6 +18,9 @@ struct ExportOptions {
   std::optional<size_t> clip;
   /// How to compress the clips, when the result is a cooked file.
   CompileOptions compile;
+  /// The name of the file beside a .gltf that holds its data. By default it is that file's name
+  /// with .bin.
+  std::string buffer_name;
 };
 
 /// The files that an export made, for the caller to write.
@@ -40,6 +43,13 @@ bool can_export(const std::filesystem::path& file);
 /// changed.
 Result<Exported> export_library(const Library& library, const std::filesystem::path& file,
                                 const ExportOptions& options = {});
+
+/// Writes what `export_library` makes, whole or not at all, and returns its warnings. It replaces
+/// `file` unless that is one of `Library::files_read`. Beside it, it replaces only what Sinew
+/// wrote: if another file has the name of a .gltf's buffer, the buffer gets a number.
+Result<std::vector<std::string>> save_library(const Library& library,
+                                              const std::filesystem::path& file,
+                                              const ExportOptions& options = {});
 
 /// Returns a compiled character as binary glTF, with its skin, morphs, colour textures and all its
 /// clips. It has only what playback keeps: to lose nothing, use `export_library`. Throws `Error`

@@ -5,7 +5,6 @@
 
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
-#include "apps/output_file.hpp"
 #include "apps/show/history.hpp"
 #include "apps/viewer/desk.hpp"
 #include "apps/viewer/devices.hpp"
@@ -13,6 +12,7 @@
 #include "apps/viewer/pick.hpp"
 #include "apps/viewer/window.hpp"
 #include "formats/images.hpp"
+#include "formats/output_file.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 

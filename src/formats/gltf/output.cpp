@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/outputs.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/math/bounds.hpp"
 #include "sinew/result.hpp"
@@ -120,10 +121,8 @@ size_t Output::add_matrices(std::span<const Affine> matrices) {
   return add_floats(flatten(columns), 16);
 }
 
-std::vector<Exported::File> Output::to_files(const std::filesystem::path& file, bool binary) && {
-  const std::filesystem::path data = std::filesystem::path(file).replace_extension(".bin");
+std::string Output::finish_json(int indent) {
   if (!buffer_.empty()) root["buffers"][0]["byteLength"] = buffer_.size();
-  if (!buffer_.empty() && !binary) root["buffers"][0]["uri"] = encode_uri(utf8(data.filename()));
   if (buffer_.empty()) root.erase("buffers");
   // The format forbids an empty list.
   for (const char* list :
@@ -131,13 +130,21 @@ std::vector<Exported::File> Output::to_files(const std::filesystem::path& file, 
     if (root[list].empty()) root.erase(list);
   }
   // Names from old files are not always UTF-8.
-  std::string json = root.dump(binary ? -1 : 1, ' ', false, Json::error_handler_t::replace);
-  std::vector<Exported::File> files(1, {file});
-  if (!binary) {
-    files[0].bytes = json + '\n';
-    if (!buffer_.empty()) files.push_back({data, std::move(buffer_)});
-    return files;
-  }
+  return root.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::vector<Exported::File> Output::to_files(const std::filesystem::path& file,
+                                             const std::string& buffer_name) && {
+  if (buffer_.empty()) return {{file, finish_json(1) + '\n'}};
+  buffer_ = sealed(std::move(buffer_));
+  root["buffers"][0]["uri"] = encode_uri(buffer_name);
+  std::vector<Exported::File> files{{file, finish_json(1) + '\n'}};
+  files.push_back({file.parent_path() / to_path(buffer_name), std::move(buffer_)});
+  return files;
+}
+
+std::string Output::to_glb() && {
+  std::string json = finish_json(-1);
   pad(json, ' ');
   const size_t size = 20 + json.size() + (buffer_.empty() ? 0 : 8 + buffer_.size());
   if (size > UINT32_MAX) throw Error("it is over the 4 GB that a GLB file can hold");
@@ -147,8 +154,7 @@ std::vector<Exported::File> Output::to_files(const std::filesystem::path& file, 
   };
   std::string head = "glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json;
   if (!buffer_.empty()) head.append(word(buffer_.size())).append("BIN\0", 4);
-  files[0].bytes = std::move(buffer_.insert(0, head));
-  return files;
+  return std::move(buffer_.insert(0, head));
 }
 
 }  // namespace sinew::gltf

@@ -47,12 +47,16 @@ class Output {
   /// Makes each image only once, since that is slow.
   std::shared_ptr<const Image> pack(const Channels& channels);
 
-  /// One binary file, or else the JSON and a .bin file beside it.
-  std::vector<Exported::File> to_files(const std::filesystem::path& file, bool binary) &&;
+  std::string to_glb() &&;
+  /// Returns the JSON, and a file of this name beside it for the buffer.
+  std::vector<Exported::File> to_files(const std::filesystem::path& file,
+                                       const std::string& buffer_name) &&;
 
  private:
   /// Returns where in the buffer they start.
   size_t append(std::string_view bytes);
+  /// With an `indent` of -1 it is all on one line.
+  std::string finish_json(int indent);
 
   std::string buffer_;
   std::map<std::shared_ptr<const Image>, size_t> images_;

@@ -101,7 +101,7 @@ std::string write_glb(const Contents& contents) {
   Output out;
   const Targets targets = write_scene(contents, out);
   for (const Take& take : contents.takes) write_take(take, take.name, targets, out);
-  return std::move(std::move(out).to_files({}, true)[0].bytes);
+  return std::move(out).to_glb();
 }
 
 }  // namespace gltf

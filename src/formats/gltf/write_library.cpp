@@ -200,7 +200,13 @@ std::vector<Exported::File> write_library(const Shipment& shipment,
   const Json extensions = out.root.value("extensions", Json::object());
   if (extension == ".vrm" && !extensions.contains("VRM") && !extensions.contains("VRMC_vrm"))
     add_vrm_table(shipment, targets, out);
-  return std::move(out).to_files(file, extension != ".gltf");
+  if (extension != ".gltf") {
+    std::vector<Exported::File> files(1, {file});
+    files[0].bytes = std::move(out).to_glb();
+    return files;
+  }
+  return std::move(out).to_files(
+      file, shipment.buffer_name.empty() ? utf8(file.stem()) + ".bin" : shipment.buffer_name);
 } catch (const Json::exception& error) {
   throw Error(fmt::format("{} is not valid glTF: {:.200}", shipment.character.name, error.what()));
 } catch (const std::out_of_range&) {

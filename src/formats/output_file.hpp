@@ -5,10 +5,11 @@
 #include <string_view>
 #include <vector>
 
-namespace sinew::app {
+namespace sinew {
 
 /// A file that appears whole or not at all. It is written under a hidden name beside its own, which
 /// `commit` renames and the destructor otherwise removes; a file that was there is safe until then.
+/// A link is followed, and a file that is replaced keeps its mode.
 class OutputFile {
  public:
   /// Throws `Error` at once if nothing can be written there.
@@ -27,6 +28,9 @@ class OutputFile {
   [[noreturn]] void fail(std::error_code cause) const;
 
   std::filesystem::path path_;
+  /// Where the path leads, once links are followed, and what was there.
+  std::filesystem::path target_;
+  std::filesystem::file_status replaced_;
   std::filesystem::path temporary_;
 };
 
@@ -45,7 +49,9 @@ class NewFolders {
   std::vector<std::filesystem::path> made_;
 };
 
+bool is_among(std::span<const std::filesystem::path> files, const std::filesystem::path& file);
+
 /// Throws `Error` if `output` is one of `inputs`.
 void protect(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output);
 
-}  // namespace sinew::app
+}  // namespace sinew
