@@ -35,6 +35,7 @@ def load(
     map: Mapping[str, str | None] | None = None,
     recursive: bool = False,
     skip_bad: bool = False,
+    textures: Sequence[PathLike] | PathLike = (),
     tolerance: float | None = None,
     progress: Callable[[int, int], None] | None = None,
     read_file: Callable[[str], bytes | None] | None = None,
@@ -44,7 +45,8 @@ def load(
     `character` is an FBX, glTF, VRM, BVH, OBJ or cooked file, a folder, a zip archive, a recipe or "mannequin".
     `unit` (metres), `fps` and `up` are for formats that do not state them. `map` says which joint of the
     character each joint of the clips drives, where the guess is wrong. `skip_bad` makes a file of clips that
-    cannot be used a warning. `tolerance` is how far the skin may stray in playback, as a fraction of the
+    cannot be used a warning. `textures` are more folders that the character's textures may be read from.
+    `tolerance` is how far the skin may stray in playback, as a fraction of the
     character's size. `read_file` gives the buffers and textures that a file in memory refers to.
     """
     files = [
@@ -65,7 +67,7 @@ def load(
     compiling = {"tolerance": tolerance, "parallel_for": native.on_all_cores}
     options = {
         "unit": unit, "fps": fps, "up": up, "map": map, "recursive": recursive, "skip_bad": skip_bad,
-        "compile": compiling, "progress": progress, "read_file": read,
+        "compile": compiling, "progress": progress, "read_file": read, "texture_folders": textures,
     }
     return Character(native.make("library", "library_load", files, len(files), options), compiling)
 

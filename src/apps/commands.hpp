@@ -35,6 +35,7 @@ struct Inputs {
   /// As in `LoadOptions`.
   bool recursive = false;
   bool skip_bad = false;
+  std::vector<std::string> texture_folders;
   /// The clips as the window has edited them. If it is there, it is loaded in place of `files`.
   std::optional<Recipe> edited;
 };

@@ -49,6 +49,8 @@ LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path
   options.compile.parallel_for = threads();
   options.recursive = inputs.recursive;
   options.skip_bad = inputs.skip_bad;
+  for (const std::string& folder : inputs.texture_folders)
+    options.texture_folders.push_back(to_path(folder));
   return options;
 }
 

@@ -38,6 +38,11 @@ void add_folder_flags(CLI::App& command, Inputs& inputs) {
   command.add_flag("--recursive", inputs.recursive, "Read the sub-folders of folders too");
   command.add_flag("--skip-bad", inputs.skip_bad,
                    "Go on without the files of clips that cannot be used");
+  command
+      .add_option("--textures", inputs.texture_folders,
+                  "Another folder that textures may be read from; may be repeated")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
 }
 
 void add_threads_flag(CLI::App& command) {

@@ -47,8 +47,9 @@ void make_recipe(const std::string& file, const Inputs& inputs) {
   std::error_code ignored;
   if (std::filesystem::exists(to_path(file), ignored))
     throw Error(file + ": is already there, and was left as it is");
+  const LoadOptions options = load_options(inputs, nullptr);
   const std::string text =
-      to_recipe(load_for_export(inputs, load_options(inputs, nullptr)), to_path(file));
+      to_recipe(load_for_export(inputs, options), to_path(file), options.texture_folders);
   defer_interrupts();
   OutputFile output(to_path(file));
   output.write(text);

@@ -60,6 +60,8 @@ struct Loading {
                .only = texts(theirs.only, theirs.only_count),
                .edit = read_edit(theirs.edit)};
     options.compile.map = from_c(theirs.map, theirs.map_count);
+    for (const char* folder : items(theirs.texture_folders, theirs.texture_folder_count))
+      options.texture_folders.push_back(to_path(given(folder)));
     if (const int up = choice<int>(theirs.up, SINEW_UP_Z); up != SINEW_UP_GUESS)
       options.up = static_cast<UpAxis>(up - 1);
     if (theirs.progress != nullptr)

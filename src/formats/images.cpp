@@ -7,6 +7,7 @@
 
 #include "cooked/webp.hpp"
 #include "formats/files.hpp"
+#include "formats/readers.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/result.hpp"
 
@@ -15,14 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path find_texture(const fs::path& model_file, const fs::path& stated) {
-  const fs::path name = stated.filename();
-  const fs::path unpacked = to_path(utf8(model_file.stem()) + ".fbm");
-  for (const fs::path& relative : {stated, name, stated.parent_path().filename() / name,
-                                   unpacked / name, "textures" / name, "../textures" / name}) {
-    if (const auto found = find_beside(model_file, utf8(relative))) return *found;
-  }
-  throw Error("is missing");
+#ifdef __EMSCRIPTEN__
+constexpr bool in_browser = true;
+#else
+constexpr bool in_browser = false;
+#endif
+
+/// Whether a folder's name says that it is for textures, as in the projects of Maya and Unity.
+bool is_for_textures(const fs::path& folder) {
+  const std::string name = lower_case(utf8(folder));
+  return name.find("texture") != std::string::npos || name == "tex" || name == "sourceimages";
 }
 
 }  // namespace
@@ -62,15 +65,53 @@ std::shared_ptr<const Image> pack_channels(const Channels& channels) {
   return std::make_shared<Image>(std::move(packed));
 }
 
+ImageCache::ImageCache(const Source& model, std::vector<std::string>& warnings)
+    : model_file_(model.file), allowed_(model.options.texture_folders), warnings_(warnings) {}
+
+/// A picture ends up in what is exported, so a model may not name just any.
+bool ImageCache::may_read(const fs::path& image) const {
+  // A page's disk has only the files that its user gave it.
+  if constexpr (in_browser) return true;
+  const auto holds = [&](const fs::path& folder) { return is_within(image, folder); };
+  const fs::path own = model_file_.parent_path();
+  if (holds(own) || std::any_of(allowed_.begin(), allowed_.end(), holds)) return true;
+  const fs::path above = own / "..";
+  return holds(above) && std::any_of(image.begin(), image.end(), [&](const fs::path& part) {
+           return is_for_textures(part) && holds(above / part);
+         });
+}
+
+fs::path ImageCache::find(const fs::path& stated) const {
+  const fs::path name = stated.filename();
+  const fs::path last_two = stated.parent_path().filename() / name;
+  const fs::path unpacked = to_path(utf8(model_file_.stem()) + ".fbm");
+  bool refused = false;
+  for (const fs::path& relative :
+       {stated, name, last_two, unpacked / name, "textures" / name, "../textures" / name}) {
+    const std::optional<fs::path> found = find_beside(model_file_, utf8(relative));
+    if (found && may_read(*found)) return *found;
+    refused = refused || found;
+  }
+  for (const fs::path& folder : allowed_) {
+    for (const fs::path& relative : {last_two, name}) {
+      const std::optional<fs::path> found = find_beside(folder / name, utf8(relative));
+      if (found && may_read(*found)) return *found;
+    }
+  }
+  throw Error(refused
+                  ? "is outside the model's folder, and was not read; --textures FOLDER allows it"
+                  : "is missing");
+}
+
 std::shared_ptr<const Image> ImageCache::get(const std::string& path, std::string_view embedded) {
   const auto [entry, is_new] = images_.try_emplace(path);
   if (!is_new) return entry->second;
   std::string slashed = path;
   std::replace(slashed.begin(), slashed.end(), '\\', '/');
   try {
-    entry->second = std::make_shared<Image>(
-        embedded.empty() ? decode_image(read_file(find_texture(model_file_, to_path(slashed))))
-                         : decode_image(embedded));
+    entry->second =
+        std::make_shared<Image>(embedded.empty() ? decode_image(read_file(find(to_path(slashed))))
+                                                 : decode_image(embedded));
   } catch (const Error& error) {
     warnings_.push_back(
         fmt::format("texture \"{}\" {}", utf8(to_path(slashed).filename()), error.what()));

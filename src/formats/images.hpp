@@ -13,6 +13,8 @@
 
 namespace sinew {
 
+struct Source;
+
 /// Of an image file, such as "image/png". Empty for one that glTF cannot hold.
 std::string_view mime_type(std::string_view bytes);
 
@@ -39,16 +41,19 @@ std::shared_ptr<const Image> pack_channels(const Channels& channels);
 /// Finds and decodes the textures of one model file, each once.
 class ImageCache {
  public:
-  ImageCache(std::filesystem::path model_file, std::vector<std::string>& warnings)
-      : model_file_(std::move(model_file)), warnings_(warnings) {}
+  ImageCache(const Source& model, std::vector<std::string>& warnings);
 
   /// `path` is as the model states it, perhaps from another machine. With no `embedded` bytes, the
   /// file is looked for there, then beside the model and in the usual folders, in any letter case.
-  /// Null, with a warning, if it is missing or damaged.
+  /// Null, with a warning, if it is missing or damaged, or is where the model may not read.
   std::shared_ptr<const Image> get(const std::string& path, std::string_view embedded = {});
 
  private:
+  std::filesystem::path find(const std::filesystem::path& stated) const;
+  bool may_read(const std::filesystem::path& image) const;
+
   std::filesystem::path model_file_;
+  std::vector<std::filesystem::path> allowed_;
   std::vector<std::string>& warnings_;
   std::map<std::string, std::shared_ptr<const Image>> images_;
 };

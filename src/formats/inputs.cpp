@@ -84,7 +84,7 @@ void skin_obj(Asset& character, std::vector<fs::path>& files, const ReadOptions&
   skinned.takes.clear();
   skinned.warnings.clear();
   character = read_named(obj, [&] {
-                course::add_skin(skinned, obj, *weights);
+                course::add_skin(skinned, obj, *weights, options);
                 return std::move(skinned);
               }).value();
 }

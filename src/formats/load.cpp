@@ -99,6 +99,10 @@ class Loader {
     std::vector<std::filesystem::path> files;
     ReadOptions reading = reading_;
     reading.keep_source = for_export_;
+    std::vector<std::filesystem::path>& folders = reading.texture_folders =
+        options_.texture_folders;
+    folders.insert(folders.end(), recipe_.texture_folders.begin(), recipe_.texture_folders.end());
+    if (is_folder(recipe_.character)) folders.push_back(recipe_.character);
     CharacterFile read = at_place(recipe_.character_place, [&] {
       files = expand(recipe_.character, options_.recursive, warnings);
       return take_character(files, reading);

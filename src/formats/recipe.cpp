@@ -24,13 +24,15 @@ class RecipeReader {
       : folder_(file.parent_path()), files_read_(files_read) {}
 
   Recipe read(const Field& root) const {
-    root.only({"character", "add", "clips", "root_motion", "own_clips"});
+    root.only({"character", "add", "clips", "root_motion", "own_clips", "textures"});
     Recipe recipe{.character = model(root.required("character")),
                   .root_motion = root_motion(root["root_motion"]),
                   .character_place = root["character"].place(),
                   .add_place = root["add"].place(),
                   .own_clips = root["own_clips"].flag(true)};
     for (const Field& item : root["add"].items()) recipe.add.push_back(model(item));
+    for (const Field& item : root["textures"].items())
+      recipe.texture_folders.push_back(locate(item));
     for (const Field& table : root["clips"].entries()) recipe.clips.push_back(read_clip(table));
     return recipe;
   }

@@ -22,6 +22,14 @@ std::string path_for(const std::filesystem::path& model, const std::filesystem::
                                     : whole(model).lexically_proximate(whole(file).parent_path())));
 }
 
+std::string paths_line(std::string_view key, std::span<const std::filesystem::path> paths,
+                       const std::filesystem::path& file) {
+  std::string list;
+  for (const std::filesystem::path& path : paths)
+    list += (list.empty() ? "" : ", ") + path_for(path, file);
+  return list.empty() ? "" : fmt::format("{} = [{}]\n", key, list);
+}
+
 std::string root_motion_line(std::optional<RootMotionMode> mode) {
   constexpr std::array names{"hips", "root", "none"};
   return mode ? fmt::format("root_motion = \"{}\"\n", names[static_cast<size_t>(*mode)]) : "";
@@ -59,18 +67,17 @@ std::string clip_table(const ClipRecipe& clip, const std::filesystem::path& file
 std::string to_recipe(const Recipe& recipe, const std::filesystem::path& file) {
   std::string text = fmt::format("character = {}\n", path_for(recipe.character, file));
   if (!recipe.own_clips) text += "own_clips = false\n";
-  std::string added;
-  for (const std::filesystem::path& input : recipe.add)
-    added += (added.empty() ? "" : ", ") + path_for(input, file);
-  if (!added.empty()) text += fmt::format("add = [{}]\n", added);
+  text +=
+      paths_line("add", recipe.add, file) + paths_line("textures", recipe.texture_folders, file);
   text += root_motion_line(recipe.root_motion);
   for (const ClipRecipe& clip : recipe.clips) text += clip_table(clip, file);
   return text;
 }
 
-std::string to_recipe(const Library& library, const std::filesystem::path& file) {
+std::string to_recipe(const Library& library, const std::filesystem::path& file,
+                      std::span<const std::filesystem::path> texture_folders) {
   std::string text = fmt::format(
-      "character = {}\n\n"
+      "character = {}\n{}\n"
       "# A clip may also have:\n"
       "#   trim = [0.5, 2.0]       seconds of the take\n"
       "#   loop = true             finds a cycle in a longer take, and closes it\n"
@@ -78,7 +85,8 @@ std::string to_recipe(const Library& library, const std::filesystem::path& file)
       "#   reverse = true\n"
       "#   speed = 1.5\n"
       "#   root_motion = \"root\"    or \"hips\", or \"none\" to play in place\n",
-      path_for(to_path(library.character.name), file));
+      path_for(to_path(library.character.name), file),
+      paths_line("textures", texture_folders, file));
   for (const LibraryClip& clip : library.clips) {
     if (clip.own) continue;
     text += fmt::format("\n[clips.{}]  # {:.2f} s\nfile = {}\n", toml_string(clip.info.name),

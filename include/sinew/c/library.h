@@ -101,6 +101,9 @@ typedef struct SinewLoadOptions {
   SinewReadFile read_file;
   SinewProgress progress;
   void* user;
+  /** More folders that textures may be read from, besides those at the model. */
+  const char* const* texture_folders;
+  size_t texture_folder_count;
 } SinewLoadOptions;
 
 /** Both load the character in `files[0]` and retarget the clips of the others onto it. A path may

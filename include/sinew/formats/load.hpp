@@ -25,6 +25,9 @@ struct ReadOptions {
   std::optional<UpAxis> up;
   /// Fills in `Asset::source`, so that an export can keep what playback has no use for.
   bool keep_source = false;
+  /// More folders that textures may be read from. Otherwise a model may name only those under its
+  /// own folder, or under a folder of textures beside that.
+  std::vector<std::filesystem::path> texture_folders;
 };
 
 /// Reads FBX, glTF, GLB, VRM, VRMA, BVH, OBJ, a cooked file, or a text skeleton or `input.txt`,
@@ -58,6 +61,8 @@ struct LoadOptions {
   ClipEdit edit;
   /// Reports progress. It may be called from any of the loading threads, but from one at a time.
   std::function<void(size_t done, size_t total)> progress;
+  /// As in `ReadOptions`. A folder that is given as the character is one of them too.
+  std::vector<std::filesystem::path> texture_folders;
 };
 
 /// Reads lines of `CLIP_JOINT = CHARACTER_JOINT`, for `CompileOptions::map`. With nothing on the

@@ -43,6 +43,8 @@ struct Recipe {
   std::string add_place;
   /// False leaves out the character's own clips, other than those that `clips` names.
   bool own_clips = true;
+  /// More folders for `LoadOptions::texture_folders`.
+  std::vector<std::filesystem::path> texture_folders;
 };
 
 /// Whether a file is a TOML recipe, and not a scene.
@@ -59,7 +61,8 @@ Result<Library> load_library(const Recipe& recipe, const LoadOptions& options = 
 
 /// Returns the text of a recipe that lists each added clip of a library, ready for editing. Its
 /// paths are for saving it as `file`.
-std::string to_recipe(const Library& library, const std::filesystem::path& file);
+std::string to_recipe(const Library& library, const std::filesystem::path& file,
+                      std::span<const std::filesystem::path> texture_folders = {});
 
 /// Returns the text of a recipe, which `read_recipe` reads back. Its paths are for saving it as
 /// `file`.

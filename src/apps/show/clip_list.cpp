@@ -18,6 +18,9 @@ Recipe list_clips(Recipe given, const LoadOptions& options) {
   Recipe list{.root_motion = std::exchange(given.root_motion, {}), .own_clips = false};
   const Library library = load_library(given, options).value();
   list.character = to_path(library.character.name);
+  list.texture_folders = given.texture_folders;
+  list.texture_folders.insert(list.texture_folders.end(), options.texture_folders.begin(),
+                              options.texture_folders.end());
   std::map<std::string, size_t> takes_of;
   for (const LibraryClip& clip : library.clips) {
     const auto table =

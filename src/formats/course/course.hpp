@@ -26,7 +26,8 @@ Kind kind_of(const std::filesystem::path& file, std::string_view text);
 Asset read_frames(const std::filesystem::path& file, const ReadOptions& options);
 
 /// Adds an OBJ to an asset from `read_frames`, bound by a file of dense or sparse weights.
-void add_skin(Asset& asset, const std::filesystem::path& obj, const std::filesystem::path& weights);
+void add_skin(Asset& asset, const std::filesystem::path& obj, const std::filesystem::path& weights,
+              const ReadOptions& options);
 
 Asset read_list(const std::filesystem::path& file, const ReadOptions& options);
 

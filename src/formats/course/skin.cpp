@@ -96,13 +96,15 @@ Kind kind_of(const fs::path& file, std::string_view text) {
   return framed || name.find("_skel") != std::string::npos ? Kind::frames : Kind::other;
 }
 
-void add_skin(Asset& asset, const fs::path& obj, const fs::path& weights) {
+void add_skin(Asset& asset, const fs::path& obj, const fs::path& weights,
+              const ReadOptions& options) {
   if (asset.model.skin.empty()) {
     const ModelPose bind = to_model(asset.skeleton, asset.skeleton.rest_pose());
     for (uint32_t j = 0; j < bind.joints.size(); ++j)
       asset.model.skin.push_back({j, inverse(bind.joints[j])});
   }
-  auto [mesh, origins] = obj::read_surface(obj, asset.file_unit, false, asset);
+  auto [mesh, origins] = obj::read_surface({obj, {}, {.texture_folders = options.texture_folders}},
+                                           asset.file_unit, false, asset);
   const auto by_vertex = read_weights(weights, obj, mesh.file_vertex_count,
                                       static_cast<int64_t>(asset.skeleton.size()));
   std::vector<Influence> influences;
@@ -142,9 +144,9 @@ Asset read_list(const fs::path& file, const ReadOptions& options) {
   for (size_t s = 1; s < skeletons.size(); ++s)
     asset.takes.insert(asset.takes.end(), skeletons[s].takes.begin(), skeletons[s].takes.end());
   if (options.motion_only) return asset;
-  ImageCache images(file, asset.warnings);
+  ImageCache images({file, {}, options}, asset.warnings);
   for (const auto& [obj, weights, texture] : meshes) {
-    add_skin(asset, obj, weights);
+    add_skin(asset, obj, weights, options);
     const std::shared_ptr<const Image> image = texture.empty() ? nullptr : images.get(texture);
     for (const MeshPart& part : image ? asset.model.meshes.back().parts : std::vector<MeshPart>{})
       asset.model.materials[part.material] = {

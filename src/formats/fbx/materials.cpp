@@ -246,10 +246,10 @@ Material read_material(const Object& object, bool from_blender, TextureReader& t
 }  // namespace
 
 Materials read_materials(const Document& document, const std::vector<Object>& objects,
-                         const std::filesystem::path& file, std::vector<std::string>& warnings) {
+                         const Source& source, std::vector<std::string>& warnings) {
   const bool from_blender =
       document.root["FBXHeaderExtension"]["Creator"].text().starts_with("Blender");
-  TextureReader textures(objects, file, warnings);
+  TextureReader textures(objects, source, warnings);
   std::set<std::string> unshown;
   std::vector<Material> materials;
   for (const Object& object : objects) {

@@ -37,8 +37,8 @@ Asset read_fbx(const Source& source) {
   asset.skeleton = scene.skeleton();
   if (source.options.motion_only) return asset;
 
-  asset.model = fbx::read_model(
-      objects, scene, fbx::read_materials(document, objects, source.file, asset.warnings));
+  asset.model = fbx::read_model(objects, scene,
+                                fbx::read_materials(document, objects, source, asset.warnings));
   const std::vector<Mesh>& meshes = asset.model.meshes;
   if (!meshes.empty() &&
       std::all_of(meshes.begin(), meshes.end(), [](const Mesh& mesh) { return mesh.hidden; }))

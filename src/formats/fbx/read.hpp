@@ -4,6 +4,7 @@
 
 #include "asset/source_file.hpp"
 #include "formats/fbx/scene.hpp"
+#include "formats/readers.hpp"
 #include "sinew/asset/asset.hpp"
 
 /// The steps that `read_fbx` is made of.
@@ -22,7 +23,7 @@ struct Materials {
 };
 
 Materials read_materials(const Document& document, const std::vector<Object>& objects,
-                         const std::filesystem::path& file, std::vector<std::string>& warnings);
+                         const Source& source, std::vector<std::string>& warnings);
 
 /// Adds the nodes' user properties to `source`, and lists what no export can have.
 void read_surplus(const std::vector<Object>& objects, const Scene& scene,

@@ -66,9 +66,9 @@ UvTransform flip_v(UvTransform transform, bool from_fbx) {
   return transform;
 }
 
-TextureReader::TextureReader(const std::vector<Object>& objects, const std::filesystem::path& file,
+TextureReader::TextureReader(const std::vector<Object>& objects, const Source& source,
                              std::vector<std::string>& warnings)
-    : images_(file, warnings) {
+    : images_(source, warnings) {
   // A picture that is used twice is embedded once, in the first Video that names it.
   for (const Object& video : objects) {
     if (video.kind == "Video" && !video["Content"].text().empty())

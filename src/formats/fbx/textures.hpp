@@ -10,7 +10,7 @@ namespace sinew::fbx {
 /// Reads Texture objects, with their images from inside the file or from beside it.
 class TextureReader {
  public:
-  TextureReader(const std::vector<Object>& objects, const std::filesystem::path& file,
+  TextureReader(const std::vector<Object>& objects, const Source& source,
                 std::vector<std::string>& warnings);
 
   /// Of a layered texture or a graph of them, it reads the first that has an image. The result has

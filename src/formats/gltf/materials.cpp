@@ -116,9 +116,9 @@ ColorPlacement take_placement(Material& material, std::vector<std::string>& unpl
 
 }  // namespace
 
-std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,
+std::vector<Material> read_materials(const tinygltf::Model& file, const Source& source,
                                      std::vector<ColorPlacement>& placements, Remarks& remarks) {
-  TextureReader textures(file, path, remarks.warnings);
+  TextureReader textures(file, source, remarks.warnings);
   const std::vector<Member> legacy = Member(file.extensions, "VRM")["materialProperties"].items();
   std::vector<Material> materials;
   for (size_t m = 0; m < file.materials.size(); ++m) {

@@ -311,7 +311,7 @@ std::shared_ptr<const detail::SourceFile> keep_source(const Source& source,
                                                       size_t own_buffers) {
   auto kept = std::make_shared<detail::SourceFile>();
   kept->gltf = {.json = std::string(json_of(source.bytes)),
-                .images = read_image_files(file, source.file),
+                .images = read_image_files(file, source),
                 .animations = std::move(animations)};
   for (const tinygltf::Buffer& buffer : std::span(file.buffers).first(own_buffers))
     kept->gltf.buffers.emplace_back(buffer.data.begin(), buffer.data.end());
@@ -337,7 +337,7 @@ void read_looks(const Source& source, const tinygltf::Model& file, std::span<con
                 Asset& asset) {
   Remarks remarks{asset.warnings};
   std::vector<ColorPlacement> placements;
-  asset.model.materials = read_materials(file, source.file, placements, remarks);
+  asset.model.materials = read_materials(file, source, placements, remarks);
   read_meshes(file, nodes, placements, asset.model);
   asset.avatar = read_avatar(file, nodes, asset.skeleton, remarks);
   // An export says for itself what it leaves out.

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "formats/gltf/accessors.hpp"
+#include "formats/readers.hpp"
 #include "sinew/asset/asset.hpp"
 
 /// The steps that `read_gltf` is made of.
@@ -54,7 +55,7 @@ struct ColorPlacement {
 
 /// The file's materials, and then a plain one for primitives that have none. Each gets a placement.
 /// If that is not the default, its primitives need a first UV set made with it, before the file's.
-std::vector<Material> read_materials(const tinygltf::Model& file, const std::filesystem::path& path,
+std::vector<Material> read_materials(const tinygltf::Model& file, const Source& source,
                                      std::vector<ColorPlacement>& placements, Remarks& remarks);
 
 /// Adds the meshes and their skin to a model that has its materials.
@@ -63,8 +64,7 @@ void read_meshes(const tinygltf::Model& file, std::span<const NodePlace> nodes,
 
 /// The bytes of each image that a URI names, by its index. One that is missing or is no image is
 /// left out.
-std::map<size_t, std::string> read_image_files(const tinygltf::Model& file,
-                                               const std::filesystem::path& path);
+std::map<size_t, std::string> read_image_files(const tinygltf::Model& file, const Source& source);
 
 /// `animations` gets the index of each take's.
 std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePlace> nodes,

@@ -73,10 +73,9 @@ Texture TextureReader::read(int index, int uv_set, const Member& transform) {
   return texture;
 }
 
-std::map<size_t, std::string> read_image_files(const tinygltf::Model& file,
-                                               const std::filesystem::path& path) {
+std::map<size_t, std::string> read_image_files(const tinygltf::Model& file, const Source& source) {
   std::vector<std::string> ignored;
-  ImageCache elsewhere(path, ignored);
+  ImageCache elsewhere(source, ignored);
   std::map<size_t, std::string> files;
   for (size_t i = 0; i < file.images.size(); ++i) {
     const tinygltf::Image& image = file.images[i];

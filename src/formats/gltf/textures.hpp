@@ -8,9 +8,9 @@ namespace sinew::gltf {
 /// Makes a `Texture` of what a material refers to.
 class TextureReader {
  public:
-  TextureReader(const tinygltf::Model& file, const std::filesystem::path& path,
+  TextureReader(const tinygltf::Model& file, const Source& source,
                 std::vector<std::string>& warnings)
-      : file_(file), images_(path, warnings) {}
+      : file_(file), images_(source, warnings) {}
 
   /// With a negative index it has no image. `transform` is the extension KHR_texture_transform.
   Texture read(int index, int uv_set = 0, const Member& transform = {});

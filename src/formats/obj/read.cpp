@@ -257,10 +257,9 @@ class Builder {
 
 }  // namespace
 
-Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asset,
-                     bool keep_source) {
-  const Statements statements(file, unit, asset);
-  ImageCache images(file, asset.warnings);
+Surface read_surface(const Source& source, float unit, bool creased, Asset& asset) {
+  const Statements statements(source.file, unit, asset);
+  ImageCache images(source, asset.warnings);
   Builder builder(statements, creased);
   std::vector<std::string> unread;
   for (const auto& [name, faces] : statements.faces) {
@@ -274,9 +273,9 @@ Surface read_surface(const fs::path& file, float unit, bool creased, Asset& asse
   for (size_t v = 0;
        statements.colors.size() == statements.positions.size() && v < surface.origins.size(); ++v)
     surface.mesh.colors.push_back(statements.colors[surface.origins[v]]);
-  if (keep_source)
+  if (source.options.keep_source)
     asset.source = std::make_shared<detail::SourceFile>(detail::SourceFile{.unread = unread});
-  surface.mesh.name = utf8(file.stem());
+  surface.mesh.name = utf8(source.file.stem());
   return surface;
 }
 
@@ -293,8 +292,7 @@ Asset read_obj(const Source& source) {
   Asset asset{.format = "OBJ",
               .file_unit = source.options.unit.value_or(1),
               .skeleton = Skeleton({{.name = utf8(source.file.stem()), .bone = false}})};
-  Mesh mesh =
-      obj::read_surface(source.file, asset.file_unit, true, asset, source.options.keep_source).mesh;
+  Mesh mesh = obj::read_surface(source, asset.file_unit, true, asset).mesh;
   set_influences(mesh, {}, 0);
   asset.model.skin.emplace_back();
   asset.model.meshes.push_back(std::move(mesh));

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
-#include "sinew/asset/asset.hpp"
+#include "formats/readers.hpp"
 
 namespace sinew::obj {
 
@@ -15,7 +13,6 @@ struct Surface {
 
 /// Adds the file's materials and warnings to `asset`. Where the file has no normals, `creased`
 /// keeps sharp edges sharp. Throws `LocatedError`.
-Surface read_surface(const std::filesystem::path& file, float unit, bool creased, Asset& asset,
-                     bool keep_source = false);
+Surface read_surface(const Source& source, float unit, bool creased, Asset& asset);
 
 }  // namespace sinew::obj

@@ -178,6 +178,8 @@ class OptionsReader {
 
 LoadOptions read_load_options(const Field& table) {
   LoadOptions options;
+  for (const Field& folder : table["textures"].items())
+    options.texture_folders.push_back(to_path(folder.path()));
   if (table["unit"]) options.unit = plain(table["unit"], 1, 1e-9, 1e9);
   if (table["fps"]) options.fps = plain(table["fps"], 1, 1e-3, 1e5);
   if (table["up"]) options.up = static_cast<UpAxis>(table["up"].choice({"y", "z"}));
@@ -226,7 +228,7 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
   table.only({"file",        "clips",   "map",         "unit",        "fps",      "up",
               "skinning",    "play",    "speed",       "travel",      "material", "color",
               "blend",       "settle",  "queue",       "moves",       "layers",   "changes",
-              "expressions", "springs", "root_motion", "close_loops", "solid"});
+              "expressions", "springs", "root_motion", "close_loops", "solid",    "textures"});
   std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
   std::shared_ptr<const LocomotionData> locomotion;

@@ -120,6 +120,10 @@ std::shared_ptr<const Character> Resources::character(const Field& path,
                        map ? map.text() : "");
   }
   if (options.up) key += *options.up == UpAxis::y ? "\nY up" : "\nZ up";
+  for (fs::path& folder : options.texture_folders) {
+    key += "\ntextures " + generic_utf8(folder);
+    if (!built_in_) folder = file_.parent_path() / folder;
+  }
   std::shared_ptr<const Character>& character = characters_[key];
   if (known_ != nullptr && known_->contains(key)) character = known_->at(key);
   if (character) return character;
