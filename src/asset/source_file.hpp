@@ -15,6 +15,8 @@ struct GltfSource {
   /// The bytes of each buffer, and of each image that a URI names and that was found.
   std::vector<std::string> buffers;
   std::map<size_t, std::string> images;
+  /// What each view that is compressed unpacks to.
+  std::map<size_t, std::string> unpacked_views;
   /// For each of the asset's takes, its animation.
   std::vector<size_t> animations;
   /// For each skin.

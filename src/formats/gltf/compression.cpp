@@ -9,7 +9,7 @@
 #endif
 
 #include "asset/meshopt.hpp"
-#include "formats/gltf/placeholder.hpp"
+#include "formats/gltf/document.hpp"
 #include "formats/gltf/read.hpp"
 #include "runtime/limits.hpp"
 

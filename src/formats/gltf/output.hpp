@@ -3,14 +3,11 @@
 #include <map>
 #include <span>
 
-#include <nlohmann/json.hpp>
-
+#include "formats/gltf/document.hpp"
 #include "formats/gltf/write.hpp"
 #include "formats/images.hpp"
 
 namespace sinew::gltf {
-
-using Json = nlohmann::json;
 
 /// A glTF file as it is put together: its JSON and its one buffer.
 class Output {
@@ -23,8 +20,9 @@ class Output {
   Output(const detail::GltfSource& source, std::vector<std::string>& warnings);
   /// With their materials and images. Skins stay.
   void remove_meshes();
-  /// Removes the accessors and views that nothing refers to, unless an unknown extension might.
-  void remove_unused_data();
+  /// Removes the bytes that no view covers and, if meshes or animations were `left_out`, all of
+  /// theirs. Accessors and views keep their numbers if an unknown extension may refer to them.
+  void remove_unused_data(const detail::GltfSource& source, bool left_out);
 
   /// Appends to one of the top lists, and gives the index.
   size_t add(const char* list, Json item);
@@ -55,6 +53,9 @@ class Output {
  private:
   /// Returns where in the buffer they start.
   size_t append(std::string_view bytes);
+  /// Cuts down each view that has lost some of the accessors that read it to what the rest read.
+  void cut_shared_views(const std::map<size_t, size_t>& readers_before,
+                        const detail::GltfSource& source);
   /// With an `indent` of -1 it is all on one line.
   std::string finish_json(int indent);
 

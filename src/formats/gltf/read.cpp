@@ -315,6 +315,11 @@ std::shared_ptr<const detail::SourceFile> keep_source(const Source& source,
                 .animations = std::move(animations)};
   for (const tinygltf::Buffer& buffer : std::span(file.buffers).first(own_buffers))
     kept->gltf.buffers.emplace_back(buffer.data.begin(), buffer.data.end());
+  for (size_t v = 0; v < file.bufferViews.size(); ++v) {
+    const tinygltf::BufferView& view = file.bufferViews[v];
+    if (static_cast<size_t>(view.buffer) >= own_buffers && !view.extensions.empty())
+      kept->gltf.unpacked_views[v] = view_bytes(file, static_cast<int>(v));
+  }
   for (const tinygltf::Skin& skin : file.skins) {
     std::vector<Affine>& binds = kept->gltf.inverse_binds.emplace_back(skin.joints.size());
     const std::vector<float> numbers = skin.inverseBindMatrices >= 0

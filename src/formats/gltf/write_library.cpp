@@ -193,7 +193,7 @@ std::vector<Exported::File> write_library(const Shipment& shipment,
           mesh.name));
   }
   const bool removed = write_clips(shipment, targets, out);
-  if (has_document && (removed || !shipment.mesh)) out.remove_unused_data();
+  if (has_document) out.remove_unused_data(shipment.source.gltf, removed || !shipment.mesh);
 
   const std::string extension = extension_of(file);
   if (extension == ".vrm" && !shipment.mesh) throw Error("a VRM needs its meshes");
