@@ -146,7 +146,8 @@ bool can_unpack(std::string_view extension) {
 #ifdef SINEW_DRACO
   if (extension == "KHR_draco_mesh_compression") return true;
 #endif
-  return extension == "EXT_meshopt_compression" && meshopt::available();
+  return meshopt::available() && std::find(meshopt_extensions.begin(), meshopt_extensions.end(),
+                                           extension) != meshopt_extensions.end();
 }
 
 std::string stub_packed_data(std::string_view json) {
@@ -171,10 +172,12 @@ std::string stub_packed_data(std::string_view json) {
 
 void unpack(tinygltf::Model& file) {
   for (size_t v = 0; meshopt::available() && v < file.bufferViews.size(); ++v) {
-    const tinygltf::Value* const packed =
-        find_extension(file.bufferViews[v].extensions, "EXT_meshopt_compression");
     try {
-      if (packed != nullptr) fill_view(file, file.bufferViews[v], decode_meshopt(file, *packed));
+      for (const char* extension : meshopt_extensions) {
+        if (const tinygltf::Value* packed =
+                find_extension(file.bufferViews[v].extensions, extension))
+          fill_view(file, file.bufferViews[v], decode_meshopt(file, *packed));
+      }
     } catch (const Error& error) {
       throw Error(fmt::format("buffer view {}: {}", v, error.what()));
     }

@@ -234,8 +234,11 @@ void add_morphs(const tinygltf::Node& node, const tinygltf::Mesh& mesh,
   for (const tinygltf::Primitive& part : mesh.primitives)
     count = std::max(count, part.targets.size());
   const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+  // VRM 0.x has the names on each primitive.
+  const tinygltf::Value& extras =
+      mesh.extras.Has("targetNames") || count == 0 ? mesh.extras : mesh.primitives[0].extras;
   const tinygltf::Value names =
-      mesh.extras.Has("targetNames") ? mesh.extras.Get("targetNames") : tinygltf::Value();
+      extras.Has("targetNames") ? extras.Get("targetNames") : tinygltf::Value();
   for (size_t t = 0; t < count; ++t) {
     const bool named = t < names.ArrayLen() && names.Get(static_cast<int>(t)).IsString();
     morphs.push_back(
