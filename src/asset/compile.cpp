@@ -45,7 +45,7 @@ void add_compiled(Character& character, std::span<LibraryClip> clips, const Char
   };
   const std::vector<std::string> faults =
       run_jobs(options.parallel_for, clips.size(), where, [&](size_t c) {
-        auto& [info, take, own, resampled] = clips[c];
+        auto& [info, take, own, resampled, take_index] = clips[c];
         if (cooked != nullptr && own) {
           compiled[c] = cooked->clips.at(*own);
           return;
@@ -113,7 +113,7 @@ std::vector<LibraryClip> name_takes(const std::string& file, std::vector<Take> t
   std::vector<LibraryClip> clips;
   for (Take& take : takes) {
     ClipInfo info{takes.size() == 1 ? utf8(to_path(file).stem()) : take.name, take.name, file};
-    clips.push_back({std::move(info), std::move(take)});
+    clips.push_back({.info = std::move(info), .take = std::move(take), .take_index = clips.size()});
   }
   return clips;
 }

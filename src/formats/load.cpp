@@ -38,6 +38,24 @@ Result<ClipId> find_among(const std::string& file, std::span<const LibraryClip> 
   return detail::find_clip(file, infos.size(), infos, wanted);
 }
 
+size_t find_take(const std::string& file, std::span<const LibraryClip> takes,
+                 const ClipRecipe& wanted, std::vector<std::string>& warnings) {
+  if (wanted.take_index && *wanted.take_index >= takes.size())
+    throw Error(fmt::format("{}: no take {}; it has {}", file, *wanted.take_index, takes.size()));
+  if (wanted.take_index) return *wanted.take_index;
+  if (wanted.take.empty())
+    return takes.size() == 1 ? 0 : find_among(file, takes, wanted.name).value();
+  const size_t named = find_among(file, takes, wanted.take).value();
+  // Digits in quotes may be one take's name and another's index.
+  const size_t numbered = detail::as_index(wanted.take).value_or(named);
+  if (numbered == named || numbered >= takes.size()) return named;
+  if (takes[numbered].info.name == wanted.name) return numbered;
+  if (wanted.take != wanted.name)
+    warnings.push_back(fmt::format(R"({}: took "{}" for a take's name; an index has no quotes)",
+                                   file, wanted.take));
+  return named;
+}
+
 /// One file, or one take of the character's own, and all that is made of it.
 struct Job {
   /// Empty for the character's own takes.
@@ -133,7 +151,7 @@ class Loader {
     if (read.cooked) own_.resize(read.cooked->clips.size());
     for (size_t c = 0; c < own_.size(); ++c) {
       if (read.cooked) own_[c].info = read.cooked->clip_info[c];
-      own_[c].own = c;
+      own_[c].own = own_[c].take_index = c;
     }
     library_.source = asset.source;
     add_warnings(warnings, character.warnings);
@@ -198,11 +216,8 @@ class Loader {
   void make_wanted(Job& job, std::span<const LibraryClip> takes, const ClipRecipe& wanted) const {
     if (job.file.empty()) takes = own_;
     const std::string& file = job.file.empty() ? library_.character.name : job.rig.name;
-    const std::string take = !wanted.take.empty() ? wanted.take
-                             : takes.size() == 1  ? "0"
-                                                  : wanted.name;
-    const ClipId index =
-        at_place(wanted.take_place, [&] { return find_among(file, takes, take).value(); });
+    const size_t index =
+        at_place(wanted.take_place, [&] { return find_take(file, takes, wanted, job.warnings); });
     ClipEdit edit = wanted.edit;
     if (!edit.trim) edit.trim = common_.trim;
     if (edit.loop == Looping::none) edit.loop = common_.loop;
@@ -210,7 +225,8 @@ class Loader {
     edit.frame_rate = common_.frame_rate;
 
     const LibraryClip own = job.file.empty() ? own_clip(index, true) : LibraryClip{};
-    const auto& [info, whole, number, resampled] = job.file.empty() ? own : takes[index];
+    const auto& [info, whole, number, resampled, take_index] =
+        job.file.empty() ? own : takes[index];
     const std::optional<Window> trim = wanted.edit.trim;
     if (trim &&
         (trim->from >= whole.duration || trim->to > whole.duration + 1 / frame_rate_of(whole))) {
@@ -225,6 +241,7 @@ class Loader {
     at_place(wanted.place, [&] { make(job, std::move(part), edit, &wanted); });
     // An export then keeps the file's own data for it.
     if (wanted.name == info.name && !edit.changes_anything()) job.clips.back().own = number;
+    job.clips.back().take_index = index;
     job.clips.back().info.name = job.clips.back().take.name = wanted.name;
   }
 

@@ -84,8 +84,12 @@ class RecipeReader {
                     .take_place = table["take"].place(),
                     .trim_place = table["trim"].place()};
     if (table["file"]) clip.file = model(table["file"]);
-    if (const Field take = table["take"])
-      clip.take = take.is_number() ? fmt::format("{}", take.number()) : take.text();
+    if (const Field take = table["take"]; take.is_number()) {
+      clip.take_index = static_cast<size_t>(take.number(0, 1e9));
+      if (static_cast<double>(*clip.take_index) != take.number()) take.expected("a whole number");
+    } else if (take) {
+      clip.take = take.text();
+    }
     if (table["up"]) clip.up = static_cast<UpAxis>(table["up"].choice({"y", "z"}));
     for (const char* key : {"map", "unit", "fps", "up"}) {
       if (table[key] && !table["file"])

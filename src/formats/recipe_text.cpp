@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/toml/field.hpp"
+#include "runtime/find_clip.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/formats/recipe.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -51,7 +52,11 @@ std::string clip_table(const ClipRecipe& clip, const std::filesystem::path& file
   const std::string table = "clips." + toml_string(clip.name);
   std::string text = fmt::format("\n[{}]\n", table);
   if (!clip.file.empty()) text += fmt::format("file = {}\n", path_for(clip.file, file));
-  if (!clip.take.empty()) text += fmt::format("take = {}\n", toml_string(clip.take));
+  if (clip.take_index) {
+    text += fmt::format("take = {}\n", *clip.take_index);
+  } else if (!clip.take.empty()) {
+    text += fmt::format("take = {}\n", toml_string(clip.take));
+  }
   if (clip.unit) text += fmt::format("unit = {}\n", *clip.unit);
   if (clip.fps) text += fmt::format("fps = {}\n", *clip.fps);
   if (clip.up) text += fmt::format("up = \"{}\"\n", *clip.up == UpAxis::y ? 'y' : 'z');
@@ -60,6 +65,21 @@ std::string clip_table(const ClipRecipe& clip, const std::filesystem::path& file
   for (const JointPair& pair : clip.map)
     text += fmt::format("{} = {}\n", toml_string(pair.from), toml_string(pair.to));
   return text;
+}
+
+/// Names a clip's take if that is enough to tell it from the others of its file, and otherwise
+/// gives its index.
+std::string take_line(const Library& library, const LibraryClip& clip) {
+  bool alone = clip.take_index == 0;
+  bool ambiguous = clip.info.take.empty() || detail::as_index(clip.info.take);
+  for (const LibraryClip& other : library.clips) {
+    if (other.info.file != clip.info.file || other.take_index == clip.take_index) continue;
+    alone = false;
+    ambiguous = ambiguous || other.info.take == clip.info.take;
+  }
+  if (alone && to_path(clip.info.file).stem() == to_path(clip.info.name)) return "";
+  return ambiguous ? fmt::format("take = {}\n", clip.take_index)
+                   : fmt::format("take = {}\n", toml_string(clip.info.take));
 }
 
 }  // namespace
@@ -91,8 +111,7 @@ std::string to_recipe(const Library& library, const std::filesystem::path& file,
     if (clip.own) continue;
     text += fmt::format("\n[clips.{}]  # {:.2f} s\nfile = {}\n", toml_string(clip.info.name),
                         clip.take.duration, path_for(to_path(clip.info.file), file));
-    if (to_path(clip.info.file).stem() != to_path(clip.info.name))
-      text += fmt::format("take = {}\n", toml_string(clip.info.take));
+    text += take_line(library, clip);
   }
   return text;
 }

@@ -20,17 +20,22 @@ std::string_view without_prefix(std::string_view name) {
 
 }  // namespace
 
+std::optional<size_t> detail::as_index(std::string_view digits) {
+  size_t index = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, fault] = std::from_chars(digits.data(), end, index);
+  return fault == std::errc{} && stop == end ? std::optional(index) : std::nullopt;
+}
+
 Result<ClipId> detail::find_clip(const std::string& name, size_t count,
                                  std::span<const ClipInfo> clip_info, std::string_view wanted) {
-  ClipId index = 0;
-  const char* const end = wanted.data() + wanted.size();
-  const auto [stop, fault] = std::from_chars(wanted.data(), end, index);
-  if (fault == std::errc{} && stop == end && index < count) return index;
-
-  for (const auto field : {&ClipInfo::name, &ClipInfo::take}) {
-    for (ClipId id = 0; id < clip_info.size(); ++id) {
-      if (clip_info[id].*field == wanted) return id;
-    }
+  for (ClipId id = 0; id < clip_info.size(); ++id) {
+    if (clip_info[id].name == wanted) return id;
+  }
+  if (const std::optional<size_t> index = as_index(wanted); index && *index < count)
+    return static_cast<ClipId>(*index);
+  for (ClipId id = 0; id < clip_info.size(); ++id) {
+    if (clip_info[id].take == wanted) return id;
   }
 
   std::string message = name + ": no clip \"" + std::string(wanted) + "\"; there ";

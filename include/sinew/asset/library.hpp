@@ -18,6 +18,8 @@ struct LibraryClip {
   std::optional<size_t> own;
   /// Whether it was resampled on request, so that `compile` keeps a key at each frame and no other.
   bool resampled = false;
+  /// The index of its take among those of `info.file`, whose names may be alike, or be numbers.
+  size_t take_index = 0;
 };
 
 /// A character and its clips, retargeted and edited but not compiled. From here they go either to

@@ -28,6 +28,8 @@ struct ClipRecipe {
   std::string place;
   std::string take_place;
   std::string trim_place;
+  /// The take's index, in place of `take`. It cannot be mistaken for a name.
+  std::optional<size_t> take_index;
 };
 
 /// Says how to make a library of clips for a character. docs/library.md describes its file.

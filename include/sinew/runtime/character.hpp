@@ -89,7 +89,8 @@ struct Character {
   /// The spring bones, expressions and eyes of a VRM.
   Avatar avatar;
 
-  /// Finds a clip by its name, its take's name or its index in digits. The error lists the names.
+  /// Finds a clip by its name, or else its index in digits, or else its take's name. The error
+  /// lists the names.
   Result<ClipId> clip_id(std::string_view wanted) const;
   /// Finds a joint by its name, in which a namespace such as "mixamorig:" may be left out. If no
   /// joint has that name, it may be a role's, such as "leftHand".

@@ -1,8 +1,8 @@
 #include "apps/show/clip_list.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "runtime/find_clip.hpp"
 #include "runtime/utf8.hpp"
 
 namespace sinew::app {
@@ -21,7 +21,6 @@ Recipe list_clips(Recipe given, const LoadOptions& options) {
   list.texture_folders = given.texture_folders;
   list.texture_folders.insert(list.texture_folders.end(), options.texture_folders.begin(),
                               options.texture_folders.end());
-  std::map<std::string, size_t> takes_of;
   for (const LibraryClip& clip : library.clips) {
     const auto table =
         std::find_if(given.clips.begin(), given.clips.end(),
@@ -30,10 +29,9 @@ Recipe list_clips(Recipe given, const LoadOptions& options) {
       list.clips.push_back(*table);
       continue;
     }
-    list.clips.push_back(
-        {.name = clip.info.name,
-         .file = clip.own ? "" : to_path(clip.info.file),
-         .take = std::to_string(clip.own ? *clip.own : takes_of[clip.info.file]++)});
+    list.clips.push_back({.name = clip.info.name,
+                          .file = clip.own ? "" : to_path(clip.info.file),
+                          .take_index = clip.take_index});
     if (clip.own) continue;
     ClipRecipe& added = list.clips.back();
     added.unit = options.unit;
@@ -42,8 +40,8 @@ Recipe list_clips(Recipe given, const LoadOptions& options) {
   }
   // A clip that is renamed must still find its take, and a message has no line to name.
   for (ClipRecipe& clip : list.clips) {
-    const std::string& take = library.clips[&clip - list.clips.data()].info.take;
-    if (clip.take.empty()) clip.take = take;
+    if (clip.take.empty() || detail::as_index(clip.take))
+      clip.take_index = library.clips[&clip - list.clips.data()].take_index;
     clip.place = clip.take_place = clip.trim_place = "";
   }
   return list;

@@ -8,6 +8,7 @@
 #include "apps/show/comparison.hpp"
 #include "apps/show/reload_cache.hpp"
 #include "formats/files.hpp"
+#include "runtime/find_clip.hpp"
 #include "runtime/measure.hpp"
 #include "sinew/formats/save.hpp"
 
@@ -34,6 +35,7 @@ ClipRecipe clip_of(const Json& row, const std::string& character) {
                            .reverse = row.value("reverse", false),
                            .speed = row.value("speed", 1.0F),
                            .root_motion = optional_of<RootMotionMode>(row, "rootMotion")}};
+  clip.take_index = detail::as_index(clip.take);
   if (row.contains("trim")) clip.edit.trim = Window{row["trim"].at(0), row["trim"].at(1)};
   if (clip.file.empty()) return clip;
   clip.unit = optional_of<float>(row, "unit");
@@ -47,7 +49,7 @@ ClipRecipe clip_of(const Json& row, const std::string& character) {
 Json row_of(const ClipRecipe& clip, const std::filesystem::path& character) {
   Json row{{"name", clip.name},
            {"file", (clip.file.empty() ? character : clip.file).lexically_normal().string()},
-           {"take", clip.take},
+           {"take", clip.take_index ? std::to_string(*clip.take_index) : clip.take},
            {"loop", clip.edit.loop},
            {"mirror", clip.edit.mirror},
            {"reverse", clip.edit.reverse},
@@ -99,8 +101,7 @@ Json inspect(const std::string& file) {
   const Character& character = library.value().character;
   if (detail::skin_shows_body(character.skeleton, *character.model)) found["character"] = file;
   for (const LibraryClip& clip : library.value().clips)
-    found["clips"].push_back(
-        row_of({.name = clip.info.name, .take = std::to_string(found["clips"].size())}, file));
+    found["clips"].push_back(row_of({.name = clip.info.name, .take_index = clip.take_index}, file));
   return found;
 }
 

@@ -16,6 +16,11 @@ using Json = nlohmann::json;
 inline constexpr std::array meshopt_extensions{"EXT_meshopt_compression",
                                                "KHR_meshopt_compression"};
 
+/// Returns what the take of an animation with this name and index is called.
+inline std::string take_name(const std::string& name, size_t index) {
+  return name.empty() ? "animation " + std::to_string(index) : name;
+}
+
 /// Whether a buffer has no bytes, and only stands for what meshopt data unpacks to. It need not be
 /// tagged as that, unless it is the first, which is otherwise a GLB file's own.
 inline bool is_placeholder(const Json& buffer, bool first) {

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/gltf/document.hpp"
 #include "formats/gltf/read.hpp"
 #include "runtime/limits.hpp"
 
@@ -119,7 +120,7 @@ std::vector<Take> read_takes(const tinygltf::Model& file, std::span<const NodePl
     try {
       std::vector<std::string> unplayed;
       Take take = read_take(file, file.animations[a], nodes, unplayed);
-      if (take.name.empty()) take.name = fmt::format("animation {}", a);
+      take.name = take_name(take.name, a);
       const bool empty = take.joints.empty() && take.morphs.empty();
       if (empty || !unplayed.empty())
         warnings.push_back(

@@ -86,7 +86,13 @@ bool has_other_channels(const Json& animation) {
 /// Returns whether any of the document's animations was removed.
 bool write_clips(const Shipment& shipment, const Targets& targets, Output& out) {
   const std::vector<size_t>& animations = shipment.source.gltf.animations;
-  const Json own = out.root.value("animations", Json::array());
+  Json own = out.root.value("animations", Json::array());
+  for (const LibraryClip* clip : shipment.clips) {
+    if (!clip->own || animations.empty()) continue;
+    const size_t index = animations[*clip->own];
+    if (clip->info.take != take_name(own[index].value("name", ""), index))
+      out.root["animations"][index]["name"] = own[index]["name"] = clip->info.take;
+  }
   const auto is_verbatim = [&](const LibraryClip& clip) {
     return clip.own && !animations.empty() &&
            (shipment.mesh ||

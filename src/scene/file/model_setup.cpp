@@ -6,6 +6,7 @@
 
 #include "actor/locomotion/data.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/find_clip.hpp"
 #include "runtime/suggest.hpp"
 
 namespace sinew::detail {
@@ -69,7 +70,11 @@ class OptionsReader {
   }
 
   std::string clip_name(const Field& field) const {
-    return field ? std::to_string(read_clip(character_, field)) : "";
+    if (!field) return {};
+    const ClipId clip = read_clip(character_, field);
+    const std::string& name = character_.clip_info[clip].name;
+    // In an old cooked file, two clips may have one name.
+    return !name.empty() && character_.clip_id(name).value() == clip ? name : std::to_string(clip);
   }
 
   std::string move_name(const Field& field) const {
@@ -193,6 +198,9 @@ LoadOptions read_load_options(const Field& table) {
 
 ClipId read_clip(const Character& character, const Field& name, Names others) {
   const std::string text = name.is_number() ? fmt::format("{}", name.number()) : name.text();
+  if (const std::optional<size_t> index = as_index(text);
+      name.is_number() && index && *index < character.clips.size())
+    return static_cast<ClipId>(*index);
   if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
   for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
   name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
