@@ -75,6 +75,14 @@ macro(sinew_find_dependencies part need)
     find_package(tomlplusplus ${need})
     pkg_check_modules(deflate ${need} IMPORTED_TARGET libdeflate)
     pkg_check_modules(zip ${need} IMPORTED_TARGET libzip)
+    pkg_check_modules(utf8proc ${need} IMPORTED_TARGET libutf8proc)
+    find_package(FastFloat ${need})
+    # Its target has had three names.
+    find_path(SINEW_UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h)
+    if(SINEW_UTF8CPP_INCLUDE_DIR AND NOT TARGET sinew_utf8cpp)
+      add_library(sinew_utf8cpp INTERFACE IMPORTED)
+      target_include_directories(sinew_utf8cpp INTERFACE ${SINEW_UTF8CPP_INCLUDE_DIR})
+    endif()
     # Without Draco, a file that needs it is refused. Its own package files have wrong paths in some
     # distributions.
     find_library(SINEW_DRACO_LIBRARY draco)

@@ -1,10 +1,10 @@
 # The dependencies of a build for another machine. Only headers can be had from this one, and its
 # include folder would hide the compiler's own, so a folder of links holds just those that are wanted.
-# meshoptimizer, libwebp, libzip and Draco are packaged only as native libraries, and are left out.
+# meshoptimizer, libwebp, libzip, utf8proc and Draco are packaged only as native libraries, and are left out.
 # The page brings its own meshoptimizer, and the browser decodes WebP.
 set(links ${PROJECT_BINARY_DIR}/links)
 file(MAKE_DIRECTORY ${links})
-foreach(name CLI epoxy fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++)
+foreach(name CLI epoxy fast_float fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++ utf8cpp)
   find_file(found ${name} PATHS /usr/include NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
   file(CREATE_LINK ${found} ${links}/${name} SYMBOLIC)
   unset(found)
@@ -13,7 +13,7 @@ include_directories(SYSTEM ${links} ${links}/stb)
 
 foreach(target CLI11::CLI11 TBB::tbb fmt::fmt glm::glm hwy::hwy nlohmann_json::nlohmann_json PkgConfig::deflate
         PkgConfig::epoxy PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
-        tomlplusplus::tomlplusplus)
+        tomlplusplus::tomlplusplus FastFloat::fast_float sinew_utf8cpp)
   add_library(${target} INTERFACE IMPORTED)
 endforeach()
 

@@ -60,5 +60,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # To draw, to make videos, and to link the static libraries.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri, ffmpeg, pkg-config, libglm-dev, \
 libhwy-dev, libfmt-dev, libmeshoptimizer-dev, nlohmann-json3-dev, libtinygltf-dev, libtinyobjloader-dev, \
-libdeflate-dev, libstb-dev, libdraco-dev, libwebp-dev, libzip-dev, libtomlplusplus-dev, libepoxy-dev, libegl-dev, libgles-dev")
+libdeflate-dev, libstb-dev, libdraco-dev, libwebp-dev, libzip-dev, libutf8proc-dev, libutfcpp-dev, libfast-float-dev, libtomlplusplus-dev, libepoxy-dev, libegl-dev, libgles-dev")
 include(CPack)

@@ -101,7 +101,7 @@ sinew_library(mannequin
 sinew_library(formats
   SOURCES files.cpp host_files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp
           recipe.cpp recipe_text.cpp rigging.cpp text_lines.cpp triangulate.cpp zip.cpp toml/field.cpp
-          output_file.cpp outputs.cpp
+          zip_archive.cpp output_file.cpp outputs.cpp
           bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
           course/frames.cpp course/skin.cpp obj/materials.cpp obj/numbers.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
@@ -114,7 +114,7 @@ sinew_library(formats
           gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp
   USES asset cooked mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
-          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus FastFloat::fast_float sinew_utf8cpp)
 # It is all that a user of sinew.hpp has to name.
 target_link_libraries(sinew_formats INTERFACE sinew::actor)
 if(meshoptimizer_FOUND)
@@ -124,6 +124,10 @@ endif()
 if(zip_FOUND)
   target_link_libraries(sinew_formats PRIVATE PkgConfig::zip)
   target_compile_definitions(sinew_formats PRIVATE SINEW_ZIP)
+endif()
+if(utf8proc_FOUND)
+  target_link_libraries(sinew_formats PRIVATE PkgConfig::utf8proc)
+  target_compile_definitions(sinew_formats PRIVATE SINEW_UTF8PROC)
 endif()
 if(NOT TinyGLTF_FOUND)
   target_sources(sinew_formats PRIVATE formats/libraries.cpp)
@@ -148,7 +152,7 @@ sinew_library(scene
           file/reader.cpp file/resources.cpp
           ${components}
   USES actor formats frame
-  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+  PRIVATE fmt::fmt tomlplusplus::tomlplusplus FastFloat::fast_float)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
 sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes BuiltInFile scenes.inc)
 

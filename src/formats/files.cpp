@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <fstream>
 #include <utility>
 
 #include <fmt/format.h>
+#include <utf8cpp/utf8.h>
+#ifdef SINEW_UTF8PROC
+#include <utf8proc.h>
+#endif
 
 #include "formats/host_files.hpp"
 #include "formats/zip.hpp"
@@ -21,13 +26,6 @@ namespace fs = std::filesystem;
 namespace {
 
 thread_local std::vector<fs::path>* read_log = nullptr;
-
-/// An archive that cannot be read has nothing in it, until `check_folder` says why.
-std::vector<std::string> names_in(const zip::Place& place) try {
-  return zip::list(place.archive);
-} catch (const Error&) {
-  return {};
-}
 
 void check_file_size(uintmax_t size) {
   if (size > max_file_size)
@@ -45,18 +43,25 @@ std::string to_utf8(std::string bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
   const bool little = bytes.starts_with("\xFF\xFE");
   if (!little && !bytes.starts_with("\xFE\xFF")) return bytes;
-  std::u16string units;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]); };
-    units +=
-        static_cast<char16_t>(little ? byte(i + 1) << 8 | byte(i) : byte(i) << 8 | byte(i + 1));
-  }
+  std::u16string units(bytes.size() / 2 - 1, 0);
+  for (size_t i = 2; !little && i + 1 < bytes.size(); i += 2) std::swap(bytes[i], bytes[i + 1]);
+  std::memcpy(units.data(), bytes.data() + 2, 2 * units.size());
   try {
-    // A path is the standard library's one converter that is not deprecated.
-    return utf8(units);
-  } catch (const std::system_error&) {
+    return ::utf8::utf16to8(units);
+  } catch (const ::utf8::exception&) {
     throw Error("is damaged UTF-16: save it as UTF-8");
   }
+}
+
+/// Returns one form for all the spellings of a name: in either letter case, and with accents
+/// composed or, as macOS has them, not.
+std::string folded(const std::string& name) {
+#ifdef SINEW_UTF8PROC
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> form(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
+  if (form) return reinterpret_cast<const char*>(form.get());
+#endif
+  return lower_case(name);
 }
 
 }  // namespace
@@ -70,17 +75,14 @@ bool is_file(const fs::path& path) {
   if (HostFiles* const host = HostFiles::in_use()) return host->find(path).has_value();
   const std::optional<zip::Place> place = zip::locate(path);
   std::error_code fault;
-  if (!place) return fs::is_regular_file(path, fault);
-  const std::vector<std::string> names = names_in(*place);
-  return std::find(names.begin(), names.end(), place->inside) != names.end();
+  return place ? zip::is_file(*place) : fs::is_regular_file(path, fault);
 }
 
 bool is_folder(const fs::path& path) {
   if (HostFiles::in_use() != nullptr) return false;
   const std::optional<zip::Place> place = zip::locate(path);
   std::error_code fault;
-  return place ? place->inside.empty() || !list_folder(path).empty()
-               : fs::is_directory(path, fault);
+  return place ? zip::is_folder(*place) : fs::is_directory(path, fault);
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
@@ -89,8 +91,11 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
          (HostFiles::in_use() == nullptr && fs::equivalent(a, b, fault));
 }
 
-void check_folder(const fs::path& folder) try {
-  if (const std::optional<zip::Place> place = zip::locate(folder)) zip::list(place->archive);
+void check_folder(const fs::path& folder, std::vector<std::string>& warnings) try {
+  const std::optional<zip::Place> place = zip::locate(folder);
+  if (!place) return;
+  for (const std::string& warning : zip::check(place->archive))
+    warnings.push_back(one_line(utf8(place->archive) + ": " + warning));
 } catch (const Error& error) {
   throw Error(utf8(folder) + ": " + error.what());
 }
@@ -151,9 +156,10 @@ std::optional<fs::path> find_beside(const fs::path& file, std::string relative) 
       folder /= part;
       continue;
     }
+    const std::string wanted = folded(utf8(part));
     const std::vector<fs::path> entries = list_folder(folder);
     const auto found = std::find_if(entries.begin(), entries.end(), [&](const fs::path& entry) {
-      return lower_case(utf8(entry.filename())) == lower_case(utf8(part));
+      return folded(utf8(entry.filename())) == wanted;
     });
     if (found == entries.end()) return std::nullopt;
     folder = *found;
@@ -177,12 +183,7 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
   if (HostFiles::in_use() != nullptr) return entries;
   if (const std::optional<zip::Place> place = zip::locate(folder)) {
-    const std::string start = place->inside.empty() ? "" : place->inside + '/';
-    for (const std::string& name : names_in(*place)) {
-      if (name.starts_with(start))
-        entries.push_back(folder / to_path(name.substr(
-                                       start.size(), name.find('/', start.size()) - start.size())));
-    }
+    for (const std::string& name : zip::list(*place)) entries.push_back(folder / to_path(name));
   }
   std::error_code fault;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, fault), end;

@@ -29,8 +29,8 @@ std::string extension_of(const std::filesystem::path& file);
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
-/// Throws `Error`, with its name, for an archive that cannot be listed.
-void check_folder(const std::filesystem::path& folder);
+/// Throws `Error`, with its name, for an archive that cannot be listed, and warns of lesser faults.
+void check_folder(const std::filesystem::path& folder, std::vector<std::string>& warnings);
 
 /// Returns up to `size` bytes from the start of an ordinary file, and none of anything else.
 std::string peek_at(const std::filesystem::path& file, size_t size);
@@ -45,7 +45,8 @@ std::string read_text(const std::filesystem::path& file);
 /// What `read_text` makes of a file's bytes.
 std::string to_text(std::string bytes);
 
-/// A file that another names, from that one's folder, with either slash and in any letter case.
+/// A file that another names, from that one's folder, with either slash, in any letter case and in
+/// any Unicode normal form.
 std::optional<std::filesystem::path> find_beside(const std::filesystem::path& file,
                                                  std::string relative);
 

@@ -108,7 +108,7 @@ std::vector<fs::path> expand(const fs::path& input, bool recursive,
                              std::vector<std::string>& warnings) {
   constexpr int max_depth = 16;
   if (!is_folder(input)) return {input};
-  check_folder(input);
+  check_folder(input, warnings);
   std::set<fs::path> seen;
   Holdings found = find_models(input, 0, seen);
   const bool deep = recursive || found.files.empty();

@@ -15,6 +15,7 @@
 #include "formats/files.hpp"
 #include "formats/host_files.hpp"
 #include "formats/inputs.hpp"
+#include "formats/zip.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -343,6 +344,7 @@ class Loader {
   /// For the clips that have no table in the recipe.
   ClipEdit common_;
   ReadOptions reading_;
+  std::shared_ptr<void> archives_ = zip::keep_archives_open();
   Library library_;
   /// The character's own clips, as they were read.
   std::vector<LibraryClip> own_;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include <utf8cpp/utf8.h>
+
 #include "asset/find_body.hpp"
 #include "cooked/cooked.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/inputs.hpp"
 #include "formats/readers.hpp"
+#include "formats/zip.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -32,6 +35,17 @@ std::string describe_stranger(std::string_view bytes) {
     return "is a web page, not a model: download it again";
   }
   return "is not in a known format: expected FBX, glTF, GLB, BVH, OBJ or a text skeleton";
+}
+
+bool has_utf8_names(const Asset& asset) {
+  const auto all_valid = [](const auto& parts) {
+    return std::all_of(parts.begin(), parts.end(), [](const auto& part) {
+      return ::utf8::is_valid(part.name.begin(), part.name.end());
+    });
+  };
+  return all_valid(asset.skeleton.joints()) && all_valid(asset.skeleton.morphs()) &&
+         all_valid(asset.takes) && all_valid(asset.model.meshes) &&
+         all_valid(asset.model.materials);
 }
 
 Asset read_by_content(const fs::path& file, const ReadOptions& options) {
@@ -102,7 +116,13 @@ Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {
   require(options.unit.value_or(1) > 0 && options.fps.value_or(1) > 0,
           "a unit and a frame rate must be positive");
   if (utf8(file) == mannequin_name && !is_file(file)) return make_mannequin();
-  return read_named(file, [&] { return read_by_content(file, options); });
+  const std::shared_ptr<void> archives = zip::keep_archives_open();
+  return read_named(file, [&] {
+    Asset asset = read_by_content(file, options);
+    if (!has_utf8_names(asset))
+      asset.warnings.emplace_back("some of its names are not UTF-8, and will look wrong");
+    return asset;
+  });
 }
 
 }  // namespace sinew

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include "formats/files.hpp"
 #include "runtime/limits.hpp"
-#include "runtime/polyfills.hpp"
 #include "runtime/utf8.hpp"
 
 namespace sinew {
@@ -74,7 +74,7 @@ double TextLines::number_in(std::string_view word) const {
   std::string_view text = word;
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
-  const auto [end, fault] = parse_number(text.data(), text.data() + text.size(), value);
+  const auto [end, fault] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
   if (fault != std::errc{} || end != text.data() + text.size() || !(std::abs(value) < 1e18))
     fail(fmt::format("expected a number, not \"{:.40}\"{}", word,
                      std::count(word.begin(), word.end(), ',') == 1 && word.back() != ','

@@ -1,21 +1,53 @@
 #include "formats/zip.hpp"
 
-#include <algorithm>
 #include <array>
 #include <fstream>
-#include <memory>
+#include <mutex>
+#include <tuple>
 
-#include <fmt/format.h>
-
-#ifdef SINEW_ZIP
-#include <zip.h>
-#endif
-
-#include "runtime/limits.hpp"
+#include "formats/zip_archive.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
+#include "sinew/result.hpp"
 
 namespace sinew::zip {
+namespace {
+
+/// The archives that are kept open. One that is changed meanwhile is listed anew.
+struct Shelf {
+  using Key = std::tuple<std::filesystem::path, uintmax_t, std::filesystem::file_time_type>;
+  std::mutex mutex;
+  std::map<Key, std::shared_ptr<const Archive>> archives;
+};
+
+std::shared_ptr<Shelf> shared_shelf() {
+  static std::mutex mutex;
+  static std::weak_ptr<Shelf> in_use;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<Shelf> shelf = in_use.lock();
+  if (!shelf) in_use = shelf = std::make_shared<Shelf>();
+  return shelf;
+}
+
+std::shared_ptr<const Archive> open_archive(const std::filesystem::path& file) {
+  const std::shared_ptr<Shelf> shelf = shared_shelf();
+  std::error_code fault;
+  const Shelf::Key key{std::filesystem::absolute(file, fault),
+                       std::filesystem::file_size(file, fault),
+                       std::filesystem::last_write_time(file, fault)};
+  const std::lock_guard lock(shelf->mutex);
+  std::shared_ptr<const Archive>& archive = shelf->archives[key];
+  if (!archive) archive = std::make_shared<Archive>(std::get<0>(key));
+  return archive;
+}
+
+std::shared_ptr<const Archive> open_if_sound(const std::filesystem::path& file) try {
+  return open_archive(file);
+} catch (const Error&) {
+  return nullptr;
+}
+
+}  // namespace
 
 std::optional<Place> locate(const std::filesystem::path& path) {
   std::filesystem::path archive;
@@ -37,76 +69,44 @@ std::optional<Place> locate(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
-#ifdef SINEW_ZIP
+std::shared_ptr<void> keep_archives_open() { return shared_shelf(); }
 
-namespace {
-
-using Archive = std::unique_ptr<zip_t, void (*)(zip_t*)>;
-
-Archive open_archive(const std::filesystem::path& file) {
-  Archive archive(zip_open(utf8(file).c_str(), ZIP_RDONLY, nullptr), zip_discard);
-  if (!archive) throw Error("is a damaged zip archive, or was cut short");
-  return archive;
+std::vector<std::string> check(const std::filesystem::path& archive) {
+  return open_archive(archive)->warnings;
 }
 
-/// One for each entry. Windows has written both slashes.
-std::vector<std::string> entry_names(zip_t* archive) {
-  constexpr zip_int64_t max_entries = 20'000;
-  const zip_int64_t count = zip_get_num_entries(archive, 0);
-  if (count > max_entries)
-    throw Error(fmt::format("is over the limit of {} files in an archive", max_entries));
+bool is_file(const Place& place) {
+  const std::shared_ptr<const Archive> archive = open_if_sound(place.archive);
+  return archive && archive->files.contains(place.inside);
+}
+
+bool is_folder(const Place& place) {
+  if (place.inside.empty()) return true;
+  const std::shared_ptr<const Archive> archive = open_if_sound(place.archive);
+  if (!archive) return false;
+  const auto first = archive->files.lower_bound(place.inside + '/');
+  return first != archive->files.end() && first->first.starts_with(place.inside + '/');
+}
+
+std::vector<std::string> list(const Place& folder) {
+  const std::shared_ptr<const Archive> archive = open_if_sound(folder.archive);
+  if (!archive) return {};
+  const std::string start = folder.inside.empty() ? "" : folder.inside + '/';
   std::vector<std::string> names;
-  zip_uint64_t total = 0;
-  for (zip_int64_t i = 0; i < count; ++i) {
-    zip_stat_t entry{};
-    if (zip_stat_index(archive, i, 0, &entry) != 0) throw Error("is a damaged zip archive");
-    total += std::min<zip_uint64_t>(entry.size, max_file_size + 1);
-    if (total > max_file_size)
-      throw Error(fmt::format("unpacks to over the limit of {} MB", max_file_size >> 20));
-    std::string& name = names.emplace_back(entry.name);
-    std::replace(name.begin(), name.end(), '\\', '/');
-    name = generic_utf8(to_path(name).lexically_normal().relative_path());
+  for (auto file = archive->files.lower_bound(start);
+       file != archive->files.end() && file->first.starts_with(start); ++file) {
+    const std::string rest = file->first.substr(start.size());
+    const std::string name = rest.substr(0, rest.find('/'));
+    if (names.empty() || names.back() != name) names.push_back(name);
   }
   return names;
 }
 
-}  // namespace
-
-std::vector<std::string> list(const std::filesystem::path& archive) {
-  std::vector<std::string> names = entry_names(open_archive(archive).get());
-  std::erase_if(names, [](const std::string& name) {
-    return name.empty() || name.ends_with('/') || name.starts_with("..");
-  });
-  return names;
-}
-
 std::string read(const Place& file) {
-  const Archive archive = open_archive(file.archive);
-  const std::vector<std::string> names = entry_names(archive.get());
-  const auto index =
-      static_cast<zip_uint64_t>(std::find(names.begin(), names.end(), file.inside) - names.begin());
-  zip_stat_t entry{};
-  if (zip_stat_index(archive.get(), index, 0, &entry) != 0) throw Error("no such file");
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> stream(
-      zip_fopen_index(archive.get(), index, 0), zip_fclose);
-  if (!stream) throw Error(fmt::format("cannot be unpacked: {}", zip_strerror(archive.get())));
-  // Reading past the end is what checks the sum.
-  std::string bytes(entry.size + 1, '\0');
-  if (zip_fread(stream.get(), bytes.data(), entry.size) != static_cast<zip_int64_t>(entry.size) ||
-      zip_fread(stream.get(), &bytes.back(), 1) != 0)
-    throw Error("is damaged in its archive");
-  bytes.pop_back();
-  return bytes;
+  const std::shared_ptr<const Archive> archive = open_archive(file.archive);
+  const auto entry = archive->files.find(file.inside);
+  if (entry == archive->files.end()) throw Error("no such file");
+  return entry->second.read();
 }
-
-#else
-
-std::vector<std::string> list(const std::filesystem::path& /*archive*/) {
-  throw Error("is a zip archive, which this build cannot read: unpack it first");
-}
-
-std::string read(const Place& file) { return list(file.archive).at(0); }
-
-#endif
 
 }  // namespace sinew::zip

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <limits>
 
+#include <charconv>
+
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include "formats/fbx/record.hpp"
-#include "runtime/polyfills.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::fbx {
@@ -123,7 +125,13 @@ class AsciiParser {
 template <class T>
 bool parse_whole(std::string_view word, Value& out) {
   T number{};
-  const auto [end, fault] = sinew::parse_number(word.data(), word.data() + word.size(), number);
+  const auto [end, fault] = [&] {
+    if constexpr (std::is_integral_v<T>) {
+      return std::from_chars(word.data(), word.data() + word.size(), number);
+    } else {
+      return fast_float::from_chars(word.data(), word.data() + word.size(), number);
+    }
+  }();
   if (fault != std::errc{} || end != word.data() + word.size()) return false;
   out = number;
   return true;

@@ -2,28 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include <tiny_gltf.h>
 
 namespace sinew::fbx {
 namespace {
 
 /// ASCII files hold embedded content as pieces of base64.
 std::string decode_base64(const Record& content) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string bytes;
-  uint32_t bits = 0;
-  int held = 0;
+  std::vector<unsigned char> decoded;
+  std::string type;
+  // A piece need not end on a whole byte, unless it ends with padding.
+  std::string uri;
   for (size_t piece = 0; piece < content.values.size(); ++piece) {
-    for (const char c : content.text(piece)) {
-      if (c == '=') held = 0;
-      const size_t digit = digits.find(c);
-      if (digit == std::string_view::npos) continue;
-      bits = bits << 6 | static_cast<uint32_t>(digit);
-      held += 6;
-      if (held < 8) continue;
-      held -= 8;
-      bytes.push_back(static_cast<char>(bits >> held));
-    }
+    if (uri.empty()) uri = "data:application/octet-stream;base64,";
+    uri += content.text(piece);
+    if (!uri.ends_with('=') && piece + 1 < content.values.size()) continue;
+    if (tinygltf::DecodeDataURI(&decoded, type, std::exchange(uri, {}), 0, false))
+      bytes.append(decoded.begin(), decoded.end());
   }
   return bytes;
 }

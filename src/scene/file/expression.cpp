@@ -1,8 +1,8 @@
 #include "scene/file/expression.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
-#include "runtime/polyfills.hpp"
 #include "runtime/suggest.hpp"
 #include "sinew/result.hpp"
 
@@ -88,8 +88,9 @@ class Parser {
       return accept("(") ? call(name) : look_up_(name);
     }
     double value = 0;
-    const auto [end, fault] = parse_number(rest_.data(), rest_.data() + rest_.size(), value);
-    if (fault != std::errc{}) fail("a number, a name or \"(\"");
+    const auto [end, fault] =
+        fast_float::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (fault != std::errc{} || !std::isfinite(value)) fail("a number, a name or \"(\"");
     rest_.remove_prefix(static_cast<size_t>(end - rest_.data()));
     return formulas_.constant(value);
   }
