@@ -30,6 +30,14 @@ inline bool has_alpha(const Image& image) {
   return false;
 }
 
+inline bool same_alpha(const Image& a, const Image& b) {
+  if (a.width != b.width || a.height != b.height) return false;
+  for (size_t alpha = 3; alpha < a.pixels.size(); alpha += 4) {
+    if (a.pixels[alpha] != b.pixels[alpha]) return false;
+  }
+  return true;
+}
+
 /// Exporters put both normal maps and maps of heights in the slot for bumps. Only heights are grey.
 inline bool is_height_map(const Image& image) {
   for (size_t red = 0; red < image.pixels.size(); red += 4) {
@@ -42,7 +50,9 @@ inline bool is_height_map(const Image& image) {
 inline void set_opacity_map(Material& material, Texture map) {
   if (!map.image) return;
   material.alpha = AlphaMode::blend;
-  if (map.image == material.texture.image) return;
+  const std::shared_ptr<const Image>& color = material.texture.image;
+  if (color && (map.image == color || (has_alpha(*color) && same_alpha(*map.image, *color))))
+    return;
   map.channel = has_alpha(*map.image) ? 3 : 1;
   material.map(MapKind::opacity) = std::move(map);
 }

@@ -27,15 +27,15 @@ std::string free_name(const std::string& name, std::span<const std::string> take
   return free;
 }
 
-std::vector<float> frame_times(const LibraryClip& clip, std::vector<std::string>& warnings) {
+std::vector<float> frame_times(const LibraryClip& clip, double step,
+                               std::vector<std::string>& warnings) {
   const Take& take = clip.take;
-  const double steps = std::max(std::round(double{take.duration} * frame_rate_of(take)),
-                                take.duration > 0 ? 1.0 : 0.0);
+  const double steps = std::max(std::round(take.duration / step), take.duration > 0 ? 1.0 : 0.0);
   check_key_limit(static_cast<size_t>(std::min(steps, 4e9)), take.joints.size());
-  const double step = steps > 0 ? take.duration / steps : 1;
   std::vector<float> times(static_cast<size_t>(steps) + 1);
   for (size_t f = 0; f < times.size(); ++f)
     times[f] = static_cast<float>(static_cast<double>(f) * step);
+  times.back() = take.duration;
 
   const auto loses_turns = [&](const JointTracks& tracks) {
     const Track<Quat>& track = tracks.rotation;

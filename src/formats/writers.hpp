@@ -36,9 +36,11 @@ void list_avatar_parts(const Shipment& shipment);
 std::string free_name(const std::string& name, std::span<const std::string> taken,
                       char separator = ' ');
 
-/// For a format that has a key at every frame. Returns evenly spaced times, at about the take's own
-/// rate, from its start to its end, and warns if the take has keys between them.
-std::vector<float> frame_times(const LibraryClip& clip, std::vector<std::string>& warnings);
+/// For a format that has a key at every frame. Returns the time in the take of each frame, `step`
+/// seconds apart, and warns if it has keys between them. The last frame is the take's end, which
+/// moves by up to half a frame to be on one.
+std::vector<float> frame_times(const LibraryClip& clip, double step,
+                               std::vector<std::string>& warnings);
 
 /// Returns the degrees about X, Y and Z that give Rz * Ry * Rx. Of all that do, these are the
 /// nearest to `before`, so that curves stay smooth.

@@ -13,6 +13,8 @@ namespace sinew {
 namespace {
 
 constexpr float centimetres = 100;
+/// A joint that stays this near to its offset does not slide, in metres.
+constexpr float still_distance = 5e-5F;
 
 struct BvhJoint {
   std::string name;
@@ -25,6 +27,8 @@ struct BvhJoint {
   Vec3 offset{0};
   /// Whether it ever leaves its offset, and so needs position channels.
   bool slides = false;
+  /// The name of a joint that is added above it to hold its offset, if it needs one.
+  std::string holder;
   Vec3 angles{0};
 };
 
@@ -37,16 +41,20 @@ class BvhWriter {
     choose_joints();
     const LibraryClip still;
     const LibraryClip& clip = shipment_.clips.empty() ? still : *choose_clip();
-    const std::vector<float> times = frame_times(clip, shipment_.warnings);
+    // The format takes any rate, so the take's own is bent to end on a frame.
+    const double duration = clip.take.duration;
+    const double step =
+        duration > 0 ? duration / std::max(std::round(duration * frame_rate_of(clip.take)), 1.0)
+                     : 1.0 / 30;
+    const std::vector<float> times = frame_times(clip, step, shipment_.warnings);
     for (const float time : times) survey(clip.take, time);
     if (!clip.take.morphs.empty()) shipment_.left_out.emplace_back("the animation of morphs");
     if (shipment_.mesh && !shipment_.character.model->meshes.empty())
       shipment_.left_out.emplace_back("meshes and materials");
 
+    clear_sliding_offsets();
     text_ = "HIERARCHY\n";
     write_joint(top_, 0);
-    const double step =
-        times.size() > 1 ? double{times.back()} / static_cast<double>(times.size() - 1) : 1.0 / 30;
     put("MOTION\nFrames: {}\nFrame Time: {:.10f}\n", times.size(), step);
     for (const float time : times) write_frame(clip.take, time);
     return std::move(text_);
@@ -106,9 +114,24 @@ class BvhWriter {
     }
     joints_[0].name = free_name("root", names, '_');
     top_ = joints_[0].children.size() == 1 ? 1 : 0;
-    // Readers disagree on whether the root's offset adds to its position, so it has none.
     joints_[top_].offset = Vec3{0};
     joints_[top_].slides = true;
+  }
+
+  /// Readers disagree on whether a joint's offset adds to its position channels, so a joint that
+  /// has those has none. Unless it carries the whole body, a joint above it takes the offset, so
+  /// that the zero pose keeps its shape.
+  void clear_sliding_offsets() {
+    for (size_t b = top_; joints_[b].children.size() == 1;) {
+      b = joints_[b].children[0];
+      if (joints_[b].slides) joints_[b].offset = Vec3{0};
+    }
+    std::vector<std::string> names;
+    for (const BvhJoint& joint : joints_) names.push_back(joint.name);
+    for (BvhJoint& joint : joints_) {
+      if (joint.slides && glm::length(joint.offset) > still_distance)
+        joint.holder = names.emplace_back(free_name(joint.name + "_offset", names, '_'));
+    }
   }
 
   /// Returns each joint's position and rotation on its parent.
@@ -129,8 +152,8 @@ class BvhWriter {
   void survey(const Take& take, float time) {
     const std::vector<Transform> locals = locals_at(take, time);
     for (size_t b = 0; b < joints_.size(); ++b)
-      joints_[b].slides =
-          joints_[b].slides || glm::distance(locals[b].translation, joints_[b].offset) > 5e-5F;
+      joints_[b].slides = joints_[b].slides ||
+                          glm::distance(locals[b].translation, joints_[b].offset) > still_distance;
     for (const JointTracks& tracks : take.joints) {
       const Vec3 rest = skeleton_.joints()[tracks.joint].rest.scale;
       if (!scaled_ && !tracks.scale.empty() &&
@@ -141,15 +164,20 @@ class BvhWriter {
     }
   }
 
+  void open_joint(const std::string& name, Vec3 offset, bool slides, size_t depth) {
+    put("{0}{1} {2}\n{0}{{\n{0}\tOFFSET {3:.5f} {4:.5f} {5:.5f}\n{0}\tCHANNELS {6} Zrotation "
+        "Yrotation Xrotation\n",
+        std::string(depth, '\t'), depth == 0 ? "ROOT" : "JOINT", name, offset.x, offset.y, offset.z,
+        slides ? "6 Xposition Yposition Zposition" : "3");
+  }
+
   void write_joint(size_t index, size_t depth) {
     if (depth > 500) throw Error("the skeleton is too deep for BVH");
     const BvhJoint& joint = joints_[index];
-    const std::string indent(depth, '\t');
     const Vec3 offset = centimetres * joint.offset;
-    put("{0}{1} {2}\n{0}{{\n{0}\tOFFSET {3:.5f} {4:.5f} {5:.5f}\n{0}\tCHANNELS {6} Zrotation "
-        "Yrotation Xrotation\n",
-        indent, depth == 0 ? "ROOT" : "JOINT", joint.name, offset.x, offset.y, offset.z,
-        joint.slides ? "6 Xposition Yposition Zposition" : "3");
+    if (!joint.holder.empty()) open_joint(joint.holder, offset, false, depth++);
+    const std::string indent(depth, '\t');
+    open_joint(joint.name, joint.slides ? Vec3{0} : offset, joint.slides, depth);
     order_.push_back(index);
     for (const size_t child : joint.children) write_joint(child, depth + 1);
     if (joint.children.empty()) {
@@ -159,13 +187,15 @@ class BvhWriter {
           end.y, end.z);
     }
     put("{}}}\n", indent);
+    if (!joint.holder.empty()) put("{}}}\n", indent.substr(1));
   }
 
   void write_frame(const Take& take, float time) {
     const std::vector<Transform> locals = locals_at(take, time);
     for (const size_t b : order_) {
       BvhJoint& joint = joints_[b];
-      const Vec3 position = centimetres * locals[b].translation;
+      const Vec3 position = centimetres * (locals[b].translation - joint.offset);
+      if (!joint.holder.empty()) put("0 0 0 ");
       if (joint.slides) put("{:.4f} {:.4f} {:.4f} ", position.x, position.y, position.z);
       joint.angles = to_euler_degrees(locals[b].rotation, joint.angles);
       put("{:.4f} {:.4f} {:.4f} ", joint.angles.z, joint.angles.y, joint.angles.x);

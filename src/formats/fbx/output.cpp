@@ -1,5 +1,6 @@
 #include "formats/fbx/output.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -112,6 +113,20 @@ Output::Made Output::add(const char* kind, const std::string& name, const char* 
   const std::string full = name + std::string("\0\1", 2) + label;
   ++last_id_;
   return {last_id_, objects_->add(kind, last_id_, full, subkind)};
+}
+
+std::string Output::node_name(const std::string& wanted) {
+  const auto key_of = [](std::string name) {
+    std::erase_if(name, [](char c) { return std::strchr("[].:/", c) != nullptr; });
+    std::replace_if(
+        name.begin(), name.end(), [](unsigned char c) { return c <= ' '; }, '_');
+    return name;
+  };
+  const std::string stem = key_of(wanted).empty() ? "node" : wanted;
+  int& uses = node_names_[key_of(stem)];
+  if (uses++ == 0) return stem;
+  while (!node_names_.emplace(key_of(stem) + '_' + std::to_string(uses), 1).second) ++uses;
+  return stem + '_' + std::to_string(uses);
 }
 
 void Output::connect(int64_t part, int64_t owner) { connections_->add("C", "OO", part, owner); }

@@ -97,6 +97,9 @@ class Output {
   };
   /// `label` is the class that follows the name, which is not always the kind.
   Made add(const char* kind, const std::string& name, const char* label, const char* subkind = "");
+  /// Returns the name or, if a node has that already, the same with a number. Some readers bind
+  /// animation by name.
+  std::string node_name(const std::string& wanted);
   /// The scene's root is 0.
   void connect(int64_t part, int64_t owner);
   void connect(int64_t part, int64_t owner, const char* property);
@@ -113,6 +116,8 @@ class Output {
   Entry* connections_ = nullptr;
   Entry* takes_ = nullptr;
   std::map<std::string, int32_t> counts_;
+  /// How often each name of a node was asked for, in the form in which three.js knows it.
+  std::map<std::string, int> node_names_;
   int64_t last_id_ = 1000;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "formats/fbx/output.hpp"
 
@@ -31,6 +32,17 @@ std::vector<int64_t> write_nodes(const Shipment& shipment,
                                  std::span<const std::optional<size_t>> holders, Output& out) {
   std::vector<int64_t> models;
   const std::span<const Joint> joints = shipment.character.skeleton.joints();
+  // Bones come first, so that it is a mesh or a helper of the same name that gets a number.
+  std::vector<std::string> names(joints.size());
+  for (const bool bones : {true, false}) {
+    for (size_t j = 0; j < joints.size(); ++j) {
+      if (joints[j].bone != bones) continue;
+      names[j] = out.node_name(joints[j].name);
+      if (names[j] != joints[j].name)
+        shipment.left_out.emplace_back(
+            "nodes' names that are empty or repeated, which are changed");
+    }
+  }
   for (size_t j = 0; j < joints.size(); ++j) {
     const Joint& joint = joints[j];
     const bool holds = std::find(holders.begin(), holders.end(), j) != holders.end();
@@ -38,34 +50,51 @@ std::vector<int64_t> write_nodes(const Shipment& shipment,
     Transform rest = joint.rest;
     if (j == shipment.character.humanoid.joint(Role::hips) && root_under_hips(shipment.character))
       rest.translation.x += hips_aside;
-    models.push_back(add_model(out, joint.name, subkind, rest,
+    models.push_back(add_model(out, names[j], subkind, rest,
                                j < shipment.source.nodes.size()
                                    ? shipment.source.nodes[j].properties
                                    : detail::Properties{})
                          .id);
     out.connect(models[j], joint.parent == no_parent ? 0 : models[joint.parent]);
     if (holds) continue;
-    const Output::Made attribute = out.add("NodeAttribute", joint.name, "NodeAttribute", subkind);
+    const Output::Made attribute = out.add("NodeAttribute", names[j], "NodeAttribute", subkind);
     attribute.entry.add("TypeFlags", joint.bone ? "Skeleton" : "Null");
     out.connect(attribute.id, models[j]);
   }
   return models;
 }
 
+/// A file states one rate, and all keys must be on its frames. Returns the lowest that has the
+/// frames of every clip or, if that is too high, the highest of theirs.
+float common_frame_rate(const Shipment& shipment) {
+  constexpr long max_common = 120;
+  float highest = shipment.clips.empty() ? 30 : 0;
+  long common = 1;
+  for (const LibraryClip* clip : shipment.clips) {
+    const float rate = frame_rate_of(clip->take);
+    highest = std::max(highest, rate);
+    const bool whole =
+        rate > 0.5F && rate < max_common + 1 && std::abs(rate - std::round(rate)) < 0.01F;
+    common = whole && common <= max_common ? std::lcm(common, std::lround(rate)) : max_common + 1;
+  }
+  return common <= max_common && !shipment.clips.empty() ? static_cast<float>(common) : highest;
+}
+
 /// Rotations are Euler angles, which turn otherwise between keys than quaternions do, so every
 /// curve has a key at every frame.
 class TakeWriter {
  public:
-  TakeWriter(const Shipment& shipment, const LibraryClip& clip, Output& out)
+  TakeWriter(const Shipment& shipment, const LibraryClip& clip, double step, Output& out)
       : skeleton_(shipment.character.skeleton),
         take_(clip.take),
         out_(out),
-        times_(frame_times(clip, shipment.warnings)) {
-    const double step = take_.duration / std::max(static_cast<double>(times_.size()) - 1, 1.0);
+        times_(frame_times(clip, step, shipment.warnings)) {
     for (size_t f = 0; f < times_.size(); ++f)
       ticks_.push_back(to_ticks(step * static_cast<double>(f)));
     const Output::Made stack = out.add("AnimationStack", clip.info.name, "AnimStack");
     Entry& properties = stack.entry.add("Properties70");
+    for (const char* name : {"LocalStart", "ReferenceStart"})
+      properties.property(name, "KTime", "Time", "", int64_t{0});
     for (const char* name : {"LocalStop", "ReferenceStop"})
       properties.property(name, "KTime", "Time", "", ticks_.back());
     layer_ = out.add("AnimationLayer", "Base Layer", "AnimLayer").id;
@@ -176,15 +205,13 @@ Output::Made add_model(Output& out, const std::string& name, const char* subkind
 }  // namespace fbx
 
 std::string write_fbx(const Shipment& shipment) {
-  float frame_rate = shipment.clips.empty() ? 30 : 0;
-  for (const LibraryClip* clip : shipment.clips)
-    frame_rate = std::max(frame_rate, frame_rate_of(clip->take));
+  const float frame_rate = fbx::common_frame_rate(shipment);
   fbx::Output out(frame_rate);
   const std::vector<std::optional<size_t>> holders = fbx::find_holders(shipment);
   fbx::Written written{fbx::write_nodes(shipment, holders, out)};
   fbx::write_meshes(shipment, holders, out, written);
   for (const LibraryClip* clip : shipment.clips) {
-    fbx::TakeWriter(shipment, *clip, out).write(written);
+    fbx::TakeWriter(shipment, *clip, 1.0 / frame_rate, out).write(written);
     if (!shipment.mesh && !clip->take.morphs.empty())
       shipment.left_out.emplace_back("the animation of morphs, which needs a mesh");
   }

@@ -4,6 +4,7 @@
 
 #include "formats/fbx/output.hpp"
 #include "formats/fbx/textures.hpp"
+#include "formats/shading.hpp"
 
 namespace sinew::fbx {
 namespace {
@@ -39,7 +40,11 @@ class MaterialWriter {
       list.property(factor, "Number", "", "A", 1.0);
     for (const char* name : {"Shininess", "ShininessExponent"})
       list.property(name, "Number", "", "A", double{material.shininess});
-    const double opacity = material.alpha == AlphaMode::opaque ? 1 : material.color.a;
+    // What a mask lets through is opaque.
+    const bool solid =
+        material.alpha == AlphaMode::opaque ||
+        (material.alpha == AlphaMode::mask && material.color.a >= material.alpha_cutoff);
+    const double opacity = solid ? 1 : material.color.a;
     list.vector_property("TransparentColor", "Color", Vec3{1});
     list.property("TransparencyFactor", "Number", "", "A", 1 - opacity);
     list.property("Opacity", "Number", "", "A", opacity);
@@ -58,8 +63,9 @@ class MaterialWriter {
   void add_textures(const Material& material, std::span<const std::string> uv_names, int64_t id) {
     if (material.texture.image) {
       add_texture(material.texture, uv_names, id, "DiffuseColor");
-      if (material.alpha != AlphaMode::opaque && !material.map(MapKind::opacity).image)
-        add_texture(material.texture, uv_names, id, "TransparentColor");
+      if (material.alpha != AlphaMode::opaque && !material.map(MapKind::opacity).image &&
+          has_alpha(*material.texture.image))
+        add_texture(alpha_of(material.texture), uv_names, id, "TransparentColor");
       if (Vec3(material.color) != Vec3{1})
         shipment_.left_out.emplace_back("the tint of colour textures");
     }
@@ -74,6 +80,15 @@ class MaterialWriter {
         shipment_.left_out.emplace_back("roughness, metal and occlusion maps");
       }
     }
+  }
+
+  /// Most readers take opacity from a map's alpha. three.js multiplies the colour's own alpha by
+  /// the map's green. A white image with the same alpha is right for both.
+  Texture alpha_of(Texture texture) {
+    std::shared_ptr<const Image>& white = alphas_[texture.image.get()];
+    if (!white) white = pack_channels({{{}, {}, {}, {texture.image.get(), 3}}});
+    texture.image = white;
+    return texture;
   }
 
   const Video& video_of(const Image& image) {
@@ -120,6 +135,7 @@ class MaterialWriter {
   const Shipment& shipment_;
   Output& out_;
   std::map<const Image*, Video> videos_;
+  std::map<const Image*, std::shared_ptr<const Image>> alphas_;
 };
 
 }  // namespace

@@ -85,6 +85,12 @@ class MeshWriter {
     if (bind_.spaces.empty()) return;
     for (const size_t joint : bind_.joints)
       bound_.emplace(written_.models[joint], inverse(bind_.inverse_binds[joint]));
+    // A bind pose must hold all that is above its nodes too.
+    for (size_t j = skeleton_.size(); j-- > 0;) {
+      const int parent = skeleton_.parents()[j];
+      if (parent != no_parent && bound_.contains(written_.models[j]))
+        bound_.emplace(written_.models[parent], rest_.joints[parent]);
+    }
     Entry& pose = out_.add("Pose", "Bind pose", "Pose", "BindPose").entry;
     pose.add("Type", "BindPose");
     pose.add("Version", 100);
@@ -104,7 +110,8 @@ class MeshWriter {
     const SkinEntry& first = model_.skin[entries[0]];
     const int64_t node =
         holder ? written_.models[*holder]
-               : add_model(out_, mesh.name + " (mesh)", "Mesh", {}, {}, mesh.hidden).id;
+               : add_model(out_, out_.node_name(mesh.name + " (mesh)"), "Mesh", {}, {}, mesh.hidden)
+                     .id;
     if (!holder) out_.connect(node, rigid ? written_.models[first.joint] : 0);
     const Affine place = holder ? rest_.joints[*holder] : Affine{};
     const auto shared = bind_.spaces.find(&mesh);
