@@ -37,10 +37,14 @@ Affine TakeCopier::Rig::parent_matrix(size_t joint) const {
 
 TakeCopier::TakeCopier(const Asset& clips, const Skeleton& character, const Matches& matches)
     : from_(clips.skeleton), to_(character) {
+  // Without bones, the tracks are all that says which nodes matter, even those that hold still.
+  const bool boneless = std::none_of(character.joints().begin(), character.joints().end(),
+                                     [](const Joint& joint) { return joint.bone; });
   std::vector<bool> moves(clips.skeleton.size());
   for (const Take& take : clips.takes) {
     for (const JointTracks& t : take.joints) {
-      if (varies(t.translation) || varies(t.rotation) || varies(t.scale)) moves[t.joint] = true;
+      if (boneless || varies(t.translation) || varies(t.rotation) || varies(t.scale))
+        moves[t.joint] = true;
     }
   }
   std::vector<bool> paired(character.size());

@@ -68,12 +68,14 @@ struct Swung {
     const Vec3 centre = nearest(root + way * length);
     const float reach = std::min(collider.radius * matrix.largest_scale() + radius,
                                  glm::distance(root, nearest(root)));
-    if (!(glm::distance(root + way * length, centre) < 0.9999F * reach)) return false;
+    // A sphere of a kilometre stands in for a plane, so the slack goes by the bone.
+    const float slack = std::max(1e-4F * std::min(reach, length), 2e-7F * reach);
+    if (!(glm::distance(root + way * length, centre) < reach - slack)) return false;
     // The tip goes to the circle where its own sphere meets the collider's.
     const float apart = glm::distance(root, centre);
     const Vec3 toward = (centre - root) / apart;
     const float cosine = std::clamp(
-        (length * length + apart * apart - reach * reach) / (2 * length * apart), -1.0F, 1.0F);
+        (length * length + (apart - reach) * (apart + reach)) / (2 * length * apart), -1.0F, 1.0F);
     const Vec3 any =
         glm::normalize(glm::cross(toward, std::abs(toward.x) < 0.9F ? x_axis : y_axis));
     way = toward * cosine +
