@@ -22,16 +22,29 @@ using retarget::Figure;
 using retarget::Performer;
 using retarget::Slot;
 
-/// Several meshes may each have a morph of one name, and they all follow the first track for it.
+/// Several meshes may each have a morph of one name. If both rigs have as many of those, they pair
+/// up in order. Otherwise they all follow the first track for that name.
 std::vector<MorphTrack> move_morphs(const Take& take, const Skeleton& from, const Skeleton& to) {
-  std::map<std::string, const MorphTrack*> by_name;
-  for (const MorphTrack& track : take.morphs)
-    by_name.emplace(lower_case(from.morphs()[track.morph].name), &track);
+  if (take.morphs.empty()) return {};
+  std::vector<const MorphTrack*> track_of(from.morphs().size());
+  for (const MorphTrack& track : take.morphs) track_of[track.morph] = &track;
+  std::map<std::string, std::pair<std::vector<const MorphTrack*>, std::vector<size_t>>> namesakes;
+  for (size_t m = 0; m < from.morphs().size(); ++m)
+    namesakes[lower_case(from.morphs()[m].name)].first.push_back(track_of[m]);
+  for (size_t m = 0; m < to.morphs().size(); ++m)
+    namesakes[lower_case(to.morphs()[m].name)].second.push_back(m);
   std::vector<MorphTrack> tracks;
-  for (size_t m = 0; m < to.morphs().size(); ++m) {
-    const auto found = by_name.find(lower_case(to.morphs()[m].name));
-    if (found != by_name.end()) tracks.push_back({m, found->second->weight});
+  for (auto& entry : namesakes) {
+    auto& [sources, targets] = entry.second;
+    const bool in_order = sources.size() == targets.size();
+    if (!in_order) std::erase(sources, nullptr);
+    for (size_t i = 0; i < targets.size() && !sources.empty(); ++i) {
+      if (const MorphTrack* track = sources[in_order ? i : 0])
+        tracks.push_back({targets[i], track->weight});
+    }
   }
+  std::sort(tracks.begin(), tracks.end(),
+            [](const MorphTrack& a, const MorphTrack& b) { return a.morph < b.morph; });
   return tracks;
 }
 

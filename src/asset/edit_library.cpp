@@ -25,6 +25,7 @@ Library with_root_bone(Library library) {
   library.character = without_clips(asset, asset.model);
   library.character.bindings = std::move(bindings);
   library.source = asset.source;
+  library.gaze_joint = asset.gaze_joint;
   for (size_t c = 0; c < library.clips.size(); ++c)
     library.clips[c].take = std::move(asset.takes[c]);
   return library;
@@ -65,7 +66,8 @@ void finish_take(const Character& character, Take& take, const ClipEdit& edit) {
 }
 
 Result<Library> make_library(Asset asset) try {
-  Library library{without_clips(asset, std::move(asset.model)), {}, asset.source};
+  Library library{
+      without_clips(asset, std::move(asset.model)), {}, asset.source, {}, asset.gaze_joint};
   for (Take& take : asset.takes) {
     add_take(library, std::move(take));
     library.clips.back().own = library.clips.size() - 1;
@@ -81,6 +83,7 @@ Asset to_asset(const Library& library) {
               character.skeleton, *character.model,   {},
               character.warnings, character.humanoid, library.source,
               character.avatar};
+  asset.gaze_joint = library.gaze_joint;
   for (const LibraryClip& clip : library.clips)
     asset.takes.emplace_back(clip.take).name = clip.info.name;
   return asset;

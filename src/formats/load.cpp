@@ -155,6 +155,7 @@ class Loader {
       own_[c].own = own_[c].take_index = c;
     }
     library_.source = asset.source;
+    library_.gaze_joint = asset.gaze_joint;
     add_warnings(warnings, character.warnings);
     return files;
   }

@@ -253,7 +253,7 @@ export class Actor {
       joint.quaternion.fromArray(pose, 10 * index + 3);
       joint.scale.fromArray(pose, 10 * index + 7);
     });
-    [...morphs.values()].forEach((uses, morph) => {
+    morphs.forEach(({ uses }, morph) => {
       for (const [{ morphTargetInfluences: weights }, index] of uses)
         if (weights) weights[index] = pose[10 * joints.length + morph] ?? 0;
     });

@@ -29,18 +29,50 @@ export const placementOf = (object: Object3D): number[] => [
 const isMesh = (object: Object3D): object is Mesh => "isMesh" in object;
 const isSkinned = (mesh: Mesh): mesh is SkinnedMesh => "isSkinnedMesh" in mesh;
 
+const isExpression = (object: Object3D): object is Expression => object.type === "VRMExpression";
+/** Loaders change names that tracks cannot have, and keep the file's beside them. */
+const fileName = ({ userData, name }: Object3D): string =>
+  typeof userData.name === "string" ? userData.name : name;
+
+interface Morph {
+  name: string;
+  /** Each mesh that has it, with its index there. */
+  uses: [Mesh, number][];
+}
+
+/** What three-vrm adds to an avatar's scene for each expression. */
+interface Expression extends Object3D {
+  expressionName: string;
+  isBinary: boolean;
+  overrideBlink: string;
+  overrideLookAt: string;
+  overrideMouth: string;
+  binds: { primitives?: Mesh[]; index?: number; weight?: number }[];
+}
+
 /** All that is under an object, whose own space is model space. */
 export class Model {
   readonly joints: Object3D[] = [];
-  /** By name, each mesh that has a morph, with its index there. */
-  readonly morphs = new Map<string, [Mesh, number][]>();
+  readonly morphs: Morph[] = [];
 
   constructor(readonly root: Object3D) {
+    const known = new Map<string, Morph>();
     root.traverse((object) => {
       if (object !== root) this.joints.push(object);
       if (!isMesh(object)) return;
-      for (const [name, index] of Object.entries(object.morphTargetDictionary ?? {}))
-        this.morphs.set(name, [...(this.morphs.get(name) ?? []), [object, index]]);
+      // A glTF node whose mesh has several primitives is loaded as a group of meshes.
+      const { parent } = object;
+      const isPrimitive = parent && parent !== root && "isGroup" in parent && !object.userData.name;
+      const node = isPrimitive ? parent : object;
+      for (const [key, index] of Object.entries(object.morphTargetDictionary ?? {})) {
+        const unnamed = key === String(index) && !object.userData.targetNames;
+        const morph = known.get(node.uuid + key) ?? {
+          name: unnamed ? `${fileName(node)}.${key}` : key,
+          uses: [],
+        };
+        if (morph.uses.push([object, index]) === 1) this.morphs.push(morph);
+        known.set(node.uuid + key, morph);
+      }
     });
   }
 
@@ -65,7 +97,7 @@ export class Model {
       return describeMesh(mesh, first);
     });
     const joints = this.joints.map((joint) => ({
-      name: typeof joint.userData.name === "string" ? joint.userData.name : joint.name,
+      name: fileName(joint),
       parent: indices.get(joint.parent ?? this.root) ?? -1,
       rest: placementOf(joint),
       bone: "isBone" in joint,
@@ -73,18 +105,18 @@ export class Model {
     return {
       name: this.root.name || "the model",
       joints,
-      morphs: [...this.morphs.keys()],
+      morphs: this.morphs.map(({ name }) => name),
+      expressions: this.joints.filter(isExpression).map((one) => this.describeExpression(one)),
       skin,
       meshes,
     };
   }
 
   toClip({ name, duration, tracks }: ClipData): AnimationClip {
-    const morphs = [...this.morphs.values()];
     const made = tracks.flatMap(({ target, property, times, values, step }): KeyframeTrack[] => {
       const interpolation = step ? InterpolateDiscrete : undefined;
       if (property === "morph") {
-        return (morphs[target] ?? []).map(
+        return (this.morphs[target]?.uses ?? []).map(
           ([mesh, index]) =>
             new NumberKeyframeTrack(
               `${this.nameOf(mesh)}.morphTargetInfluences[${String(index)}]`,
@@ -105,6 +137,22 @@ export class Model {
       ];
     });
     return new AnimationClip(name, duration, made);
+  }
+
+  private describeExpression(expression: Expression): object {
+    const binds = expression.binds.flatMap(({ primitives, index, weight }) =>
+      this.morphs.flatMap(({ uses }, morph) =>
+        uses.some(([mesh, at]) => at === index && primitives?.includes(mesh)) ? [{ morph, weight }] : [],
+      ),
+    );
+    return {
+      name: expression.expressionName,
+      binds,
+      binary: expression.isBinary,
+      blink: expression.overrideBlink,
+      look: expression.overrideLookAt,
+      mouth: expression.overrideMouth,
+    };
   }
 
   /** A name lets the clip play on clones too, but only one that finds this very object will do. */

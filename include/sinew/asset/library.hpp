@@ -33,6 +33,8 @@ struct Library {
   std::shared_ptr<const detail::SourceFile> source;
   /// The files that it was loaded from, with whole paths. `save_library` replaces none of them.
   std::vector<std::filesystem::path> files_read;
+  /// As in `Asset`, for when its clips go on to another character.
+  std::optional<size_t> gaze_joint;
 };
 
 /// Makes a playable character of a library.

@@ -60,6 +60,19 @@ Mesh read_mesh(const Json& json) {
   return make_mesh(json.at("name"), std::move(positions), json.at("indices"), influences).value();
 }
 
+Expression read_expression(const Json& json) {
+  const auto override_of = [&](const char* key) {
+    using enum Expression::Override;
+    return json.at(key) == "block" ? block : json.at(key) == "blend" ? blend : none;
+  };
+  Expression expression{json.at("name"),     {},
+                        json.at("binary"),   override_of("blink"),
+                        override_of("look"), override_of("mouth")};
+  for (const Json& bind : json.at("binds"))
+    expression.binds.push_back({bind.at("morph"), bind.at("weight")});
+  return expression;
+}
+
 Library read_model(const Json& request) {
   CharacterParts parts{.name = request.at("name")};
   for (const Json& joint : request.at("joints")) {
@@ -75,7 +88,10 @@ Library read_model(const Json& request) {
                                                  point_of(columns, 8), point_of(columns, 12))});
   }
   for (const Json& mesh : request.at("meshes")) parts.model.meshes.push_back(read_mesh(mesh));
-  return make_library(make_asset(std::move(parts)).value()).value();
+  Asset asset = make_asset(std::move(parts)).value();
+  for (const Json& expression : request.at("expressions"))
+    asset.avatar.expressions.push_back(read_expression(expression));
+  return make_library(std::move(asset)).value();
 }
 
 /// three.js has no tangents like those of a take, so a cubic track becomes one of frames.
