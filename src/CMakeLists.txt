@@ -111,7 +111,7 @@ sinew_library(formats
           gltf/accessors.cpp gltf/compression.cpp gltf/materials.cpp gltf/meshes.cpp
           gltf/read.cpp gltf/takes.cpp gltf/textures.cpp gltf/toon.cpp gltf/vrm.cpp gltf/vrm_springs.cpp
           gltf/document.cpp gltf/output.cpp gltf/unused_data.cpp gltf/write.cpp gltf/write_library.cpp
-          gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp
+          gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp gltf/write_vrm.cpp
   USES asset cooked mannequin
   PRIVATE fmt::fmt PkgConfig::deflate PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus FastFloat::fast_float sinew_utf8cpp)

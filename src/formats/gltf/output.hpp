@@ -101,5 +101,7 @@ struct Targets {
 /// Writes everything but the takes.
 Targets write_scene(const Contents& contents, Output& out);
 void write_take(const Take& take, const std::string& name, const Targets& targets, Output& out);
+/// Throws `Error` for a character that is not the humanoid that VRM requires.
+void add_vrm_table(const Shipment& shipment, const Targets& targets, Output& out);
 
 }  // namespace sinew::gltf

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "formats/files.hpp"
 #include "formats/gltf/output.hpp"
@@ -133,45 +132,6 @@ bool write_clips(const Shipment& shipment, const Targets& targets, Output& out) 
           fmt::format("what animation \"{}\" moves other than nodes", own[a].value("name", "")));
   }
   return !whole;
-}
-
-void add_vrm_table(const Shipment& shipment, const Targets& targets, Output& out) {
-  const Character& character = shipment.character;
-  Json bones;
-  for (size_t r = 0; r < role_count; ++r) {
-    const auto role = static_cast<Role>(r);
-    if (const std::optional<size_t> joint = character.humanoid.joint(role))
-      bones[std::string(role_name(role))]["node"] = targets.nodes[*joint];
-  }
-  std::vector<std::string> missing;
-  for (const char* bone :
-       {"hips", "spine", "head", "leftUpperArm", "leftLowerArm", "leftHand", "leftUpperLeg",
-        "leftLowerLeg", "leftFoot", "rightUpperArm", "rightLowerArm", "rightHand", "rightUpperLeg",
-        "rightLowerLeg", "rightFoot"}) {
-    if (!bones.contains(bone)) missing.emplace_back(bone);
-  }
-  if (!missing.empty())
-    throw Error(fmt::format("VRM needs a whole humanoid, and {} has no {}", character.name,
-                            fmt::join(missing, ", ")));
-
-  const ModelPose rest = to_model(character.skeleton, character.skeleton.rest_pose());
-  const auto place = [&](Role role) {
-    return rest.joints[character.humanoid.joint(role).value_or(0)].translation();
-  };
-  if (glm::normalize(place(Role::left_hand) - place(Role::left_upper_arm)).x < 0.96F)
-    shipment.warnings.emplace_back(
-        "VRM expects a T-pose that faces +Z, and the character rests otherwise: other programs' "
-        "clips will look wrong on it");
-  out.use_extension("VRMC_vrm");
-  out.root["extensions"]["VRMC_vrm"] = {{"specVersion", "1.0"},
-                                        {"meta",
-                                         {{"name", utf8(to_path(character.name).stem())},
-                                          {"authors", Json::array({"unknown"})},
-                                          {"licenseUrl", "https://vrm.dev/licenses/1.0/"}}},
-                                        {"humanoid", {{"humanBones", bones}}}};
-  shipment.warnings.emplace_back(
-      "the character was no VRM, so its author is \"unknown\" and its terms of use are VRM's "
-      "strictest");
 }
 
 }  // namespace
