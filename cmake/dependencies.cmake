@@ -9,6 +9,14 @@ set(sinew_render_needs renderer scene)
 set(sinew_commands_needs scene)
 set(sinew_apps_needs commands render)
 
+# The targets of other packages that each library part links.
+set(sinew_runtime_links glm::glm hwy::hwy)
+set(sinew_renderer_links fmt::fmt PkgConfig::epoxy PkgConfig::stb)
+set(sinew_cooked_links PkgConfig::stb PkgConfig::webp)
+set(sinew_formats_links fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+  TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader tomlplusplus::tomlplusplus PkgConfig::deflate
+  PkgConfig::zip PkgConfig::utf8proc FastFloat::fast_float sinew_utf8cpp)
+
 # Sets OUT to the parts that follow it, with all that they need, in the order above.
 function(sinew_with_needs out)
   set(wanted ${ARGN})

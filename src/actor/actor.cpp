@@ -94,6 +94,10 @@ void Actor::set_weight(size_t constraint, float weight) {
   constraint_state(constraint).weight = weight;
 }
 
+const LocalPose& Actor::local_pose() const { return state_.pose.local(); }
+const ModelPose& Actor::pose() const { return state_.pose.model(); }
+const LocalPose& Actor::previous_pose() const { return state_.pose.previous(); }
+
 void Actor::step(float seconds, const GroundQuery& ground) {
   animate(seconds);
   if (description_.data().apply_root_motion) move();

@@ -102,10 +102,10 @@ class Actor {
   const WorldMatrix& placement() const { return state_.placement.now; }
   /// Return the pose, which may be worked out only now. Call again after each step: a reference
   /// that is kept does not follow the actor.
-  const LocalPose& local_pose() const { return state_.pose.local(); }
-  const ModelPose& pose() const { return state_.pose.model(); }
+  const LocalPose& local_pose() const;
+  const ModelPose& pose() const;
   /// Returns the pose of the step before, for drawing between steps.
-  const LocalPose& previous_pose() const { return state_.pose.previous(); }
+  const LocalPose& previous_pose() const;
   /// Writes one matrix for each entry of the model's skin, from the mesh's space to model space.
   void write_palette(std::span<Affine> palette) const;
 

@@ -227,7 +227,8 @@ void DesktopWindow::end() {
   program_.set("u_size", Vec2{data.DisplaySize.x, data.DisplaySize.y});
   gl::bind(gl::color_unit, font_);
   glBindVertexArray(array_);
-  for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+  for (int index = 0; index < data.CmdListsCount; ++index) {
+    const ImDrawList* const list = data.CmdLists[index];
     gl::upload<ImDrawVert>(GL_ARRAY_BUFFER, vertices_, list->VtxBuffer, GL_STREAM_DRAW);
     gl::upload<ImDrawIdx>(GL_ELEMENT_ARRAY_BUFFER, indices_, list->IdxBuffer, GL_STREAM_DRAW);
     for (const ImDrawCmd& command : list->CmdBuffer) {
