@@ -62,8 +62,10 @@ Library load_for_export(const Inputs& inputs, LoadOptions options) {
   return library;
 }
 
-Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
-  const LoadOptions options = load_options(inputs, files_read);
+Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read,
+               std::vector<std::string> only) {
+  LoadOptions options = load_options(inputs, files_read);
+  options.only = std::move(only);
   Character character =
       inputs.edited
           ? compile(load_library(*inputs.edited, options).value(), options.compile).value()

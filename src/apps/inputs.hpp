@@ -15,7 +15,8 @@ LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path
 Library load_for_export(const Inputs& inputs, LoadOptions options);
 
 /// Loads the inputs, and prints their warnings. `files_read` is as in `LoadOptions`.
-Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read = nullptr);
+Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read = nullptr,
+               std::vector<std::string> only = {});
 
 /// A scene at its start, with the key events that it is to get.
 struct Run {

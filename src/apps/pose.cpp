@@ -69,10 +69,12 @@ void print_text(const Json& json) {
 }  // namespace
 
 void pose(const PoseOptions& options) {
-  const Character character = load(options.inputs);
+  const Character character =
+      load(options.inputs, nullptr,
+           options.clip ? std::vector{*options.clip} : std::vector<std::string>{});
   LocalPose local = character.skeleton.rest_pose();
   if (options.clip) {
-    const Clip& clip = character.clips[character.clip_id(*options.clip).value()];
+    const Clip& clip = character.clips[0];
     sample(character.skeleton, clip, static_cast<float>(std::clamp(options.time, 0.0, 1e30)),
            local);
   }

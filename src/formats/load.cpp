@@ -89,20 +89,18 @@ class Loader {
 
   Library run() && {
     const std::vector<std::filesystem::path> files = read_character();
-    plan_jobs(files);
-    if (jobs_.size() > own_jobs()) binder_.emplace(library_.character);
-    const auto name = [&](size_t j) {
-      return jobs_[j].file.empty() ? library_.character.name : utf8(jobs_[j].file);
-    };
-    HostFiles* const host_files = HostFiles::in_use();
-    const std::vector<std::string> faults =
-        run_jobs(options_.compile.parallel_for, jobs_.size(), name, [&](size_t j) {
-          const HostFiles::Use use(host_files);
-          const ReadLog log(&jobs_[j].files_read);
-          run_job(jobs_[j]);
-        });
-    report(faults);
-    gather();
+    // An index counts the clips of all files, and a map is checked against all.
+    const bool narrow = !options_.only.empty() && files.size() > 1 &&
+                        options_.compile.map.empty() &&
+                        std::none_of(options_.only.begin(), options_.only.end(), detail::as_index);
+    const Character bare = library_.character;
+    load_clips(files, narrow);
+    // A file's bytes do not show every name, and the error lists them all.
+    if (narrow && !has_wanted()) {
+      library_.character = bare;
+      library_.clips.clear();
+      load_clips(files, false);
+    }
     select();
     // The working folder may be another by the time that the library is saved.
     for (const std::filesystem::path& file : read_)
@@ -111,6 +109,29 @@ class Loader {
   }
 
  private:
+  void load_clips(std::span<const std::filesystem::path> files, bool narrow) {
+    jobs_.clear();
+    steps_ = 0;
+    plan_jobs(files, narrow);
+    if (jobs_.size() > own_jobs()) binder_.emplace(library_.character);
+    const auto name = [&](size_t j) {
+      return jobs_[j].file.empty() ? library_.character.name : utf8(jobs_[j].file);
+    };
+    HostFiles* const host_files = HostFiles::in_use();
+    report(run_jobs(options_.compile.parallel_for, jobs_.size(), name, [&](size_t j) {
+      const HostFiles::Use use(host_files);
+      const ReadLog log(&jobs_[j].files_read);
+      run_job(jobs_[j]);
+    }));
+    gather();
+  }
+
+  bool has_wanted() const {
+    return std::all_of(options_.only.begin(), options_.only.end(), [&](const std::string& name) {
+      return static_cast<bool>(find_among({}, library_.clips, name));
+    });
+  }
+
   /// Returns the files of clips.
   std::vector<std::filesystem::path> read_character() {
     const ReadLog log(&read_);
@@ -169,9 +190,24 @@ class Loader {
            });
   }
 
-  void plan_jobs(std::span<const std::filesystem::path> files) {
+  /// Whether a file may have a clip that `only` names: that is the file's name or a take's, perhaps
+  /// with a number after it.
+  bool may_hold_wanted(const std::filesystem::path& file) const try {
+    const ReadLog log(&read_);
+    const std::string bytes = read_file(file);
+    return std::any_of(options_.only.begin(), options_.only.end(), [&](const std::string& name) {
+      const std::string stem = name.substr(0, name.rfind(' '));
+      return utf8(file.stem()).starts_with(stem) || bytes.find(stem) != std::string::npos;
+    });
+  } catch (const Error&) {
+    return true;
+  }
+
+  void plan_jobs(std::span<const std::filesystem::path> files, bool narrow) {
     for (size_t c = 0; c < own_jobs(); ++c) jobs_.push_back({.own = c});
-    for (const std::filesystem::path& file : files) jobs_.push_back({file});
+    for (const std::filesystem::path& file : files) {
+      if (!narrow || may_hold_wanted(file)) jobs_.push_back({file});
+    }
     // Several clips may come from one long take, which is read only once.
     for (const ClipRecipe& clip : recipe_.clips) {
       const auto shares_file = [&](const Job& job) {
