@@ -66,6 +66,9 @@ class Closeable:
         """Frees it now. Any later use raises ValueError."""
         self._handle.close()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled or copied")
+
     def __enter__(self: _Self) -> _Self:
         return self
 
@@ -233,6 +236,18 @@ def snapshot(name: str, owner: Handle | Part) -> bytes:
     with (owner if isinstance(owner, Handle) else owner.owner).lock:
         call(name, owner, start, size)
         return ctypes.string_at(start, size.value)
+
+
+def written(name: str, *arguments: Any) -> bytes:
+    """Calls a function whose last parameters are a `SinewWriteFile` and its user, and returns what it wrote."""
+    pieces: list[bytes] = []
+
+    def write(_path: bytes, start: int, size: int) -> int:
+        pieces.append(ctypes.string_at(start, size))
+        return 0
+
+    call(name, *arguments, write, None)
+    return b"".join(pieces)
 
 
 def at(kind: str, pointer: int) -> Any:

@@ -37,6 +37,13 @@ class Puppet:
     def __init__(self, character: native.Handle, description: native.Handle, actor: native.Part) -> None:
         self._character, self._description, self._actor = character, description, actor
         self._joints: int = native.call("character_joint_count", character)
+        self._signs: dict[str, Floats] = {}
+
+    def _keep_sign(self, name: str, rotations: Floats) -> Floats:
+        """Of each rotation's two quaternions, returns the one that is nearer to what was last read."""
+        dots = (rotations * self._signs.get(name, rotations)).sum(-1, keepdims=True)
+        self._signs[name] = np.where(dots < 0, -rotations, rotations)
+        return self._signs[name].copy()
 
     def _find(self, kind: str, name: str) -> int:
         return int(native.ask("description_find", self._description, kind, name))
@@ -72,7 +79,7 @@ class Puppet:
     @property
     def rotation(self) -> Floats:
         """[4]: how its model space is turned in the world."""
-        return np.array(native.ask("actor_placement", self._actor).rotation, np.float32)
+        return self._keep_sign("placement", np.array(native.ask("actor_placement", self._actor).rotation, np.float32))
 
     @property
     def matrices(self) -> Floats:
@@ -87,7 +94,7 @@ class Puppet:
     @property
     def local_rotations(self) -> Floats:
         """[joints, 4], in each parent's space."""
-        return native.fill("actor_local_pose", self._actor, count=self._joints, item=(10,))[:, 3:7]
+        return self._keep_sign("local", native.fill("actor_local_pose", self._actor, count=self._joints, item=(10,))[:, 3:7])
 
     @property
     def events(self) -> list[str]:
@@ -149,9 +156,21 @@ class Actors(native.Closeable):
             "attachments": attachments, "volumes": volumes, "blend_frames": blend_frames,
             "apply_root_motion" if isinstance(root_motion, bool) else "root_motion": root_motion,
         }
-        self._character, self._count = character._compiled, count
-        self._description = native.make("description", "description_create", self._character, options)
-        self._handle = native.make("actors", "actors_create", self._description, count)
+        self._start(character._compiled, native.make("description", "description_create", character._compiled, options), count)
+
+    def _start(self, character: native.Handle, description: native.Handle, count: int) -> Actors:
+        self._character, self._description, self._count = character, description, count
+        self._handle = native.make("actors", "actors_create", description, count)
+        return self
+
+    def __copy__(self) -> Actors:
+        twins = Actors.__new__(Actors)._start(self._character, self._description, self._count)
+        for index in range(self._count):
+            twins[index].restore(self[index].save())
+        return twins
+
+    def __deepcopy__(self, _memo: object) -> Actors:
+        return self.__copy__()
 
     def __len__(self) -> int:
         return self._count
@@ -180,6 +199,15 @@ class Actor(Puppet, native.Closeable):
         self._handle = actors._handle
         super().__init__(actors._character, actors._description, native.Part(self._handle, native.call("actors_at", self._handle, index)))
         return self
+
+    def __copy__(self) -> Actor:
+        twin = Actors.__new__(Actors)._start(self._character, self._description, 1)[0]
+        twin.restore(self.save())
+        twin._signs = dict(self._signs)
+        return twin
+
+    def __deepcopy__(self, _memo: object) -> Actor:
+        return self.__copy__()
 
     def step(self, seconds: float, ground: Ground | None = None) -> None:
         """Plays on, moves by the root motion, and solves the constraints."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Union
 
@@ -72,14 +72,31 @@ def load(
     return Character(native.make("library", "library_load", files, len(files), options), compiling)
 
 
+def _unpack(packed: bytes, compiling: Mapping[str, Any]) -> Character:
+    return Character(native.make("library", "library_unpack", packed, len(packed)), compiling, quiet=True)
+
+
 class Character(native.Closeable):
     """A skeleton with its meshes and its clips. Get one from `load` or `Character.from_skeleton`."""
 
-    def __init__(self, library: native.Handle, compiling: Mapping[str, Any]) -> None:
+    def __init__(self, library: native.Handle, compiling: Mapping[str, Any], quiet: bool = False) -> None:
         self._handle, self._compiling = library, compiling
         self._playable: native.Handle | None = None
-        self._warned: list[str] = []
+        #: What walkers share, by their options.
+        self._walking: dict[bytes, native.Handle] = {}
+        self._names: list[str] = []
+        self._warned: set[str] = set(native.listed("library_warning", library) if quiet else ())
+        self._library_warnings = 0
         self._changed()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (native.written("library_pack", self._handle), self._compiling)
+
+    def __copy__(self) -> Character:
+        return Character(native.make("library", "library_copy", self._handle), self._compiling, quiet=True)
+
+    def __deepcopy__(self, _memo: object) -> Character:
+        return self.__copy__()
 
     @staticmethod
     def from_skeleton(skeleton: Skeleton) -> Character:
@@ -88,25 +105,33 @@ class Character(native.Closeable):
 
     def close(self) -> None:
         """Frees it now. Motions and actors that were made of it keep working."""
-        self._playable = None
+        self._playable, self._walking = None, {}
         super().close()
 
-    def _warn(self, name: str, owner: native.Handle) -> None:
-        fresh = [text for text in native.listed(name, owner) if text not in self._warned]
-        self._warned += fresh
+    def _warn(self, texts: Iterable[str]) -> None:
+        fresh = [text for text in texts if text not in self._warned]
+        self._warned.update(fresh)
         native.warn(fresh)
 
+    def _warn_of_library(self) -> None:
+        texts = list(native.listed("library_warning", self._handle, self._library_warnings))
+        self._library_warnings += len(texts)
+        self._warn(texts)
+
     def _changed(self) -> None:
-        self._playable = None
-        self._warn("library_warning", self._handle)
+        """Takes note of clips that were edited, or added at the end."""
+        self._playable, self._walking = None, {}
+        with self._handle.lock:
+            self._names += native.listed("library_clip_name", self._handle, len(self._names))
+        self._warn_of_library()
 
     @property
     def _compiled(self) -> native.Handle:
-        """Its clips are compiled when they are first played after a change."""
+        """A clip is compiled when the character is first played after that clip has changed."""
         playable = self._playable
         if playable is None:
             playable = self._playable = native.make("character", "library_compile", self._handle, self._compiling)
-            self._warn("character_warning", playable)
+            self._warn(native.listed("character_warning", playable))
         return playable
 
     def _index(self, clip: Clip) -> int:
@@ -117,7 +142,7 @@ class Character(native.Closeable):
 
     @property
     def clip_names(self) -> list[str]:
-        return list(native.listed("library_clip_name", self._handle))
+        return self._names[: native.call("library_clip_count", self._handle)]
 
     @property
     def joint_names(self) -> list[str]:
@@ -181,7 +206,7 @@ class Character(native.Closeable):
         """
         if (positions is None) == (rotations is None):
             raise ValueError("give either positions or rotations")
-        joints = len(skeleton.names if skeleton else self.joint_names)
+        joints = len(skeleton.names) if skeleton else native.call("library_joint_count", self._handle)
         arrays = {}
         if positions is not None:
             arrays["positions"] = native.floats(positions, "positions", (-1, joints, 3))
@@ -227,7 +252,7 @@ class Character(native.Closeable):
         edit = {"trim": trim, "loop": loop, "mirror": mirror, "reverse": reverse, "speed": speed, "root_motion": root_motion, "frame_rate": fps}
         if name is not None:
             native.call("library_copy_clip", self._handle, index, name)
-            index = self._index(name)
+            index = native.call("library_clip_count", self._handle) - 1
         try:
             native.call("library_edit_clip", self._handle, index, edit)
         except Exception:
@@ -237,19 +262,28 @@ class Character(native.Closeable):
         self._changed()
 
     def rename(self, clip: Clip, name: str) -> None:
-        native.call("library_rename_clip", self._handle, self._index(clip), name)
+        with self._handle.lock:
+            index = self._index(clip)
+            native.call("library_rename_clip", self._handle, index, name)
+            self._names[index] = native.call("library_clip_name", self._handle, index)
         self._changed()
 
     def remove(self, clip: Clip) -> None:
-        native.call("library_remove_clip", self._handle, self._index(clip))
+        with self._handle.lock:
+            index = self._index(clip)
+            native.call("library_remove_clip", self._handle, index)
+            del self._names[index]
         self._changed()
 
     def save(self, path: PathLike, *, clip: Clip | None = None, mesh: bool = True) -> None:
-        """Writes it with all its clips, or only `clip`, as .glb, .gltf, .vrm, .fbx, .bvh or .sinew."""
+        """Writes it with all its clips, or only `clip`, as .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
+
+        It does not replace a file that the character or its clips were loaded from.
+        """
         only = None if clip is None else self.clip_names[self._index(clip)]
         options = {"no_mesh": not mesh, "clip": only, "compile": self._compiling}
         native.call("library_export", self._handle, Path(path), options, None, None)
-        self._warn("library_warning", self._handle)
+        self._warn_of_library()
 
     def picture(
         self, clip: Clip, time: float = 0, *, size: tuple[int, int] = (640, 480), azimuth: float | None = None,

@@ -12,6 +12,10 @@ from . import _native as native
 from ._native import Floats
 
 
+def _unpack(cooked: bytes, times: Floats) -> Motion:
+    return Motion(native.make("character", "character_load_with", [{"name": "clip.sinew", "bytes": cooked}], 1, None), 0, times)
+
+
 class Motion:
     """A clip exactly as it was authored, at some times. Each array is worked out when it is first read.
 
@@ -23,6 +27,10 @@ class Motion:
         self._joints: int = native.call("character_joint_count", character)
         #: [frames], in seconds.
         self.times = times
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        return _unpack, (native.written("character_pack_clip", self._character, self._clip), self.times), arrays
 
     def __len__(self) -> int:
         return len(self.times)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import functools
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Optional
@@ -49,7 +51,16 @@ class Colliders(native.Closeable):
     """A level for walkers to walk in."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
+        self._shapes = list(shapes)
         self._handle = native.make("colliders", "colliders_create", [shape._fields for shape in shapes], len(shapes))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Colliders, (self._shapes,)
+
+
+@functools.cache
+def _floor() -> Colliders:
+    return Colliders([Shape.plane()])
 
 
 def _solids(world: Colliders | Ray) -> dict[str, Any]:
@@ -77,10 +88,25 @@ class Walker(Puppet, native.Closeable):
     """
 
     def __init__(self, character: Character, world: Colliders | Ray | None = None, position: ArrayLike = (0, 0, 0), **options: Any) -> None:
-        self._world = _solids(Colliders([Shape.plane()]) if world is None else world)
-        description = native.make("description", "description_create_walking", character._compiled, options)
+        key = pickle.dumps(options)
+        if key not in character._walking:
+            character._walking[key] = native.make("description", "description_create_walking", character._compiled, options)
+        self._start(character._compiled, character._walking[key], _solids(_floor() if world is None else world), position)
+
+    def _start(self, character: native.Handle, description: native.Handle, world: dict[str, Any], position: ArrayLike) -> Walker:
+        self._world = world
         self._handle = native.make("walker", "walker_create", description, native.placement(position))
-        super().__init__(character._compiled, description, native.Part(self._handle, native.call("walker_actor", self._handle)))
+        super().__init__(character, description, native.Part(self._handle, native.call("walker_actor", self._handle)))
+        return self
+
+    def __copy__(self) -> Walker:
+        twin = Walker.__new__(Walker)._start(self._character, self._description, self._world, (0, 0, 0))
+        twin.restore(self.save())
+        twin._signs = dict(self._signs)
+        return twin
+
+    def __deepcopy__(self, _memo: object) -> Walker:
+        return self.__copy__()
 
     def step(self, seconds: float, velocity: ArrayLike = (0, 0, 0), facing: ArrayLike = (0, 0, 0), jump: bool = False) -> None:
         """`velocity` is wanted, in the world. With a zero `facing` it faces the way that it goes. Each press of `jump` jumps once."""

@@ -51,11 +51,6 @@ void write_joints(std::span<const Actor> actors, SinewMatrix* array, size_t capa
   }
 }
 
-float checked(float number) {
-  require(std::isfinite(number), "a number is not finite");
-  return number;
-}
-
 }  // namespace
 
 SinewStatus sinew_actors_create(const SinewDescription* description, size_t count,

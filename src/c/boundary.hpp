@@ -57,6 +57,11 @@ T* given(T* pointer) {
   return pointer;
 }
 
+inline float checked(float number) {
+  require(std::isfinite(number), "a number is not finite");
+  return number;
+}
+
 /// The first `count` of a caller's array.
 template <class T>
 std::span<T> room(T* array, size_t capacity, size_t count) {

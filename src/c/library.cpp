@@ -140,6 +140,13 @@ SinewStatus sinew_character_load_with(const SinewFile* files, size_t file_count,
   });
 }
 
+SinewStatus sinew_library_copy(const SinewLibrary* library, SinewLibrary** copy) {
+  return guard([&] {
+    SinewLibrary*& result = *given(copy);
+    result = new SinewLibrary{given(library)->library};
+  });
+}
+
 void sinew_library_free(SinewLibrary* library) { delete library; }
 
 SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary* other,
@@ -150,6 +157,10 @@ SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary*
     const std::vector<std::filesystem::path> read = other->library.files_read;
     library->library.files_read.insert(library->library.files_read.end(), read.begin(), read.end());
   });
+}
+
+size_t sinew_library_joint_count(const SinewLibrary* library) {
+  return library != nullptr ? library->library.character.skeleton.size() : 0;
 }
 
 size_t sinew_library_clip_count(const SinewLibrary* library) {
@@ -166,7 +177,12 @@ const char* sinew_library_warning(const SinewLibrary* library, size_t index) {
 }
 
 SinewStatus sinew_library_edit_clip(SinewLibrary* library, size_t clip, const SinewEdit* edit) {
-  return guard([&] { edit_clip(given(library)->library, clip, read_edit(edit)).value(); });
+  return guard([&] {
+    const Skeleton& skeleton = given(library)->library.character.skeleton;
+    const size_t joints = skeleton.size();
+    edit_clip(library->library, clip, read_edit(edit)).value();
+    skeleton.size() == joints ? library->compiler.changed(clip) : library->compiler.changed_all();
+  });
 }
 
 SinewStatus sinew_library_copy_clip(SinewLibrary* library, size_t clip, const char* name) {
@@ -189,6 +205,7 @@ SinewStatus sinew_library_remove_clip(SinewLibrary* library, size_t clip) {
   return guard([&] {
     clip_of(library, clip);
     library->library.clips.erase(library->library.clips.begin() + static_cast<ptrdiff_t>(clip));
+    library->compiler.removed(clip);
   });
 }
 
@@ -197,7 +214,7 @@ SinewStatus sinew_library_compile(const SinewLibrary* library, const SinewCompil
   return guard([&] {
     SinewCharacter*& result = *given(character);
     result = new SinewCharacter{std::make_shared<Character>(
-        compile(given(library)->library, read_compile_options(options)).value())};
+        given(library)->compiler.compile(library->library, read_compile_options(options)))};
   });
 }
 

@@ -171,6 +171,7 @@ SinewActor* sinew_walker_actor(SinewWalker* walker) {
 SinewStatus sinew_walkers_step(SinewWalker* const* walkers, const SinewWalkerInput* inputs,
                                size_t count, const SinewSolids* solids, float seconds) {
   return guard([&] {
+    checked(seconds);
     const HostSolids world(solids);
     const auto one = [&](size_t w) {
       given(given(walkers)[w])->locomotion.step(read_input(given(inputs)[w]), world, seconds);
@@ -187,7 +188,7 @@ SinewStatus sinew_walker_follow(SinewWalker* walker, const SinewCapsuleState* ca
     const auto& [position, velocity, grounded] = *given(capsule);
     given(walker)->locomotion.follow(
         {from_c(SinewPlacement{position}).translation, from_c(velocity), grounded != 0},
-        read_input(*given(input)), HostSolids(solids), seconds);
+        read_input(*given(input)), HostSolids(solids), checked(seconds));
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include "sinew/runtime/sample.hpp"
 
+#include <numeric>
+
 #include "c/boundary.hpp"
 #include "sinew/motion/contacts.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -23,6 +25,13 @@ void write_contacts(const Character& character, const Clip& clip, std::span<cons
       *out++ = next != foot.planted.end() && next->from <= time ? 1 : 0;
     }
   }
+}
+
+/// A rotation has two quaternions. This turns the one at `now` into that which is nearer to the
+/// same joint's a frame `before`, so that the arrays are smooth.
+void keep_sign(float* now, const float* before) {
+  if (std::inner_product(now, now + 4, before, 0.0F) < 0)
+    std::transform(now, now + 4, now, std::negate());
 }
 
 /// Writes one pose, and moves each pointer on past it.
@@ -70,6 +79,13 @@ SinewStatus sinew_character_sample(const SinewCharacter* character, size_t clip,
                    {reinterpret_cast<Vec3*>(out.vertices), normals.size()},
                    normals});
       out.vertices += normals.size();
+    }
+    const SinewSamples all = sized(samples);
+    const size_t joints = hero.skeleton.size();
+    for (size_t i = joints; i < joints * moments.size(); ++i) {
+      if (all.rotations != nullptr)
+        keep_sign(all.rotations + 4 * i, all.rotations + 4 * (i - joints));
+      if (all.local != nullptr) keep_sign(all.local[i].rotation, all.local[i - joints].rotation);
     }
   });
 }

@@ -114,6 +114,7 @@ SINEW_API SinewStatus sinew_library_load(const SinewFile* files, size_t file_cou
 SINEW_API SinewStatus sinew_character_load_with(const SinewFile* files, size_t file_count,
                                                 const SinewLoadOptions* options,
                                                 SinewCharacter** character);
+SINEW_API SinewStatus sinew_library_copy(const SinewLibrary* library, SinewLibrary** copy);
 SINEW_API void sinew_library_free(SinewLibrary* library);
 
 /** A triangle mesh with up to four weights on each vertex. */
@@ -179,6 +180,7 @@ SINEW_API SinewStatus sinew_library_add_frames(SinewLibrary* library, const Sine
 SINEW_API SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary* other,
                                                 const SinewJointPair* map, size_t map_count);
 
+SINEW_API size_t sinew_library_joint_count(const SinewLibrary* library);
 SINEW_API size_t sinew_library_clip_count(const SinewLibrary* library);
 /** These texts live until the library is changed. The list of warnings only grows, and ends with
  * null. */
@@ -194,7 +196,8 @@ SINEW_API SinewStatus sinew_library_rename_clip(SinewLibrary* library, size_t cl
                                                 const char* name);
 SINEW_API SinewStatus sinew_library_remove_clip(SinewLibrary* library, size_t clip);
 
-/** Makes a playable character of the library as it is now. */
+/** Makes a playable character of the library as it is now. Only the clips that have changed since
+ * the last call are compiled. */
 SINEW_API SinewStatus sinew_library_compile(const SinewLibrary* library,
                                             const SinewCompileOptions* options,
                                             SinewCharacter** character);
@@ -220,6 +223,16 @@ typedef int (*SinewWriteFile)(void* user, const char* path, const void* bytes, s
 SINEW_API SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
                                            const SinewExportOptions* options, SinewWriteFile write,
                                            void* user);
+
+/** Both hand a whole library to another process that runs the same build of Sinew. `write` is
+ * called once. The bytes are not for keeping, and not to be taken from strangers. */
+SINEW_API SinewStatus sinew_library_pack(const SinewLibrary* library, SinewWriteFile write,
+                                         void* user);
+SINEW_API SinewStatus sinew_library_unpack(const void* bytes, size_t size, SinewLibrary** library);
+/** Gives `write` a cooked file with all that sampling one clip needs: no other clip, and no
+ * texture. */
+SINEW_API SinewStatus sinew_character_pack_clip(const SinewCharacter* character, size_t clip,
+                                                SinewWriteFile write, void* user);
 
 #ifdef __cplusplus
 }
