@@ -95,8 +95,21 @@ sinew_library(asset
 
 sinew_library(mannequin
   SOURCES agility.cpp body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp playable.cpp
-          posture.cpp remesh.cpp rig.cpp
+          posture.cpp remesh.cpp rig.cpp sculpt.cpp
   USES actor asset)
+# A build for another machine cannot run what it compiles, so there the surface is made on loading.
+if(NOT CMAKE_CROSSCOMPILING)
+  set(sculptor bake_surface.cpp extract.cpp flesh.cpp remesh.cpp rig.cpp sculpt.cpp)
+  list(TRANSFORM sculptor PREPEND mannequin/)
+  add_executable(sinew_bake_surface EXCLUDE_FROM_ALL ${sculptor})
+  sinew_configure(sinew_bake_surface)
+  target_link_libraries(sinew_bake_surface PRIVATE sinew::runtime)
+  add_custom_command(OUTPUT baked_surface.inc COMMAND sinew_bake_surface baked_surface.inc
+    DEPENDS sinew_bake_surface)
+  target_sources(sinew_mannequin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/baked_surface.inc)
+  target_include_directories(sinew_mannequin PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_definitions(sinew_mannequin PRIVATE SINEW_BAKED_SURFACE)
+endif()
 
 sinew_library(formats
   SOURCES files.cpp host_files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp
