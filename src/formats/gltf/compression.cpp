@@ -8,8 +8,8 @@
 #include <draco/compression/decode.h>
 #endif
 
-#include "asset/meshopt.hpp"
 #include "formats/gltf/document.hpp"
+#include "formats/gltf/khr_meshopt.hpp"
 #include "formats/gltf/read.hpp"
 #include "runtime/limits.hpp"
 
@@ -48,7 +48,8 @@ bool suits_its_stride(const meshopt::Packed& packed) {
            (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
   }
   return stride > 0 && stride % 4 == 0 &&
-         (filter == "NONE" || filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
+         (filter == "NONE" || filter == "EXPONENTIAL" ||
+          ((filter == "OCTAHEDRAL" || filter == "COLOR") && stride <= 8) ||
           (filter == "QUATERNION" && stride == 8));
 }
 
@@ -68,14 +69,18 @@ std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file,
     throw Error("its length is impossible");
 
   const std::string filter = text(packed, "filter");
-  const meshopt::Packed view{std::span(buffer).subspan(offset, length), count, stride,
-                             text(packed, "mode"), filter.empty() ? "NONE" : filter};
+  meshopt::Packed view{std::span(buffer).subspan(offset, length), count, stride,
+                       text(packed, "mode"), filter.empty() ? "NONE" : filter};
   if (!suits_its_stride(view)) {
     throw Error(fmt::format("the mode {:.20} with the filter {:.20} is not known for {} bytes each",
                             view.mode, view.filter, stride));
   }
+  std::vector<unsigned char> older;
+  if (is_version_1(view)) view.bytes = older = to_version_0(view);
+  if (filter == "COLOR") view.filter = "NONE";
   std::vector<unsigned char> out(count * stride);
   if (!meshopt::decode(view, out.data())) throw Error("its compressed data is damaged");
+  if (filter == "COLOR") apply_color_filter(out, stride);
   return out;
 }
 
