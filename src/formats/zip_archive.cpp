@@ -133,7 +133,7 @@ class Lister {
     std::string path = wanted;
     const std::string extension = utf8(to_path(wanted).extension());
     while (!taken_.insert(path).second) {
-      path = fmt::format("{} {}{}", wanted.substr(0, wanted.size() - extension.size()),
+      path = fmt::format("{}_{}{}", wanted.substr(0, wanted.size() - extension.size()),
                          ++repeats_[wanted] + 1, extension);
     }
     if (path != wanted)
