@@ -1,5 +1,7 @@
 #include "clips.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sinew/asset/compile.hpp"

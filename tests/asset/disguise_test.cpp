@@ -1,6 +1,8 @@
 // The mannequin in the disguises that real rigs wear. Whatever it wears, its skin must move as it
 // does with none.
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "sinew/asset/compile.hpp"

@@ -1,5 +1,7 @@
 // Each kind of rig that people bring, made from the mannequin.
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "sinew/asset/compile.hpp"

@@ -39,7 +39,7 @@ TEST_P(Fuzz, ValidInputIsAcceptedAndDamagedInputIsSurvived) {
   EXPECT_GT(refused, 40);
 }
 
-const FuzzTarget& target_named(const std::string& name) {
+const FuzzTarget& target_named(std::string_view name) {
   for (const FuzzTarget& target : fuzz_targets()) {
     if (target.name == name) return target;
   }

@@ -3,6 +3,7 @@
 #include "scene/scenes.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/mannequin/playable.hpp"
+#include "sinew/math/bounds.hpp"
 #include "support/allocations.hpp"
 #include "support/walking.hpp"
 
