@@ -46,7 +46,7 @@ sinew_tests(asset
 sinew_tests(mannequin SOURCES mannequin_test.cpp LINK sinew::mannequin)
 sinew_tests(formats
   SOURCES avatar_test.cpp fbx_looks_test.cpp fbx_test.cpp gltf_looks_test.cpp gltf_test.cpp load_test.cpp
-          memory_test.cpp mocap_test.cpp save_test.cpp series_test.cpp text_test.cpp
+          memory_test.cpp mocap_test.cpp round_trip_test.cpp save_test.cpp series_test.cpp text_test.cpp
   LINK sinew_samples sinew_test_remodel)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
@@ -58,13 +58,14 @@ sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES materials_test.cpp renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
-  SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp program.cpp rigs_test.cpp
-          scenes_test.cpp show_test.cpp
+  SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp outputs_test.cpp program.cpp
+          rigs_test.cpp scenes_test.cpp show_test.cpp
   LINK sinew_show sinew_samples sinew_test_remodel nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
 add_dependencies(apps_tests sinew)
 
-foreach(path export/export export/documents formats/corpus web/looks web/three web/web web/work)
+foreach(path export/export export/documents export/leaks export/strict formats/corpus
+        formats/meshopt formats/zips web/looks web/three web/web web/work)
   cmake_path(GET path FILENAME name)
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${path}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
@@ -74,7 +75,7 @@ foreach(name manual package programs tools)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
 # Debian's Python has numpy.
-foreach(name python wheel)
+foreach(name python objects wheel)
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/python/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew> TIMEOUT 3600)
 endforeach()

@@ -143,11 +143,11 @@ TEST_F(ClipLibrary, NoFileThatWasReadIsReplaced) {
                "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
   folder.write("scene.toml", "[nodes.a]\nmodel = { file = 'a.obj' }");
   output("sinew convert a.obj -o a.gltf && mv a.gltf b.gltf");
-  for (const char* line :
-       {"render a.obj -o skin0.png", "render scene.toml -o skin0.png",
-        "render scene.toml --frames 0:0 -o skin%d.png", "convert b.gltf -o a.gltf"})
+  for (const char* line : {"render a.obj -o skin0.png", "render scene.toml -o skin0.png",
+                           "render scene.toml --frames 0:0 -o skin%d.png"})
     EXPECT_CONTAINS(complaint(1, std::string("sinew ") + line), "is one of the inputs");
   EXPECT_EQ(folder.read("skin0.png"), picture);
+  EXPECT_EQ(output("sinew convert b.gltf -o a.gltf"), "a.gltf\na.2.bin\n");
 }
 
 TEST_F(ClipLibrary, CookingKeepsAnImageCompressed) {

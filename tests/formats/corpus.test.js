@@ -89,3 +89,49 @@ test("hair swings with a clip, stays out of the head and comes to rest", options
     assert.ok(path.at(-1).distanceTo(path.at(-30)) < 1e-4, "it rests");
   }
 });
+
+test("archives and names lose nothing", options, () => {
+  const counts = { shift_jis_names: 3, duplicate_entries: 2, nested: 3, "1000_entries": 1 };
+  for (const [name, count] of Object.entries(counts))
+    assert.equal(json("info", small(`zip_${name}.zip`), "--recursive").clips.length, count, name);
+  assert.deepEqual(json("info", small("zip_nfd_names.zip")).materials[0].maps, ["color"]);
+  assert.deepEqual(json("info", small("vrm0_target_names_on_primitive.glb")).morphs, [
+    { name: "smile" },
+  ]);
+});
+
+test("MToon ignores vertex colours", options, () => {
+  const [red, green, blue] = middlePixel("mtoon_vertex_colours.glb");
+  assert.ok(
+    Math.max(red, green, blue) - Math.min(red, green, blue) < 40 && red > 100,
+    `${[red, green, blue]}`,
+  );
+});
+
+test(
+  "hair rests on a sphere of a kilometre, and a model with no bone takes its clip",
+  options,
+  () => {
+    const archive = small("vrm_plane_collider_fallback.zip");
+    assert.equal(
+      json("info", archive, archive + "/vrm_plane_collider_fallback.glb").clips.length,
+      2,
+    );
+    writeFileSync(join(folder, "plane.toml"), `nodes.hero.model.file = '${archive}'`);
+    const { nodes } = simulate("plane.toml", "--seconds", 3, "--trace", "hero/tip").at(-1);
+    assert.ok(Math.abs(nodes["hero/tip"].position[1]) < 1e-3, `${nodes["hero/tip"].position}`);
+  },
+);
+
+test("of two morphs with one name, a clip moves only its own", options, async () => {
+  const file = small("three_same_morph_name.glb");
+  sinew("convert", file, file, "-o", "twice.glb");
+  const clips = (await new NodeIO().read(join(folder, "twice.glb"))).getRoot().listAnimations();
+  const [own, added] = clips.map((clip) =>
+    clip
+      .listChannels()
+      .filter((one) => one.getTargetPath() === "weights")
+      .map((one) => one.getTargetNode()),
+  );
+  assert.ok(own.length === 1 && added.length === 1 && added[0] === own[0]);
+});

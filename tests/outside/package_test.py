@@ -66,7 +66,7 @@ class Package(InFolder):
     def test_the_shared_library_exports_what_the_headers_declare_and_no_more(self):
         headers = "".join(file.read_text() for file in (self.prefix / "include").rglob("*.h*"))
         library = next(self.prefix.rglob("libsinew.so"))
-        names = re.findall(r"^\w+ \w (?:typeinfo for )?([\w:~]+)", shell(f"nm -DC --defined-only {library}", self.folder), re.M)
+        names = re.findall(r"^\w+ \w (?:typeinfo for |vtable for )?([\w:~]+)", shell(f"nm -DC --defined-only {library}", self.folder), re.M)
         self.assertTrue({"sinew_world_step", "sinew::Actor::step", "sinew::load_scene"} <= set(names))
         declared = set(re.findall(r"[\w~]+", headers))
         self.assertEqual([name for name in names if not set(name.split("::")) <= declared], [])
@@ -92,6 +92,39 @@ class Package(InFolder):
         (lines,) = blocks("docs/embedding.md", "sh")
         printed = shell(lines, self.folder, PKG_CONFIG_PATH=f"{library}/pkgconfig", LD_LIBRARY_PATH=str(library))
         self.assertRegex(printed, r"(?s)The foot is.*kick lands.*He fell after \d+\.\d s")
+
+    def test_every_example_links_through_pkg_config(self):
+        library = next(self.prefix.rglob("libsinew.so")).parent
+        # These need another package too.
+        packages = {"arm": "stb", "own_gl": "egl glesv2"}
+        headers = "".join(f"#include <{file}>\n" for file in (self.prefix / "include/sinew").rglob("*.hpp"))
+        (self.folder / "headers.cpp").write_text(headers + "int main() {}")
+        lines = [f"c++ -std=c++20 {self.folder}/headers.cpp -c -fkeep-inline-functions $(pkg-config --cflags sinew)"]
+        for file in (SOURCE / "examples").glob("*.cpp"):
+            if file.stem != "jolt":
+                flags = f"$(pkg-config --cflags --libs sinew {packages.get(file.stem, '')})"
+                lines.append(f"c++ -std=c++20 -ffp-contract=off {file} {flags} -o {file.stem}")
+        (self.folder / "lines").write_text("\n".join(lines))
+        variables = {"PKG_CONFIG_PATH": f"{library}/pkgconfig", "LD_LIBRARY_PATH": str(library)}
+        shell("xargs -P2 -d'\\n' -n1 sh -c <lines", self.folder, **variables)
+        self.assertRegex(shell("./walk", self.folder, **variables), EXAMPLES_PRINT["walk"])
+        # What an inline function of the API calls must be in the library, whether an example uses it or not.
+        needed = re.findall(r"U (.*sinew::.*)", shell("nm -C headers.o", self.folder))
+        exported = shell(f"nm -DC --defined-only {library}/libsinew.so", self.folder)
+        self.assertEqual([name for name in needed if name not in exported], [])
+
+    def test_optional_components_and_quiet(self):
+        (self.folder / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.25)\nproject(game CXX)\n"
+            "find_package(sinew QUIET)\n"
+            'message("all: ${sinew_FOUND}")\n'
+            "find_package(sinew REQUIRED COMPONENTS runtime OPTIONAL_COMPONENTS cooked formats sound)\n"
+            'message("${sinew_FOUND} ${sinew_cooked_FOUND} ${sinew_formats_FOUND} [${sinew_sound_FOUND}]")\n'
+        )
+        flags = f"-DCMAKE_PREFIX_PATH={self.prefix} -DCMAKE_DISABLE_FIND_PACKAGE_tomlplusplus=ON"
+        printed = shell(f"cmake -B out -G Ninja {flags} 2>&1", self.folder)
+        self.assertRegex(printed, r"all: (0|FALSE)\n(1|TRUE) TRUE FALSE \[\]")
+        self.assertNotIn("Warning", printed)
 
     def test_a_project_finds_the_package(self):
         self.build_game(PROJECT, f"-DCMAKE_PREFIX_PATH={self.prefix}")

@@ -95,3 +95,31 @@ test("bad input and a raycast that throws are errors that say why", () =>
     });
     assert.match(messages.join("\n"), /^bad\.fbx: .*\n.*kik.*\nmy own$/);
   }));
+
+const small = join(source, "../shared/corpus/small");
+test("morphs with no name or one name, and a VRM's expressions", { skip: !existsSync(small) }, () =>
+  visit("mannequin", async (page) => {
+    const vrm = "node_modules/@pixiv/three-vrm/lib/three-vrm.module.js";
+    copyFileSync(join(source, vrm), join(folder, "three-vrm.js"));
+    copyFileSync(join(small, "../rigs/Godette_vrm_v4.vrm"), join(folder, "avatar.vrm"));
+    const morphTracks = (model, clip) => {
+      copyFileSync(join(small, clip), join(folder, clip));
+      return page.evaluate(
+        async ([model, clip]) => {
+          const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js");
+          const { VRMLoaderPlugin } = await import("./three-vrm.js");
+          const { Rig } = await import("sinew/three");
+          const loader = new GLTFLoader();
+          if (model.endsWith(".vrm")) loader.register((parser) => new VRMLoaderPlugin(parser));
+          const rig = await Rig.from((await loader.loadAsync(model)).scene);
+          const [{ tracks }] = await rig.retarget(clip);
+          return tracks.filter(({ name }) => name.includes("morph")).length;
+        },
+        [model, clip],
+      );
+    };
+    for (const file of ["three_unnamed_morphs.glb", "three_same_morph_name.glb"])
+      assert.equal(await morphTracks(file, file), 1, file);
+    assert.ok((await morphTracks("avatar.vrm", "face_only.vrma")) >= 2);
+  }),
+);

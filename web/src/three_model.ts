@@ -142,7 +142,9 @@ export class Model {
   private describeExpression(expression: Expression): object {
     const binds = expression.binds.flatMap(({ primitives, index, weight }) =>
       this.morphs.flatMap(({ uses }, morph) =>
-        uses.some(([mesh, at]) => at === index && primitives?.includes(mesh)) ? [{ morph, weight }] : [],
+        uses.some(([mesh, at]) => at === index && primitives?.includes(mesh))
+          ? [{ morph, weight }]
+          : [],
       ),
     );
     return {
