@@ -108,7 +108,6 @@ if(NOT CMAKE_CROSSCOMPILING)
     DEPENDS sinew_bake_surface)
   target_sources(sinew_mannequin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/baked_surface.inc)
   target_include_directories(sinew_mannequin PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-  target_compile_definitions(sinew_mannequin PRIVATE SINEW_BAKED_SURFACE)
 endif()
 
 sinew_library(formats

@@ -8,7 +8,7 @@
 namespace sinew::mannequin {
 namespace {
 
-#ifdef SINEW_BAKED_SURFACE
+#if __has_include("baked_surface.inc")
 #include "baked_surface.inc"
 
 Surface body_surface(const Rig& /*rig*/, const Flesh& /*flesh*/) {
