@@ -42,7 +42,7 @@ const Program& Variants::get(const Variant& variant, const std::shared_ptr<const
   const std::string start = fmt::format(
       "#define INFLUENCES {}\n#define MORPHED {}\n#define DUAL {}\n#define TANGENTS {}\n"
       "#define CUT_OUT {}\n#define ONLY_SIDE {}\n#define OUTLINE {}\n#define UNLIT {}\n"
-      "#define TOON {:d}\n#define PLACED {}\n#define LIGHTS {}\n#define SHADOW_LIGHT {}\n{}{}",
+      "#define TOON {}\n#define PLACED {}\n#define LIGHTS {}\n#define SHADOW_LIGHT {}\n{}{}",
       variant.influences, variant.morphed, variant.dual, variant.tangents, variant.cut_out,
       variant.only_side, variant.outline, variant.unlit, variant.shading == Shading::toon,
       variant.placed, variant.lights, variant.shadow_light, define_maps(variant), shaders::maps);

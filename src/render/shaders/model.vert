@@ -112,7 +112,7 @@ void main() {
   for (int i = 0; i < UV_SETS - 1; ++i) v_uvs[i + 1] = (i & 1) == 0 ? a_more_uvs[i >> 1].xy : a_more_uvs[i >> 1].zw;
 #endif
   // MToon ignores vertex colours.
-  v_color = TOON == 1 ? a_tint : a_color * a_tint;
+  v_color = TOON ? a_tint : a_color * a_tint;
   if (OUTLINE) {
     float width = u_outline_width.x + u_outline_width.y * (u_view_projection * vec4(v_position, 1.0)).w;
 #ifdef TOON_OUTLINE_WIDTH_MAP
