@@ -26,7 +26,8 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
     target_ = target_.parent_path() / fs::read_symlink(target_);
 
   std::random_device random;
-  temporary_ = target_.parent_path() / fmt::format(".sinew-{:08x}{:08x}.part", random(), random());
+  temporary_ =
+      target_.parent_path() / to_path(fmt::format(".sinew-{:08x}{:08x}.part", random(), random()));
   write({});
   // What replaces a private file is private from its first byte.
   if (fs::exists(replaced_))

@@ -43,14 +43,14 @@ const FuzzTarget& target_named(std::string_view name) {
   for (const FuzzTarget& target : fuzz_targets()) {
     if (target.name == name) return target;
   }
-  throw Error("no fuzz target " + name);
+  throw Error("no fuzz target " + std::string(name));
 }
 
 TEST(Findings, WhatOnceBrokeAParserNoLongerDoes) {
   size_t tried = 0;
   for (const auto& folder : list_folder(SINEW_SOURCE "/tests/fuzz/findings")) {
     for (const auto& file : list_folder(folder)) {
-      EXPECT_NO_THROW(target_named(folder.filename()).run(read_file(file))) << file;
+      EXPECT_NO_THROW(target_named(folder.filename().string()).run(read_file(file))) << file;
       ++tried;
     }
   }
