@@ -122,7 +122,7 @@ std::string Output::node_name(const std::string& wanted) {
         name.begin(), name.end(), [](unsigned char c) { return c <= ' '; }, '_');
     return name;
   };
-  const std::string stem = key_of(wanted).empty() ? "node" : wanted;
+  std::string stem = key_of(wanted).empty() ? "node" : wanted;
   int& uses = node_names_[key_of(stem)];
   if (uses++ == 0) return stem;
   while (!node_names_.emplace(key_of(stem) + '_' + std::to_string(uses), 1).second) ++uses;
