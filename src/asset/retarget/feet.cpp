@@ -207,14 +207,19 @@ class Planter {
     return std::min(targets_[side].lowest(pose), target_.hull.sole(pose, side) + sole_give * leg_);
   }
 
+  /// The least height for the skin of a foot that is lifted so high. It may hang under the foot's
+  /// points, but must not drag.
+  float skin_height(float lift) const {
+    return std::min({lift, std::max(lift, 0.0F) / 2, max_overhang * leg_});
+  }
+
   void plant_frame(size_t frame, std::array<Vec3, 2> offsets, BodyPose& pose) const {
     std::array<float, 2> rises{};
     std::array<float, 2> weights{};
     std::array<float, 2> near{};
     for (size_t s = 0; s < 2; ++s) {
       const float up = lift(frame, s);
-      // The skin need only stay out of the floor, however high the foot is.
-      rises[s] = std::max(up - targets_[s].lowest(pose), std::min(up, 0.0F) - lowest(pose, s));
+      rises[s] = std::max(up - targets_[s].lowest(pose), skin_height(up) - lowest(pose, s));
       weights[s] = 1 / (1e-4F + std::max(up / leg_, 0.0F) * (up / leg_));
       near[s] = 1 - smoothstep(0.05F * leg_, 0.3F * leg_, up);
     }
@@ -308,7 +313,7 @@ class Planter {
     BodyPose pose = frames_.target(frame);
     for (size_t side = 0; side < 2; ++side) {
       flatten(pose, side, platform_share(pose, frame, side));
-      bend_toes(pose, side, std::max(lift(frame, side), 0.0F) + sole_give * leg_);
+      bend_toes(pose, side, lift(frame, side) - skin_height(lift(frame, side)) + sole_give * leg_);
       // A long foot would dig its toes or its heel in, or else stand the body on them.
       const float room = std::max(lift(frame, side), 0.0F) + max_overhang * leg_;
       flatten_until(pose, frame, side, [&](const BodyPose& posed) {
