@@ -36,6 +36,9 @@ const LocalPose& ActorPose::pose_of(const Step& step) const {
   });
 }
 
+const LocalPose& ActorPose::local() const { return pose_of(steps_[present_]); }
+const LocalPose& ActorPose::previous() const { return pose_of(steps_[1 - present_]); }
+
 const ModelPose& ActorPose::model() const {
   const LocalPose& pose = local();
   return model_.get([&](ModelPose& model) { to_model(data_->skeleton, pose, model); });

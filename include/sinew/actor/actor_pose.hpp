@@ -20,8 +20,8 @@ class ActorPose {
   /// Advances the animator, and takes its pose.
   void advance(Animator& animator, float seconds);
 
-  const LocalPose& local() const { return pose_of(steps_[present_]); }
-  const LocalPose& previous() const { return pose_of(steps_[1 - present_]); }
+  const LocalPose& local() const;
+  const LocalPose& previous() const;
   const ModelPose& model() const;
   /// Returns the present pose as a blend, unless it is more than that or is in model space already.
   std::optional<std::span<const ClipSample>> unsampled_blend() const;
