@@ -2,30 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 #include "motion/clip_keys.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/clip_data.hpp"
+#include "runtime/derived.hpp"
 #include "sinew/motion/edit.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::detail {
 namespace {
-
-std::mutex derived_mutex;
-
-/// Returns what a clip has under a key, or null. If it has nothing there, it takes `offer`.
-template <class T>
-std::shared_ptr<const T> derived(const Clip& clip, uint64_t key,
-                                 std::shared_ptr<const T> offer = nullptr) {
-  const std::lock_guard lock(derived_mutex);
-  for (const auto& [known, value] : clip.data().derived) {
-    if (known == key) return std::static_pointer_cast<const T>(value);
-  }
-  if (offer) clip.data().derived.emplace_back(key, offer);
-  return offer;
-}
 
 uint64_t analysis_key(uint64_t key) { return ~key; }
 

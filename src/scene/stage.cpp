@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "motion/repertoire_data.hpp"
+#include "runtime/archive.hpp"
+#include "runtime/derived.hpp"
 #include "runtime/measure.hpp"
 #include "scene/outermost.hpp"
 #include "sinew/math/curve.hpp"
@@ -50,36 +52,70 @@ Vec3 Stage::body_centre() const {
   return horizontal(bones.centre());
 }
 
-void Stage::measure(std::span<const ClipId> clips) {
+/// The room that a clip takes around the body. It is kept with the clip, since an editor stages the
+/// same clips again after each change.
+struct Stage::Room {
+  Bounds bounds;
+  float low = HUGE_VALF;
+  /// What it was measured on. Finding the outermost vertices costs as much as skinning dozens of
+  /// poses, so clips share them.
+  std::weak_ptr<const Model> model;
+  std::shared_ptr<const Model> outermost;
+};
+
+Stage::Room Stage::measure_clip(std::optional<ClipId> clip,
+                                std::shared_ptr<const Model> outermost) {
+  Room room{.model = character_.model, .outermost = std::move(outermost)};
   LocalPose local = character_.skeleton.rest_pose();
-  Bounds room;
-  // The lowest point in each clip.
-  std::vector<float> lows;
+  const float duration = clip ? character_.clips.at(*clip).duration() : 0;
+  const int moments = clip ? std::clamp(static_cast<int>(duration * 8), 8, 48) : 0;
+  const Vec3 travel =
+      clip ? character_.clip_info[*clip].travel / static_cast<float>(moments) : Vec3{0};
   // The camera trails the body, so a sudden reach must fit around where the body just was, too.
   std::array<Vec3, 3> centres{};
-  const auto take_in = [&](const Model& model, bool first, Vec3 travel) {
+  for (int m = 0; m <= moments; ++m) {
+    if (clip)
+      sample(character_.skeleton, character_.clips[*clip],
+             duration * static_cast<float>(m) / static_cast<float>(moments), local);
     to_model(character_.skeleton, local, subject_.pose);
-    centres = {body_centre(), first ? body_centre() : centres[0] + travel,
-               first ? body_centre() : centres[1] + travel};
-    Bounds bounds = skinned_bounds(model, subject_.pose);
+    centres = {body_centre(), m == 0 ? body_centre() : centres[0] + travel,
+               m == 0 ? body_centre() : centres[1] + travel};
+    Bounds bounds = skinned_bounds(*room.outermost, subject_.pose);
     for (size_t j = 0; j < subject_.pose.joints.size() && bare_; ++j) {
       if (character_.skeleton.joints()[j].bone) bounds.add(subject_.pose.joints[j].translation());
     }
-    if (first) lows.push_back(bounds.min.y);
-    lows.back() = std::min(lows.back(), bounds.min.y);
-    for (const Vec3 centre : centres) room.add(Bounds{bounds.min - centre, bounds.max - centre});
-  };
-  if (clips.empty()) take_in(*character_.model, true, Vec3{0});
-  // Finding these costs as much as skinning dozens of poses.
-  const Model outermost = clips.empty() ? Model{} : detail::outermost_vertices(*character_.model);
+    room.low = std::min(room.low, bounds.min.y);
+    for (const Vec3 centre : centres)
+      room.bounds.add(Bounds{bounds.min - centre, bounds.max - centre});
+  }
+  return room;
+}
+
+void Stage::measure(std::span<const ClipId> clips) {
+  const uint64_t key = detail::digest_of(std::string_view("stage"), 0);
+  std::vector<std::shared_ptr<const Room>> rooms;
+  std::shared_ptr<const Model> outermost;
   for (const ClipId id : clips) {
-    const Clip& clip = character_.clips.at(id);
-    const int moments = std::clamp(static_cast<int>(clip.duration() * 8), 8, 48);
-    for (int m = 0; m <= moments; ++m) {
-      sample(character_.skeleton, clip,
-             clip.duration() * static_cast<float>(m) / static_cast<float>(moments), local);
-      take_in(outermost, m == 0, character_.clip_info[id].travel / static_cast<float>(moments));
-    }
+    std::shared_ptr<const Room>& known =
+        rooms.emplace_back(detail::derived<Room>(character_.clips.at(id), key));
+    if (known && known->model.lock() != character_.model) known = nullptr;
+    if (known) outermost = known->outermost;
+  }
+  for (size_t c = 0; c < clips.size(); ++c) {
+    if (rooms[c]) continue;
+    if (!outermost)
+      outermost = std::make_shared<Model>(detail::outermost_vertices(*character_.model));
+    rooms[c] = std::make_shared<Room>(measure_clip(clips[c], outermost));
+    detail::forget_derived(character_.clips[clips[c]], key);
+    detail::derived<Room>(character_.clips[clips[c]], key, rooms[c]);
+  }
+  if (clips.empty()) rooms.push_back(std::make_shared<Room>(measure_clip({}, character_.model)));
+  Bounds room;
+  // The lowest point in each clip.
+  std::vector<float> lows;
+  for (const std::shared_ptr<const Room>& one : rooms) {
+    room.add(one->bounds);
+    lows.push_back(one->low);
   }
   if (!(room.diagonal() > 0) || !std::isfinite(room.diagonal())) room = {Vec3{-0.5F}, Vec3{0.5F}};
   middle_ = room.centre();

@@ -37,7 +37,9 @@ class Stage {
   const Subject& subject() const { return subject_; }
 
  private:
+  struct Room;
   void measure(std::span<const ClipId> clips);
+  Room measure_clip(std::optional<ClipId> clip, std::shared_ptr<const Model> outermost);
   Vec3 body_centre() const;
 
   const Character& character_;
