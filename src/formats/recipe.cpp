@@ -18,6 +18,12 @@ namespace {
 
 using detail::Field;
 
+/// A folder or an archive that has a file of this name stands for that recipe.
+std::filesystem::path recipe_in(const std::filesystem::path& input) {
+  const std::filesystem::path own = input / "sinew-recipe.toml";
+  return is_folder(input) && is_file(own) ? own : input;
+}
+
 class RecipeReader {
  public:
   RecipeReader(const std::filesystem::path& file, std::vector<std::filesystem::path>* files_read)
@@ -113,7 +119,8 @@ class RecipeReader {
 
 }  // namespace
 
-bool is_recipe(const std::filesystem::path& file) try {
+bool is_recipe(const std::filesystem::path& input) try {
+  const std::filesystem::path file = recipe_in(input);
   if (lower_case(utf8(file.extension())) != ".toml") return false;
   // Line by line, so that a recipe with a slip in it is still known for one.
   bool at_top = true;
@@ -128,8 +135,9 @@ bool is_recipe(const std::filesystem::path& file) try {
   return false;
 }
 
-Result<Recipe> read_recipe(const std::filesystem::path& file,
+Result<Recipe> read_recipe(const std::filesystem::path& input,
                            std::vector<std::filesystem::path>* files_read) try {
+  const std::filesystem::path file = recipe_in(input);
   if (files_read != nullptr) files_read->push_back(file);
   std::string text;
   try {

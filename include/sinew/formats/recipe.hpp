@@ -49,12 +49,13 @@ struct Recipe {
   std::vector<std::filesystem::path> texture_folders;
 };
 
-/// Whether a file is a TOML recipe, and not a scene.
-bool is_recipe(const std::filesystem::path& file);
+/// Whether a file is a TOML recipe, and not a scene. A folder or a zip archive that has a
+/// `sinew-recipe.toml` stands for that.
+bool is_recipe(const std::filesystem::path& input);
 
 /// Reads a TOML recipe. The paths in the result are relative to the working folder. If `files_read`
 /// is given, every file that was read is added to it.
-Result<Recipe> read_recipe(const std::filesystem::path& file,
+Result<Recipe> read_recipe(const std::filesystem::path& input,
                            std::vector<std::filesystem::path>* files_read = nullptr);
 
 /// Does what a recipe says. The character's own clips come first, then those of `add`, and then
