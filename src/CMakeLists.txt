@@ -113,7 +113,7 @@ endif()
 sinew_library(formats
   SOURCES files.cpp host_files.cpp images.cpp inflate.cpp inputs.cpp joint_map.cpp load.cpp read.cpp
           recipe.cpp recipe_text.cpp rigging.cpp text_lines.cpp triangulate.cpp zip.cpp toml/field.cpp
-          zip_archive.cpp output_file.cpp outputs.cpp
+          zip_archive.cpp loader.cpp output_file.cpp outputs.cpp
           bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
           course/frames.cpp course/skin.cpp obj/materials.cpp obj/numbers.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
@@ -186,7 +186,7 @@ set_property(GLOBAL APPEND PROPERTY sinew_render_targets sinew_render)
 
 if(EMSCRIPTEN)
   # The time goes in the other libraries, and these are most of the download.
-  foreach(target formats scene renderer)
-    target_compile_options(sinew_${target} PRIVATE -Os)
+  foreach(target formats scene renderer mannequin cooked)
+    target_compile_options(sinew_${target} PRIVATE -Oz)
   endforeach()
 endif()
