@@ -4,11 +4,9 @@
 #include <cstring>
 
 #include <nlohmann/json.hpp>
-#ifdef SINEW_DRACO
-#include <draco/compression/decode.h>
-#endif
 
 #include "formats/gltf/document.hpp"
+#include "formats/gltf/draco.hpp"
 #include "formats/gltf/khr_meshopt.hpp"
 #include "formats/gltf/read.hpp"
 #include "runtime/limits.hpp"
@@ -84,7 +82,6 @@ std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file,
   return out;
 }
 
-#ifdef SINEW_DRACO
 /// Points an accessor at `values`, in place of a copy of it that other primitives may share.
 template <class T>
 void replace_accessor(tinygltf::Model& file, int& index, const std::vector<T>& values,
@@ -101,56 +98,42 @@ void replace_accessor(tinygltf::Model& file, int& index, const std::vector<T>& v
   file.accessors.push_back(std::move(accessor));
 }
 
-std::vector<float> read_draco(const draco::PointAttribute& attribute, uint32_t points,
-                              bool normalized) {
-  const size_t width = attribute.num_components();
-  std::vector<float> values(points * width);
-  for (uint32_t p = 0; p < points; ++p)
-    attribute.ConvertValue(attribute.mapped_index(draco::PointIndex(p)), &values[p * width]);
-  if (!normalized || attribute.normalized() || attribute.data_type() >= draco::DT_INT32)
-    return values;
-  const bool is_signed =
-      attribute.data_type() == draco::DT_INT8 || attribute.data_type() == draco::DT_INT16;
-  const int bits = 8 * draco::DataTypeLength(attribute.data_type()) - (is_signed ? 1 : 0);
-  for (float& value : values) value /= static_cast<float>((1 << bits) - 1);
-  return values;
+/// An accessor may say that whole numbers are normalized, where the Draco data does not.
+void normalize(DracoMesh::Attribute& attribute) {
+  // Draco counts from 1: signed and unsigned bytes, and then shorts.
+  constexpr std::array tops{127.0F, 255.0F, 32767.0F, 65535.0F};
+  if (attribute.normalized || attribute.type < 1 || attribute.type > 4) return;
+  for (float& value : attribute.values) value /= tops[attribute.type - 1];
 }
 
-void decode_draco(tinygltf::Model& file, tinygltf::Primitive& primitive,
+void unpack_draco(tinygltf::Model& file, tinygltf::Primitive& primitive,
                   const tinygltf::Value& packed) {
-  const std::string_view bytes = view_bytes(file, static_cast<int>(whole(packed, "bufferView")));
-  draco::DecoderBuffer buffer;
-  buffer.Init(bytes.data(), bytes.size());
-  const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-  if (!decoded.ok()) throw Error("a mesh's Draco data is damaged");
-  const draco::Mesh& mesh = *decoded.value();
-
-  std::vector<uint32_t> indices;
-  for (uint32_t f = 0; f < mesh.num_faces(); ++f) {
-    for (const draco::PointIndex& point : mesh.face(draco::FaceIndex(f)))
-      indices.push_back(point.value());
+  std::vector<std::string> names;
+  std::vector<uint32_t> ids;
+  for (const auto& entry : primitive.attributes) {
+    if (!packed.Get("attributes").Has(entry.first)) continue;
+    names.push_back(entry.first);
+    ids.push_back(static_cast<uint32_t>(whole(packed.Get("attributes"), entry.first.c_str())));
   }
-  if (primitive.indices >= 0) replace_accessor(file, primitive.indices, indices, indices.size());
+  DracoMesh mesh =
+      decode_draco(view_bytes(file, static_cast<int>(whole(packed, "bufferView"))), ids);
+  if (primitive.indices >= 0)
+    replace_accessor(file, primitive.indices, mesh.indices, mesh.indices.size());
   primitive.mode = TINYGLTF_MODE_TRIANGLES;
-  const tinygltf::Value& ids = packed.Get("attributes");
-  for (auto& [name, index] : primitive.attributes) {
-    if (!ids.Has(name)) continue;
-    const draco::PointAttribute* const attribute =
-        mesh.GetAttributeByUniqueId(static_cast<uint32_t>(whole(ids, name.c_str())));
-    if (attribute == nullptr) throw Error(fmt::format("a mesh's Draco data has no {}", name));
-    const bool normalized = element(file.accessors, index, "accessor").normalized;
-    replace_accessor(file, index, read_draco(*attribute, mesh.num_points(), normalized),
-                     mesh.num_points());
+  for (size_t a = 0; a < names.size(); ++a) {
+    DracoMesh::Attribute& attribute = mesh.attributes[a];
+    if (attribute.values.empty())
+      throw Error(fmt::format("a mesh's Draco data has no {}", names[a]));
+    int& index = primitive.attributes[names[a]];
+    if (element(file.accessors, index, "accessor").normalized) normalize(attribute);
+    replace_accessor(file, index, attribute.values, mesh.points);
   }
 }
-#endif
 
 }  // namespace
 
 bool can_unpack(std::string_view extension) {
-#ifdef SINEW_DRACO
-  if (extension == "KHR_draco_mesh_compression") return true;
-#endif
+  if (extension == "KHR_draco_mesh_compression") return draco_available();
   return meshopt::available() && std::find(meshopt_extensions.begin(), meshopt_extensions.end(),
                                            extension) != meshopt_extensions.end();
 }
@@ -187,15 +170,14 @@ void unpack(tinygltf::Model& file) {
       throw Error(fmt::format("buffer view {}: {}", v, error.what()));
     }
   }
-#ifdef SINEW_DRACO
+  if (!draco_available()) return;
   for (tinygltf::Mesh& mesh : file.meshes) {
     for (tinygltf::Primitive& primitive : mesh.primitives) {
       if (const tinygltf::Value* packed =
               find_extension(primitive.extensions, "KHR_draco_mesh_compression"))
-        decode_draco(file, primitive, *packed);
+        unpack_draco(file, primitive, *packed);
     }
   }
-#endif
 }
 
 }  // namespace sinew::gltf
