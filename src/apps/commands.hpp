@@ -38,6 +38,8 @@ struct Inputs {
   std::vector<std::string> texture_folders;
   /// The clips as the window has edited them. If it is there, it is loaded in place of `files`.
   std::optional<Recipe> edited;
+  /// A character that the page has put together. If it is there, nothing is loaded.
+  std::shared_ptr<const Character> ready;
 };
 
 /// How a scene is run.

@@ -64,6 +64,7 @@ Library load_for_export(const Inputs& inputs, LoadOptions options) {
 
 Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_read,
                std::vector<std::string> only) {
+  if (inputs.ready) return *inputs.ready;
   LoadOptions options = load_options(inputs, files_read);
   options.only = std::move(only);
   Character character =

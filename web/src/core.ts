@@ -1,5 +1,6 @@
 // Talks to the engine, whose side of this is src/apps/web/engine.cpp.
 
+import { Draco } from "./draco.js";
 import type { Module, Start } from "./emscripten.js";
 import { startMeshopt } from "./meshopt.js";
 import { WebpImages } from "./webp.js";
@@ -43,7 +44,7 @@ export async function download(url: URL, progress?: Progress): Promise<Uint8Arra
 
 /** Messages show a file by the name that its owner knows. */
 export const tidy = (message: string): string =>
-  message.replace(/(^|[\s"(])\/(built-in|dropped|site|url|yours)\//g, "$1");
+  message.replace(/(^|[\s"(])\/(built-in|dropped\/\d+|site|url|yours)\//g, "$1");
 
 /** Tries a tiny module that has a function with a vector for its result, and an exception's tag. */
 const hasFeatures = (): boolean =>
@@ -55,6 +56,7 @@ export class Core {
   private constructor(
     readonly module: Module,
     private readonly webp: WebpImages,
+    private readonly draco: Draco,
   ) {}
 
   /**
@@ -81,10 +83,19 @@ export class Core {
     };
     const print = (line: string): void => work?.(Number(line));
     const meshopt = await startMeshopt();
-    const webp = new WebpImages();
+    const [webp, draco] = [new WebpImages(), new Draco(download)];
     return new Core(
-      await start({ wasmBinary, locateFile: (name) => name, print, printErr, meshopt, webp }),
+      await start({
+        wasmBinary,
+        locateFile: (name) => name,
+        print,
+        printErr,
+        meshopt,
+        webp,
+        draco,
+      }),
       webp,
+      draco,
     );
   }
 
@@ -103,9 +114,10 @@ export class Core {
     this.module.FS.writeFile(path, data);
   }
 
-  /** Writes a file that may have images in it. */
+  /** Writes a file that may have images or Draco data in it. */
   async add(path: string, data: Uint8Array): Promise<void> {
     await this.webp.prepare(data);
+    await this.draco.prepare(data);
     this.write(path, data);
   }
 

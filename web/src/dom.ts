@@ -37,18 +37,30 @@ export function saveAs(name: string, data: Blob): void {
   }, 60_000);
 }
 
-/** Shows a message over the picture until it is closed, or `clearMessages` is called. */
-export function say(message: string, kind: "error" | "warning", closed?: () => void): void {
-  const close = button("×", () => {
-    line.remove();
-    closed?.();
-  });
-  close.ariaLabel = "Dismiss";
-  const line = make("p", { className: kind }, make("span", {}, message), close);
-  if (kind === "error") part("messages").prepend(line);
-  else part("messages").append(line);
+/** Leaves an element alone that has the text already. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
 }
 
-export function clearMessages(): void {
-  part("messages").replaceChildren();
+const keyed = new WeakMap<Element, Map<string, HTMLElement>>();
+
+/**
+ * Gives a parent one child for each key, and returns those. A child that stays is not made again, so
+ * it keeps the focus, and a click that has begun on it still counts.
+ */
+export function showKeyed(
+  parent: Element,
+  keys: readonly string[],
+  create: (key: string) => HTMLElement,
+): HTMLElement[] {
+  const old = keyed.get(parent) ?? new Map<string, HTMLElement>();
+  const children = new Map(keys.map((key) => [key, old.get(key) ?? create(key)]));
+  for (const [key, child] of old) if (!children.has(key)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children.values()) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+  keyed.set(parent, children);
+  return [...children.values()];
 }

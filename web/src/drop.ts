@@ -38,7 +38,7 @@ export function listenToFiles(
   chooser.addEventListener("change", () => {
     take(Promise.resolve(loose(chooser.files)));
     chooser.value = "";
-    chooser.blur();
+    if (!chooser.matches(":focus-visible")) chooser.blur();
   });
   window.addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -1,37 +1,32 @@
 // A scene's text beside the picture, with line numbers, and an error shown at its line.
 
 export class Editor {
-  private timer = 0;
+  /** The key of the scene whose text is in the field. */
+  private key = "";
+  private complaint?: string;
+  private numbered = "";
 
   constructor(
     private readonly field: HTMLTextAreaElement,
     private readonly numbers: HTMLElement,
     private readonly fault: HTMLElement,
-    /** Rejects a text that is no scene. */
-    apply: (text: string) => Promise<void>,
+    typed: (key: string, text: string) => void,
   ) {
     field.addEventListener("scroll", () => (numbers.scrollTop = field.scrollTop));
     field.addEventListener("input", () => {
-      this.number(0);
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => {
-        apply(field.value).then(
-          () => {
-            this.complain("");
-          },
-          (error: unknown) => {
-            this.complain((error as Error).message);
-          },
-        );
-      }, 400);
+      this.complaint = undefined;
+      typed(this.key, field.value);
     });
   }
 
-  show(text: string): void {
-    clearTimeout(this.timer);
-    this.field.value = text;
-    this.field.scrollTop = 0;
-    this.complain("");
+  /** The field differs from the work only for another scene, after an undo, or when another tab has typed. */
+  show(key: string, text: string, complaint: string): void {
+    const differs = this.field.value !== text.replace(/\r\n?/g, "\n");
+    if (differs) this.field.value = text;
+    if (key !== this.key) this.field.scrollTop = 0;
+    if (differs || complaint !== this.complaint) this.complain(complaint);
+    this.key = key;
+    this.complaint = complaint;
   }
 
   private complain(message: string): void {
@@ -42,7 +37,11 @@ export class Editor {
   }
 
   private number(faulty: number): void {
-    const rows = this.field.value.split("\n").map((_, index) => {
+    const lines = this.field.value.split("\n");
+    const numbered = [lines.length, faulty].join();
+    if (numbered === this.numbered) return;
+    this.numbered = numbered;
+    const rows = lines.map((_, index) => {
       const row = document.createElement(index + 1 === faulty ? "mark" : "div");
       row.textContent = String(index + 1);
       return row;

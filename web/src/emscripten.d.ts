@@ -27,4 +27,5 @@ export type Start = (options: {
   printErr: (line: string) => void;
   meshopt: object;
   webp: object;
+  draco: object;
 }) => Promise<Module>;

@@ -39,11 +39,11 @@ function namesOf(event: KeyboardEvent): string[] {
   return position.length === 1 ? [name, "key_" + position] : [name];
 }
 
-/** Fields keep all their keys, sliders their arrows, and buttons Enter. Tab always moves the focus. */
+/** Fields keep all their keys, sliders their arrows, and buttons Enter and Space. Tab always moves the focus. */
 function isForThePage(event: KeyboardEvent, name: string): boolean {
   const others =
-    name === "enter"
-      ? ", button, a, input, summary"
+    name === "enter" || name === "space"
+      ? ", button, a, input:not([type=range]), summary"
       : /^(up|down|left|right)$/.test(name)
         ? ", input"
         : "";

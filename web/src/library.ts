@@ -1,161 +1,208 @@
-// The list of the visitor's clips, and the controls that edit the one that plays.
+// The list of the visitor's clips, and the controls that edit the chosen one. They show the work
+// itself, and so never wait for it to load.
 
-import { button, find, make, part } from "./dom.js";
+import type { Command } from "./commands.js";
+import { button, find, make, part, setText, showKeyed } from "./dom.js";
 import { Pairing } from "./pairing.js";
+import type { Projector } from "./projector.js";
 import type { Player } from "./sinew.js";
 import { Trim } from "./trim.js";
-import { type Clip, fitting, freeName, shown, withClip, type Work } from "./work.js";
-import type { Comparison, Workshop } from "./workshop.js";
+import {
+  clipList,
+  type Edits,
+  labelOf,
+  type ListedClip,
+  mannequin,
+  rows,
+  type Work,
+} from "./work.js";
+import { rowOf, type Workshop } from "./workshop.js";
 
 const field = (id: string): HTMLInputElement => find(id, HTMLInputElement);
+const choice = (id: string): HTMLSelectElement => find(id, HTMLSelectElement);
+const joints = find("pairing", HTMLDetailsElement);
 const automaticLoop = 3;
 
-export interface LibraryActions {
-  /** Loads an edit, and then plays the clip of that name. With `refit`, each clip is tried again. */
-  change(edit: (work: Work) => Work, play?: string, refit?: boolean): void;
-  chooseCharacter(file: string): void;
+/** Scrolls a list, and not the page, until a line of it is in view. */
+function reveal(line: Element, list: Element): void {
+  const [inner, outer] = [line.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollTop += Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0);
 }
 
 export class LibraryPanel {
+  readonly trim: Trim;
+  /** The id of the clip that the controls edit. */
+  chosen?: string;
+
   private readonly pairing: Pairing;
   private work?: Work;
-  readonly trim: Trim;
-  /** The name of a clip that does not fit, and was picked to have its joints paired. */
-  private misfit?: string;
-  /** That one, or else the one that plays. */
-  clip?: Clip;
+  /** The index of the clip that the player was last seen to play. */
+  private playing: number | null = null;
+  /** Texts that change with the clip whose joints are shown, and with its edits too. */
+  private compared = { subject: "", state: "" };
 
   constructor(
     private readonly player: Player,
     private readonly shop: Workshop,
-    private readonly actions: LibraryActions,
+    private readonly projector: Projector,
+    /** Commands of one `field` that come in quick succession are undone together. */
+    private readonly act: (command: Command, field?: string) => void,
   ) {
     this.pairing = new Pairing((from, to) => {
-      const others = (this.clip?.map ?? []).filter(
-        (pair) => pair[0] !== from && (!to || pair[1] !== to),
-      );
-      this.edit({ map: [...others, [from, to]] });
+      const { chosen: id, work } = this;
+      if (id && work) act({ do: "pair", id, character: work.settings.character, from, to });
     });
     this.trim = new Trim(player, (trim) => {
-      this.edit({ trim });
+      this.edit({ trim: trim ?? null });
     });
-    this.listenToClip();
-    const [character, root] = [
-      find("character", HTMLSelectElement),
-      find("root", HTMLSelectElement),
-    ];
-    character.onchange = part("sure").onclick = () => {
-      actions.chooseCharacter(character.value);
-    };
-    root.onchange = () => {
-      const rootMotion = root.value ? Number(root.value) : undefined;
-      actions.change((work) => ({ ...work, rootMotion }), this.clip?.name);
-    };
+    player.on("frame", () => {
+      this.follow();
+    });
+    this.listen();
   }
 
   /** With no work, the panel is hidden. */
   show(work?: Work): void {
     this.work = work;
-    this.clip = undefined;
-    this.trim.clear(false);
     part("library").hidden = !work;
-    if (!work) return;
-    const character = find("character", HTMLSelectElement);
-    const models = new Set([...work.models, "mannequin"]);
-    character.replaceChildren(...[...models].map((path) => new Option(shown(path), path)));
-    character.value = work.character;
-    part("question").hidden = !work.unsure;
-    find("root", HTMLSelectElement).value = String(work.rootMotion ?? "");
-    part("list").replaceChildren(...work.clips.map((clip) => this.row(work, clip)));
-    this.follow();
-  }
-
-  /** Keeps up with the player. */
-  follow(): void {
-    const { work, player } = this;
-    if (!work) return;
-    const misfit = work.clips.find(({ name, fault }) => fault && name === this.misfit);
-    const clip = misfit ?? fitting(work)[player.clip ?? -1];
+    const clip = work?.clips[this.chosen ?? ""];
     part("editing").hidden = !clip;
-    if (!clip) {
-      this.clip = undefined;
-      this.trim.clear(false);
-    }
-    if (clip && clip !== this.clip) this.select(work, clip);
-    if (find("pairing", HTMLDetailsElement).open)
-      this.pairing.pose(player.time / player.length || 0);
-  }
-
-  private row(work: Work, clip: Clip): HTMLElement {
-    const play = button(clip.name, () => {
-      this.misfit = clip.fault && clip.name;
-      if (clip.fault) find("pairing", HTMLDetailsElement).open = true;
-      else this.player.playClip(fitting(work).indexOf(clip));
-      this.follow();
-    });
-    const remove = button("×", () => {
-      const edit = (now: Work): Work => ({
-        ...now,
-        clips: now.clips.filter(({ name }) => name !== clip.name),
-      });
-      this.actions.change(edit, this.clip?.name);
-    });
-    remove.ariaLabel = "Remove " + clip.name;
-    const notes = clip.fault
-      ? "does not fit"
-      : [clip.trim && "trimmed", clip.mirror && "mirrored", clip.loop && "looped"]
-          .filter(Boolean)
-          .join(", ");
-    return make("li", {}, play, make("small", {}, notes), remove);
-  }
-
-  private select(work: Work, clip: Clip): void {
-    this.clip = clip;
-    [...part("list").children].forEach((row, index) => {
-      row.firstElementChild?.setAttribute("aria-pressed", String(work.clips[index] === clip));
-    });
-    field("name").value = clip.name;
+    const facts = this.projector.facts.get(this.chosen ?? "");
+    this.trim.show(clip && !facts?.fault ? { length: facts?.length, span: clip.trim } : undefined);
+    if (!work) return;
+    this.showSettings(work);
+    this.showList(work);
+    if (!clip) return;
+    // Its value differs only for another clip, after an undo, or when another tab has typed.
+    if (field("name").value !== clip.name) field("name").value = clip.name;
     field("mirror").checked = clip.mirror ?? false;
     field("loop").checked = Boolean(clip.loop);
-    this.trim.clear(!clip.fault);
-    this.shop.compare(work, clip).then(
-      (comparison) => {
-        if (this.clip === clip) this.showComparison(clip, comparison);
-      },
-      () => (part("pairing").hidden = true),
-    );
+    joints.hidden = clip.file === work.settings.character;
   }
 
-  private showComparison(clip: Clip, comparison: Comparison): void {
-    if (!clip.fault) this.trim.show(comparison.length, clip.trim);
-    part("pairing").hidden = !comparison.rigs;
-    if (comparison.rigs) this.pairing.show(comparison.rigs);
+  /** Plays the chosen clip after the player has been given the library anew. */
+  resume(work: Work, fresh: ReadonlySet<string> = new Set()): void {
+    const { playable, facts } = this.projector;
+    const offered = playable.some((id) => fresh.has(id))
+      ? playable.filter((id) => fresh.has(id))
+      : undefined;
+    if (offered ?? !work.clips[this.chosen ?? ""]) {
+      const among = offered ?? playable;
+      this.chosen = among.find((id) => facts.get(id)?.moves) ?? among[0];
+    }
+    this.play();
+    this.player.seek(0);
+  }
+
+  /** Asks for the chosen clip's skeleton beside the character's, if that is in view and has changed. */
+  async compare(): Promise<void> {
+    const { work, chosen } = this;
+    const clip = work?.clips[chosen ?? ""];
+    if (!work || !clip || !joints.open || joints.hidden) return;
+    const subject = JSON.stringify([chosen, work.settings.character]);
+    const state = subject + JSON.stringify(rowOf(work, { ...clip, name: "" }));
+    if (state === this.compared.state) return;
+    if (subject !== this.compared.subject) this.pairing.clear();
+    this.compared = { subject, state };
+    const rigs = await this.shop.compare(work, clip).catch(() => undefined);
+    if (rigs && this.compared.state === state)
+      this.pairing.show(rigs, this.work?.clips[chosen ?? ""]?.maps?.[work.settings.character]);
     this.follow();
   }
 
-  private listenToClip(): void {
-    field("name").onchange = () => {
-      const others = this.work?.clips.filter((clip) => clip !== this.clip) ?? [];
-      this.edit({ name: freeName(field("name").value.trim() || "clip", others) });
-    };
-    field("mirror").onchange = () => {
-      this.edit({ mirror: field("mirror").checked });
-    };
-    field("loop").onchange = () => {
-      this.edit({ loop: field("loop").checked ? automaticLoop : 0 });
-    };
+  private play(): void {
+    const index = this.projector.playable.indexOf(this.chosen ?? "");
+    if (index >= 0) this.player.playClip(index);
+    this.playing = this.player.clip;
   }
 
-  private edit(changes: Partial<Clip>): void {
-    const name = this.clip?.name;
-    if (this.clip?.fault) this.misfit = changes.name ?? name;
-    this.actions.change(
-      (work) => {
-        const clip = work.clips.find((other) => other.name === name);
-        return clip ? withClip(work, clip, changes) : work;
-      },
-      changes.name ?? name,
-      this.clip?.fault !== undefined,
+  /** Keeps up with a clip that the keyboard has picked. */
+  private follow(): void {
+    const { work, player } = this;
+    if (!work) return;
+    const id = this.projector.playable[player.clip ?? -1];
+    const misfit = this.projector.facts.get(this.chosen ?? "")?.fault !== undefined;
+    if (player.clip !== this.playing && id && !misfit && !part("editing").matches(":focus-within"))
+      this.choose(id);
+    this.playing = player.clip;
+    if (joints.open) this.pairing.pose(player.time / player.length || 0);
+  }
+
+  private choose(id: string): void {
+    this.chosen = id;
+    if (this.projector.facts.get(id)?.fault) joints.open = true;
+    this.show(this.work);
+    void this.compare();
+  }
+
+  private showSettings(work: Work): void {
+    const { character, unsure, rootMotion } = work.settings;
+    const models = [...rows(work.files).flatMap(({ id, mesh }) => (mesh ? [id] : [])), mannequin];
+    showKeyed(
+      choice("character"),
+      [...new Set([...models, character])],
+      (id) => new Option(labelOf(work, id), id),
     );
+    choice("character").value = character;
+    part("question").hidden = !unsure;
+    choice("root").value = String(rootMotion ?? "");
+  }
+
+  private showList(work: Work): void {
+    const clips = clipList(work);
+    const lines = showKeyed(
+      part("list"),
+      clips.map(({ id }) => id),
+      (id) => {
+        const pick = button("", () => {
+          this.choose(id);
+          this.play();
+        });
+        const remove = button("×", () => {
+          this.act({ do: "remove clip", id });
+        });
+        return make("li", {}, pick, make("small"), remove);
+      },
+    );
+    clips.forEach((clip, index) => {
+      const [pick, notes, remove] = lines[index]?.children ?? [];
+      if (!pick || !notes || !remove) return;
+      setText(pick, clip.name);
+      const chosen = String(clip.id === this.chosen);
+      if (chosen === "true" && pick.ariaPressed !== chosen) reveal(pick, part("list"));
+      pick.ariaPressed = chosen;
+      setText(notes, this.notesOn(clip));
+      remove.ariaLabel = "Remove " + clip.name;
+    });
+  }
+
+  private notesOn({ id, trim, mirror, loop }: ListedClip): string {
+    if (this.projector.facts.get(id)?.fault) return "does not fit";
+    return [trim && "trimmed", mirror && "mirrored", loop && "looped"].filter(Boolean).join(", ");
+  }
+
+  private listen(): void {
+    field("name").oninput = () => {
+      this.edit({ name: field("name").value }, "name");
+    };
+    field("mirror").onchange = () => {
+      this.edit({ mirror: field("mirror").checked || null });
+    };
+    field("loop").onchange = () => {
+      this.edit({ loop: field("loop").checked ? automaticLoop : null });
+    };
+    choice("character").onchange = part("sure").onclick = () => {
+      this.act({ do: "set", changes: { character: choice("character").value, unsure: null } });
+    };
+    choice("root").onchange = () => {
+      const { value } = choice("root");
+      this.act({ do: "set", changes: { rootMotion: value ? Number(value) : null } });
+    };
+    joints.ontoggle = () => void this.compare();
+  }
+
+  private edit(changes: { [Field in keyof Edits]?: Edits[Field] | null }, name?: string): void {
+    const id = this.chosen;
+    if (id) this.act({ do: "edit clip", id, changes }, name && name + id);
   }
 }

@@ -1,121 +1,177 @@
 // The page that `sinew web` writes. Whatever comes from a file goes into it as text.
 
 import { download } from "./core.js";
-import { Desk, ownLibrary, ownScene } from "./desk.js";
-import { button, clearMessages, find, part, press, saveAs, say } from "./dom.js";
+import { button, find, part, saveAs, showKeyed } from "./dom.js";
+import { Downloads } from "./downloads.js";
 import { listenToFiles } from "./drop.js";
 import { Editor } from "./editor.js";
+import { showFiles } from "./file_list.js";
+import type { Action } from "./history.js";
+import { Intake } from "./intake.js";
+import { Ledger } from "./ledger.js";
 import { LibraryPanel } from "./library.js";
+import { type Message, Messages } from "./messages.js";
+import { ownLibrary, ownScene, Projector, type View } from "./projector.js";
 import { mount, type OwnFile, type Player } from "./sinew.js";
 import { fetchSite, type Site } from "./sources.js";
-import { recall } from "./store.js";
+import { BrowserStore } from "./store.js";
 import { Transport } from "./transport.js";
-import { fitting, hasLibrary, noWork, shown, type Work } from "./work.js";
+import { hasLibrary, labelOf, newId, rows, type Work } from "./work.js";
 import { Workshop } from "./workshop.js";
 
 const progress = find("progress", HTMLProgressElement);
+const messages = new Messages();
 
 function showProgress(share: number): void {
   if (Number.isFinite(share)) progress.value = share;
 }
 
-/** Each edit loads the library again, with the same warnings. */
-const dismissed = new Set<string>();
-
-function warn(message: string): void {
-  if (!dismissed.has(message)) say(message, "warning", () => dismissed.add(message));
+function warn(text: string): void {
+  messages.say({ text, kind: "warning" });
 }
 
+const addressOf = ({ name, walking }: View): string => "#" + name + (walking ? "/walk" : "");
+
+/** In milliseconds: the pause in typing after which a scene runs, and one that ends a step of Undo. */
+const [runDelay, stepDelay] = [300, 1500];
+
 class Page {
-  private readonly shop = new Workshop(showProgress);
-  private readonly desk: Desk;
+  private readonly shop: Workshop;
+  private readonly projector: Projector;
+  private readonly intake: Intake;
   private readonly transport: Transport;
   private readonly editor: Editor;
   private readonly library: LibraryPanel;
+  /** What was last given to the projector, and why that failed. */
+  private shown?: { work: string; view: string; fault?: string };
   private queue = Promise.resolve();
   private busy = 0;
+  private refreshing = false;
+  /** The clips that the last files have added, of which one is to play. */
+  private fresh?: Set<string>;
+  private typing = { field: "", run: "", time: -Infinity };
 
   constructor(
     private readonly player: Player,
     private readonly site: Site,
-    work: Work,
+    private readonly ledger: Ledger,
   ) {
-    const desk = (this.desk = new Desk(work, player, this.shop, warn));
+    this.shop = new Workshop(showProgress, (hash) => ledger.bytes(hash));
+    this.projector = new Projector(player, this.shop, ledger);
+    this.intake = new Intake(ledger, this.shop, (text, file) => {
+      const choices = file && {
+        "Add it anyway": () => {
+          this.give(Promise.resolve([file]), true);
+        },
+      };
+      messages.say({ text, kind: file ? "warning" : "error", choices });
+    });
     this.editor = new Editor(
       find("text", HTMLTextAreaElement),
       part("numbers"),
       part("fault"),
-      (text) => this.edit(text),
+      (key, typed) => {
+        this.type(key, typed);
+      },
     );
-    this.library = new LibraryPanel(player, this.shop, {
-      change: (edit, play, refit) => {
-        this.load(
-          () => (refit ? desk.changeLibrary(edit(desk.work)) : desk.change(edit(desk.work))),
-          play,
-        );
-      },
-      chooseCharacter: (file) => {
-        this.load(() => desk.chooseCharacter(file), this.library.clip?.name);
-      },
-    });
+    this.library = new LibraryPanel(player, this.shop, this.projector, this.act);
     this.transport = new Transport(player, this.library.trim);
-    player.on("frame", () => {
-      this.library.follow();
-    });
     listenToFiles(find("files", HTMLInputElement), (files) => {
-      this.load(async () => this.add(await files));
+      this.give(files);
     });
     this.listenToButtons();
-    window.addEventListener("popstate", () => void this.followAddress());
+    ledger.onChange = this.update;
+    window.addEventListener("popstate", this.update);
   }
 
-  /** What is shown is in the address, so that it can be linked to and come back to. */
-  followAddress(): Promise<void> {
-    this.load(() => {
-      const named = this.views().find((view) => "#" + view === location.hash);
-      return this.desk.show(named ?? (this.site.open ? "site.json" : "fishing"));
+  /** Shows what the address names, and goes on with any files that a reload has interrupted. */
+  start(): Promise<void> {
+    this.run(async () => {
+      await this.intake.read([]);
     });
+    this.update();
     return this.queue;
   }
 
   private views(): string[] {
-    const { work } = this.desk;
+    const { work } = this.ledger;
     return [
       ...(hasLibrary(work) ? [ownLibrary] : []),
-      ...(work.scene === undefined ? [] : [ownScene]),
+      ...(work.settings.scene === undefined ? [] : [ownScene]),
       ...(this.site.open ? ["site.json"] : [...this.player.scenes, "mannequin"]),
     ];
   }
 
-  /** Returns the name of the first clip that the files have added. */
-  private async add(files: OwnFile[]): Promise<string | undefined> {
-    const { desk, site } = this;
-    // Clips that are given to the site of a character are for that character.
-    if (desk.view === "site.json" && this.player.contents.character && !hasLibrary(desk.work)) {
-      for (const { path, url } of site.files) {
-        const bytes = (await download(new URL(url, document.baseURI))) as Uint8Array<ArrayBuffer>;
-        await desk.add([{ path: path.replace("/site/", ""), file: new Blob([bytes]) }]);
-      }
-    }
-    const known = new Set(desk.work.clips.map((clip) => clip.name));
-    await desk.add(files);
-    return fitting(desk.work).find((clip) => !known.has(clip.name))?.name;
+  /** What is shown is in the address, so that it can be linked to and come back to. */
+  private get view(): View {
+    const [name = "", walking] = location.hash.slice(1).split("/");
+    const known = this.views().includes(name);
+    return known
+      ? { name, walking: walking === "walk" }
+      : { name: this.site.open ? "site.json" : name === ownLibrary ? "mannequin" : "fishing" };
   }
 
-  /** Runs a text as the scene, unless another has come to be shown before its turn. */
-  private edit(text: string): Promise<void> {
-    const { desk, player } = this;
-    const { view } = desk;
-    return new Promise((done, fail) => {
-      const apply = async (): Promise<void> => {
-        if (desk.view !== view || player.text === null) return;
-        // In the playground the text is the level's, and the work has no place for an edit of that.
-        if (view === ownLibrary) player.edit(text);
-        else await desk.edit(text);
-        this.showControls();
+  private go(address: string): void {
+    if (address !== addressOf(this.view)) history.pushState(null, "", address);
+    this.update();
+  }
+
+  /** Actions on one `field` that come in quick succession are one step of Undo. */
+  private readonly act = (action: Action, field?: string): void => {
+    const time = performance.now();
+    const goesOn = field === this.typing.field && time - this.typing.time < stepDelay;
+    this.typing = { field: field ?? "", run: goesOn ? this.typing.run : newId(), time };
+    messages.clear();
+    this.ledger.act(action, { run: this.typing.run, view: addressOf(this.view) });
+  };
+
+  private type(key: string, typed: string): void {
+    const { scene } = this.projector;
+    const running = scene?.key === key ? this.player.text : null;
+    const good = running === null || running === scene?.original ? {} : { good: running };
+    const unchanged = scene?.key === key && typed === scene.original;
+    this.act({ do: "type", key, text: unchanged ? null : { typed, ...good } }, "text");
+  }
+
+  private give(files: Promise<OwnFile[]>, evenDownloads = false): void {
+    const { ledger, intake } = this;
+    messages.clear();
+    // The bytes are copied now, and not when the engine has time for them.
+    const copying = files.then(async (own) => {
+      const before = ledger.work;
+      return {
+        before,
+        ...(await intake.copy([...(await this.siteFiles()), ...own], evenDownloads)),
       };
-      this.run(() => apply().then(done, fail));
     });
+    this.run(async () => {
+      const { before, run, ids } = await copying;
+      const found = await intake.read(ids, run);
+      const { clips, settings } = ledger.work;
+      this.fresh = new Set(Object.keys(clips).filter((id) => !(id in before.clips)));
+      const walking = this.view.walking === true || this.view.name === "playground";
+      const changed =
+        this.fresh.size > 0 ||
+        settings.character !== before.settings.character ||
+        found.some(({ recipe }) => recipe);
+      if (found.some(({ kind, fault }) => kind === "scene" && !fault)) this.go("#" + ownScene);
+      else if (changed) this.go(addressOf({ name: ownLibrary, walking }));
+      else if (settings.scene !== before.settings.scene) this.go("#" + ownScene);
+    });
+  }
+
+  /** Clips that are given to the site of a character are for that character. */
+  private async siteFiles(): Promise<OwnFile[]> {
+    const files = [];
+    const wanted =
+      this.view.name === "site.json" &&
+      this.player.contents.character &&
+      !hasLibrary(this.ledger.work);
+    for (const { path, url } of wanted ? this.site.files : []) {
+      const bytes = (await download(new URL(url, document.baseURI))) as Uint8Array<ArrayBuffer>;
+      files.push({ path: path.replace("/site/", ""), file: new Blob([bytes]) });
+    }
+    return files;
   }
 
   /** Runs one task at a time behind the progress bar, and says why if it fails. */
@@ -123,113 +179,154 @@ class Page {
     progress.hidden = ++this.busy === 0;
     this.queue = this.queue.then(async () => {
       progress.removeAttribute("value");
-      // Lets the bar be painted before the engine takes the thread.
-      await new Promise((done) => setTimeout(done, 30));
       await task().catch((error: unknown) => {
-        say((error as Error).message, "error");
+        messages.say({ text: (error as Error).message, kind: "error" });
       });
       progress.hidden = --this.busy === 0;
     });
   }
 
-  /** Changes what is shown. The clip of that name plays, or else the one that `open` names. */
-  private load(open: () => Promise<unknown>, play?: string): void {
-    const { desk, player } = this;
+  /** Shows the work at once, and has the player catch up with it. */
+  private readonly update = (): void => {
+    this.render();
+    const { shown } = this;
+    if (
+      this.refreshing ||
+      (shown?.view === addressOf(this.view) && shown.work === JSON.stringify(this.ledger.work))
+    )
+      return;
+    this.refreshing = true;
     this.run(async () => {
-      clearMessages();
-      try {
-        const named = await open();
-        const { clips } = player.contents;
-        const index = clips.findIndex((name) => name === (play ?? named));
-        player.pause();
-        if (desk.view === ownLibrary && clips.length > 0) {
-          player.playClip(Math.max(index, 0));
-          player.seek(0);
-        }
-        player.play();
-        this.editor.show(player.text ?? "");
-      } finally {
-        this.showWork();
-      }
+      // This also lets the bar be painted before the engine takes the thread.
+      do await new Promise((done) => setTimeout(done, 20));
+      while (this.typing.field === "text" && performance.now() - this.typing.time < runDelay);
+      this.refreshing = false;
+      await this.project(this.ledger.work, this.view);
+      this.render();
     });
+  };
+
+  private async project(work: Work, view: View): Promise<void> {
+    const { player, library } = this;
+    const shown: Page["shown"] = (this.shown = {
+      work: JSON.stringify(work),
+      view: addressOf(view),
+    });
+    try {
+      const reopened = await this.projector.show(work, view);
+      if (view.name === ownLibrary && player.text === null && (reopened || this.fresh))
+        library.resume(this.ledger.work, this.fresh);
+      if (reopened) player.play();
+      this.fresh = undefined;
+    } catch (error) {
+      shown.fault = (error as Error).message;
+    }
+    this.render();
+    await library.compare();
   }
 
-  private showWork(): void {
-    const { desk } = this;
-    const { work, view } = desk;
-    const views = this.views();
-    const atHome = location.hash === "" && ["site.json", "fishing"].includes(view);
-    if (!atHome && views.includes(view) && location.hash !== "#" + view)
-      history.pushState(null, "", "#" + view);
-    const labels: Record<string, string | undefined> = {
+  private render(): void {
+    const { player, ledger, view } = this;
+    const { scene } = this.projector;
+    const own = view.name === ownLibrary;
+    const labels: Partial<Record<string, string>> = {
       [ownLibrary]: "your character",
       [ownScene]: "your scene",
       "site.json": this.site.title,
     };
-    part("scenes").replaceChildren(
-      ...(views.length > 1 ? views : []).map((name) =>
-        button(labels[name] ?? name, () => {
-          this.load(() => desk.show(name));
-        }),
-      ),
-    );
-    press("scenes", views.indexOf(view));
-    for (const [path, fault] of work.refused) say(fault, "error", () => void desk.forget(path));
-    const misfits = new Set(
-      view === ownLibrary ? work.clips.flatMap((clip) => clip.fault ?? []) : [],
-    );
-    for (const fault of misfits)
-      say(
-        `A clip does not fit ${shown(work.character)}. Pick it in the list to pair its joints. ${fault}`,
-        "error",
-      );
-    this.showControls();
-  }
-
-  private showControls(): void {
-    const { desk, player } = this;
-    const scene = player.text !== null;
-    const own = desk.view === ownLibrary && hasLibrary(desk.work);
+    const views = this.views().length > 1 ? this.views() : [];
+    const loaded = this.shown?.view === addressOf(view);
+    showKeyed(part("scenes"), views, (name) =>
+      button(labels[name] ?? name, () => {
+        messages.clear();
+        this.go("#" + name);
+      }),
+    ).forEach((one, index) => (one.ariaPressed = String(loaded && views[index] === view.name)));
     this.transport.show(!own);
-    this.library.show(own && !scene ? desk.work : undefined);
-    part("source").hidden = !scene;
-    part("save").hidden = part("walk").hidden = !player.contents.character;
+    this.library.show(own && !view.walking ? ledger.work : undefined);
+    if (scene)
+      this.editor.show(
+        scene.key,
+        ledger.work.texts[scene.key]?.typed ?? scene.original,
+        scene.fault ?? "",
+      );
+    showFiles(ledger, this.act);
+    part("source").hidden = !scene || (own && !view.walking);
+    part("save").hidden = part("walk").hidden = !own && !player.contents.character;
     part("formats").hidden = !own;
-    part("undo").hidden = !desk.canUndo;
-    part("reset").hidden = player.contents.character;
-    part("walk").textContent = scene ? "Back to its clips" : "Walk it round the playground";
+    part("walk").textContent = view.walking ? "Back to its clips" : "Walk it round the playground";
+    // A button that is hidden or disabled would lose the focus.
+    part("history").hidden = !(ledger.nextUndo ?? ledger.nextRedo);
+    part("undo").ariaDisabled = String(!ledger.nextUndo);
+    part("redo").ariaDisabled = String(!ledger.nextRedo);
+    messages.show(this.standingMessages(own));
   }
 
-  private async download(extension: string): Promise<void> {
-    const { work, view } = this.desk;
-    if (view !== ownLibrary) {
-      saveAs("character.glb", this.player.toGlb());
-      return;
+  private standingMessages(own: boolean): Message[] {
+    const { ledger, projector } = this;
+    const { work } = ledger;
+    const list: Message[] = [];
+    const error = (text: string, more?: Partial<Message>): number =>
+      list.push({ text, kind: "error", ...more });
+    const on = (action: Action) => (): void => {
+      this.act(action);
+    };
+    if (ledger.fault !== undefined)
+      error(
+        `This browser's storage cannot be used: ${ledger.fault}. What it holds is untouched. Download what you change here.`,
+        { close: null, choices: { "Try again": () => void ledger.sync() } },
+      );
+    if (this.shown?.fault !== undefined) error(this.shown.fault, { close: null });
+    for (const { id, path, fault, rival, kind } of rows(work.files)) {
+      if (fault) error(fault, { close: on({ do: "remove file", id }) });
+      if (!kind || !work.files[rival ?? ""]) continue;
+      const text = `There was a ${path} already. Both are kept, and the new one is ${labelOf(work, id)}.`;
+      list.push({
+        text,
+        kind: "warning",
+        close: on({ do: "keep both", id }),
+        choices: { "Replace the old one": on({ do: "replace", id }) },
+      });
     }
-    // A BVH file holds one clip.
-    const one = extension === "bvh" ? (this.library.clip ?? fitting(work)[0]) : undefined;
-    const { data, warnings } = await this.shop.write(work, extension, one && [one]);
-    warnings.forEach(warn);
-    saveAs(`${one?.name ?? work.character.replace(/^.*\/|\.[^.]*$/g, "")}.${extension}`, data);
+    for (const [id, { fault }] of own ? projector.facts : []) {
+      if (fault && work.clips[id])
+        error(
+          `A clip does not fit ${labelOf(work, work.settings.character)}. Pick it in the list to pair its joints. ${fault}`,
+        );
+    }
+    return [
+      ...list,
+      ...(own ? projector.warnings : []).map((text): Message => ({ text, kind: "warning" })),
+    ];
   }
 
   private listenToButtons(): void {
-    const { desk, player } = this;
+    const { ledger, player } = this;
     part("walk").onclick = () => {
-      this.load(() => player.walk(player.text === null));
+      this.go(addressOf({ ...this.view, walking: !this.view.walking }));
     };
-    part("undo").onclick = () => {
-      this.load(() => desk.undo(), this.library.clip?.name);
-    };
+    for (const way of ["undo", "redo"] as const) {
+      part(way).onclick = () => {
+        const step = way === "undo" ? ledger.nextUndo : ledger.nextRedo;
+        this.act({ do: way });
+        if (step?.view) this.go(step.view);
+      };
+    }
     part("reset").onclick = () => {
-      this.load(() => desk.edit(desk.original));
+      if (this.projector.scene) this.act({ do: "type", key: this.projector.scene.key, text: null });
     };
     part("save-text").onclick = () => {
       saveAs("scene.toml", new Blob([find("text", HTMLTextAreaElement).value]));
     };
+    const downloads = new Downloads(ledger, this.shop, this.projector, warn);
     for (const choice of document.querySelectorAll<HTMLElement>("[data-format]")) {
+      const { format = "" } = choice.dataset;
       choice.onclick = () => {
-        this.run(() => this.download(choice.dataset.format ?? ""));
+        this.run(async () => {
+          if (this.view.name === ownLibrary || format === "zip")
+            await downloads.save(format, this.library.chosen);
+          else saveAs("character.glb", player.toGlb());
+        });
       };
     }
   }
@@ -237,21 +334,21 @@ class Page {
 
 part("unserved").remove();
 try {
-  const [site, work, player] = await Promise.all([
+  const ledger = new Ledger(new BrowserStore());
+  const [site, player] = await Promise.all([
     fetchSite(new URL("site.json", document.baseURI)),
-    // Where there is no storage, that is said at the first change.
-    recall<Work>("work").catch(() => undefined),
     mount(find("picture", HTMLCanvasElement), undefined, {
       keys: window,
       onProgress: showProgress,
       onWarning: warn,
     }),
+    ledger.sync(),
   ]);
   if (site.title !== undefined) part("title").textContent = document.title = site.title;
-  await new Page(player, site, work ?? noWork).followAddress();
+  await new Page(player, site, ledger).start();
   // For the browser's console.
   Object.assign(window, { player });
 } catch (error) {
   progress.hidden = true;
-  say((error as Error).message, "error");
+  messages.say({ text: (error as Error).message, kind: "error" });
 }

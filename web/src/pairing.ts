@@ -1,7 +1,8 @@
 // A clip's own skeleton beside the character's, for seeing and correcting which joint drives which.
 
-import { find } from "./dom.js";
-import type { Comparison, Figure } from "./workshop.js";
+import { find, showKeyed } from "./dom.js";
+import type { Pair } from "./work.js";
+import type { Figure, Rigs } from "./workshop.js";
 
 function shape<Tag extends keyof SVGElementTagNameMap>(tag: Tag): SVGElementTagNameMap[Tag] {
   return document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -45,10 +46,7 @@ class Side {
       return dot;
     });
     this.picture.replaceChildren(this.bones, ...this.dots);
-    this.list.replaceChildren(
-      new Option(none, ""),
-      ...figure.names.map((name) => new Option(name, name)),
-    );
+    showKeyed(this.list, ["", ...figure.names], (name) => new Option(name || none, name));
   }
 
   mark(name: string): void {
@@ -95,12 +93,20 @@ export class Pairing {
       this.choose(name);
     });
     this.target = side("target", (name) => {
-      if (this.chosen) pair(this.chosen, name);
+      if (!this.chosen) return;
+      this.pairs.set(this.chosen, name);
+      pair(this.chosen, name);
     });
   }
 
-  show({ source, target, pairs }: NonNullable<Comparison["rigs"]>): void {
-    this.pairs = new Map(pairs);
+  clear(): void {
+    const none = { names: [], parents: [], frames: [] };
+    this.show({ source: none, target: none, pairs: [] });
+  }
+
+  /** `corrections` may be newer than the rigs' own pairs. */
+  show({ source, target, pairs }: Rigs, corrections: readonly Pair[] = []): void {
+    this.pairs = new Map([...new Map([...pairs, ...corrections])].filter(([, to]) => to));
     this.source.show(source, new Set(this.pairs.keys()), "Pick a joint");
     this.target.show(target, new Set(this.pairs.values()), "nothing");
     this.choose(source.names.includes(this.chosen) ? this.chosen : "");

@@ -7,9 +7,11 @@ import { listenToKeys } from "./keyboard.js";
 import { listenToPointers } from "./pointers.js";
 import {
   type CookedModel,
+  type Drops,
   openAddresses,
   openOwn,
   openSite,
+  openWithPictures,
   type OwnFile,
   writeModels,
 } from "./sources.js";
@@ -93,6 +95,8 @@ export class Player {
   private lastFrame = NaN;
   private stale = true;
   private loading: Promise<unknown> = Promise.resolve();
+  private loads = 0;
+  private readonly drops: Drops = new Map();
 
   /** Use `Sinew.mount`. */
   constructor(
@@ -217,7 +221,8 @@ export class Player {
     } = this;
     return this.load(async () => {
       if (typeof source !== "string") return openAddresses(core, source, onProgress);
-      if (this.scenes.includes(source)) return core.ask("open", { files: ["/built-in/" + source] });
+      if (this.scenes.includes(source))
+        return openWithPictures(core, { files: ["/built-in/" + source] });
       core.ask("forget_models");
       const url = new URL(source, document.baseURI);
       return url.pathname.endsWith(".json")
@@ -237,12 +242,37 @@ export class Player {
     models?: readonly CookedModel[],
   ): Promise<void> {
     const own = [...files].map((file) => (file instanceof File ? { path: file.name, file } : file));
-    return this.load(() => openOwn(this.core, own, main, models));
+    return this.load(() => openOwn(this.core, this.drops, own, main, models));
   }
 
   /** Gives the scene more such models, for its next `edit`. */
   async addModels(models: readonly CookedModel[]): Promise<void> {
     this.core.ask("models", { models: await writeModels(this.core, models) });
+  }
+
+  /**
+   * Plays the character and the clips that have these keys. Those of the last call are still there,
+   * and `pieces` has the rest.
+   * @internal
+   */
+  assemble(
+    pieces: readonly CookedModel[],
+    character: string,
+    clips: readonly { key: string; name: string }[],
+    walk: boolean,
+  ): Promise<void> {
+    const { core } = this;
+    return this.load(async () =>
+      core.ask("assemble", { pieces: await writeModels(core, pieces), character, clips, walk }),
+    );
+  }
+
+  /**
+   * Takes back all edits of the built-in scenes' files, for when they are next opened.
+   * @internal
+   */
+  restoreScenes(): void {
+    this.core.ask("built_in");
   }
 
   /** Puts the character in the playground to be walked round it, or goes back to its clips. */
@@ -252,9 +282,21 @@ export class Player {
 
   /**
    * Runs this text as the scene, up to the present. If it throws, the last good one plays on, as it
-   * also does for as long as a slow scene takes to catch up.
+   * also does for as long as a slow scene takes to catch up. While something is loading, it waits
+   * its turn, and then rejects in place of throwing.
    */
-  edit(text: string): void {
+  edit(text: string): Promise<void> {
+    if (this.loads > 0) {
+      return this.load(() => {
+        this.runText(text);
+        return Promise.resolve();
+      });
+    }
+    this.runText(text);
+    return Promise.resolve();
+  }
+
+  private runText(text: string): void {
     const { scene } = this.description;
     if (scene === null) throw new SinewError("There is no scene to edit.");
     const before = this.core.read(scene);
@@ -268,7 +310,7 @@ export class Player {
     this.description = this.core.ask("describe") as Description;
   }
 
-  /** The character with all its clips. */
+  /** The character with all its clips, as playback has them. A warning says what that leaves out. */
   toGlb(): Blob {
     this.core.ask("glb", { file: "/merged.glb" });
     return new Blob([this.core.read("/merged.glb")], { type: "model/gltf-binary" });
@@ -282,11 +324,15 @@ export class Player {
 
   /** One at a time, in the order that they were asked for. */
   private load(open: () => Promise<unknown>): Promise<void> {
-    const done = this.loading.then(open).then(() => {
-      this.description = this.core.ask("describe") as Description;
-      this.lastFrame = NaN;
-      this.tell("state");
-    });
+    this.loads++;
+    const done = this.loading
+      .then(open)
+      .finally(() => this.loads--)
+      .then(() => {
+        this.description = this.core.ask("describe") as Description;
+        this.lastFrame = NaN;
+        this.tell("state");
+      });
     this.loading = done.catch(() => undefined);
     return done;
   }

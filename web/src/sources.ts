@@ -20,11 +20,27 @@ export interface Site {
   files: { path: string; url: string; bytes: number }[];
   models: { key: string; file: string }[];
   /** With none, the site is the gallery. */
-  open?: object;
+  open?: { files: string[] };
 }
 
 export async function fetchSite(url: URL): Promise<Site> {
   return JSON.parse(new TextDecoder().decode(await download(url))) as Site;
+}
+
+/** Opens what may be a built-in scene, once the engine has that one's pictures. */
+export async function openWithPictures(core: Core, request: { files: string[] }): Promise<void> {
+  const [scene = ""] = request.files;
+  const { pictures } = core.ask("built_in") as { pictures: string[] };
+  const folder = scene.replace(/\/scene\.toml$/, "") + "/";
+  await Promise.all(
+    pictures
+      .filter((path) => path.startsWith(folder))
+      .map(async (path) => {
+        const name = path.replace("/built-in/", "").replaceAll("/", ".");
+        core.write(path, await download(new URL(`./${name}`, import.meta.url)));
+      }),
+  );
+  core.ask("open", request);
 }
 
 export async function openSite(core: Core, url: URL, progress?: Progress): Promise<void> {
@@ -37,7 +53,7 @@ export async function openSite(core: Core, url: URL, progress?: Progress): Promi
     done += bytes;
   }
   core.ask("models", { models: site.models });
-  core.ask("open", site.open ?? { files: ["/built-in/fishing"] });
+  await openWithPictures(core, site.open ?? { files: ["/built-in/fishing"] });
 }
 
 /** A scene's own files are fetched as it turns out to need them. */
@@ -86,20 +102,42 @@ export async function writeModels(
   );
 }
 
+/** The paths of the files of each drop, by its folder. */
+export type Drops = Map<string, string[]>;
+
+let dropCount = 0;
+
+/** Each drop has a folder of its own, so that no file replaces another. It lasts while it is in use. */
 export async function openOwn(
   core: Core,
+  drops: Drops,
   files: readonly OwnFile[],
   main?: string,
   cooked: readonly CookedModel[] = [],
 ): Promise<void> {
-  const tops = new Set<string>();
-  for (const { path, file } of files) {
-    const parts = path.split("/").filter((part) => !["", ".", ".."].includes(part));
-    await core.add("/dropped/" + parts.join("/"), new Uint8Array(await file.arrayBuffer()));
-    tops.add("/dropped/" + (parts[0] ?? ""));
+  const folder = `/dropped/${String(++dropCount)}/`;
+  const paths = new Set<string>();
+  try {
+    for (const { path, file } of files) {
+      const inside = path
+        .split("/")
+        .filter((part) => !["", ".", ".."].includes(part))
+        .join("/");
+      await core.add(folder + inside, new Uint8Array(await file.arrayBuffer()));
+      paths.add(inside);
+    }
+    if (paths.size === 0) return;
+    const tops = new Set([...paths].map((path) => folder + (path.split("/")[0] ?? "")));
+    const models = await writeModels(core, cooked);
+    const alone = main !== undefined;
+    core.ask("drop", { files: alone ? [folder + main] : [...tops], models, alone });
+  } finally {
+    drops.set(folder, [...paths]);
+    const { files: open = [] } = core.ask("describe") as { files?: string[] };
+    for (const [old, inside] of drops) {
+      if (open.some((path) => path.startsWith(old))) continue;
+      for (const path of inside) core.module.FS.unlink(old + path);
+      drops.delete(old);
+    }
   }
-  if (tops.size === 0) return;
-  const models = await writeModels(core, cooked);
-  const alone = main !== undefined;
-  core.ask("drop", { files: alone ? ["/dropped/" + main] : [...tops], models, alone });
 }

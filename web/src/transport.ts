@@ -1,11 +1,14 @@
 // The buttons under the picture: play, the scrubber, a scene's keys and a character's clips.
 
-import { button, find, make, part, press } from "./dom.js";
+import { button, find, make, part, press, showKeyed } from "./dom.js";
 import type { Player } from "./sinew.js";
 import { listenToThumb } from "./thumb_stick.js";
 import type { Trim } from "./trim.js";
 
 const scrub = find("scrub", HTMLInputElement);
+
+/** In milliseconds: how long a tap holds a key, and how long a finger may take to begin a scroll. */
+const [tapTime, scrollTime] = [150, 350];
 
 function keyButton(player: Player, key: string, label: string): HTMLButtonElement {
   const made = button(label);
@@ -16,21 +19,41 @@ function keyButton(player: Player, key: string, label: string): HTMLButtonElemen
 
 /** Makes an element hold a key down while it is pressed. */
 function holdsKey(made: HTMLElement, player: Player, key: string): void {
-  // A click with no pointer comes from the keyboard or a screen reader.
-  made.addEventListener("click", (event) => {
-    if (event.detail > 0) return;
+  let waiting = 0;
+  let start = { screenX: 0, screenY: 0 };
+  const tap = (): void => {
     player.key(key, true);
     setTimeout(() => {
       player.key(key, false);
-    }, 150);
+    }, tapTime);
+  };
+  // A click with no pointer comes from the keyboard or a screen reader.
+  made.addEventListener("click", (event) => {
+    if (event.detail === 0) tap();
   });
   made.addEventListener("pointerdown", (event) => {
     made.setPointerCapture(event.pointerId);
-    player.key(key, true);
+    start = event;
+    const mayScroll =
+      event.pointerType === "touch" && getComputedStyle(made).touchAction !== "none";
+    if (!mayScroll) player.key(key, true);
+    else
+      waiting = setTimeout(() => {
+        waiting = 0;
+        player.key(key, true);
+      }, scrollTime);
   });
-  made.addEventListener("lostpointercapture", () => {
-    player.key(key, false);
-  });
+  // A finger that turns out to scroll moves away, or the browser cancels it.
+  for (const type of ["pointermove", "pointerup", "pointercancel"] as const) {
+    made.addEventListener(type, ({ screenX, screenY }) => {
+      const stays = Math.hypot(screenX - start.screenX, screenY - start.screenY) < 10;
+      if (type === "pointermove" && (stays || waiting === 0)) return;
+      clearTimeout(waiting);
+      if (waiting !== 0 && stays && type === "pointerup") tap();
+      else player.key(key, false);
+      waiting = 0;
+    });
+  }
   made.addEventListener("contextmenu", (event) => {
     event.preventDefault();
   });
@@ -66,13 +89,15 @@ export class Transport {
     const { keys, clips } = player.contents;
     // A scene with labels leaves them off the keys that only repeat another.
     const listed = keys.some(({ label }) => label) ? keys.filter(({ label }) => label) : keys;
-    part("keys").replaceChildren(...listed.map(({ key, label }) => keyButton(player, key, label)));
-    part("clips").replaceChildren(
-      ...(withClips ? clips : []).map((name, index) =>
-        button(name, () => {
-          player.playClip(index);
-        }),
-      ),
+    const labels = new Map(listed.map((one) => [`${one.key} ${one.label}`, one]));
+    showKeyed(part("keys"), [...labels.keys()], (text) =>
+      keyButton(player, labels.get(text)?.key ?? "", labels.get(text)?.label ?? ""),
+    );
+    const numbered = (withClips ? clips : []).map((name, index) => `${String(index)} ${name}`);
+    showKeyed(part("clips"), numbered, (text) =>
+      button(text.slice(text.indexOf(" ") + 1), () => {
+        player.playClip(parseInt(text));
+      }),
     );
     part("stick").hidden = !player.takes("left_stick_x");
     part("leap").hidden = !player.takes("pad_a");

@@ -4,14 +4,19 @@ import { find, part } from "./dom.js";
 import type { Player } from "./sinew.js";
 
 /** Seconds in a take. */
-export type Span = [number, number];
+export type Span = readonly [number, number];
 
 const handles = [find("from", HTMLInputElement), find("to", HTMLInputElement)] as const;
 const strip = find("trimming", HTMLFieldSetElement);
 
+/** Handles that come nearer to each other than this leave nothing of a clip. In seconds. */
+const minLength = 0.03;
+
 export class Trim {
   /** While the handles work, the timeline spans the whole take, and the clip starts within it. */
   take?: { start: number; length: number };
+  /** Where the work has the handles. */
+  private kept: Span = [0, 0];
 
   /** `trimmed` is given nothing for the whole take. */
   constructor(player: Player, trimmed: (span?: Span) => void) {
@@ -25,22 +30,33 @@ export class Trim {
       handle.onchange = () => {
         const [from, to] = this.span();
         const whole = to - from > (this.take?.length ?? 0) - 1e-3;
-        if (from !== to) trimmed(whole ? undefined : [from, to]);
+        if (whole || to - from >= minLength) trimmed(whole ? undefined : [from, to]);
+        else this.place();
       };
     }
   }
 
-  /** Takes the handles away. If `waiting`, their strip stays for the next clip. */
-  clear(waiting: boolean): void {
-    this.take = undefined;
-    Object.assign(strip, { hidden: !waiting, disabled: true });
-    part("trim").textContent = "";
+  /** With no clip the handles go away. With no length yet, their strip waits for it. */
+  show(clip?: { length?: number; span?: Span }): void {
+    const length = clip?.length;
+    Object.assign(strip, { hidden: !clip, disabled: length === undefined });
+    if (length === undefined) {
+      this.take = undefined;
+      part("trim").textContent = "";
+      return;
+    }
+    const span = clip?.span ?? [0, length];
+    // A handle that is being dragged stays under the pointer.
+    if (this.take?.length === length && span.join() === this.kept.join()) return;
+    this.take = { start: span[0], length };
+    this.kept = span;
+    this.place();
   }
 
-  show(length: number, span: Span = [0, length]): void {
-    this.take = { start: span[0], length };
-    handles.forEach((handle, end) => Object.assign(handle, { max: length, value: span[end] }));
-    strip.disabled = false;
+  private place(): void {
+    handles.forEach((handle, end) =>
+      Object.assign(handle, { max: this.take?.length, value: this.kept[end] }),
+    );
     this.showSpan();
   }
 

@@ -1,73 +1,119 @@
-// A visitor's files and edits. A `Work` is never changed: each edit makes another.
+// A visitor's work: a small document in which files and clips have ids that never change. A `Work`
+// is never changed either. Each command makes another.
 
-/** One clip of the library, with the fields of a recipe's table. */
-export interface Clip {
-  name: string;
-  file: string;
-  take: string;
-  trim?: [number, number];
-  mirror?: boolean;
-  /** The index of a `Looping`, where 0 is none. */
-  loop?: number;
-  /** A joint of the clip's rig, and the character's that it drives, or "" for none. */
-  map?: [string, string][];
-  /** Why it does not fit this character. It is then left out, until it does. */
-  fault?: string;
+export interface StoredFile {
+  /** Of its bytes, which are kept apart from the document. */
+  readonly hash: string;
+  /** Its name, with any folders that it came in. It is only a label. */
+  readonly path: string;
+  /** From 1. Files that have one path are in different folders. */
+  readonly folder: number;
+  readonly order: number;
+  /** It has none until it has been read. */
+  readonly kind?: "scene" | "recipe" | "model" | "companion";
+  /** Whether it may be the character. */
+  readonly mesh?: boolean;
+  /** The names of its takes. */
+  readonly takes?: readonly string[];
+  /** Why it could not be read. It is tried again with each new file. */
+  readonly fault?: string;
+  /** An earlier file of its path, until the visitor has said whether this one replaces that. */
+  readonly rival?: string;
 }
+
+/** A joint of a clip's rig, and the character's that it drives, or "" for none. */
+export type Pair = readonly [string, string];
+
+/** The fields of a recipe's table. The numbers are indices of the engine's enumerations. */
+export interface Edits {
+  /** As it was typed. `clipList` makes it fit for use. */
+  readonly name: string;
+  readonly trim?: readonly [number, number];
+  readonly mirror?: boolean;
+  readonly loop?: number;
+  readonly reverse?: boolean;
+  readonly speed?: number;
+  readonly rootMotion?: number;
+  readonly unit?: number;
+  readonly fps?: number;
+  readonly up?: number;
+}
+
+export interface Clip extends Edits {
+  /** The id of a file, or "mannequin". */
+  readonly file: string;
+  /** The index of a take of that file, in digits. */
+  readonly take: string;
+  readonly order: number;
+  /** The corrected pairs for each character that has any. */
+  readonly maps?: Readonly<Record<string, readonly Pair[]>>;
+}
+
+export interface SceneText {
+  readonly typed: string;
+  /** An earlier edit that ran, to run in its place if it does not. */
+  readonly good?: string;
+}
+
+export interface Settings {
+  /** The id of a file, or "mannequin". */
+  readonly character: string;
+  /** Whether another file with a mesh may have been meant, and the visitor has not yet said. */
+  readonly unsure?: boolean;
+  /** Without it, root motion stays where each clip has it. */
+  readonly rootMotion?: number;
+  /** The id of the visitor's own scene. */
+  readonly scene?: string;
+}
+
+export type Table<Value> = Readonly<Partial<Record<string, Value>>>;
 
 export interface Work {
-  /** By path, such as "/yours/clips/walk.fbx". */
-  readonly files: ReadonlyMap<string, Blob>;
-  /** The files that have a mesh, and the one of them that is the character. */
-  readonly models: readonly string[];
-  readonly character: string;
-  /** Whether more than one of them may have been meant, and the visitor has not yet said which. */
-  readonly unsure: boolean;
-  readonly clips: readonly Clip[];
-  /** The index of a `RootMotionMode`. Without it, root motion stays where each clip has it. */
-  readonly rootMotion?: number;
-  /** Files that could not be read, and why. They are tried again with each new file. */
-  readonly refused: ReadonlyMap<string, string>;
-  /** A scene of the visitor's own. */
-  readonly scene?: string;
-  /** The text of each scene that has been edited, by its name or path. */
-  readonly texts: ReadonlyMap<string, string>;
+  readonly files: Table<StoredFile>;
+  readonly clips: Table<Clip>;
+  /** By the name of a built-in scene, or the id of a file. */
+  readonly texts: Table<SceneText>;
+  readonly settings: Settings;
 }
 
-export const noWork: Work = {
-  files: new Map(),
-  models: [],
-  character: "mannequin",
-  unsure: false,
-  clips: [],
-  refused: new Map(),
-  texts: new Map(),
-};
+export const mannequin = "mannequin";
+export const noWork: Work = { files: {}, clips: {}, texts: {}, settings: { character: mannequin } };
 
-export const folder = "/yours/";
+export const newId = (): string =>
+  [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
 
-/** A file's name as its owner knows it. */
-export const shown = (path: string): string => path.replace(folder, "");
+/** The rows of a table in their order, each with its id. */
+export function rows<Row extends { order: number }>(table: Table<Row>): (Row & { id: string })[] {
+  return Object.entries(table)
+    .flatMap(([id, row]) => (row ? [{ ...row, id }] : []))
+    .sort((a, b) => a.order - b.order);
+}
 
-export const fitting = (work: Work): Clip[] => work.clips.filter((clip) => !clip.fault);
+export type ListedClip = Clip & { id: string };
 
-export const hasLibrary = (work: Work): boolean => work.models.length + work.clips.length > 0;
+/** The clips under the names that the list and every download have: none is empty, or twice there. */
+export function clipList(work: Work): ListedClip[] {
+  const taken = new Set<string>();
+  return rows(work.clips).map((clip) => {
+    const name = freeName(clip.name.trim() || "clip", taken);
+    taken.add(name);
+    return { ...clip, name };
+  });
+}
 
-/** Returns `name`, or else the first of "name 2", "name 3" and so on that no clip has. */
-export function freeName(name: string, clips: readonly Clip[]): string {
-  const taken = new Set(clips.map((clip) => clip.name));
+/** Returns `name`, or else the first of "name 2", "name 3" and so on that is not taken. */
+export function freeName(name: string, taken: ReadonlySet<string>): string {
   let free = name;
   for (let n = 2; taken.has(free); n++) free = `${name} ${String(n)}`;
   return free;
 }
 
-export function withClip(work: Work, old: Clip, changes: Partial<Clip>): Work {
-  return {
-    ...work,
-    clips: work.clips.map((clip) => (clip === old ? { ...old, ...changes } : clip)),
-  };
-}
+export const hasLibrary = (work: Work): boolean =>
+  work.settings.character !== mannequin || Object.keys(work.clips).length > 0;
 
-export function without<Value>(map: ReadonlyMap<string, Value>, key: string): Map<string, Value> {
-  return new Map([...map].filter(([other]) => other !== key));
+/** A file's name as its owner knows it. */
+export function labelOf(work: Work, id: string): string {
+  const file = work.files[id];
+  if (!file) return id;
+  return file.folder > 1 ? `${file.path} (${String(file.folder)})` : file.path;
 }

@@ -7,7 +7,7 @@ import start from "./engine.js";
 export interface Job {
   /** What has changed since the last job. A file with no contents is removed. */
   files: [string, Blob | undefined][];
-  request: { job: string; file?: string; known?: string[] };
+  request: { job: string; file?: string } & Record<string, unknown>;
 }
 
 export type Report = { share: number } | { error: string } | { answer: object };
@@ -37,8 +37,13 @@ async function carryOut({ files, request }: Job): Promise<object> {
     core.module.FS.unlink(path);
     return data;
   };
-  const answer = core.ask("library", request) as { models?: { key: string; file: string }[] };
-  if (answer.models) return answer.models.map(({ key, file }) => ({ key, data: take(file) }));
+  const answer = core.ask("library", request) as { pieces?: { file?: string }[] };
+  if (answer.pieces)
+    return {
+      pieces: answer.pieces.map(({ file, ...piece }) =>
+        file ? { ...piece, data: take(file) } : piece,
+      ),
+    };
   if (request.job !== "write" || request.file === undefined) return answer;
   return { ...answer, data: take(request.file) };
 }

@@ -1,15 +1,18 @@
 // The page's side of the Web Worker.
 
+import type { RecipeClip } from "./arrivals.js";
 import { type Progress, SinewError, tidy } from "./core.js";
+import { layOut, pathOf, root, versionOf } from "./layout.js";
 import type { CookedModel } from "./sources.js";
-import { type Clip, fitting, folder, type Work } from "./work.js";
+import type { Clip, StoredFile, Work } from "./work.js";
 import type { Job, Report } from "./worker.js";
 
+/** Its files go by their paths. */
 export interface Found {
-  kind: "scene" | "recipe" | "model" | "companion";
+  kind: StoredFile["kind"];
   /** A recipe's character, or the model itself if it has a mesh. */
   character?: string;
-  clips?: Clip[];
+  clips?: RecipeClip[];
   rootMotion?: number;
 }
 
@@ -20,81 +23,154 @@ export interface Figure {
   frames: number[][];
 }
 
-export interface Comparison {
-  /** The seconds of the whole take. */
-  length: number;
-  /** There are none for a clip of the character's own file. */
-  rigs?: { source: Figure; target: Figure; pairs: [string, string][] };
+export interface Rigs {
+  source: Figure;
+  target: Figure;
+  pairs: [string, string][];
 }
 
-type Files = Work["files"];
+/** The character without its clips, or one clip without the character, as a cooked file. */
+export interface Piece {
+  data?: Blob;
+  /** Why a clip has no data. */
+  fault?: string;
+  warnings: string[];
+  /** The seconds of the whole take that a clip is cut from. */
+  length?: number;
+  moves?: boolean;
+}
+
+/** A clip as the engine takes it: with the path of its file, and its pairs for this character. */
+export function rowOf(work: Work, clip: Clip): object {
+  const { name, take, trim, mirror, loop, reverse, speed, rootMotion, unit, fps, up } = clip;
+  const [file, version] = [pathOf(work, clip.file), versionOf(work, clip.file)];
+  const map = clip.maps?.[work.settings.character];
+  return {
+    name,
+    file,
+    version,
+    take,
+    trim,
+    mirror,
+    loop,
+    reverse,
+    speed,
+    rootMotion,
+    unit,
+    fps,
+    up,
+    map,
+  };
+}
 
 export class Workshop {
   private worker?: Worker;
-  private files: Files = new Map();
+  /** The hash of what the worker has at each path. */
+  private files = new Map<string, string>();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly progress: Progress) {}
+  constructor(
+    readonly progress: Progress,
+    private readonly bytes: (hash: string) => Promise<Blob>,
+  ) {}
 
-  inspect(files: Files, file: string): Promise<Found> {
-    return this.ask(files, { job: "inspect", file });
+  inspect(work: Work, id: string): Promise<Found> {
+    return this.ask(work, { job: "inspect", file: pathOf(work, id) });
   }
 
-  /** Rejects unless those clips can be put on the work's character. */
-  check(work: Work, clips: readonly Clip[]): Promise<unknown> {
-    return this.askAbout(work, clips, { job: "check" });
+  /** There are none for a clip of the character's own file. */
+  async compare(work: Work, clip: Clip): Promise<Rigs | undefined> {
+    return (await this.askAbout<{ rigs?: Rigs }>(work, [clip], { job: "compare" })).rigs;
   }
 
-  compare(work: Work, clip: Clip): Promise<Comparison> {
-    return this.askAbout(work, [clip], { job: "compare" });
+  /** `wanted` has indices of the clips, and -1 for the character, whose `key` says when it has changed. */
+  async cookPieces(
+    work: Work,
+    clips: readonly Clip[],
+    key: string,
+    wanted: number[],
+  ): Promise<Piece[]> {
+    const { pieces } = await this.askAbout<{ pieces: Piece[] }>(work, clips, {
+      job: "pieces",
+      key,
+      wanted,
+    });
+    return pieces.map((piece) => ({
+      ...piece,
+      warnings: piece.warnings.map(tidy),
+      fault: piece.fault && tidy(piece.fault),
+    }));
   }
 
-  /** Loads a scene, and returns those of its models whose keys are not `known`. */
-  cook(files: Files, scene: string, known: Iterable<string> = []): Promise<CookedModel[]> {
-    return this.ask(files, { job: "cook", file: scene, known: [...known] });
+  /** Loads a scene, perhaps with another text, and returns those of its models whose keys are not `known`. */
+  async cookScene(
+    work: Work,
+    id: string,
+    text?: string,
+    known: Iterable<string> = [],
+  ): Promise<CookedModel[]> {
+    const request = { job: "cook", file: pathOf(work, id), known: [...known] };
+    return (await this.ask<{ pieces: CookedModel[] }>(work, request, text)).pieces;
   }
 
-  /** Makes a file of the library. The extension is one that `sinew convert` writes, or "toml". */
+  /** Makes a file of those clips. The extension is one that `sinew convert` writes, or "toml". */
   async write(
     work: Work,
+    clips: readonly Clip[],
     extension: string,
-    clips = fitting(work),
   ): Promise<{ data: Blob; warnings: string[] }> {
+    const file = `${root}(library).${extension}`;
     const { data, warnings } = await this.askAbout<{ data: Blob; warnings: string[] }>(
       work,
       clips,
-      {
-        job: "write",
-        file: `${folder}(library).${extension}`,
-      },
+      { job: "write", file },
     );
-    return { data, warnings: warnings.map(tidy) };
+    return { data, warnings: warnings.map((line) => tidy(line.replace(file, "The download"))) };
   }
 
   private askAbout<Answer>(
-    { files, character, rootMotion }: Work,
+    work: Work,
     clips: readonly Clip[],
     request: Job["request"],
   ): Promise<Answer> {
-    const whole = { ...request, character, rootMotion, clips };
-    return this.ask(files, whole);
+    const { character, rootMotion } = work.settings;
+    const table = clips.map((clip) => rowOf(work, clip));
+    return this.ask(work, {
+      ...request,
+      character: pathOf(work, character),
+      rootMotion,
+      clips: table,
+    });
   }
 
-  /** One at a time, in the order that they were asked for. */
-  private ask<Answer>(files: Files, request: Job["request"]): Promise<Answer> {
-    const answer = this.queue.then(() => this.send(files, request));
+  /** One at a time, in the order that they were asked for. `text` stands in for the request's file. */
+  private ask<Answer>(work: Work, request: Job["request"], text?: string): Promise<Answer> {
+    const answer = this.queue.then(async () =>
+      this.send({ files: await this.changes(work, request.file, text), request }),
+    );
     this.queue = answer.catch(() => undefined);
     return answer as Promise<Answer>;
   }
 
-  private send(files: Files, request: Job["request"]): Promise<object> {
+  /** What makes the worker's folder hold the work's files, and nothing else. */
+  private async changes(work: Work, file = "", text?: string): Promise<Job["files"]> {
+    const wanted = new Map([...layOut(work)].map(([path, { hash }]) => [path, hash]));
+    if (text !== undefined) wanted.set(file, text);
+    const changes: Job["files"] = [];
+    for (const path of new Set([...this.files.keys(), ...wanted.keys()])) {
+      const hash = wanted.get(path);
+      if (hash === this.files.get(path)) continue;
+      if (hash === undefined) changes.push([path, undefined]);
+      else changes.push([path, hash === text ? new Blob([text]) : await this.bytes(hash)]);
+    }
+    this.files = wanted;
+    return changes;
+  }
+
+  private send(job: Job): Promise<object> {
     const worker = (this.worker ??= new Worker(new URL("worker.js", import.meta.url), {
       type: "module",
     }));
-    const changed = [...new Set([...this.files.keys(), ...files.keys()])].filter(
-      (path) => this.files.get(path) !== files.get(path),
-    );
-    this.files = files;
     return new Promise((done, fail) => {
       worker.onerror = () => {
         fail(new SinewError("worker.js: cannot be run. Load the page again."));
@@ -104,7 +180,6 @@ export class Workshop {
         else if ("error" in data) fail(new SinewError(data.error));
         else done(data.answer);
       };
-      const job: Job = { files: changed.map((path) => [path, files.get(path)]), request };
       worker.postMessage(job);
     });
   }

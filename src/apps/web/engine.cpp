@@ -3,9 +3,11 @@
 
 #include <fstream>
 
+#include "apps/inputs.hpp"
 #include "apps/json.hpp"
 #include "apps/show/history.hpp"
 #include "apps/show/transport.hpp"
+#include "apps/web/live_library.hpp"
 #include "apps/web/workshop.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -30,7 +32,10 @@ class Engine {
     if (what == "open") open(request);
     if (what == "drop") drop(request.at("files"), request.at("models"), request.at("alone"));
     if (what == "walk" && show_ && has_character())
-      open({{"files", options_.inputs.files}, {"play", request.at("on")}});
+      open({{"files", options_.inputs.files}, {"play", request.at("on")}}, options_.inputs.ready);
+    if (what == "assemble")
+      open({{"files", Json::array({"your character"})}, {"play", request.at("walk")}},
+           shelf_.assemble(request));
     if (!show_) return Json::object();
     Show& show = *show_;
     if (what == "reload") show.reload(renderer_.get());
@@ -62,16 +67,19 @@ class Engine {
   }
 
  private:
-  /// As files, so that they can be edited.
+  /// As files, so that they can be edited. Their `pictures` are not in the engine, and are for the
+  /// page to fetch.
   static Json unpack_scenes() {
     Json names = Json::array();
+    Json pictures = Json::array();
     for (const auto& [scene, path, bytes] : built_in_files()) {
       const fs::path file = fs::path("/built-in") / scene / path;
       fs::create_directories(file.parent_path());
-      std::ofstream(file, std::ios::binary) << bytes;
+      if (file.extension() != ".jpg") std::ofstream(file, std::ios::binary) << bytes;
+      if (!fs::exists(file)) pictures.push_back(utf8(file));
       if (path == "scene.toml") names.push_back(scene);
     }
-    return {{"scenes", names}};
+    return {{"scenes", names}, {"pictures", pictures}};
   }
 
   /// Each has the `key` by which scenes know it, and a cooked `file`.
@@ -88,11 +96,12 @@ class Engine {
     if (live) renderer_ = std::make_unique<Renderer>();
   }
 
-  void open(const Json& request) {
+  void open(const Json& request, std::shared_ptr<const Character> ready = nullptr) {
     ShowOptions options{
         {request.at("files")},
         {request.value("overrides", std::vector<std::string>{}), request.value("input", "")}};
     if (request.contains("seed")) options.scene.seed = request["seed"];
+    options.inputs.ready = std::move(ready);
     options.scene.models = &models_;
     if (request.value("play", false)) options.level = std::string("/built-in/") + playground_name;
     tried_.clear();
@@ -108,9 +117,10 @@ class Engine {
 
   /// A file that is to be opened `alone` is not first read to see what it is.
   void drop(const std::vector<std::string>& dropped, const Json& models, bool alone) {
-    const std::vector<std::string>& before = options_.inputs.files;
+    const std::vector<std::string> before =
+        options_.inputs.ready ? std::vector<std::string>{} : options_.inputs.files;
     const std::vector<std::string> files = alone ? dropped : after_drop(before, dropped);
-    const size_t had = show_ && files[0] == before[0] ? show_->clips().size() : 0;
+    const size_t had = !before.empty() && files[0] == before[0] ? show_->clips().size() : 0;
     if (is_scene(files[0])) models_.clear();
     add_models(models);
     open({{"files", files}, {"play", !is_scene(files[0]) && !level_of(options_).empty()}});
@@ -139,8 +149,12 @@ class Engine {
   std::string merged() const {
     if (show_->subjects().empty()) throw Error("there is no character to save");
     // A character that walks has borrowed clips, which are not its own to save.
-    if (!options_.level.empty()) return to_glb(load(options_.inputs));
-    return to_glb(*show_->subjects()[0].character);
+    const Character character =
+        options_.level.empty() ? *show_->subjects()[0].character : load(options_.inputs);
+    print_warnings(std::array<std::string, 1>{
+        "the GLB has only what playback uses: its clips are compressed, and cameras, user "
+        "properties and extensions are left out. sinew convert keeps them"});
+    return to_glb(character);
   }
 
   Json frame(double seconds, PictureSize size) {
@@ -188,7 +202,7 @@ class Engine {
   Json describe() const {
     const bool scene = show_->history() != nullptr;
     Json json{{"scene", scene ? Json(show_->history()->world().scene().name()) : Json()},
-              {"file", options_.inputs.files[0]},
+              {"files", options_.inputs.files},
               {"character", has_character()},
               {"axes", std::vector(show_->axes().begin(), show_->axes().end())},
               {"keys", Json::array()},
@@ -201,6 +215,7 @@ class Engine {
   }
 
   SceneModels models_;
+  PieceShelf shelf_;
   ShowOptions options_;
   std::vector<fs::path> tried_;
   std::unique_ptr<Show> show_;

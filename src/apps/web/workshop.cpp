@@ -7,6 +7,7 @@
 #include "apps/show/clip_list.hpp"
 #include "apps/show/comparison.hpp"
 #include "apps/show/reload_cache.hpp"
+#include "apps/web/live_library.hpp"
 #include "formats/files.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/measure.hpp"
@@ -72,13 +73,32 @@ Recipe recipe_of(const Json& request) {
   return recipe;
 }
 
+void report_progress(size_t done, size_t total) {
+  fmt::print("{}\n", static_cast<double>(done) / static_cast<double>(total));
+}
+
 Library load_rows(const Json& request) {
-  return load_library(recipe_of(request), {.progress =
-                                               [](size_t done, size_t total) {
-                                                 fmt::print("{}\n", static_cast<double>(done) /
-                                                                        static_cast<double>(total));
-                                               }})
-      .value();
+  Library library = load_library(recipe_of(request), {.progress = report_progress}).value();
+  // Even a clip that is copied from the character's document goes by its name in the list.
+  for (LibraryClip& clip : library.clips) clip.info.take = clip.info.name;
+  return library;
+}
+
+/// Cooks the pieces that the request lists as `wanted`: clips by their indices, or -1 for the
+/// character.
+Json cook_pieces(const Json& request) {
+  static PieceCook cook;
+  const Recipe recipe = recipe_of(request);
+  const std::string key = request.at("key");
+  const std::vector<int> wanted = request.at("wanted");
+  Json pieces = Json::array();
+  for (const int c : wanted) {
+    pieces.push_back(
+        c < 0 ? cook.cook_character(key, recipe)
+              : cook.cook_clip(key, recipe, recipe.clips.at(c), request["clips"][c].at("version")));
+    report_progress(pieces.size(), wanted.size());
+  }
+  return {{"pieces", pieces}};
 }
 
 /// Says what a file is. For a model or a recipe, it lists the character and the clips in it.
@@ -117,8 +137,8 @@ Json json_of(const Figure& figure) {
 
 /// Describes the request's one clip.
 Json compare(const Json& request) {
-  const auto [length, rigs] = compare_rigs(recipe_of(request), 0, {});
-  Json json{{"length", length}};
+  const std::optional<Comparison::Rigs> rigs = compare_rigs(recipe_of(request), 0, {}).rigs;
+  Json json = Json::object();
   if (rigs)
     json["rigs"] = {{"source", json_of(rigs->source)},
                     {"target", json_of(rigs->target)},
@@ -144,7 +164,7 @@ Json cook_models(const std::string& scene, const std::set<std::string>& known) {
     std::ofstream(file, std::ios::binary) << to_cooked(*character);
     models.push_back({{"key", key}, {"file", file}});
   }
-  return {{"models", models}};
+  return {{"pieces", models}};
 }
 
 /// Writes the library in the format that the name of `file` has.
@@ -153,14 +173,7 @@ Json write_library(const Json& request, const std::string& file) {
     std::ofstream(file) << to_recipe(recipe_of(request), file);
     return {{"warnings", Json::array()}};
   }
-  Library library = load_rows(request);
-  if (file.ends_with(".sinew")) {
-    Character character = compile(std::move(library)).value();
-    const std::vector<std::string> warnings = std::exchange(character.warnings, {});
-    std::ofstream(file, std::ios::binary) << to_cooked(character);
-    return {{"warnings", warnings}};
-  }
-  const Exported exported = export_library(library, file).value();
+  const Exported exported = export_library(load_rows(request), file).value();
   std::ofstream(file, std::ios::binary) << exported.files[0].bytes;
   return {{"warnings", exported.warnings}};
 }
@@ -173,7 +186,7 @@ Json work_on_library(const Json& request) {
   if (job == "compare") return compare(request);
   if (job == "cook") return cook_models(request.at("file"), request.at("known"));
   if (job == "write") return write_library(request, request.at("file"));
-  return {{"clips", load_rows(request).clips.size()}};
+  return cook_pieces(request);
 }
 
 }  // namespace sinew::app
