@@ -65,7 +65,7 @@ target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew
 add_dependencies(apps_tests sinew)
 
 foreach(path export/export export/documents export/leaks export/strict formats/corpus
-        formats/meshopt formats/zips web/looks web/three web/web web/work)
+        formats/meshopt formats/zips web/looks web/three web/web web/work web/document web/keeping web/packs)
   cmake_path(GET path FILENAME name)
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${path}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
@@ -87,8 +87,8 @@ add_library(released_sources OBJECT EXCLUDE_FROM_ALL ${released_sources})
 set_target_properties(released_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(released_sources PRIVATE sinew::render)
 # These need the browser build. The longest start first.
-set_tests_properties(web work manual package released PROPERTIES LABELS outside COST 100)
-set_tests_properties(three wheel PROPERTIES LABELS outside)
+set_tests_properties(web work keeping packs manual package released PROPERTIES LABELS outside COST 100)
+set_tests_properties(document three wheel PROPERTIES LABELS outside)
 set_tests_properties(tools PROPERTIES LABELS outside RUN_SERIAL ON TIMEOUT 14400)
 
 find_package(X11 REQUIRED)

@@ -52,11 +52,13 @@ const apart = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(value - b[i])
 const seek = (page, time) =>
   page.evaluate((to) => (window.player.pause(), window.player.seek(to)), time);
 
-test("the engine's download is at most 1.8 MB", () => {
-  const files = readdirSync(join(folder, "some/where"));
+test("the scripts and the engine are at most 1.5 MB without Draco", () => {
+  const files = readdirSync(join(folder, "some/where")).filter(
+    (file) => !/^draco_decoder|\.jpg$/.test(file),
+  );
   assert.ok(files.includes("engine.wasm"));
   assert.ok(
-    files.reduce((sum, file) => sum + gzipSync(read("some/where/" + file)).length, 0) <= 1.8e6,
+    files.reduce((sum, file) => sum + gzipSync(read("some/where/" + file)).length, 0) <= 1.5e6,
   );
 });
 

@@ -5,48 +5,23 @@ import { cpSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { folder, json, sinew } from "../support/program.js";
-import { drop, read, visit, write } from "./gallery.js";
-
-sinew("convert", "mannequin", "--clip", "walk", "--no-mesh", "-o", "walk.glb");
-sinew("convert", "mannequin", "--clip", "jab", "-o", "jab.bvh");
-sinew("convert", "mannequin", "--clip", "run", "-o", "skinned.gltf");
-const files = (...names) => Object.fromEntries(names.map((name) => [name, read(name)]));
+import { folder, json } from "../support/program.js";
+import {
+  assertClips,
+  assertInView,
+  click,
+  desktop,
+  download,
+  errors,
+  files,
+  give,
+  idle,
+  start,
+} from "./desk.js";
+import { read, visit, write } from "./gallery.js";
 
 const tail =
   "HIERARCHY\nROOT tail\n{\nOFFSET 0 1 0\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n9\n";
-
-const desktop = { viewport: { width: 1366, height: 650 } };
-const start = (use, options = desktop) => visit("some/where/#starter", use, options);
-const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const idle = (page) => page.locator("#progress").waitFor({ state: "hidden" });
-const errors = (page) => page.locator("#messages .error span").allTextContents();
-
-async function give(page, given) {
-  await drop(page, given);
-  await idle(page);
-}
-
-async function assertClips(page, names) {
-  await idle(page);
-  assert.deepEqual(await page.evaluate(() => window.player.contents.clips), names);
-}
-
-async function download(page, name) {
-  const saved = page.waitForEvent("download");
-  await click(page, name);
-  const file = await saved;
-  await file.saveAs(join(folder, "got-" + file.suggestedFilename()));
-  return "got-" + file.suggestedFilename();
-}
-
-async function assertInView(page, selector) {
-  const { width, height } = page.viewportSize();
-  for (const element of await page.locator(selector).all()) {
-    const box = await element.boundingBox();
-    assert.ok(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, selector);
-  }
-}
 
 test("a clip that has the character's file name is added, and the download has the mesh", () =>
   start(async (page) => {
@@ -64,7 +39,7 @@ test("clips outlast a character, a clip with a skin, Back and a reload, and can 
     const all = ["walk", "hero", "skinned"];
     await assertClips(page, all);
     await page.getByText("Which is the character?").waitFor();
-    assert.equal(await page.locator("#character").inputValue(), "/yours/hero.glb");
+    assert.equal(await page.locator("#character :checked").textContent(), "hero.glb");
     await page.locator("#character").selectOption("skinned.gltf");
     await assertClips(page, all);
     assert.ok(await page.getByText("Which is the character?").isHidden());
@@ -80,7 +55,7 @@ test("clips outlast a character, a clip with a skin, Back and a reload, and can 
     await page.reload();
     await page.waitForFunction(() => window.player);
     await assertClips(page, all);
-    assert.equal(await page.locator("#character").inputValue(), "/yours/skinned.gltf");
+    assert.equal(await page.locator("#character :checked").textContent(), "skinned.gltf");
   }));
 
 test("good files among bad ones load, and each bad one is named in view until it is mended", () =>
@@ -152,9 +127,10 @@ test("a scene's own models are read by the worker, also those that an edit names
     await page.getByText(/^Line 2: .*none\.bvh/).waitFor();
     await page.reload();
     await page.waitForFunction((wanted) => window.player?.text === wanted, edited);
+    assert.match(await text.inputValue(), /none\.bvh/);
   }));
 
-test("a scene's last good edit is kept, saved and reset, and a bad one locks nothing", () =>
+test("a scene's last good edit runs while a bad one is kept, saved and reset", () =>
   start(async (page) => {
     const text = page.getByLabel("The scene's text");
     const original = await text.inputValue();
@@ -165,10 +141,10 @@ test("a scene's last good edit is kept, saved and reset, and a bad one locks not
     await click(page, "mannequin");
     await click(page, "starter");
     await idle(page);
-    assert.equal(await text.inputValue(), "values.n = 7");
+    assert.equal(await text.inputValue(), "values.n = = 8");
     await page.reload();
     await page.waitForFunction(() => window.player?.values.n === 7);
-    assert.equal(String(read(await download(page, "Save"))), "values.n = 7");
+    assert.equal(String(read(await download(page, "Save"))), "values.n = = 8");
     await click(page, "Reset");
     await idle(page);
     assert.equal(await text.inputValue(), original);
@@ -217,7 +193,7 @@ test("clips are renamed, trimmed, mirrored, looped and paired, and the recipe ma
     }
     await click(page, "Remove hero");
     await give(page, files(recipe));
-    await assertClips(page, ["hero", 'left "jab"']);
+    await assertClips(page, ['left "jab"', "hero"]);
   }));
 
 test("a handle that is dragged along the timeline trims the clip, and the playhead keeps to it", () =>
@@ -231,7 +207,7 @@ test("a handle that is dragged along the timeline trims the clip, and the playhe
     await page.mouse.move(x + width / 2, y + height / 2);
     await page.mouse.up();
     await page.getByText("trimmed").waitFor();
-    await page.locator("#trimming:enabled").waitFor();
+    await idle(page);
     assert.ok(Math.abs((await page.evaluate(() => window.player.length)) - whole / 2) < 0.02);
     await page.mouse.click(x + 20, y - height / 2);
     await page.waitForFunction(
