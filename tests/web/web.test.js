@@ -354,6 +354,11 @@ test("a site of a character, or of a scene with files of its own, plays them", a
     await page.getByRole("button", { name: "jab", pressed: true }).waitFor();
     assert.equal(await page.title(), "hero");
   });
+  sinew("web", "hero.glb", "--play", "-o", "hero");
+  await visit("hero/", async (page) => {
+    await page.getByRole("button", { name: "Back to its clips" }).click();
+    await page.waitForFunction(() => window.player.contents.clips.length === 1);
+  });
 });
 
 test("the packed module plays a scene on someone else's page, as the manual has it", async () => {

@@ -105,10 +105,11 @@ class Page {
   /** What is shown is in the address, so that it can be linked to and come back to. */
   private get view(): View {
     const [name = "", walking] = location.hash.slice(1).split("/");
-    const known = this.views().includes(name);
-    return known
-      ? { name, walking: walking === "walk" }
-      : { name: this.site.open ? "site.json" : name === ownLibrary ? "mannequin" : "fishing" };
+    const { open } = this.site;
+    const isCharacter = [ownLibrary, "mannequin", "site.json"].includes(name);
+    if (this.views().includes(name)) return { name, walking: isCharacter && walking === "walk" };
+    if (open) return { name: "site.json", walking: open.play };
+    return { name: name === ownLibrary ? "mannequin" : "fishing" };
   }
 
   private go(address: string): void {

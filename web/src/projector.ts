@@ -79,8 +79,10 @@ export class Projector {
 
   private openBuiltIn({ name, walking = false }: View): Promise<void> {
     return this.open([name, walking], walking ? "playground" : name, async () => {
-      await this.player.open(name);
-      if (walking) await this.player.walk();
+      const { player } = this;
+      await player.open(name);
+      if (walking !== (player.text !== null) && player.contents.character)
+        await player.walk(walking);
     });
   }
 

@@ -20,7 +20,7 @@ export interface Site {
   files: { path: string; url: string; bytes: number }[];
   models: { key: string; file: string }[];
   /** With none, the site is the gallery. */
-  open?: { files: string[] };
+  open?: { files: string[]; play?: boolean };
 }
 
 export async function fetchSite(url: URL): Promise<Site> {
