@@ -313,7 +313,8 @@ class Planter {
     BodyPose pose = frames_.target(frame);
     for (size_t side = 0; side < 2; ++side) {
       flatten(pose, side, platform_share(pose, frame, side));
-      bend_toes(pose, side, lift(frame, side) - skin_height(lift(frame, side)) + sole_give * leg_);
+      bend_toes(pose, side,
+                lift(frame, side) - skin_height(lift(frame, side)) + sole_give * leg_ / 2);
       // A long foot would dig its toes or its heel in, or else stand the body on them.
       const float room = std::max(lift(frame, side), 0.0F) + max_overhang * leg_;
       flatten_until(pose, frame, side, [&](const BodyPose& posed) {
