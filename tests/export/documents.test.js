@@ -111,6 +111,12 @@ test("real documents stay whole", { skip: !existsSync(corpus) }, async () => {
   for (const file of files.map((name) => join(corpus, name))) {
     // A document that asks for a later version of the format is not one to keep.
     if (open(file).asset.minVersion > "2.0") continue;
+    // Nor is one that brings in a file which it never uses.
+    if (existsSync(beside(file, "notes.txt"))) {
+      sinew("convert", file, "-o", "out.glb");
+      assert.ok(!read("out.glb").includes(read(beside(file, "notes.txt"))), file);
+      continue;
+    }
     const { humanoid, clips, joints } = json("info", file);
     // A rig that takes no humanoid clip gets one of its own again.
     const fits = humanoid?.leftUpperLeg && humanoid?.leftUpperArm;
