@@ -28,6 +28,15 @@ course::Kind text_kind(const fs::path& file) try {
   return course::Kind::other;
 }
 
+/// Tells so from the file's bytes, which is far quicker than baking its takes.
+bool is_fbx_with_no_mesh(const fs::path& file) try {
+  if (extension_of(file) != ".fbx") return false;
+  const std::string bytes = read_file(file);
+  return bytes.starts_with("Kaydara") && bytes.find("Vertices") == std::string::npos;
+} catch (const Error&) {
+  return false;
+}
+
 /// What a folder has of models: its own files, and those of each sub-folder that has any.
 struct Holdings {
   std::vector<fs::path> files;
@@ -150,7 +159,7 @@ CharacterFile take_character(std::vector<fs::path>& files, const ReadOptions& op
   std::optional<Error> first_fault;
   auto chosen = files.begin();
   for (auto file = files.begin(); file != files.end(); ++file) {
-    if (any && !may_have_mesh(*file)) continue;
+    if ((any && !may_have_mesh(*file)) || (character && is_fbx_with_no_mesh(*file))) continue;
     Result<Asset> candidate = read_asset(*file, options);
     // It is named with the other bad files, when the clips are read.
     if (!candidate && !first_fault) first_fault = candidate.error();
