@@ -56,9 +56,6 @@ export class Ledger {
   get downloads(): readonly string[] {
     return this.present.revision.downloads;
   }
-  get saved(): boolean {
-    return this.waiting.length === 0;
-  }
   get nextUndo(): Step | undefined {
     return this.present.steps.get(this.present.revision.at - 1);
   }
