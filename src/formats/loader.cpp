@@ -46,14 +46,17 @@ size_t find_take(const std::string& file, std::span<const LibraryClip> takes,
   if (wanted.take.empty())
     return takes.size() == 1 ? 0 : find_among(file, takes, wanted.name).value();
   const size_t named = find_among(file, takes, wanted.take).value();
-  // Digits in quotes may be one take's name and another's index.
+  // Digits in quotes may be one take's name and another's index. The clip's own name tells which.
+  // Failing that they are the index, as in the recipes that were stored before an index was a
+  // number.
   const size_t numbered = detail::as_index(wanted.take).value_or(named);
   if (numbered == named || numbered >= takes.size()) return named;
   if (takes[numbered].info.name == wanted.name) return numbered;
-  if (wanted.take != wanted.name)
-    warnings.push_back(fmt::format(R"({}: took "{}" for a take's name; an index has no quotes)",
-                                   file, wanted.take));
-  return named;
+  if (wanted.take == wanted.name) return named;
+  warnings.push_back(
+      fmt::format(R"({}: took "{}" for an index; for the take of that name, write {})", file,
+                  wanted.take, named));
+  return numbered;
 }
 
 }  // namespace
