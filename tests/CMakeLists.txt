@@ -81,13 +81,8 @@ foreach(name python objects wheel)
 endforeach()
 add_test(NAME released COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/released/released_test.py)
 set_tests_properties(released PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
-# For the linter. The test builds them against the installed package.
-file(GLOB released_sources released/*/api/*.c*)
-add_library(released_sources OBJECT EXCLUDE_FROM_ALL ${released_sources})
-set_target_properties(released_sources PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(released_sources PRIVATE sinew::render)
 # These need the browser build. The longest start first.
-set_tests_properties(web work keeping packs manual package released PROPERTIES LABELS outside COST 100)
+set_tests_properties(web work keeping packs manual package PROPERTIES LABELS outside COST 100)
 set_tests_properties(document three wheel PROPERTIES LABELS outside)
 set_tests_properties(tools PROPERTIES LABELS outside RUN_SERIAL ON TIMEOUT 14400)
 

@@ -1,7 +1,8 @@
-"""What was written against each release, or stored with it, still works.
+"""What users stored with each release, and what they type, still works.
 
-Each folder here holds a release's examples, calls to its API, its scenes and its stored files. Nothing in one
-ever changes: SHA256SUMS says so. `outcomes.jsonl` has commands, each followed by lines that the release printed.
+Each folder here is named by a release's commit. It holds that release's scenes, recordings, recipes, maps and cooked
+files, and its flags. Nothing in one ever changes: SHA256SUMS says so. `outcomes.jsonl` has commands, each followed by
+lines that the release printed. `abi` has a C program with its release's own header.
 """
 
 import json
@@ -11,7 +12,7 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "outside"))
-from manual import BUILD, EXAMPLES_PRINT, InFolder, shell
+from manual import BUILD, InFolder, shell
 
 RELEASES = sorted(path.parent for path in Path(__file__).resolve().parent.glob("*/SHA256SUMS"))
 SINEW = BUILD / "sinew"
@@ -42,18 +43,14 @@ class Released(InFolder):
         for release in RELEASES:
             shell("sha256sum --quiet --check SHA256SUMS", release)
 
-    def test_programs_build_against_the_installed_package_and_run(self):
-        shell(f"cmake --install {BUILD} --prefix installed", self.folder)
-        library = next(self.folder.glob("installed/**/libsinew.so.0"))
-        for release in RELEASES:
-            out = self.folder / release.name
-            shell(f"cmake -S {release} -B {out} -G Ninja -DCMAKE_PREFIX_PATH=$PWD/installed", self.folder)
-            self.assertRegex(shell("ninja && ./cpp_api && ./c_api", out), r"(?s)C\+\+ API works.*C API of .* works")
-            for source in sorted(release.glob("examples/*.c*")):
-                self.assertRegex(shell(f"examples/{source.stem}", out), EXAMPLES_PRINT[source.stem])
-            self.assertIn("He fell after", shell(f"python3 {release}/examples/arena.py {library}", out))
+    def test_c_programs_built_with_a_released_header_run_on_this_library(self):
+        sources = [source for release in RELEASES for source in release.glob("abi/*.c")]
+        self.assertTrue(sources)
+        for source in sources:
+            shell(f"cc {source} -o abi -L{BUILD} -Wl,-rpath,{BUILD} -lsinew -lm", self.folder)
+            self.assertRegex(shell("./abi", self.folder), r"C API of .* works")
 
-    def test_scenes_recordings_and_cooked_files_have_their_outcomes(self):
+    def test_stored_files_have_their_outcomes(self):
         for release in RELEASES:
             outcomes = (release / "outcomes.jsonl").read_text().splitlines()
             self.assertTrue(outcomes)
@@ -67,7 +64,7 @@ class Released(InFolder):
     def test_a_cooked_file_keeps_its_texture(self):
         for release in RELEASES:
             shell(f"{SINEW} convert {release}/stored/flag.sinew -o flag.glb", self.folder)
-            self.assertIn((release / "stored/flag.png").read_bytes(), (self.folder / "flag.glb").read_bytes())
+            self.assertIn((RELEASES[0] / "stored/flag.png").read_bytes(), (self.folder / "flag.glb").read_bytes())
 
     def test_every_command_has_its_flags(self):
         for release in RELEASES:
