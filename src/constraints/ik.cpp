@@ -102,12 +102,13 @@ Quat limited(Quat own, Quat above, const JointLimit& limit) {
   const Quat bend = glm::conjugate(above) * own;
   if (limit.hinge) {
     const Vec3 axis = normalize_or(*limit.hinge, x_axis);
-    const float middle = (limit.least + limit.most) / 2;
+    const float middle = (limit.min_angle + limit.max_angle) / 2;
     const float angle = middle + std::remainder(twist_angle(bend, axis) - middle, 2 * pi);
-    return above * axis_angle(axis, std::max(limit.least, std::min(angle, limit.most)));
+    return above * axis_angle(axis, std::max(limit.min_angle, std::min(angle, limit.max_angle)));
   }
   const float angle = angle_between(no_rotation, bend);
-  return angle > limit.most ? above * part_of(bend, std::max(limit.most, 0.0F) / angle) : own;
+  return angle > limit.max_angle ? above * part_of(bend, std::max(limit.max_angle, 0.0F) / angle)
+                                 : own;
 }
 
 /// A chain apart from its skeleton, so that a pass costs only its own joints.
@@ -171,7 +172,7 @@ class Chain {
   void curl() {
     const Vec3 side = any_across(normalize_or(places_[1] - places_[0], y_axis));
     for (size_t i = 1; i + 1 < count_; ++i) {
-      const bool backward = hinge(i) && ik_.limits[i].least + ik_.limits[i].most < 0;
+      const bool backward = hinge(i) && ik_.limits[i].min_angle + ik_.limits[i].max_angle < 0;
       turn(i, axis_angle(hinge(i).value_or(side), backward ? -0.3F : 0.3F));
     }
   }
@@ -213,8 +214,8 @@ void turn_wrist(Poser& poser, const Hold& hold, float weight) {
       split(glm::normalize(hold.target.rotation) * glm::conjugate(hold.in_hand.rotation));
   // Bent right back, a hand has no twist to read.
   const float legible = std::min(4 * (1 - angle_between(no_rotation, bend) / pi), 1.0F);
-  const float new_twist = glm::mix(own_twist, legible * restrain(twist, wrist.most_twist), weight);
-  const Quat goal = slerp(own_bend, restrain(bend, wrist.most_bend), weight) *
+  const float new_twist = glm::mix(own_twist, legible * restrain(twist, wrist.max_twist), weight);
+  const Quat goal = slerp(own_bend, restrain(bend, wrist.max_bend), weight) *
                     axis_angle(axis, new_twist) * neutral;
 
   const float added = new_twist - own_twist;
@@ -310,7 +311,7 @@ void solve(Poser& poser, const Hold& hold) {
   // The eye moves as the joints under it turn, so the goal is worked out afresh for each.
   for (size_t i = 0; i < look.joints.size(); ++i) {
     const Quat wanted =
-        restrain(turn_toward(start, look.target - poser.position(eye)), look.most_turn);
+        restrain(turn_toward(start, look.target - poser.position(eye)), look.max_turn);
     const Vec3 goal = part_of(wanted, std::min(look.weight, 1.0F)) * start;
     poser.turn(look.joints.subspan(i), part_of(turn_toward(i == 0 ? start : forward(), goal),
                                                1 / static_cast<float>(look.joints.size() - i)));

@@ -12,7 +12,7 @@
 namespace sinew::cooked {
 namespace {
 
-constexpr unsigned longest_run = 16;
+constexpr unsigned max_run = 16;
 constexpr unsigned escaped_bits = 48;
 constexpr int exponent_bias = 256;
 
@@ -67,10 +67,10 @@ void encode(const std::vector<int64_t>& values, unsigned kind, Put put) {
   for (const int64_t value : values) {
     const uint64_t number = fold(value - static_cast<int64_t>(predictor.next()));
     const unsigned low = rice.low_bits();
-    const auto run = static_cast<unsigned>(std::min<uint64_t>(number >> low, longest_run));
+    const auto run = static_cast<unsigned>(std::min<uint64_t>(number >> low, max_run));
     put(0, run);
-    if (run < longest_run) put(1, 1);
-    put(number, run < longest_run ? low : escaped_bits);
+    if (run < max_run) put(1, 1);
+    put(number, run < max_run ? low : escaped_bits);
     rice.learn(number);
     predictor.learn(static_cast<uint64_t>(value));
   }
@@ -145,11 +145,10 @@ std::vector<int64_t> SeriesReader::integers(size_t length) {
   std::vector<int64_t> values(length);
   Rice rice;
   for (int64_t& value : values) {
-    const unsigned run = std::min<unsigned>(std::countr_zero(peek()), longest_run);
+    const unsigned run = std::min<unsigned>(std::countr_zero(peek()), max_run);
     const unsigned low = rice.low_bits();
-    at_ += run < longest_run ? run + 1 : run;
-    const uint64_t number =
-        run < longest_run ? uint64_t{run} << low | take(low) : take(escaped_bits);
+    at_ += run < max_run ? run + 1 : run;
+    const uint64_t number = run < max_run ? uint64_t{run} << low | take(low) : take(escaped_bits);
     rice.learn(number);
     const uint64_t sum = predictor.next() + (number % 2 == 1 ? ~(number / 2) : number / 2);
     predictor.learn(sum);

@@ -23,12 +23,12 @@ using Use = detail::Scratch::Use;
 /// How far a new motion is played ahead, to find its velocity.
 constexpr float look_ahead = 1.0F / 60;
 /// Poses closer together than this differ mostly by rounding.
-constexpr float shortest_age = 5e-5F;
+constexpr float min_age = 5e-5F;
 
 Vec4 to_vec4(const RootMotion& motion) { return {motion.translation, motion.turn}; }
 
 float age_of(const detail::AnimatorState& state) {
-  return std::copysign(std::max(std::abs(state.pose_age), shortest_age), state.pose_age);
+  return std::copysign(std::max(std::abs(state.pose_age), min_age), state.pose_age);
 }
 
 JointVelocity velocity_between(const Transform& before, const Transform& now, float seconds) {
@@ -168,7 +168,7 @@ class Animator::Step {
       motion = {motion.translation + Vec3{surplus}, motion.turn + surplus.w};
       state_.root_elapsed += time;
     }
-    if (time >= shortest_age) state_.root_velocity = to_vec4(motion) * (1 / time);
+    if (time >= min_age) state_.root_velocity = to_vec4(motion) * (1 / time);
     state_.root_motion =
         std::exchange(first_piece_, false) ? motion : state_.root_motion.then(motion);
     state_.inertia.advance(time);
@@ -196,7 +196,7 @@ class Animator::Step {
 
   /// Brings the recipe of the pose up to date.
   void show() {
-    if (unshown_ >= shortest_age) {
+    if (unshown_ >= min_age) {
       std::swap(state_.earlier, state_.shown);
       state_.pose_age = 0;
     }
@@ -316,7 +316,7 @@ void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float 
   step.snap_weights();
   seconds = detail::sane_step(seconds);
   if (seconds > 0) {
-    const bool moves = age >= shortest_age;
+    const bool moves = age >= min_age;
     step.carry_across(pose, moves ? earlier : pose, moves ? detail::sane_step(age) : 1, seconds);
   } else {
     step.forget_motion();

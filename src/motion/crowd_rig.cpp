@@ -44,9 +44,9 @@ std::vector<float> find_reach(const Skeleton& skeleton, const Model& model) {
 
 }  // namespace
 
-CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float smallest)
+CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float min_reach)
     : skeleton(repertoire.data().skeleton), clips(repertoire.data().clips), model(whole) {
-  if (!(smallest > 0)) return;
+  if (!(min_reach > 0)) return;
   const Skeleton& full = repertoire.data().skeleton;
   const std::vector<float> reach = find_reach(full, whole);
   LocalPose bound = Animator(repertoire).pose();
@@ -57,7 +57,7 @@ CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float small
   for (size_t j = 0; j < full.size(); ++j) {
     Joint joint = full.joints()[j];
     if (joint.parent != no_parent) joint.parent = places[joint.parent];
-    const bool keeps = joint.parent == no_parent || reach[j] >= smallest;
+    const bool keeps = joint.parent == no_parent || reach[j] >= min_reach;
     places.push_back(keeps ? static_cast<int>(joints.size()) : joint.parent);
     if (!keeps) continue;
     bound.set_joint(j, joint.rest);

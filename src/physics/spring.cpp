@@ -13,7 +13,7 @@ namespace sinew {
 namespace {
 
 /// A step longer than this is taken as this long: by then everything has settled.
-constexpr float longest_step = 100;
+constexpr float max_step = 100;
 
 double not_negative(float value) { return value > 0 ? std::min(double{value}, 1e30) : 0; }
 
@@ -51,7 +51,7 @@ void step(Particle& mass, const Spring& spring, const Anchor& anchor, float seco
   if (!(seconds > 1e-9F)) return;
   using Point = glm::dvec3;
   constexpr int parts = 8;
-  const double h = double{std::min(seconds, longest_step)} / parts;
+  const double h = double{std::min(seconds, max_step)} / parts;
   const double stiffness = not_negative(spring.stiffness) * h * h / spring.mass;
   const double damping = not_negative(spring.damping) * h / spring.mass;
   const double keep = 1 / (1 + not_negative(spring.drag) * h);

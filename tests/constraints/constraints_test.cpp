@@ -237,7 +237,7 @@ TEST(LookAt, SharesTheTurnAlongTheChainUpToItsLimit) {
               1e-5);
   spine.reset();
   solve(spine.poser,
-        LookAt{.joints = joints, .target = {5, 3, 0}, .most_turn = 0.5F, .weight = 0.5F});
+        LookAt{.joints = joints, .target = {5, 3, 0}, .max_turn = 0.5F, .weight = 0.5F});
   EXPECT_NEAR(twist_angle(spine.poser.rotation(2), y_axis), 0.25, 1e-5);
 }
 
@@ -252,7 +252,7 @@ TEST(ChainIk, ReachesWhatItCanAndKeepsItsLimits) {
 
     tail.reset();
     const std::array<JointLimit, 4> limits{
-        {{.most = 0.5F}, {x_axis, 0, 2}, {x_axis, -0.2F, 0.1F}, {.most = 0.3F}}};
+        {{.max_angle = 0.5F}, {x_axis, 0, 2}, {x_axis, -0.2F, 0.1F}, {.max_angle = 0.3F}}};
     const float before = glm::distance(tail.at(4), target);
     solve(tail.poser, ChainIk{joints, limits, target});
     demand(glm::distance(tail.at(4), target) <= before + 1e-4, "it gets no farther");
@@ -260,7 +260,7 @@ TEST(ChainIk, ReachesWhatItCanAndKeepsItsLimits) {
       const Quat bend = tail.local.joint(j).rotation;
       const float angle =
           limits[j].hinge ? twist_angle(bend, x_axis) : angle_between(bend, no_rotation);
-      demand(angle >= limits[j].least - 1e-4 && angle <= limits[j].most + 1e-4,
+      demand(angle >= limits[j].min_angle - 1e-4 && angle <= limits[j].max_angle + 1e-4,
              "a joint keeps its limit");
       if (limits[j].hinge) demand_near(bend * x_axis, x_axis, 1e-4, "a hinge's axis");
     }

@@ -33,8 +33,8 @@ void solve(Poser& poser, const TwoBoneIk& ik);
 struct Wrist {
   /// The max angles in radians from how the hand sits on the forearm at rest: across the forearm,
   /// and about it.
-  float most_bend = radians(70);
-  float most_twist = radians(100);
+  float max_bend = radians(70);
+  float max_twist = radians(100);
   /// The fraction of the twist that the forearm takes, so that the skin of the wrist does not
   /// collapse.
   float forearm_share = 0.5F;
@@ -69,7 +69,7 @@ struct LookAt {
   Vec3 forward = z_axis;
   /// The max angle in radians from where the animated pose looks. The constraint fades out for a
   /// target that passes behind.
-  float most_turn = radians(90);
+  float max_turn = radians(90);
   float weight = 1;
 };
 /// Turns the joints toward the target.
@@ -80,14 +80,12 @@ struct JointLimit {
   /// The one axis that a joint such as a knee turns about, in the model space of the rest pose.
   std::optional<Vec3> hinge;
   /// The min and max angle about the hinge. With no hinge, only the max counts, in any direction.
-  float least = -pi;
-  float most = pi;
+  float min_angle = -pi;
+  float max_angle = pi;
 };
 
 /// The largest number of joints in a `ChainIk`.
 inline constexpr size_t max_chain_length = 64;
-/// Another name for `max_chain_length`.
-inline constexpr size_t longest_chain = max_chain_length;
 
 /// Bends a chain of any length, such as a tail or a tentacle, so that its end reaches a target.
 struct ChainIk {

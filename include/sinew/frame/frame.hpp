@@ -93,8 +93,6 @@ struct Subject {
 /// and `clear` it, and filling it again allocates nothing.
 struct Frame {
   static constexpr size_t max_lights = 8;
-  /// Another name for `max_lights`.
-  static constexpr size_t most_lights = max_lights;
 
   /// One model to draw.
   struct Drawing {

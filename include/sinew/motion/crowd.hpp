@@ -14,9 +14,9 @@ namespace SINEW_EXPORT sinew {
 /// One level of detail for posing a crowd: a character's model and a repertoire's clips, with some
 /// or all of the joints.
 struct CrowdRig {
-  /// Leaves out each joint that, with all under it, moves less than `smallest` metres of the model,
-  /// such as a finger. That joint's skin keeps the pose that the repertoire starts in.
-  CrowdRig(const Repertoire& repertoire, const Model& whole, float smallest = 0);
+  /// Leaves out each joint that, with all under it, moves less than `min_reach` metres of the
+  /// model, such as a finger. That joint's skin keeps the pose that the repertoire starts in.
+  CrowdRig(const Repertoire& repertoire, const Model& whole, float min_reach = 0);
 
   Skeleton skeleton;
   std::vector<Clip> clips;

@@ -15,8 +15,6 @@ namespace SINEW_EXPORT sinew {
 class Player {
  public:
   static constexpr size_t max_layers = 8;
-  /// Another name for `max_layers`.
-  static constexpr size_t most_layers = max_layers;
 
   /// Starts a clip from its beginning, and fades the others out.
   void play(const Character& character, ClipId clip, float fade_seconds = 0.25F);

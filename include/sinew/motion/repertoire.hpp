@@ -33,9 +33,6 @@ enum class Transition {
 inline constexpr size_t max_blend_points = 12;
 /// The largest number of actions that can wait on one layer.
 inline constexpr size_t max_queue_length = 16;
-/// Other names for those two limits.
-inline constexpr size_t most_blend_points = max_blend_points;
-inline constexpr size_t longest_queue = max_queue_length;
 /// A number of seconds that never runs out.
 inline constexpr float forever = std::numeric_limits<float>::infinity();
 

@@ -83,7 +83,5 @@ struct ClipSample {
   /// is left out.
   float weight = 1;
 };
-/// Another name for `ClipSample`. It is not a layer of an animator.
-using Layer = ClipSample;
 
 }  // namespace sinew

@@ -126,13 +126,38 @@ class Override {
   std::string value_;
 };
 
+void migrate(toml::node& node, const RenamedKey& key, bool is_under = false) {
+  if (toml::array* const list = node.as_array()) {
+    for (toml::node& item : *list) migrate(item, key, is_under);
+  }
+  toml::table* const table = node.as_table();
+  if (table == nullptr) return;
+  for (auto&& [name, value] : *table) migrate(value, key, is_under || name.str() == key.under);
+  if (!is_under || !table->contains(key.beside)) return;
+  const auto found = table->find(key.earlier);
+  if (found == table->end()) return;
+  found->second.visit([&](auto& value) {
+    table->insert_or_assign(toml::key(key.now, found->first.source()), std::move(value));
+  });
+  table->erase(key.earlier);
+}
+
 }  // namespace
 
 Document::Document(std::string_view text, const std::string& name,
-                   std::span<const std::string> overrides) {
+                   std::span<const std::string> overrides, std::span<const RenamedKey> renamed) {
   try {
     auto table = std::make_shared<toml::table>(toml::parse(text, name));
-    for (const std::string& change : overrides) Override(change).apply(*table);
+    const auto migrate_keys = [&](std::string_view source) {
+      for (const RenamedKey& key : renamed) {
+        if (source.find(key.earlier) != std::string_view::npos) migrate(*table, key);
+      }
+    };
+    migrate_keys(text);
+    for (const std::string& change : overrides) {
+      Override(change).apply(*table);
+      migrate_keys(change);
+    }
     table_ = std::static_pointer_cast<toml::node>(table);
   } catch (const toml::parse_error& error) {
     const std::string_view cause = error.description();

@@ -69,10 +69,18 @@ class Field {
 /// The text as a TOML string, in quotes.
 std::string toml_string(const std::string& text);
 
+/// A key that a stored file may have under an earlier name.
+struct RenamedKey {
+  /// It is in a table that is somewhere under the key `under`, and that has the key `beside`.
+  std::string_view under, beside;
+  std::string_view earlier, now;
+};
+
 class Document {
  public:
   /// Each override is "path=value". `name` is what messages call the file.
-  Document(std::string_view text, const std::string& name, std::span<const std::string> overrides);
+  Document(std::string_view text, const std::string& name, std::span<const std::string> overrides,
+           std::span<const RenamedKey> renamed = {});
 
   Field root() const { return {table_.get(), "the file", true}; }
 

@@ -11,22 +11,15 @@ namespace {
 
 using JointNames = std::vector<std::string>;
 
-/// Returns a field that has two names.
-Field either(const Field& table, std::string_view key, std::string_view alias) {
-  if (table[key] && table[alias])
-    table[alias].fail(fmt::format("{} is another name for {}, so give only one", alias, key));
-  return table[alias] ? table[alias] : table[key];
-}
-
 /// Degrees in any direction, or `{ hinge, min, max }`.
 JointLimit read_limit(const Field& field) {
   const auto angle = [](const Field& degrees, float fallback, double low) {
     return radians(degrees ? static_cast<float>(degrees.number(low, 180)) : fallback);
   };
-  if (!field.is_table()) return {.most = angle(field, 180, 0)};
-  const Field min = either(field.only({"hinge", "min", "max", "least", "most"}), "min", "least");
+  if (!field.is_table()) return {.max_angle = angle(field, 180, 0)};
+  const Field min = field.only({"hinge", "min", "max"})["min"];
   return {plain_vector(field.required("hinge"), x_axis), angle(min, -180, -180),
-          angle(either(field, "max", "most"), 180, min ? min.number(-180, 180) : -180)};
+          angle(field["max"], 180, min ? min.number(-180, 180) : -180)};
 }
 
 /// The file has it in metres, along the model's axes as it stands at rest, which people can see.
@@ -65,14 +58,14 @@ class KindReader {
 
   ConstraintReading hold() {
     allow({"joints", "target", "pole", "softness", "with", "max_bend", "max_twist", "forearm_share",
-           "twist_joints", "most_bend", "most_twist"});
+           "twist_joints"});
     HoldConstraint kind{limb()};
     const std::vector<Field> twists = table_["twist_joints"].items();
     if (twists.size() > max_chain_length) table_["twist_joints"].expected("at most 64 joints");
     for (const Field& name : twists) kind.twist_joints.push_back(joint(name));
     const Number softness = numbers_.number(table_["softness"], 0);
-    const Number bend = numbers_.number(either(table_, "max_bend", "most_bend"), 70);
-    const Number twist = numbers_.number(either(table_, "max_twist", "most_twist"), 100);
+    const Number bend = numbers_.number(table_["max_bend"], 70);
+    const Number twist = numbers_.number(table_["max_twist"], 100);
     const Number share = numbers_.number(table_["forearm_share"], 0.5);
     ConstraintReading reading{kind, target(), optional_target("pole")};
     const auto with = table_["with"] ? std::optional(reader_.node(table_["with"])) : std::nullopt;
@@ -93,12 +86,12 @@ class KindReader {
   }
 
   ConstraintReading look_at() {
-    allow({"joints", "target", "forward", "max_turn", "most_turn"});
+    allow({"joints", "target", "forward", "max_turn"});
     LookAtConstraint kind;
     if (table_["joints"] || !character_.humanoid.joint(Role::head))
       kind.joints = joints(table_.required("joints"), 1, max_chain_length);
     const Number3 forward = numbers_.vector(table_["forward"], character_.forward);
-    const Number turn = numbers_.number(either(table_, "max_turn", "most_turn"), 90);
+    const Number turn = numbers_.number(table_["max_turn"], 90);
     return {
         kind, target(), {}, [=](const Tick& tick, Actor& actor, size_t own) {
           actor.settings<LookAtConstraint>(own) = {tick.vector(forward), radians(tick.real(turn))};

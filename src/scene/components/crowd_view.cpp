@@ -14,7 +14,7 @@ namespace {
 /// It is for those whose diagonal is at least so much of the picture's height. It has this share of
 /// the triangles, and no joint that moves less than this share of the diagonal.
 struct Detail {
-  float height, triangles, smallest;
+  float height, triangles, min_reach;
 };
 constexpr std::array<Detail, 4> details{
     {{0.4F, 1, 0}, {0.17F, 0.2F, 0.055F}, {0.07F, 0.06F, 0.055F}, {0, 0.025F, 0.11F}}};
@@ -38,7 +38,7 @@ CrowdView::CrowdView(const CrowdData& data) : data_(&data), sightings_(data.coun
   const Character& character = *data.model.character;
   for (const Detail& detail : details) {
     Level& level = levels_.emplace_back(
-        Level{{data.model.repertoire, *character.model, detail.smallest * character.size}});
+        Level{{data.model.repertoire, *character.model, detail.min_reach * character.size}});
     const Model model = simplify(level.rig.model, detail.triangles);
     for (const auto& color : data.colors)
       level.pieces.push_back(

@@ -10,7 +10,7 @@ namespace sinew::detail {
 namespace {
 
 /// Parsing and evaluating both recurse, at most once for each character.
-constexpr size_t longest_expression = 2000;
+constexpr size_t max_expression = 2000;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) {
@@ -124,8 +124,8 @@ class Parser {
 }  // namespace
 
 Number parse_expression(std::string_view text, Formulas& formulas, const NameLookup& look_up) {
-  if (text.size() > longest_expression)
-    throw Error(fmt::format("it is over the limit of {} characters", longest_expression));
+  if (text.size() > max_expression)
+    throw Error(fmt::format("it is over the limit of {} characters", max_expression));
   return Parser(text, formulas, look_up).parse();
 }
 

@@ -12,6 +12,14 @@ namespace {
 
 constexpr int format_version = 1;
 
+/// The migrations of stored scene files.
+constexpr std::array<RenamedKey, 5> renamed_keys{
+    {{"constraints", "type", "most_bend", "max_bend"},
+     {"constraints", "type", "most_twist", "max_twist"},
+     {"constraints", "type", "most_turn", "max_turn"},
+     {"limits", "hinge", "least", "min"},
+     {"limits", "hinge", "most", "max"}}};
+
 void read_values(Reader& reader) {
   const std::vector<Outline::Value>& sources = reader.outline.values;
   SceneData& scene = reader.scene;
@@ -99,7 +107,7 @@ SceneData read_scene(const Field& root, const Outline& outline, Resources& resou
 Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options) try {
   detail::Resources resources(input, options);
   const std::string text = resources.scene_text();
-  const detail::Document document(text, resources.name(), options.overrides);
+  const detail::Document document(text, resources.name(), options.overrides, detail::renamed_keys);
   const detail::Field root = document.root();
   if (root["version"] && root["version"].number(1, 1e9) > detail::format_version) {
     root["version"].fail(fmt::format(

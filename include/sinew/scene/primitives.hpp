@@ -1,4 +1,0 @@
-#pragma once
-
-// Another path to this header.
-#include "sinew/frame/primitives.hpp"
