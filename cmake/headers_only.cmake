@@ -4,7 +4,7 @@
 # The page brings its own meshoptimizer, and the browser decodes WebP.
 set(links ${PROJECT_BINARY_DIR}/links)
 file(MAKE_DIRECTORY ${links})
-foreach(name CLI epoxy fast_float fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++ utf8cpp)
+foreach(name CLI epoxy fast_float fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_loader.h toml++ utf8cpp xxhash.h)
   find_file(found ${name} PATHS /usr/include NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
   file(CREATE_LINK ${found} ${links}/${name} SYMBOLIC)
   unset(found)

@@ -19,6 +19,10 @@ sinew_library(runtime
           scratch.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp warnings.cpp
   USES math
   PRIVATE hwy::hwy)
+if(NOT EMSCRIPTEN AND NOT SINEW_HEADERS_ONLY)
+  find_path(SINEW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+  target_include_directories(sinew_runtime SYSTEM PRIVATE ${SINEW_XXHASH_INCLUDE_DIR})
+endif()
 
 set_source_files_properties(runtime/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")

@@ -168,7 +168,7 @@ Character assemble(Flat flat, std::span<const Section> sections) try {
 
 }  // namespace
 
-/// In four lanes, so that it runs at the speed of memory.
+/// The format fixes this function: stored files must go on verifying.
 uint64_t checksum(std::string_view bytes) {
   const auto mix = [](uint64_t sum, uint64_t word) {
     return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15, 29);

@@ -1,8 +1,10 @@
 #include "runtime/archive.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
+
+// Only its header is needed, so a build for another machine has it too.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "sinew/runtime/version.hpp"
 
@@ -11,10 +13,6 @@ namespace {
 
 constexpr uint64_t snapshot_magic = 0x504e5357454e4953;  // "SINEWSNP"
 
-uint64_t mix_in(uint64_t sum, uint64_t word) {
-  return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15, 29);
-}
-
 uint64_t this_version() {
   static const uint64_t stamp = digest_of(version(), 0);
   return stamp;
@@ -22,28 +20,8 @@ uint64_t this_version() {
 
 }  // namespace
 
-/// Fletcher's two sums, of words in eight lanes so that it runs at the speed of the cache.
 uint64_t digest(std::span<const std::byte> bytes, uint64_t seed) {
-  std::array<uint64_t, 8> sums{};
-  std::array<uint64_t, 8> moments{};
-  const auto add = [&](const std::byte* block) {
-    for (size_t i = 0; i < sums.size(); ++i) {
-      uint64_t word = 0;
-      std::memcpy(&word, block + i * sizeof word, sizeof word);
-      moments[i] += sums[i] += word;
-    }
-  };
-  const size_t whole = bytes.size() / sizeof sums * sizeof sums;
-  for (size_t at = 0; at < whole; at += sizeof sums) add(bytes.data() + at);
-  std::array<std::byte, sizeof sums> last{};
-  std::copy(bytes.begin() + static_cast<ptrdiff_t>(whole), bytes.end(), last.begin());
-  add(last.data());
-  uint64_t result = seed ^ bytes.size();
-  for (size_t i = 0; i < sums.size(); i += 2) {
-    for (const uint64_t word : {sums[i], sums[i + 1], moments[i], moments[i + 1]})
-      result = mix_in(result, word);
-  }
-  return result;
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
 void Archive::make_room(size_t size) {
@@ -57,11 +35,8 @@ void Archive::make_room(size_t size) {
   }
   // Only whole blocks are hashed, so the result does not depend on when the window fills.
   const std::byte* block = begin_;
-  for (; static_cast<size_t>(at_ - block) >= sizeof lanes_; block += sizeof lanes_) {
-    decltype(lanes_) words;
-    std::memcpy(words.data(), block, sizeof words);
-    for (size_t i = 0; i < words.size(); ++i) lanes_[i] = mix_in(lanes_[i], words[i]);
-  }
+  for (; static_cast<size_t>(at_ - block) >= block_size; block += block_size)
+    sum_ = digest({block, block_size}, sum_);
   const auto left = static_cast<size_t>(at_ - block);
   std::memmove(begin_, block, left);
   at_ = begin_ + left;
@@ -69,11 +44,7 @@ void Archive::make_room(size_t size) {
 
 uint64_t Archive::finish_checksum() {
   make_room(0);
-  const auto left = static_cast<uint64_t>(at_ - begin_);
-  std::fill(at_, begin_ + sizeof lanes_, std::byte{0});
-  at_ = begin_ + sizeof lanes_;
-  make_room(0);
-  return std::accumulate(lanes_.begin(), lanes_.end(), left, mix_in);
+  return digest({begin_, at_}, sum_);
 }
 
 void Archive::numbers(std::span<std::byte> bytes) {

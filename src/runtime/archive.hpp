@@ -10,7 +10,7 @@
 
 namespace sinew::detail {
 
-/// A quick hash, for telling things apart. It is no use for secrets.
+/// The XXH3 hash of some bytes, for telling things apart. It is no use for secrets.
 uint64_t digest(std::span<const std::byte> bytes, uint64_t seed = 0);
 /// The digest of a list whose items have no padding.
 template <class List>
@@ -56,13 +56,13 @@ class Archive {
   }
 
   /// Hashes the very bytes that a snapshot would hold, and allocates nothing.
-  template <class State>
-  static uint64_t checksum(const State& state) {
+  template <class... State>
+  static uint64_t checksum(const State&... state) {
     Archive archive(Mode::checksum);
     std::array<std::byte, window_size> window;
     archive.at_ = archive.begin_ = window.data();
     archive.end_ = window.data() + window.size();
-    archive(const_cast<State&>(state));
+    archive(const_cast<State&>(state)...);
     return archive.finish_checksum();
   }
 
@@ -103,6 +103,7 @@ class Archive {
     uint64_t magic, version, identity, checksum;
   };
   static constexpr size_t window_size = 4096;
+  static constexpr size_t block_size = window_size / 2;
 
   explicit Archive(Mode mode) : mode_(mode) {}
   void seal(uint64_t identity);
@@ -151,7 +152,8 @@ class Archive {
   std::byte* at_ = nullptr;
   std::byte* end_ = nullptr;
   size_t spare_ = 0;
-  std::array<uint64_t, 4> lanes_{1, 2, 3, 4};
+  /// The digest of the blocks that have left the window.
+  uint64_t sum_ = 0;
 };
 
 }  // namespace sinew::detail
