@@ -14,13 +14,13 @@
 #include "asset/find_body.hpp"
 #include "asset/fit_clip.hpp"
 #include "asset/joint_map.hpp"
+#include "motion/clip_keys.hpp"
 #include "runtime/measure.hpp"
 #include "runtime/reach.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/asset/bind.hpp"
-#include "sinew/motion/edit.hpp"
 
 namespace sinew {
 namespace {
@@ -31,6 +31,25 @@ void compare_ends(const Character& character, const Clip& clip, const SkinGauge&
   const auto [first, last, travel] = detail::find_ends(character, clip);
   info.travel = travel;
   info.loops = gauge.distance(first, last) < detail::loop_tolerance * character.size;
+}
+
+/// Returns a clip that was fitted to a resampled take, with a key wherever the take has one.
+Clip with_keys_of(const Take& take, const Skeleton& skeleton, const Clip& clip) {
+  std::vector<float> times{0, take.duration};
+  const auto consider = [&](const auto& track) {
+    if (track.times.size() > times.size()) times = track.times;
+  };
+  for (const JointTracks& tracks : take.joints) {
+    consider(tracks.translation);
+    consider(tracks.rotation);
+    consider(tracks.scale);
+  }
+  for (const MorphTrack& track : take.morphs) consider(track.weight);
+  if (take.duration == 0) times = {0};
+  std::vector<KeyPose> keys;
+  keys.reserve(times.size());
+  for (const float time : times) keys.push_back({time, detail::local_at(skeleton, clip, time)});
+  return detail::from_keys(skeleton, keys, clip);
 }
 
 /// Compiles clips and adds them. They are left without their takes.
@@ -57,11 +76,11 @@ void add_compiled(Character& character, std::span<LibraryClip> clips, const Char
                   "it moves a joint or a morph out of range");
           info.error = fitted.error;
           info.frame_rate = frame_rate_of(take);
-          compare_ends(character,
-                       compiled[c].emplace(
-                           resampled ? resample(character.skeleton, fitted.clip, info.frame_rate)
-                                     : fitted.clip),
-                       gauge, info);
+          compare_ends(
+              character,
+              compiled[c].emplace(resampled ? with_keys_of(take, character.skeleton, fitted.clip)
+                                            : fitted.clip),
+              gauge, info);
           take = {};
         } catch (const Error& error) {
           throw Error(where(c) + " " + error.what());

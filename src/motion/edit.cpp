@@ -47,31 +47,6 @@ Clip close_loop(const Skeleton& skeleton, const Clip& clip) {
   return detail::from_keys(skeleton, keys, clip);
 }
 
-Clip trim(const Skeleton& skeleton, const Clip& clip, float from, float to) {
-  require(from >= 0 && from <= to, "a trim must start at 0 or later, and end no sooner");
-  from = std::min(from, clip.duration());
-  to = std::min(to, clip.duration());
-  std::vector<KeyPose> keys{{0, detail::local_at(skeleton, clip, from)}};
-  for (KeyPose& key : detail::keys_of(skeleton, clip)) {
-    if (key.time > from && key.time < to) keys.push_back({key.time - from, std::move(key.pose)});
-  }
-  if (to > from) keys.push_back({to - from, detail::local_at(skeleton, clip, to)});
-  return detail::from_keys(skeleton, keys, clip);
-}
-
-Clip resample(const Skeleton& skeleton, const Clip& clip, float frame_rate) {
-  const float frames = clip.duration() * frame_rate;
-  require(frame_rate > 0 && frames <= 1e6F, "a clip can be resampled to at most a million frames");
-  std::vector<KeyPose> keys;
-  for (int frame = 0; frame == 0 || static_cast<float>(frame) < frames - 0.01F; ++frame) {
-    const float time = static_cast<float>(frame) / frame_rate;
-    keys.push_back({time, detail::local_at(skeleton, clip, time)});
-  }
-  if (clip.duration() > 0)
-    keys.push_back({clip.duration(), detail::local_at(skeleton, clip, clip.duration())});
-  return detail::from_keys(skeleton, keys, clip);
-}
-
 Clip make_additive(const Skeleton& skeleton, const Clip& clip, const LocalPose& reference) {
   require(detail::PoseLayout::alike(reference, skeleton.rest_pose()),
           "the reference is of another skeleton");

@@ -10,12 +10,6 @@ namespace SINEW_EXPORT sinew {
 /// it starts with. Take its root motion out first. A clip whose ends meet comes back as it is.
 Clip close_loop(const Skeleton& skeleton, const Clip& clip);
 
-/// Returns the part of a clip between two times, which are clamped to the clip.
-Clip trim(const Skeleton& skeleton, const Clip& clip, float from, float to);
-
-/// Returns the clip with a key at each frame of that rate, and one at its end.
-Clip resample(const Skeleton& skeleton, const Clip& clip, float frame_rate);
-
 /// Swaps left and right. Joints are paired by where they are in the rest pose, which must be about
 /// symmetric in X; morphs by "Left" and "Right", or "_L" and "_R", in their names.
 Clip mirror(const Skeleton& skeleton, const Clip& clip);
