@@ -8,3 +8,7 @@
 #else
 #define SINEW_EXPORT [[gnu::visibility("default")]]
 #endif
+
+namespace sinew::detail {
+struct Inside;
+}

@@ -3,6 +3,7 @@
 #include "actor/actor_data.hpp"
 #include "motion/channel.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "runtime/scratch.hpp"
 #include "sinew/math/rotation.hpp"
@@ -19,7 +20,7 @@ void shift(Sweep& sweep, Vec3 by) {
 
 Actor::Actor(ActorDescription description, const WorldTransform& placement)
     : description_(std::move(description)), state_{Animator(description_.repertoire())} {
-  const detail::ActorData& data = description_.data();
+  const detail::ActorData& data = data_of(description_);
   detail::Scratch::of_this_thread().reserve_batch(data.character->skeleton,
                                                   data.character->model->skin.size());
   for (size_t e = 0; e < data.character->avatar.expressions.size(); ++e)
@@ -66,7 +67,7 @@ void Actor::follow_with_origin() {
   if (by == Vec3{0}) return;
   for (FootState& foot : state_.feet) foot.shift(by);
   for (size_t t = 0; t < state_.tips.size(); ++t) {
-    if (!description_.data().tips_in_world[t]) continue;
+    if (!data_of(description_).tips_in_world[t]) continue;
     state_.tips[t].position += by;
     state_.tips[t].goal += by;
   }
@@ -100,13 +101,13 @@ const LocalPose& Actor::previous_pose() const { return state_.pose.previous(); }
 
 void Actor::step(float seconds, const GroundQuery& ground) {
   animate(seconds);
-  if (description_.data().apply_root_motion) move();
+  if (data_of(description_).apply_root_motion) move();
   constrain(ground);
   finish();
 }
 
 void Actor::animate(float seconds) {
-  const detail::ActorData& data = description_.data();
+  const detail::ActorData& data = data_of(description_);
   state_.seconds = detail::sane_step(seconds);
   state_.pose.advance(state_.animator, state_.seconds * state_.speed);
   if (!state_.expressions.empty())
@@ -138,7 +139,7 @@ void Actor::move() {
   set_position(position);
 }
 
-void Actor::constrain(const GroundQuery& ground) { solve_all(description_.data().order, ground); }
+void Actor::constrain(const GroundQuery& ground) { solve_all(data_of(description_).order, ground); }
 
 void Actor::solve(size_t constraint, const GroundQuery& ground) {
   require(constraint < state_.constraints.size(), "the actor has no such constraint");
@@ -153,7 +154,7 @@ void Actor::solve_all(std::span<const uint32_t> constraints, const GroundQuery& 
   Poser own_poser = poser();
   for (const uint32_t constraint : constraints) {
     const detail::ConstraintState& own = state_.constraints[constraint];
-    const detail::ConstraintData& data = description_.data().constraints[constraint];
+    const detail::ConstraintData& data = data_of(description_).constraints[constraint];
     detail::Solving solving{own_poser, description_.character(), state_, own, to_world, {}, {},
                             ground};
     if (data.target) {
@@ -175,8 +176,9 @@ void Actor::finish() {
   where.previous = jumped ? now : where.finished;
   where.finished = now;
   for (size_t v = 0; v < state_.sweeps.size(); ++v) {
-    const Capsule capsule = description_.data().volumes[v].shape.place(
-        pose().joints, now.relative_to(state_.origin.at));
+    const Capsule capsule = data_of(description_)
+                                .volumes[v]
+                                .shape.place(pose().joints, now.relative_to(state_.origin.at));
     state_.sweeps[v] = {jumped ? capsule : state_.sweeps[v].to, capsule};
   }
 }
@@ -225,13 +227,13 @@ WorldMatrix Actor::attachment(size_t attachment) const {
 
 Transform Actor::attachment_in_model(size_t attachment) const {
   require(attachment < description_.attachment_count(), "the actor has no such attachment");
-  const detail::AttachmentData& data = description_.data().attachments[attachment];
+  const detail::AttachmentData& data = data_of(description_).attachments[attachment];
   return data.animated_frame ? state_.animated_frames[*data.animated_frame] : data.frame(pose());
 }
 
 std::optional<Sweep> Actor::volume(size_t volume, const WorldPoint& centre) const {
   require(volume < state_.sweeps.size(), "the actor has no such hit volume");
-  const detail::HitVolumeData& data = description_.data().volumes[volume];
+  const detail::HitVolumeData& data = data_of(description_).volumes[volume];
   if (data.during && !state_.animator.within(*data.during, data.window)) return std::nullopt;
   Sweep sweep = state_.sweeps[volume];
   shift(sweep, Vec3{state_.origin.at - centre});
@@ -246,11 +248,11 @@ void Actor::transfer(detail::Archive& archive) {
 }
 
 void Actor::save(Snapshot& snapshot) const {
-  detail::Archive::save(description_.data().identity, *this, snapshot);
+  detail::Archive::save(data_of(description_).identity, *this, snapshot);
 }
 
 Result<void> Actor::restore(std::span<const std::byte> snapshot) {
-  return detail::Archive::restore(description_.data().identity, *this, snapshot,
+  return detail::Archive::restore(data_of(description_).identity, *this, snapshot,
                                   [&] { *this = Actor(description_); });
 }
 

@@ -4,6 +4,7 @@
 
 #include "motion/pose_recipe.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/prefetch.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
@@ -11,7 +12,7 @@
 namespace sinew::detail {
 
 ActorPose::ActorPose(Animator& animator)
-    : data_(&animator.repertoire().data()), model_(to_model(data_->skeleton, animator.pose())) {
+    : data_(&data_of(animator.repertoire())), model_(to_model(data_->skeleton, animator.pose())) {
   for (Step& step : steps_) step.pose = Cached(data_->skeleton.rest_pose());
   animator.pose_ = {};
   advance(animator, 0);

@@ -4,6 +4,7 @@
 
 #include "actor/actor_data.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/prefetch.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
@@ -22,14 +23,14 @@ void ActorRun::step(float seconds, const GroundQuery& ground) {
     }
   }
   for (size_t begin = 0, end = 0; entries_ > 0 && begin < actors_.size(); begin = end) {
-    const ActorData& data = actors_[begin].description().data();
-    while (end < actors_.size() && &actors_[end].description().data() == &data) ++end;
+    const ActorData& data = data_of(actors_[begin].description());
+    while (end < actors_.size() && &data_of(actors_[end].description()) == &data) ++end;
     if (data.order.empty()) write_palettes(data, begin, end);
   }
 }
 
 void ActorRun::prefetch_state(const Actor& actor) {
-  prefetch(&actor.description().data());
+  prefetch(&data_of(actor.description()));
   ActorPose::prefetch_animator(actor.state_.animator);
   prefetch(actor.state_.constraints.data(), actor.state_.constraints.size());
 }
@@ -46,7 +47,7 @@ void ActorRun::step_to_palette(size_t a, float seconds, const GroundQuery& groun
   Actor& actor = actors_[a];
   actor.state_.pose.swap_model(scratch_.model());
   actor.animate(seconds);
-  if (actor.description().data().apply_root_motion) actor.move();
+  if (data_of(actor.description()).apply_root_motion) actor.move();
   prefetch(palettes(a, 1).data(), entries_);
   actor.constrain(ground);
   actor.finish();
@@ -75,7 +76,7 @@ void ActorRun::write_palettes(const ActorData& data, size_t begin, size_t end) {
       for (size_t s = 0; s < each; ++s)
         *next++ = s < blend.size() ? blend[s] : ClipSample{.weight = 0};
     }
-    const RepertoireData& repertoire = data.repertoire.data();
+    const RepertoireData& repertoire = data_of(data.repertoire);
     scratch_.run({repertoire.skeleton,
                   repertoire.clips,
                   data.character->model->skin,
@@ -94,8 +95,8 @@ void step(std::span<Actor> actors, float seconds, const ActorBatch& batch) {
   const size_t entries = actors.empty() ? 0 : batch.palettes.size() / actors.size();
   const detail::ActorData* checked = nullptr;
   for (size_t a = 0; !batch.palettes.empty() && a < actors.size(); ++a) {
-    if (checked == &actors[a].description().data()) continue;
-    checked = &actors[a].description().data();
+    if (checked == &data_of(actors[a].description())) continue;
+    checked = &data_of(actors[a].description());
     require(checked->character->model->skin.size() * actors.size() == batch.palettes.size(),
             "each actor needs a palette of its skin's length");
   }

@@ -2,6 +2,7 @@
 #include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/find_named.hpp"
+#include "runtime/inside.hpp"
 
 namespace sinew {
 namespace detail {
@@ -65,10 +66,8 @@ std::vector<Constraint> with_avatar_springs(const Character& character,
 }
 
 uint64_t actor_identity(const ActorData& actor) {
-  uint64_t sum = actor.repertoire.data().identity;
-  const auto add = [&](const auto&... parts) {
-    ((sum = sum * 0x9e3779b97f4a7c15 + Archive::checksum(parts)), ...);
-  };
+  uint64_t sum = data_of(actor.repertoire).identity;
+  const auto add = [&](const auto&... parts) { sum = Archive::checksum(sum, parts...); };
   add(actor.apply_root_motion, actor.character->avatar.expressions.size(), actor.feet);
   for (size_t c = 0; c < actor.constraints.size(); ++c)
     add(actor.constraints[c].solver.index(), actor.constraints[c].target,
@@ -93,7 +92,7 @@ Result<ActorDescription> ActorDescription::make(std::shared_ptr<const Character>
                                                 Repertoire repertoire,
                                                 const ActorOptions& options) try {
   if (!character || !character->model) throw Error("an actor needs a character with a model");
-  if (detail::identity_of(character->skeleton) != detail::identity_of(repertoire.data().skeleton))
+  if (detail::identity_of(character->skeleton) != detail::identity_of(data_of(repertoire).skeleton))
     throw Error(character->name + ": the repertoire is of another skeleton");
   detail::ActorData actor{std::move(character), std::move(repertoire), options.apply_root_motion};
   detail::add_each(actor, options.attachments, "attachment", detail::add_attachment);

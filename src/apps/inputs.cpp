@@ -5,6 +5,7 @@
 #include "apps/progress.hpp"
 #include "apps/threads.hpp"
 #include "formats/toml/field.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/utf8.hpp"
 #include "scene/data.hpp"
 #include "scene/file/scene_cache.hpp"
@@ -113,7 +114,7 @@ Run start_run(const Scene& scene, const SceneRun& options,
   return {World(scene, options.seed.value_or(0)), std::move(recording)};
 }
 
-uint64_t simulation_of(const Scene& scene) { return scene.data().identity; }
+uint64_t simulation_of(const Scene& scene) { return data_of(scene).identity; }
 
 double duration_of(const Scene& scene) { return scene.duration() > 0 ? scene.duration() : 10; }
 

@@ -9,6 +9,7 @@
 
 #include "cooked/series.hpp"
 #include "runtime/clip_data.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/limits.hpp"
 #include "sinew/result.hpp"
 
@@ -185,7 +186,7 @@ std::string write_series(ClipParts& data, const Numbers& is_between) {
 
 PackedClip pack(const Clip& clip, float frame_rate) {
   const size_t keys = clip.key_count();
-  PackedClip packed{clip.data().parts(), static_cast<uint32_t>(keys)};
+  PackedClip packed{data_of(clip).parts(), static_cast<uint32_t>(keys)};
   const std::vector<float>& times = packed.parts.times;
   Numbers is_between(keys);
   for (size_t k = 1; k + 1 < keys; ++k) {

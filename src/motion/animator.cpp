@@ -7,6 +7,7 @@
 #include "motion/channel.hpp"
 #include "motion/pose_recipe.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "runtime/scratch.hpp"
 #include "sinew/math/rotation.hpp"
@@ -51,7 +52,7 @@ const LocalPose& make_in_scratch(const detail::RepertoireData& data,
 class Animator::Step {
  public:
   explicit Step(Animator& animator)
-      : self_(animator), state_(animator.state_), data_(animator.repertoire_.data()) {}
+      : self_(animator), state_(animator.state_), data_(data_of(animator.repertoire_)) {}
 
   detail::EventLog events() const { return {data_.event_names, self_.events_, state_.events}; }
 
@@ -226,8 +227,9 @@ class Animator::Step {
 };
 
 Animator::Animator(Repertoire repertoire)
-    : repertoire_(std::move(repertoire)), state_{.inertia = Inertia(repertoire_.data().skeleton)} {
-  const detail::RepertoireData& data = repertoire_.data();
+    : repertoire_(std::move(repertoire)),
+      state_{.inertia = Inertia(data_of(repertoire_).skeleton)} {
+  const detail::RepertoireData& data = data_of(repertoire_);
   detail::Scratch::of_this_thread().reserve_poses(data.skeleton);
   state_.channels.resize(data.layers.size());
   state_.direct.resize(data.direct.size());
@@ -298,17 +300,18 @@ void Animator::play_on(float seconds) {
 
 void Animator::advance(float seconds) {
   play_on(seconds);
-  detail::make_shown_pose(repertoire_.data(), state_, pose_.overwrite());
+  detail::make_shown_pose(data_of(repertoire_), state_, pose_.overwrite());
 }
 
 const LocalPose& Animator::pose() const {
-  return pose_.get(
-      [&](LocalPose& pose) { detail::make_pose(repertoire_.data(), state_, state_.shown, pose); });
+  return pose_.get([&](LocalPose& pose) {
+    detail::make_pose(data_of(repertoire_), state_, state_.shown, pose);
+  });
 }
 
 void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float age,
                          float seconds) {
-  require(detail::PoseLayout::alike(pose, repertoire_.data().skeleton.rest_pose()) &&
+  require(detail::PoseLayout::alike(pose, data_of(repertoire_).skeleton.rest_pose()) &&
               detail::PoseLayout::alike(pose, earlier),
           "the pose is of another skeleton");
   for (ChannelState& layer : state_.channels) layer.discontinuity = {.settling = true};
@@ -326,7 +329,7 @@ void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float 
 
 void Animator::take_over(const LocalPose& pose, std::span<const JointVelocity> velocities,
                          float seconds) {
-  const Skeleton& skeleton = repertoire_.data().skeleton;
+  const Skeleton& skeleton = data_of(repertoire_).skeleton;
   require(detail::PoseLayout::alike(pose, skeleton.rest_pose()), "the pose is of another skeleton");
   require(velocities.empty() || velocities.size() == pose.joint_count(),
           "each joint needs a velocity");
@@ -348,7 +351,7 @@ void Animator::take_over(const LocalPose& pose, std::span<const JointVelocity> v
 JointVelocity Animator::velocity(size_t joint) const {
   const Transform now = pose().joint(joint);
   const LocalPose& before =
-      make_in_scratch(repertoire_.data(), state_, Use::earlier, state_.earlier);
+      make_in_scratch(data_of(repertoire_), state_, Use::earlier, state_.earlier);
   return velocity_between(before.joint(joint), now, age_of(state_));
 }
 
@@ -356,7 +359,7 @@ void Animator::velocities(std::span<JointVelocity> out) const {
   const LocalPose& now = pose();
   require(out.size() == now.joint_count(), "each joint needs room for a velocity");
   const LocalPose& before =
-      make_in_scratch(repertoire_.data(), state_, Use::earlier, state_.earlier);
+      make_in_scratch(data_of(repertoire_), state_, Use::earlier, state_.earlier);
   for (size_t j = 0; j < out.size(); ++j)
     out[j] = velocity_between(before.joint(j), now.joint(j), age_of(state_));
 }
@@ -365,7 +368,7 @@ void Animator::transfer(detail::Archive& archive) {
   archive(state_);
   Step(*this).events().transfer(archive);
   if (!archive.restoring()) return;
-  const detail::RepertoireData& data = repertoire_.data();
+  const detail::RepertoireData& data = data_of(repertoire_);
   archive.demand(std::isfinite(state_.pose_age));
   for (const ChannelState& channel : state_.channels)
     archive.demand(detail::is_possible(data, channel));
@@ -379,11 +382,11 @@ void Animator::transfer(detail::Archive& archive) {
 }
 
 void Animator::save(Snapshot& snapshot) const {
-  detail::Archive::save(repertoire_.data().identity, *this, snapshot);
+  detail::Archive::save(data_of(repertoire_).identity, *this, snapshot);
 }
 
 Result<void> Animator::restore(std::span<const std::byte> snapshot) {
-  Result<void> result = detail::Archive::restore(repertoire_.data().identity, *this, snapshot,
+  Result<void> result = detail::Archive::restore(data_of(repertoire_).identity, *this, snapshot,
                                                  [&] { *this = Animator(repertoire_); });
   // The host may be holding a reference to it.
   pose();
@@ -392,7 +395,7 @@ Result<void> Animator::restore(std::span<const std::byte> snapshot) {
 
 bool Animator::within(MoveId action, Window window) const {
   require(action < repertoire_.move_count(), "the repertoire has no such move");
-  const detail::MoveData& move = repertoire_.data().moves[action];
+  const detail::MoveData& move = data_of(repertoire_).moves[action];
   const auto passed = [&](const Voice& voice) {
     return voice.move == action && voice.action && voice.heard && voice.began <= window.to &&
            voice.times[move.leader] >= window.from;
@@ -410,7 +413,7 @@ Animator::Status Animator::status(size_t layer) const {
                 .waiting = std::span(state.queue).first(state.waiting)};
   if (status.weight < 1) status.outgoing = state.out.move;
   if (!state.in.move) return status;
-  const detail::MoveData& move = repertoire_.data().moves[*state.in.move];
+  const detail::MoveData& move = data_of(repertoire_).moves[*state.in.move];
   const double time = state.in.times[move.leader];
   const double duration = move.lead().duration;
   status.duration = move.lead().duration;

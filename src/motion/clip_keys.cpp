@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/clip_data.hpp"
+#include "runtime/inside.hpp"
 #include "sinew/runtime/sample.hpp"
 
 namespace sinew::detail {
@@ -35,12 +36,13 @@ Clip from_keys(const Skeleton& skeleton, const std::vector<KeyPose>& keys, const
   rounding.still = 0.6F * BitFields::middle_unit;
   // Each joint is rounded twice as finely as it was. One that was still may move now, and takes the
   // finest step of any.
-  const ClipParts parts = source.data().parts();
+  const ClipParts parts = data_of(source).parts();
   float finest = HUGE_VALF;
   for (const float step : parts.step) finest = step > 0 ? std::min(finest, step) : finest;
   for (size_t j = 0; j < skeleton.size(); ++j) {
-    const Vec4 steps =
-        skeleton.size() == source.data().joint_count ? ClipParts::of_joint(parts.step, j) : Vec4{0};
+    const Vec4 steps = skeleton.size() == data_of(source).joint_count
+                           ? ClipParts::of_joint(parts.step, j)
+                           : Vec4{0};
     const float step = std::max({steps.x, steps.y, steps.z, finest < 1 ? finest : 0});
     rounding.joints.emplace_back(step / 2, 0, 0);
   }

@@ -5,6 +5,7 @@
 
 #include "motion/channel.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
 #include "sinew/math/rotation.hpp"
@@ -37,20 +38,20 @@ Crowd::Crowd(Repertoire repertoire, size_t count)
       members_(count),
       events_(count * 2 * repertoire_.event_names().size()) {
   for (size_t m = 0; m < count; ++m) {
-    for (const NamedValue& value : repertoire_.data().values) values_.push_back(value.start);
+    for (const NamedValue& value : data_of(repertoire_).values) values_.push_back(value.start);
   }
   for (size_t m = 0; m < count; ++m) start(m, 0);
 }
 
 detail::EventLog Crowd::log_of(size_t member) {
-  const std::span<const std::string> names = repertoire_.data().event_names;
+  const std::span<const std::string> names = data_of(repertoire_).event_names;
   return {names, std::span(events_).subspan(member * 2 * names.size(), 2 * names.size()),
           members_[member].events};
 }
 
 Channel Crowd::channel_of(size_t member) {
-  const size_t each = repertoire_.data().values.size();
-  return {repertoire_.data(),
+  const size_t each = data_of(repertoire_).values.size();
+  return {data_of(repertoire_),
           0,
           detail::TransitionPolicy::finish_fades,
           std::span(values_).subspan(member * each, each),
@@ -59,14 +60,14 @@ Channel Crowd::channel_of(size_t member) {
 }
 
 std::span<const FiredEvent> Crowd::events(size_t member) const {
-  return {events_.data() + member * 2 * repertoire_.data().event_names.size(),
+  return {events_.data() + member * 2 * data_of(repertoire_).event_names.size(),
           members_.at(member).events.reported};
 }
 
 void Crowd::start(size_t member, float seconds) {
   members_.at(member).channel = {};
   Channel channel = channel_of(member);
-  channel.play(repertoire_.data().layers[0].base, 0, Transition::cut);
+  channel.play(data_of(repertoire_).layers[0].base, 0, Transition::cut);
   play_on(channel, detail::sane_step(seconds));
   members_[member].events = {};
 }
@@ -85,7 +86,7 @@ void Crowd::play(size_t member, MoveId base, float seconds) {
 }
 
 void Crowd::set_value(size_t member, size_t value, float number) {
-  const size_t each = repertoire_.data().values.size();
+  const size_t each = data_of(repertoire_).values.size();
   require(member < size() && value < each, "the crowd has no such member or value");
   values_[member * each + value] = usable(number);
 }
@@ -148,17 +149,17 @@ void Crowd::transfer(detail::Archive& archive) {
   for (size_t m = 0; m < size(); ++m) {
     log_of(m).transfer(archive);
     if (archive.restoring())
-      archive.demand(detail::is_possible(repertoire_.data(), members_[m].channel) &&
+      archive.demand(detail::is_possible(data_of(repertoire_), members_[m].channel) &&
                      (!members_[m].next_base || *members_[m].next_base < repertoire_.move_count()));
   }
 }
 
 void Crowd::save(Snapshot& snapshot) const {
-  detail::Archive::save(repertoire_.data().identity + size() + 1, *this, snapshot);
+  detail::Archive::save(data_of(repertoire_).identity + size() + 1, *this, snapshot);
 }
 
 Result<void> Crowd::restore(std::span<const std::byte> snapshot) {
-  return detail::Archive::restore(repertoire_.data().identity + size() + 1, *this, snapshot,
+  return detail::Archive::restore(data_of(repertoire_).identity + size() + 1, *this, snapshot,
                                   [&] { *this = Crowd(repertoire_, size()); });
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "motion/channel.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
 #include "runtime/scratch.hpp"
@@ -39,7 +40,7 @@ bool Crowd::may_flip(size_t member) const {
 }
 
 void Crowd::local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, float lag) const {
-  require(rig.clips.size() == repertoire_.data().clips.size(),
+  require(rig.clips.size() == data_of(repertoire_).clips.size(),
           "a crowd needs a rig of its own repertoire");
   std::array<ClipSample, 2 * max_blend_points> room;
   if (!may_flip(member)) return sample(rig.skeleton, rig.clips, layers(member, room, lag), pose);
@@ -54,7 +55,8 @@ void Crowd::local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, floa
   const float back = own.order.period <= 1 ? lag * own.order.speed : 0;
   const auto sample_voice = [&](const detail::Voice& voice, float ago, LocalPose& out) {
     sample(rig.skeleton, rig.clips,
-           {room.data(), detail::add_samples(repertoire_.data(), voice, 1, room.data(), ago)}, out);
+           {room.data(), detail::add_samples(data_of(repertoire_), voice, 1, room.data(), ago)},
+           out);
   };
   const auto blend_at = [&](float ago) {
     sample_voice(own.channel.out, ago, pose);
@@ -76,8 +78,8 @@ std::span<ClipSample> Crowd::layers(size_t member,
   const float weight = detail::incoming_weight(own.channel);
   const float back = own.order.period <= 1 ? lag * own.order.speed : 0;
   ClipSample* end =
-      detail::add_samples(repertoire_.data(), own.channel.out, 1 - weight, room.data(), back);
-  end = detail::add_samples(repertoire_.data(), own.channel.in, weight, end, back);
+      detail::add_samples(data_of(repertoire_), own.channel.out, 1 - weight, room.data(), back);
+  end = detail::add_samples(data_of(repertoire_), own.channel.in, weight, end, back);
   return {room.data(), end};
 }
 
@@ -85,7 +87,7 @@ void Crowd::pose(const CrowdRig& rig, std::span<const uint32_t> members, std::sp
                  const ParallelFor& parallel_for, float lag) const {
   const size_t entries = rig.model.skin.size();
   require(palettes.size() == members.size() * entries &&
-              rig.clips.size() == repertoire_.data().clips.size(),
+              rig.clips.size() == data_of(repertoire_).clips.size(),
           "a crowd needs a rig of its own repertoire, and a palette for each member");
   for_each_run(parallel_for, members.size(), batch_length, [&](size_t begin, size_t end) {
     Scratch& scratch = Scratch::of_this_thread();

@@ -2,6 +2,7 @@
 
 #include "motion/clip_keys.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/inside.hpp"
 #include "sinew/motion/crowd.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -45,9 +46,9 @@ std::vector<float> find_reach(const Skeleton& skeleton, const Model& model) {
 }  // namespace
 
 CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float min_reach)
-    : skeleton(repertoire.data().skeleton), clips(repertoire.data().clips), model(whole) {
+    : skeleton(data_of(repertoire).skeleton), clips(data_of(repertoire).clips), model(whole) {
   if (!(min_reach > 0)) return;
-  const Skeleton& full = repertoire.data().skeleton;
+  const Skeleton& full = data_of(repertoire).skeleton;
   const std::vector<float> reach = find_reach(full, whole);
   LocalPose bound = Animator(repertoire).pose();
   std::vector<Joint> joints;

@@ -7,6 +7,7 @@
 #include "runtime/archive.hpp"
 #include "runtime/clip_data.hpp"
 #include "runtime/derived.hpp"
+#include "runtime/inside.hpp"
 #include "sinew/motion/edit.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 uint64_t analysis_key(uint64_t key) { return ~key; }
 
 uint64_t identity_of_keys(const Clip& clip, uint64_t seed) {
-  const ClipData& data = clip.data();
+  const ClipData& data = data_of(clip);
   seed = digest_of(data.held, digest_of(data.times, digest_of(data.steps, seed)));
   std::apply([&](const auto&... tables) { ((seed = digest_of(tables.numbers, seed)), ...); },
              data.offsets);
@@ -62,9 +63,9 @@ void find_footfalls(const Skeleton& skeleton, const Clip& in_place, PreparedClip
 
 /// Widens each joint's cone to hold its keys. With no cones yet, it makes them.
 void widen(std::vector<RotationCone>& cones, const Clip& clip) {
-  const ClipParts parts = clip.data().parts();
+  const ClipParts parts = data_of(clip).parts();
   const auto to_quat = [](Vec4 v) { return glm::normalize(Quat{v.w, v.x, v.y, v.z}); };
-  for (size_t j = 0; j < clip.data().joint_count; ++j) {
+  for (size_t j = 0; j < data_of(clip).joint_count; ++j) {
     if (cones.size() == j) cones.push_back({to_quat(ClipParts::of_joint(parts.middle, j))});
     RotationCone& cone = cones[j];
     // The keys are followed the short way, from the one of the first's two signs that is nearer.
@@ -79,7 +80,7 @@ void widen(std::vector<RotationCone>& cones, const Clip& clip) {
 }
 
 std::optional<Clip> unless_same(const Clip& clip, const Clip& other) {
-  return &clip.data() == &other.data() ? std::nullopt : std::optional(clip);
+  return &data_of(clip) == &data_of(other) ? std::nullopt : std::optional(clip);
 }
 
 }  // namespace
@@ -95,9 +96,9 @@ ClipPreparer::ClipPreparer(const Character& character)
   for (const Morph& morph : character.skeleton.morphs())
     identity_ = digest_of(morph.name, identity_);
   for (const Joint& joint : character.skeleton.joints())
-    identity_ = 3 * identity_ + (joint.bone ? 1 : 0);
+    identity_ = digest_of(std::array{joint.bone}, identity_);
   for (size_t r = 0; r < role_count; ++r)
-    identity_ = 31 * identity_ + character.humanoid.joint(static_cast<Role>(r)).value_or(0);
+    identity_ = Archive::checksum(identity_, character.humanoid.joint(static_cast<Role>(r)));
 }
 
 uint64_t ClipPreparer::key_of(const Preparation& how) const {

@@ -216,9 +216,7 @@ class Builder {
 /// Covers all that decides how a snapshot plays on.
 uint64_t repertoire_identity(const RepertoireData& data) {
   uint64_t sum = identity_of(data.skeleton);
-  const auto add = [&](const auto&... numbers) {
-    ((sum = sum * 0x9e3779b97f4a7c15 + Archive::checksum(numbers)), ...);
-  };
+  const auto add = [&](const auto&... numbers) { sum = Archive::checksum(sum, numbers...); };
   add(data.settle_seconds, data.queue_length, data.values.size());
   for (const MoveData& move : data.moves) {
     sum = digest_of(move.marks, digest_of(move.name, sum));

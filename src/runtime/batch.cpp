@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/check_arguments.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/kernels/kernels.hpp"
 
 namespace sinew {
@@ -12,7 +13,7 @@ using detail::BatchStep;
 
 bool animates_scale(const BatchJob& job) {
   return std::any_of(job.layers.begin(), job.layers.end(), [&](const ClipSample& layer) {
-    return layer.weight > 0 && job.clips[layer.clip].data().scales;
+    return layer.weight > 0 && data_of(job.clips[layer.clip]).scales;
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/clip_data.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "sinew/runtime/model.hpp"
 
@@ -12,7 +13,7 @@ inline void check_layers(const Skeleton& skeleton, std::span<const Clip> clips,
   for (const ClipSample& layer : layers) {
     if (!(layer.weight > 0)) continue;
     require(layer.clip < clips.size(), "a layer names a clip that is not in the list");
-    const ClipData& clip = clips[layer.clip].data();
+    const ClipData& clip = data_of(clips[layer.clip]);
     require(clip.joint_count == skeleton.size() && clip.morph_count == skeleton.morphs().size(),
             "a clip is of another skeleton");
   }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/clip_data.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/reach.hpp"
 #include "runtime/text.hpp"
 #include "sinew/runtime/make_character.hpp"
@@ -157,7 +158,7 @@ void check_clips(const Character& character) {
                 " entries in clip_info, which needs one with a name for each clip");
   for (size_t c = 0; c < character.clips.size(); ++c) {
     const ClipInfo& info = character.clip_info[c];
-    const ClipData& clip = character.clips[c].data();
+    const ClipData& clip = data_of(character.clips[c]);
     about("clip", info.name, [&] {
       demand(clip.joint_count == character.skeleton.size() &&
                  clip.morph_count == character.skeleton.morphs().size(),

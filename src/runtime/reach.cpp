@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/clip_data.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/pose_layout.hpp"
 
 namespace sinew {
@@ -45,7 +46,7 @@ bool stays_in_range(const Skeleton& skeleton) {
 
 bool stays_in_range(const Skeleton& skeleton, const Clip& clip) {
   std::vector<float> sizes = rest_sizes(skeleton);
-  for (const auto [channel, offset] : clip.data().held) sizes[channel] += std::abs(offset);
+  for (const auto [channel, offset] : data_of(clip).held) sizes[channel] += std::abs(offset);
   const auto add = [&](const auto& table) {
     const size_t width = table.columns.size();
     for (size_t c = 0; c < width; ++c) {
@@ -55,7 +56,7 @@ bool stays_in_range(const Skeleton& skeleton, const Clip& clip) {
       sizes[table.columns[c].channel] += max * table.columns[c].unit;
     }
   };
-  std::apply([&](const auto&... tables) { (add(tables), ...); }, clip.data().offsets);
+  std::apply([&](const auto&... tables) { (add(tables), ...); }, data_of(clip).offsets);
   return sizes_stay_in_range(skeleton, sizes);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/inside.hpp"
 #include "scene/baker.hpp"
 
 namespace sinew {
@@ -31,7 +32,9 @@ void drop_if_still(Track<T>& track) {
 }  // namespace
 
 Baker::Baker(const World& source)
-    : Instant{source.scene().data(), {}}, world(source.state()), joint_of_(scene.nodes.size()) {}
+    : Instant{data_of(source.scene()), {}},
+      world(state_of(source)),
+      joint_of_(scene.nodes.size()) {}
 
 void Baker::take_tick(float time) {
   time_ = time;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "formats/files.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/suggest.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -100,7 +101,7 @@ Result<Recording> Recording::load(const std::filesystem::path& file, const Scene
       const std::vector<std::string_view>& names = line->value ? axes : keys;
       const auto index =
           static_cast<size_t>(std::find(names.begin(), names.end(), line->key) - names.begin());
-      const uint64_t tick = std::max<uint64_t>(scene.data().tick_at(line->time), 1);
+      const uint64_t tick = std::max<uint64_t>(data_of(scene).tick_at(line->time), 1);
       if (index == names.size()) {
         if (!unused.insert(line->key).second) continue;
         recording.warnings_.push_back(one_line(

@@ -1,6 +1,7 @@
 // A world's snapshot and its checksum, which are both made from one walk of its state.
 
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 #include "scene/data.hpp"
 
 namespace sinew {
@@ -51,19 +52,19 @@ struct WholeWorld {
 }  // namespace detail
 
 void World::save(Snapshot& snapshot) const {
-  detail::Archive::save(scene_.data().identity, detail::WholeWorld{scene_.data(), *state_},
+  detail::Archive::save(data_of(scene_).identity, detail::WholeWorld{data_of(scene_), *state_},
                         snapshot);
 }
 
 Result<void> World::restore(std::span<const std::byte> snapshot) {
   const auto seed = static_cast<uint32_t>(state_->slots[detail::seed_slot]);
-  detail::WholeWorld whole{scene_.data(), *state_};
-  return detail::Archive::restore(scene_.data().identity, whole, snapshot,
+  detail::WholeWorld whole{data_of(scene_), *state_};
+  return detail::Archive::restore(data_of(scene_).identity, whole, snapshot,
                                   [&] { *this = World(scene_, seed); });
 }
 
 uint64_t World::checksum() const {
-  return detail::Archive::checksum(detail::WholeWorld{scene_.data(), *state_});
+  return detail::Archive::checksum(detail::WholeWorld{data_of(scene_), *state_});
 }
 
 }  // namespace sinew

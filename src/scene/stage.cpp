@@ -20,6 +20,7 @@ namespace sinew {
 namespace {
 
 constexpr std::string_view grid_source =
+#include "runtime/inside.hpp"
 #include "scene/shaders/grid.glsl.inc"
     ;
 
@@ -140,7 +141,7 @@ void Stage::update(const Actor& actor, float seconds) {
   // The animator turns motion capture to face forward at its start. The camera takes that out, so
   // that a clip is seen as its file has it, and as `pose` and `convert` give it.
   const Animator::Status status = actor.animator().status();
-  const detail::RepertoireData& moves = actor.animator().repertoire().data();
+  const detail::RepertoireData& moves = data_of(actor.animator().repertoire());
   const float turned =
       status.playing ? moves.moves[*status.playing].samples[0].path().at(0).turn : 0;
   if (!started_) heading_ = clip_heading_ = -turned;

@@ -1,6 +1,7 @@
 #include "sinew/scene/world.hpp"
 
 #include "actor/locomotion/locomotion_step.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "scene/components/crowds.hpp"
 #include "scene/components/models.hpp"
@@ -15,7 +16,7 @@ using detail::Models;
 
 World::World(Scene scene, uint32_t seed)
     : scene_(std::move(scene)), state_(std::make_unique<detail::WorldState>()) {
-  const detail::SceneData& data = scene_.data();
+  const detail::SceneData& data = data_of(scene_);
   state_->slots.resize(data.slot_count);
   state_->slots[detail::seed_slot] = seed;
   state_->axes.resize(data.axis_slots.size());
@@ -44,11 +45,11 @@ World& World::operator=(const World& other) {
 }
 
 void World::restyle(Scene scene) {
-  require(scene.data().identity == scene_.data().identity, "the scene has another simulation");
+  require(data_of(scene).identity == data_of(scene_).identity, "the scene has another simulation");
   scene_ = std::move(scene);
   detail::EventList& events = state_->events;
   for (size_t e = 0; e < events.count; ++e)
-    events.described[e] = scene_.data().describe(events.happenings[e]);
+    events.described[e] = data_of(scene_).describe(events.happenings[e]);
 }
 
 uint64_t World::tick() const { return state_->tick; }
@@ -62,7 +63,7 @@ void World::step(std::span<const KeyEvent> input, const ParallelFor& parallel_fo
     require(event.key < scene_.keys().size(), "the scene has no such key");
   if (++state_->tick > 1) state_->events.count = state_->events.answered = 0;
   state_->previous_slots = state_->slots;
-  detail::Tick(scene_.data(), *state_, parallel_for).step(input);
+  detail::Tick(data_of(scene_), *state_, parallel_for).step(input);
 }
 
 void World::replay(const Recording& recording, const ParallelFor& parallel_for) {
@@ -81,7 +82,7 @@ void World::move_axis(AxisEvent event) {
 Affine World::matrix(const Place& place) const { return precise_matrix(place).relative_to(); }
 
 WorldMatrix World::precise_matrix(const Place& place) const {
-  const detail::SceneData& data = scene_.data();
+  const detail::SceneData& data = data_of(scene_);
   const WorldMatrix& node = state_->nodes.at(place.node).world;
   if (place.joint == Place::no_joint) return node;
   if (const std::optional<detail::Index> crowd = Crowds::part_of(data.nodes[place.node])) {
@@ -97,7 +98,7 @@ WorldMatrix World::precise_matrix(const Place& place) const {
 bool World::is_shown(const Place& place) const { return state_->nodes.at(place.node).shown; }
 
 const Actor* World::actor(const Place& place) const {
-  return Models::actor_of(scene_.data(), *state_, place.node);
+  return Models::actor_of(data_of(scene_), *state_, place.node);
 }
 
 const Animator* World::animator(const Place& place) const {
@@ -107,7 +108,7 @@ const Animator* World::animator(const Place& place) const {
 
 std::array<bool, 2> World::planted(const Place& place) const {
   if (const std::optional<detail::Index> part =
-          detail::Walkers::part_of(scene_.data().nodes.at(place.node)))
+          detail::Walkers::part_of(data_of(scene_).nodes.at(place.node)))
     return detail::planted_feet(detail::Walkers::state(*state_)[*part].locomotion);
   const Animator* const own = animator(place);
   return own != nullptr ? own->status().planted : std::array<bool, 2>{};
@@ -115,7 +116,7 @@ std::array<bool, 2> World::planted(const Place& place) const {
 
 std::vector<VolumeInfo> World::volumes() const {
   std::vector<VolumeInfo> list;
-  for (const detail::VolumeData& data : detail::Volumes::of(scene_.data()).parts) {
+  for (const detail::VolumeData& data : detail::Volumes::of(data_of(scene_)).parts) {
     const detail::VolumeState& own = detail::Volumes::state(*state_).volumes[list.size()];
     list.push_back({data.node,
                     {Vec3{own.to.a}, Vec3{own.to.b}, own.to.radius},
@@ -143,17 +144,17 @@ auto with_player(const detail::SceneData& scene, detail::WorldState& state, cons
 }  // namespace
 
 Animator::Queued World::queue(const Place& place, MoveId action) {
-  return with_player(scene_.data(), *state_, place,
+  return with_player(data_of(scene_), *state_, place,
                      [&](auto& player, auto... member) { return player.queue(member..., action); });
 }
 
 void World::play(const Place& place, MoveId base, float seconds) {
-  with_player(scene_.data(), *state_, place,
+  with_player(data_of(scene_), *state_, place,
               [&](auto& player, auto... member) { player.play(member..., base, seconds); });
 }
 
 void World::place(const Place& place, const WorldTransform& placement) {
-  const detail::SceneData& data = scene_.data();
+  const detail::SceneData& data = data_of(scene_);
   const detail::NodeData& node = data.nodes.at(place.node);
   require(place.joint == Place::no_joint, "only a whole node can be placed");
   const auto& [translation, rotation, scale] = placement;

@@ -1,5 +1,6 @@
 #include "sinew/scene/world_view.hpp"
 
+#include "runtime/inside.hpp"
 #include "scene/painter.hpp"
 
 namespace sinew {
@@ -23,8 +24,8 @@ void interpolate_nodes(const detail::SceneData& scene, const detail::WorldState&
 }  // namespace
 
 void WorldView::show(const World& world, float fraction, float aspect, Frame& frame) {
-  const detail::SceneData& scene = world.scene().data();
-  const detail::WorldState& state = world.state();
+  const detail::SceneData& scene = data_of(world.scene());
+  const detail::WorldState& state = state_of(world);
   fraction = fraction >= 0 ? std::min(fraction, 1.0F) : 0;
   memory_.slots.resize(state.slots.size());
   for (size_t s = 0; s < state.slots.size(); ++s)

@@ -4,6 +4,7 @@
 
 #include "motion/performers.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/inside.hpp"
 #include "sinew/actor/actor.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/mannequin/mannequin.hpp"
@@ -136,7 +137,7 @@ TEST_F(ActorBatches, CompactClipsStayCompactWhenTheyArePreparedForPlaying) {
   Animator quick(hero(), {.base = "run"});
   const auto bytes = [](const Animator& animator) {
     size_t sum = 0;
-    for (const Clip& clip : animator.repertoire().data().clips) sum += clip.bytes();
+    for (const Clip& clip : data_of(animator.repertoire()).clips) sum += clip.bytes();
     return sum;
   };
   EXPECT_LT(bytes(small), bytes(quick) / 2);

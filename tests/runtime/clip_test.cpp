@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/clip_data.hpp"
+#include "runtime/inside.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
@@ -130,7 +131,7 @@ TEST(Clip, GivesBackTheVeryPartsThatItWasMadeFrom) {
                             .narrow = dice.index(2) == 0,
                             .layout = static_cast<ClipLayout>(dice.index(2))};
     const Clip clip(one_joint, keys, rounding);
-    const Clip again(one_joint, clip.data().parts());
+    const Clip again(one_joint, data_of(clip).parts());
     for (int i = 0; i < 20; ++i) {
       const float time = dice.number(0, 1) * clip.duration();
       demand(at(clip, time).translation == at(again, time).translation &&

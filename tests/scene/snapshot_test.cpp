@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 #include "scene/formulas.hpp"
 #include "scene/scenes.hpp"
 #include "scene/state.hpp"
@@ -105,7 +106,7 @@ TEST_F(Scenes, ASnapshotWithAnImpossibleSeedIsRefused) {
   World world = start("values.luck = 'random(t)'");
   for (const double seed : {-1.0, 1e300, std::nan("")}) {
     World forged = world;
-    const_cast<detail::WorldState&>(forged.state()).slots[detail::seed_slot] = seed;
+    state_of(forged).slots[detail::seed_slot] = seed;
     Snapshot snapshot;
     forged.save(snapshot);
     EXPECT_CONTAINS(world.restore(snapshot).error().what(), "impossible") << seed;

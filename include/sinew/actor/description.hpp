@@ -87,10 +87,8 @@ class ActorDescription {
   size_t attachment_count() const;
   size_t volume_count() const;
 
-  /// For Sinew's own use.
-  const detail::ActorData& data() const { return *data_; }
-
  private:
+  friend struct detail::Inside;
   explicit ActorDescription(std::shared_ptr<const detail::ActorData> data)
       : data_(std::move(data)) {}
 

@@ -83,10 +83,8 @@ class LocomotionDescription {
   float scale() const;
   const CapsuleSettings& capsule() const;
 
-  /// For Sinew's own use.
-  const detail::LocomotionData& data() const { return *data_; }
-
  private:
+  friend struct detail::Inside;
   LocomotionDescription(ActorDescription actor, std::shared_ptr<const detail::LocomotionData> data)
       : actor_(std::move(actor)), data_(std::move(data)) {}
 

@@ -229,10 +229,8 @@ class Repertoire {
   /// Returns the names of the events of all moves, in the order of `FiredEvent::index`.
   std::span<const std::string> event_names() const;
 
-  /// For Sinew's own use.
-  const detail::RepertoireData& data() const { return *data_; }
-
  private:
+  friend struct detail::Inside;
   explicit Repertoire(std::shared_ptr<const detail::RepertoireData> data)
       : data_(std::move(data)) {}
 

@@ -65,9 +65,8 @@ class Clip {
   /// Returns the memory that the clip takes.
   size_t bytes() const;
 
-  const detail::ClipData& data() const { return *data_; }
-
  private:
+  friend struct detail::Inside;
   std::shared_ptr<const detail::ClipData> data_;
 };
 

@@ -94,10 +94,8 @@ class Scene {
   /// Returns what loading its models guessed, doubted or dropped.
   std::span<const std::string> warnings() const;
 
-  /// For Sinew's own use.
-  const detail::SceneData& data() const { return *data_; }
-
  private:
+  friend struct detail::Inside;
   std::shared_ptr<const detail::SceneData> data_;
 };
 

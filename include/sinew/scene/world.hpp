@@ -106,12 +106,11 @@ class World {
   /// Returns a hash of all that a snapshot holds, which is the same on every platform.
   uint64_t checksum() const;
 
-  /// For Sinew's own use.
-  const detail::WorldState& state() const { return *state_; }
-  /// For Sinew's own use. Goes on in a scene that has the same models and only looks different.
+ private:
+  friend struct detail::Inside;
+  /// Goes on in a scene that has the same models and only looks different.
   void restyle(Scene scene);
 
- private:
   Scene scene_;
   std::unique_ptr<detail::WorldState> state_;
 };

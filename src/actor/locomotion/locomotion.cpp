@@ -5,6 +5,7 @@
 #include "actor/locomotion/motion_warp.hpp"
 #include "actor/world_ground.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/inside.hpp"
 
 namespace sinew {
 namespace {
@@ -21,26 +22,26 @@ void finish_step(Actor& actor, const CollisionWorld& world) {
 Locomotion::Locomotion(LocomotionDescription description, const WorldTransform& placement)
     : description_(std::move(description)),
       actor_(description_.actor(), placement),
-      state_(detail::start_locomotion(description_.data())) {
+      state_(detail::start_locomotion(data_of(description_))) {
   teleport(placement);
   actor_.animator().set_direct(0, {.weight = 1});
   actor_.animate(0);
 }
 
 void Locomotion::step(const LocomotionInput& input, const CollisionWorld& world, float seconds) {
-  detail::step_locomotion(description_.data(), state_, actor_, input, world, seconds);
+  detail::step_locomotion(data_of(description_), state_, actor_, input, world, seconds);
   finish_step(actor_, world);
 }
 
 void Locomotion::follow(const CapsuleState& capsule, const LocomotionInput& input,
                         const CollisionWorld& world, float seconds) {
-  detail::step_locomotion(description_.data(), state_, actor_, input, world, seconds, &capsule);
+  detail::step_locomotion(data_of(description_), state_, actor_, input, world, seconds, &capsule);
   finish_step(actor_, world);
 }
 
 void Locomotion::teleport(const WorldTransform& placement) {
-  detail::teleport(description_.data(), state_, placement);
-  actor_.teleport(detail::placement_of(description_.data(), state_));
+  detail::teleport(data_of(description_), state_, placement);
+  actor_.teleport(detail::placement_of(data_of(description_), state_));
 }
 
 Animator::Queued Locomotion::queue_to(MoveId action, const WarpTarget& target) {
@@ -53,11 +54,11 @@ void Locomotion::transfer(detail::Archive& archive) {
   archive(actor_, state_);
   if (archive.restoring())
     archive.demand(
-        detail::is_possible(description_.data(), description_.actor().repertoire(), state_));
+        detail::is_possible(data_of(description_), description_.actor().repertoire(), state_));
 }
 
 uint64_t Locomotion::identity() const {
-  return description_.actor().data().identity + description_.data().identity;
+  return data_of(description_.actor()).identity + data_of(description_).identity;
 }
 
 void Locomotion::save(Snapshot& snapshot) const {

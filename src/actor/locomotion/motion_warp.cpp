@@ -1,6 +1,7 @@
 #include "actor/locomotion/motion_warp.hpp"
 
 #include "motion/repertoire_data.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 
 namespace sinew::detail {
@@ -18,12 +19,12 @@ float progress_at(const RootPath& path, float time, float until, float leg) {
 }  // namespace
 
 bool can_warp(const Repertoire& repertoire, MoveId action) {
-  return action < repertoire.move_count() && repertoire.data().moves[action].layer == 0;
+  return action < repertoire.move_count() && data_of(repertoire).moves[action].layer == 0;
 }
 
 Animator::Queued queue_warped(Animator& animator, MoveId action, const WarpTarget& target,
                               LocomotionState& state) {
-  const RepertoireData& repertoire = animator.repertoire().data();
+  const RepertoireData& repertoire = data_of(animator.repertoire());
   require(can_warp(animator.repertoire(), action),
           "only an action on the whole body can be warped");
   require(std::isfinite(glm::length(target.position) +
@@ -60,7 +61,7 @@ std::optional<WarpStep> advance_warp(const LocomotionData& data, const Animator&
   }
   if (!std::exchange(warp.started, true))
     warp.climbs = std::abs(warp.position.y - position.y) > data.capsule.step_height * state.scale;
-  const MoveData& move = animator.repertoire().data().moves[warp.move];
+  const MoveData& move = data_of(animator.repertoire()).moves[warp.move];
   const RootPath& path = move.lead().path();
   const float before = warp.time;
   warp.time =

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "apps/threads.hpp"
+#include "runtime/inside.hpp"
 #include "scene/controls.hpp"
 
 namespace sinew::app {
@@ -101,8 +102,8 @@ void History::forget_future() {
 void History::restyle(const Scene& scene) {
   // The marks' names are held by the scene that goes.
   for (Timeline::Mark& mark : marks_) mark.name = *names_.emplace(mark.name).first;
-  world_.restyle(scene);
-  for (World& copy : copies_) copy.restyle(scene);
+  detail::Inside::restyle(world_, scene);
+  for (World& copy : copies_) detail::Inside::restyle(copy, scene);
 }
 
 void History::follow(const History& other) {

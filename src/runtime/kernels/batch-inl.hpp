@@ -6,6 +6,7 @@
 #define SINEW_BATCH_INL
 #endif
 
+#include "runtime/inside.hpp"
 #include "runtime/kernels/hierarchy-inl.hpp"
 #include "runtime/kernels/sample-inl.hpp"
 
@@ -77,7 +78,7 @@ HWY_INLINE void undo_offsets(const BatchJob& job, std::span<const ClipSample> la
     const bool done =
         i >= each && layers[i - each].clip == layers[i].clip && counts(layers[i - each].weight);
     if (done || !counts(layers[i].weight)) continue;
-    const ClipData& clip = job.clips[layers[i].clip].data();
+    const ClipData& clip = data_of(job.clips[layers[i].clip]);
     const auto& [bytes, shorts, floats] = clip.offsets;
     undo(bytes.columns);
     undo(shorts.columns);

@@ -10,6 +10,7 @@
 #include <array>
 #include <limits>
 
+#include "runtime/inside.hpp"
 #include "runtime/kernels/decode-inl.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/kernels/lanes-inl.hpp"
@@ -223,11 +224,11 @@ HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips
     return;
   }
   const auto moment_of = [&](const ClipSample& layer) HWY_ATTR {
-    const ClipData& clip = clips[layer.clip].data();
+    const ClipData& clip = data_of(clips[layer.clip]);
     return Moment{&clip, clip.locate(layer.time), shares.of(layer.weight)};
   };
   const auto is_fast = [&](size_t i) {
-    return clips[layers[i].clip].data().layout == ClipLayout::fast;
+    return data_of(clips[layers[i].clip]).layout == ClipLayout::fast;
   };
   if (F == Flavour::fast && shares.last == shares.first + 1 && is_fast(shares.first) &&
       is_fast(shares.last)) {

@@ -6,7 +6,9 @@
 
 #include "actor/locomotion/data.hpp"
 #include "motion/repertoire_data.hpp"
+#include "runtime/archive.hpp"
 #include "runtime/find_clip.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/suggest.hpp"
 
 namespace sinew::detail {
@@ -275,7 +277,8 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
     if (const std::optional<Window> window = read_window(move["active"]))
       setup.active[setup.repertoire.move_id(move.key()).value()] = *window;
   }
-  reader.scene.identity = 3 * reader.scene.identity + setup.repertoire.data().identity;
+  reader.scene.identity =
+      Archive::checksum(reader.scene.identity, data_of(setup.repertoire).identity);
   return setup;
 }
 
