@@ -16,8 +16,8 @@ target_link_libraries(bench-engine PRIVATE sinew::formats)
 find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench
-  actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp files.cpp locomotion.cpp main.cpp
-  posing.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
+  actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp features.cpp files.cpp locomotion.cpp
+  main.cpp posing.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
@@ -44,7 +44,7 @@ if(SINEW_OZZ_ROOT)
   target_include_directories(sinew-bench SYSTEM PRIVATE ${ozz_include})
   target_sources(sinew-bench PRIVATE ozz.cpp)
   # ozz's matrix product is inline, so this file needs the instructions that ozz was built with.
-  set_source_files_properties(ozz.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
+  set_source_files_properties(ozz.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast;-Wno-ignored-attributes")
 else()
   target_sources(sinew-bench PRIVATE no_ozz.cpp)
 endif()

@@ -17,6 +17,8 @@ namespace sinew::bench {
 namespace {
 
 constexpr int fade_ticks = 15;
+constexpr float additive_share = 0.5F;
+constexpr const char* masked_joint = "chest";
 
 float next_fraction(Random& random) { return static_cast<float>(random.next()); }
 
@@ -76,13 +78,21 @@ IkRig make_ik_rig(const Character& hero, size_t count) {
 }
 
 /// Its first two moves are blend spaces, each with a value of its own.
-ActorOptions actor_options(const Character& hero, const IkRig* ik) {
+ActorOptions actor_options(const Character& hero, const IkRig* ik, bool layered) {
   ActorOptions options{{.base = "first", .values = {{"first"}, {"second"}}}};
   for (const char* name : {"first", "second"}) {
     options.animator.moves.push_back({.name = name,
                                       .clips = {{"walk", {0, 0}}, {"jog", {1, 0}}},
                                       .by = {name},
                                       .events = {{"left", 0.1F}, {"right", 0.45F}}});
+  }
+  if (layered) {
+    options.animator.values.push_back({"added", additive_share});
+    options.animator.moves.push_back({.name = "upper", .clips = {{"jog"}}, .layer = "upper"});
+    options.animator.moves.push_back({.name = "added", .clips = {{"walk"}}, .layer = "added"});
+    options.animator.layers = {
+        {.name = "upper", .mask = {{masked_joint}}, .base = "upper"},
+        {.name = "added", .additive = true, .base = "added", .weight = "added"}};
   }
   if (ik == nullptr) return options;
   const auto name = [&](size_t joint) { return hero.skeleton.joints()[joint].name; };
@@ -122,8 +132,8 @@ std::vector<Plan> make_plans(size_t count) {
 /// Sinew's actors, as a game would use them.
 class Cast {
  public:
-  Cast(const Character& hero, size_t count, const IkRig* ik)
-      : description_(ActorDescription::make(hero, actor_options(hero, ik)).value()),
+  Cast(const Character& hero, size_t count, const IkRig* ik, bool layered = false)
+      : description_(ActorDescription::make(hero, actor_options(hero, ik, layered)).value()),
         moves_{description_.repertoire().move_id("first").value(),
                description_.repertoire().move_id("second").value()},
         ik_(ik),
@@ -136,6 +146,8 @@ class Cast {
     for (size_t c = 0; c < count; ++c)
       actors_[c].animator().play_at(moves_[0], 0.013F * static_cast<float>(c % 97), 0,
                                     Transition::cut);
+    for (size_t c = 0; layered && c < count; ++c)
+      play_layers(c, 0.007F * static_cast<float>(c % 89));
   }
 
   void tick() {
@@ -155,6 +167,7 @@ class Cast {
       const MoveId move =
           description_.repertoire().move_id(layer.clip == 0 ? "walk" : "jog").value();
       actors_[c].animator().play_at(move, layer.time, 0, Transition::cut);
+      if (description_.repertoire().layer_count() > 1) play_layers(c, (&layer)[4].time);
     }
     step_all(0);
   }
@@ -171,6 +184,12 @@ class Cast {
   }
 
  private:
+  void play_layers(size_t character, float time) {
+    for (const char* name : {"upper", "added"})
+      actors_[character].animator().play_at(description_.repertoire().move_id(name).value(), time,
+                                            0, Transition::cut);
+  }
+
   void step_all(float seconds) {
     for (size_t c = 0; ik_ != nullptr && c < actors_.size(); ++c) {
       for (size_t t = 0; t < 3; ++t)
@@ -193,23 +212,41 @@ class Cast {
 /// has no root motion and no events.
 class Director {
  public:
-  static constexpr size_t layers_each = 4;
+  static constexpr size_t base_layers = 4;
 
-  Director(const Workload& workload, size_t count)
+  /// Returns each character's layers. Those of the base have no weight yet.
+  static std::vector<ClipSample> first_layers(size_t count, bool layered) {
+    std::vector<ClipSample> layers;
+    for (size_t c = 0; c < count; ++c) {
+      layers.insert(layers.end(), base_layers, {.weight = 0});
+      const float time = 0.007F * static_cast<float>(c % 89);
+      if (layered) layers.insert(layers.end(), {{1, time, 1}, {0, time, additive_share}});
+    }
+    return layers;
+  }
+
+  Director(const Workload& workload, size_t count, bool layered)
       : durations_{workload.asset.takes[0].duration, workload.asset.takes[1].duration},
         plans_(make_plans(count)),
-        layers_(layers_each * count) {
+        layers_(first_layers(count, layered)) {
     for (size_t c = 0; c < count; ++c) phases_.push_back(static_cast<float>(c % 97) / 97);
   }
 
   std::span<const ClipSample> tick() {
+    const size_t layers_each = layers_.size() / plans_.size();
     for (size_t c = 0; c < plans_.size(); ++c) {
+      for (size_t l = base_layers; l < layers_each; ++l) {
+        ClipSample& layer = layers_[layers_each * c + l];
+        layer.time +=
+            tick_seconds -
+            (layer.time + tick_seconds < durations_[layer.clip] ? 0 : durations_[layer.clip]);
+      }
       Plan& plan = plans_[c];
       plan.tick(random_);
       phases_[c] += tick_seconds / glm::mix(durations_[0], durations_[1], plan.jog[plan.space]);
       phases_[c] -= phases_[c] >= 1 ? 1.0F : 0.0F;
       const float incoming = smoothstep(0, fade_ticks, static_cast<float>(plan.ticks_since + 1));
-      for (uint32_t l = 0; l < layers_each; ++l) {
+      for (uint32_t l = 0; l < base_layers; ++l) {
         const float jog = plan.jog[l / 2];
         layers_[layers_each * c + l] = {
             l % 2, phases_[c] * durations_[l % 2],
@@ -251,11 +288,11 @@ double worst_miss(const Workload& workload, const IkRig& rig, Palette palette) {
 /// Throws unless both libraries do the work: the same poses or, with IK, poses that meet the
 /// targets.
 Figures check_work(const Workload& workload, Cast cast, Contender* ozz, size_t count,
-                   const IkRig* ik) {
-  std::vector<ClipSample> layers(Director::layers_each * count, {.weight = 0});
+                   const IkRig* ik, bool layered) {
+  std::vector<ClipSample> layers = Director::first_layers(count, layered);
   for (size_t c = 0; c < count; ++c) {
     const auto clip = static_cast<ClipId>(c % 2);
-    layers[Director::layers_each * c] = {
+    layers[layers.size() / count * c] = {
         clip, workload.asset.takes[clip].duration * static_cast<float>(c % 97) / 97};
   }
   cast.show(layers);
@@ -283,17 +320,22 @@ std::function<void()> warmed_up(std::function<void()> job) {
 
 }  // namespace
 
-Figures time_actors(const Workload& workload, size_t count, bool ik, int repetitions) {
+Figures time_actors(const Workload& workload, size_t count, Extra extra, int repetitions) {
   const Character hero = make_hero(workload);
   const IkRig rig = make_ik_rig(hero, count);
-  const IkRig* const used = ik ? &rig : nullptr;
+  const IkRig* const used = extra == Extra::ik ? &rig : nullptr;
+  const bool layered = extra == Extra::layers;
   const Workload theirs = in_place(workload);
-  const auto ozz = make_ozz(theirs, count, {.layers = Director::layers_each, .ik = used});
-  Cast cast(hero, count, used);
-  Figures figures = check_work(theirs, cast, ozz.get(), count, used);
+  const auto ozz = make_ozz(
+      theirs, count,
+      {.layers = Director::base_layers,
+       .ik = used,
+       .masked = layered ? std::optional(hero.joint_id(masked_joint).value()) : std::nullopt});
+  Cast cast(hero, count, used, layered);
+  Figures figures = check_work(theirs, cast, ozz.get(), count, used, layered);
   if (count > 1) figures["bytes_beside_output"] = cast.bytes_beside_output();
 
-  Director director(theirs, count);
+  Director director(theirs, count, layered);
   Jobs jobs{{"sinew_ns", warmed_up([&] { cast.tick(); })}};
   if (ozz) jobs["ozz_ns"] = warmed_up([&] { ozz->animate(director.tick()); });
   for (const auto& [name, time] : time_jobs(jobs, repetitions))

@@ -5,10 +5,19 @@
 
 namespace sinew::bench {
 
+/// What the actors do besides their blend space.
+enum class Extra {
+  none,
+  /// Both legs reach for targets, and the head looks at one.
+  ik,
+  /// The upper body plays the jog, and half of the walk is added to all.
+  layers,
+};
+
 /// Nanoseconds for each of some whole actors, from a step to its palette, and the bytes that each
 /// takes. They play a blend space with root motion and events, and about once a second cross-fade
-/// to another. With `ik`, both legs reach for targets and the head looks at one.
-Figures time_actors(const Workload& workload, size_t count, bool ik, int repetitions);
+/// to another.
+Figures time_actors(const Workload& workload, size_t count, Extra extra, int repetitions);
 
 /// Returns a job that steps 1,000 such actors, with no IK.
 std::function<void()> actor_job(const Workload& workload);

@@ -11,6 +11,7 @@
 #include "clips.hpp"
 #include "crowds.hpp"
 #include "drawing.hpp"
+#include "features.hpp"
 #include "files.hpp"
 #include "locomotion.hpp"
 #include "posing.hpp"
@@ -57,9 +58,12 @@ int run(int count, char** arguments) {
   // The slow ones get fewer turns.
   const auto few = [&] { return (repetitions + 2) / 3; };
   const std::vector<std::pair<std::string, std::function<Figures()>>> cases{
-      {"actor_1000", [&] { return time_actors(pair, 1000, false, repetitions); }},
-      {"actor_ik_1000", [&] { return time_actors(pair, 1000, true, repetitions); }},
-      {"actor_ik", [&] { return time_actors(pair, 1, true, repetitions); }},
+      {"actor_1000", [&] { return time_actors(pair, 1000, Extra::none, repetitions); }},
+      {"actor_ik_1000", [&] { return time_actors(pair, 1000, Extra::ik, repetitions); }},
+      {"actor_layers_1000", [&] { return time_actors(pair, 1000, Extra::layers, repetitions); }},
+      {"actor_ik", [&] { return time_actors(pair, 1, Extra::ik, repetitions); }},
+      {"actor_features", [&] { return time_features(repetitions); }},
+      {"actor_levels", [&] { return time_levels(repetitions); }},
       {"actor_scaling", [&] { return time_actor_scaling(pair, repetitions); }},
       {"locomotion", [&] { return time_locomotion(actor_job(pair), repetitions); }},
       {"springs", [&] { return time_springs(pair, repetitions); }},

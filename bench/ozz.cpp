@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include <ozz/animation/offline/additive_animation_builder.h>
 #include <ozz/animation/offline/animation_builder.h>
 #include <ozz/animation/offline/animation_optimizer.h>
 #include <ozz/animation/offline/raw_animation.h>
@@ -73,7 +74,8 @@ void copy_keys(const Track<T>& track, T rest, Keys& keys) {
 
 ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& take,
                                           const runtime::Skeleton& skeleton,
-                                          std::span<const size_t> order, float iframe_interval) {
+                                          std::span<const size_t> order, float iframe_interval,
+                                          bool additive = false) {
   offline::RawAnimation raw;
   raw.duration = take.duration;
   raw.tracks.resize(source.size());
@@ -87,6 +89,9 @@ ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& ta
     copy_keys(tracks.rotation, rest.rotation, raw.tracks[j].rotations);
     copy_keys(tracks.scale, rest.scale, raw.tracks[j].scales);
   }
+  if (additive)
+    expect(offline::AdditiveAnimationBuilder()(offline::RawAnimation(raw), &raw),
+           "make a clip additive");
   offline::RawAnimation optimized;
   expect(offline::AnimationOptimizer()(raw, skeleton, &optimized), "optimize a clip");
   offline::AnimationBuilder builder;
@@ -97,7 +102,9 @@ ozz::unique_ptr<runtime::Animation> build(const Skeleton& source, const Take& ta
 class Ozz final : public Contender {
  public:
   Ozz(const Workload& workload, size_t characters, const OzzOptions& options)
-      : options_(options), contexts_(options.layers * characters) {
+      : options_(options),
+        each_(options.layers + (options.masked ? 2 : 0)),
+        contexts_(each_ * characters) {
     offline::RawSkeleton raw;
     std::vector<size_t> order;
     add_children(workload.asset.skeleton, no_parent, raw.roots, order);
@@ -107,6 +114,17 @@ class Ozz final : public Contender {
       clips_.push_back(
           build(workload.asset.skeleton, take, *skeleton_, order, options.iframe_interval));
       expect(clips_.back() != nullptr, "build a clip");
+    }
+    if (options.masked) {
+      additive_ =
+          build(workload.asset.skeleton, workload.asset.takes[0], *skeleton_, order, 0, true);
+      std::vector<float> shares(4 * skeleton_->joint_rest_poses().size());
+      for (size_t j = 0; j < order.size(); ++j)
+        shares[j] = workload.asset.skeleton.carries(*options.masked, order[j]) ? 1 : 0;
+      for (size_t j = 0; j < shares.size(); j += 4) {
+        over_.push_back(ozz::math::simd_float4::LoadPtrU(&shares[j]));
+        under_.push_back(ozz::math::simd_float4::one() - over_.back());
+      }
     }
     for (auto& context : contexts_) context.Resize(skeleton_->num_joints());
     for (auto& pose : locals_) pose.resize(skeleton_->joint_rest_poses().size());
@@ -121,9 +139,8 @@ class Ozz final : public Contender {
 
   void animate(std::span<const ClipSample> layers) override {
     ozz::math::Float4x4* palette = palettes_.data();
-    for (size_t c = 0; c * options_.layers < layers.size(); ++c) {
-      sample_and_blend(layers.subspan(c * options_.layers, options_.layers),
-                       &contexts_[c * options_.layers]);
+    for (size_t c = 0; c * each_ < layers.size(); ++c) {
+      sample_and_blend(layers.subspan(c * each_, each_), &contexts_[c * each_]);
       to_model();
       if (const IkRig* const rig = options_.ik) {
         for (size_t leg = 0; leg < 2; ++leg)
@@ -150,7 +167,7 @@ class Ozz final : public Contender {
   }
 
  private:
-  static constexpr size_t max_layers = 4;
+  static constexpr size_t max_layers = 6;
 
   void sample_and_blend(std::span<const ClipSample> layers,
                         runtime::SamplingJob::Context* contexts) {
@@ -159,15 +176,19 @@ class Ozz final : public Contender {
     for (size_t i = 0; i < layers.size(); ++i) {
       if (!(layers[i].weight > 0)) continue;
       runtime::SamplingJob sampling;
-      sampling.animation = clips_[layers[i].clip].get();
+      sampling.animation = i > options_.layers ? additive_.get() : clips_[layers[i].clip].get();
       sampling.context = &contexts[i];
       sampling.ratio = layers[i].time / sampling.animation->duration();
       sampling.output = ozz::make_span(locals_[count]);
       expect(sampling.Run(), "sample");
       inputs[count].weight = layers[i].weight;
+      // One job blends them all, which is quicker than a job for each layer.
+      if (additive_ && i <= options_.layers)
+        inputs[count].joint_weights = ozz::make_span(i < options_.layers ? under_ : over_);
       inputs[count++].transform = sampling.output;
     }
     runtime::BlendingJob blending;
+    if (additive_) blending.additive_layers = {&inputs[--count], 1};
     blending.layers = {inputs.data(), count};
     blending.rest_pose = skeleton_->joint_rest_poses();
     blending.output = ozz::make_span(locals_.back());
@@ -241,10 +262,14 @@ class Ozz final : public Contender {
   }
 
   OzzOptions options_;
+  size_t each_;
   ozz::unique_ptr<runtime::Skeleton> skeleton_;
   /// ozz's number for each of our joints.
   std::vector<size_t> numbers_;
   std::vector<ozz::unique_ptr<runtime::Animation>> clips_;
+  ozz::unique_ptr<runtime::Animation> additive_;
+  /// The joints' shares of the masked layer, and of those under it.
+  ozz::vector<ozz::math::SimdFloat4> over_, under_;
   std::vector<runtime::SamplingJob::Context> contexts_;
   /// The samples and, last, their blend. All characters share them, so they stay in the cache.
   std::array<ozz::vector<ozz::math::SoaTransform>, max_layers + 1> locals_;

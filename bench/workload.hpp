@@ -69,6 +69,9 @@ struct OzzOptions {
   /// The seconds between the frames that ozz can seek to, or 0 for none.
   float iframe_interval = 0;
   const IkRig* ik = nullptr;
+  /// With one, each character has two more layers. The first covers this joint's branch, and the
+  /// second is additive.
+  std::optional<size_t> masked;
 };
 
 /// Null unless the build was given ozz-animation.

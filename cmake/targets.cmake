@@ -14,6 +14,15 @@ function(sinew_configure target)
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
     -Wall -Wextra -Wpedantic -Wold-style-cast -Wno-missing-field-initializers -Wno-overlength-strings)
+  # The linker may take an inline function from any file of a program, whatever flags compiled it.
+  # So Sinew calls none that does arithmetic: tools/check-determinism holds it to that.
+  if(NOT EMSCRIPTEN)
+    target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE)
+  endif()
+  string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
+  if(NOT CMAKE_CONFIGURATION_TYPES AND NOT "${CMAKE_CXX_FLAGS} ${${type_flags}}" MATCHES "-O|-fsyntax-only")
+    target_compile_options(${target} PRIVATE -O1)
+  endif()
   if(MINGW)
     # GCC does not align the stack for AVX on Windows.
     target_compile_options(${target} PRIVATE -Wa,-mbig-obj,-muse-unaligned-vector-move)

@@ -9,14 +9,14 @@ endmacro()
 sinew_part(runtime)
 
 sinew_library(math
-  SOURCES repeatable.cpp rotation.cpp transform.cpp world_space.cpp
+  SOURCES curve.cpp float_mode.cpp repeatable.cpp rotation.cpp transform.cpp world_space.cpp
   PUBLIC glm::glm)
 
 sinew_library(runtime
   SOURCES archive.cpp avatar.cpp batch.cpp bit_fields.cpp cached.cpp character.cpp check_character.cpp
           clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp make_character.cpp material.cpp
-          measure.cpp memory.cpp mix.cpp model.cpp order.cpp pose.cpp posing.cpp quantize.cpp reach.cpp
-          scratch.cpp simd.cpp skeleton.cpp skinning.cpp suggest.cpp version.cpp warnings.cpp
+          measure.cpp memory.cpp mix.cpp model.cpp order.cpp pose.cpp pose_group.cpp posing.cpp quantize.cpp
+          reach.cpp scratch.cpp simd.cpp skeleton.cpp skin_plan.cpp skinning.cpp suggest.cpp version.cpp warnings.cpp
   USES math
   PRIVATE hwy::hwy)
 if(NOT EMSCRIPTEN AND NOT SINEW_HEADERS_ONLY)
@@ -26,30 +26,33 @@ endif()
 
 set_source_files_properties(runtime/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
-# Highway includes this file again for each instruction set.
-set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes these files again for each instruction set.
+set(highway_sources runtime/kernels/kernels.cpp constraints/vector_solvers.cpp)
+set_source_files_properties(${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # Highway asks for this with an attribute, which GCC does not give to implicit constructors. No such
   # instruction is used.
-  set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS -march=armv8-a+crypto)
+  set_source_files_properties(${highway_sources} PROPERTIES COMPILE_OPTIONS -march=armv8-a+crypto)
 endif()
 
 sinew_library(motion
   SOURCES animator.cpp channel.cpp clip_keys.cpp contact_detector.cpp contacts.cpp crowd.cpp
-          crowd_pose.cpp crowd_rig.cpp edit.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp
-          prepared_clip.cpp repertoire.cpp root_motion.cpp
+          crowd_pose.cpp crowd_rig.cpp edit.cpp guides.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp
+          prepared_clip.cpp repertoire.cpp root_motion.cpp small_joints.cpp
   USES runtime)
 
 sinew_library(constraints
-  SOURCES feet.cpp gaze.cpp ik.cpp order.cpp poser.cpp rod.cpp spring_bones.cpp surface.cpp
-  USES runtime)
+  SOURCES order.cpp poser.cpp rod.cpp surface.cpp vector_solvers.cpp
+  USES runtime
+  PRIVATE hwy::hwy)
 
 sinew_library(physics
   SOURCES body.cpp box_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp spring.cpp sweep.cpp
   USES math)
 
 sinew_library(actor
-  SOURCES actor.cpp actor_pose.cpp actor_run.cpp description.cpp resolve_constraints.cpp solvers.cpp
+  SOURCES actor.cpp actor_group.cpp actor_pose.cpp batch.cpp choose_levels.cpp description.cpp levels.cpp
+          resolve_constraints.cpp solvers.cpp stages.cpp
           locomotion/biped.cpp locomotion/clip_study.cpp locomotion/data.cpp locomotion/gait.cpp
           locomotion/sort_clips.cpp locomotion/body_posing.cpp locomotion/leg_limiter.cpp
           locomotion/footsteps.cpp

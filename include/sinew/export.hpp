@@ -9,6 +9,14 @@
 #define SINEW_EXPORT [[gnu::visibility("default")]]
 #endif
 
+/// Marks a function of a header that does arithmetic. It is always inlined, so the linker cannot
+/// hand Sinew the copy that a host compiled with other floating-point flags.
+#if defined(_MSC_VER)
+#define SINEW_INLINE __forceinline
+#else
+#define SINEW_INLINE __attribute__((always_inline)) inline
+#endif
+
 namespace sinew::detail {
 struct Inside;
 }

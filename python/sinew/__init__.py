@@ -11,7 +11,7 @@ from ._native import SinewError, SinewWarning, version as _version
 from .actor import Actor, Actors
 from .character import Character, load
 from .description import (
-    Attachment, BlendPoint, Condition, Constraint, Layer, Move, RootMotion, StateChange, Volume,
+    Attachment, BlendPoint, Condition, Constraint, DetailLevel, Layer, Move, RootMotion, StateChange, Volume,
 )
 from .motion import Motion
 from .picture import Picture
@@ -21,7 +21,7 @@ from .walker import Colliders, Shape, Walker
 
 __version__ = _version()
 __all__ = [
-    "Actor", "Actors", "Attachment", "BlendPoint", "Character", "Colliders", "Condition", "Constraint", "Event",
-    "Layer", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
+    "Actor", "Actors", "Attachment", "BlendPoint", "Character", "Colliders", "Condition", "Constraint", "DetailLevel",
+    "Event", "Layer", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
     "Skeleton", "StateChange", "Volume", "Walker", "load",
 ]

@@ -255,6 +255,11 @@ def at(kind: str, pointer: int) -> Any:
     return types[kind].from_address(pointer)
 
 
+def doubles(pointer: int, *shape: int) -> NDArray[np.float64]:
+    """Returns a view of the numbers that a callback's pointer points to."""
+    return np.frombuffer((ctypes.c_double * int(np.prod(shape))).from_address(pointer), np.float64).reshape(shape)
+
+
 def xyz(struct: Any) -> NDArray[np.float64]:
     return np.array([struct.x, struct.y, struct.z])
 

@@ -11,24 +11,29 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native as native
 from ._native import Floats
 from .character import Character
-from .description import Attachment, Constraint, Layer, Move, RootMotion, StateChange, Transition, Volume
+from .description import Attachment, Constraint, DetailLevel, Layer, Move, RootMotion, StateChange, Transition, Volume
 from .picture import Picture, draw
 
 #: Takes a point of the world, and returns the height of the ground there.
 Ground = Callable[[NDArray[np.float64]], float]
+#: Takes [points, 3], and returns the height of the ground at each. For many actors it is far quicker.
+Grounds = Callable[[NDArray[np.float64]], ArrayLike]
 
 
-def _stepping(ground: Ground | None) -> dict[str, Any]:
-    if ground is None:
-        return {}
-
-    query = ground
-
+def _stepping(ground: Ground | None, grounds: Grounds | None = None) -> dict[str, Any]:
     def answer(point: int, height: int, _normal: int) -> int:
-        native.at("double", height).value = query(native.xyz(native.at("SinewPoint", point)))
+        assert ground is not None
+        native.at("double", height).value = ground(native.xyz(native.at("SinewPoint", point)))
         return 0
 
-    return {"ground": answer}
+    def answer_all(start: int, count: int) -> int:
+        assert grounds is not None
+        # A SinewGroundProbe is seven words: the actor, the point, the height, and the normal's two.
+        words = native.doubles(start, count, 7)
+        words[:, 4] = grounds(words[:, 1:4].copy())
+        return 0
+
+    return {"ground": ground and answer, "grounds": grounds and answer_all}
 
 
 class Puppet:
@@ -70,6 +75,20 @@ class Puppet:
 
     def set_weight(self, constraint: str, weight: float) -> None:
         native.call("actor_set_weight", self._actor, self._find("constraints", constraint), weight)
+
+    @property
+    def level(self) -> int:
+        """Its level of detail, from 0 for the whole actor."""
+        return int(native.call("actor_level", self._actor))
+
+    @level.setter
+    def level(self, level: int) -> None:
+        native.call("actor_set_level", self._actor, level)
+
+    @property
+    def posed(self) -> bool:
+        """Whether the last step gave it a new pose."""
+        return bool(native.call("actor_posed", self._actor))
 
     @property
     def position(self) -> NDArray[np.float64]:
@@ -148,12 +167,13 @@ class Actors(native.Closeable):
         constraints: Sequence[Constraint] | None = None,
         attachments: Sequence[Attachment] | None = None,
         volumes: Sequence[Volume] | None = None,
+        levels: Sequence[DetailLevel] | None = None,
         root_motion: RootMotion | bool = True,
         blend_frames: float | None = None,
     ) -> None:
         options = {
             "base": base, "values": values, "moves": moves, "layers": layers, "changes": changes, "constraints": constraints,
-            "attachments": attachments, "volumes": volumes, "blend_frames": blend_frames,
+            "attachments": attachments, "volumes": volumes, "levels": levels, "blend_frames": blend_frames,
             "apply_root_motion" if isinstance(root_motion, bool) else "root_motion": root_motion,
         }
         self._start(character._compiled, native.make("description", "description_create", character._compiled, options), count)
@@ -178,9 +198,19 @@ class Actors(native.Closeable):
     def __getitem__(self, index: int) -> Actor:
         return Actor.__new__(Actor)._join(self, range(self._count)[index])
 
-    def step(self, seconds: float, ground: Ground | None = None) -> None:
-        """Steps them all. `ground` is for constraints of the kind "feet"."""
-        native.call("actors_step", self._handle, seconds, _stepping(ground))
+    def step(self, seconds: float, ground: Ground | None = None, *, grounds: Grounds | None = None) -> None:
+        """Steps them all. `ground` or `grounds` is for constraints of the kind "feet"."""
+        native.call("actors_step", self._handle, seconds, _stepping(ground, grounds))
+
+    def choose_levels(self, viewer: ArrayLike, budget: float | None = None, importance: ArrayLike | None = None) -> None:
+        """Sets each one's level of detail by its distance from `viewer`.
+
+        With a `budget`, the work of that many whole actors is spent on those that look largest. `importance` has a number for
+        each actor, and one of 2 counts as half as far away.
+        """
+        weights = None if importance is None else native.floats(importance, "importance", (self._count,))
+        choice = {"viewer": native.placement(viewer)["position"], "budget": budget, "importance": weights}
+        native.call("actors_choose_levels", self._handle, choice)
 
     @property
     def positions(self) -> Floats:

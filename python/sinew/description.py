@@ -143,6 +143,8 @@ class Attachment:
     translation: Vector | None = None
     rotation: Vector | None = None
     before_constraints: bool = False
+    #: Keeps it the same at every level of detail.
+    exact: bool = False
 
 
 @dataclass
@@ -158,3 +160,21 @@ class Volume:
     #: The action, and the seconds of it, during which alone it counts.
     during: str | None = None
     window: tuple[float, float] | None = None
+
+
+@dataclass
+class DetailLevel:
+    """A cheaper way to pose an actor. Each level also leaves out all that the ones before it do."""
+
+    #: `Actors.choose_levels` uses it from so many metres on.
+    distance: float
+    #: The actor gets a new pose once in so many steps.
+    period: int = 1
+    #: Freezes each joint that moves less than this many metres of the skin.
+    min_reach: float = 0
+    without_layers: bool = False
+    without_feet: bool = False
+    without_look: bool = False
+    without_ik: bool = False
+    without_springs: bool = False
+    without_expressions: bool = False

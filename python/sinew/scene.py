@@ -30,7 +30,13 @@ class Scene(native.Closeable):
     def __init__(self, scene: str | os.PathLike[str], seed: int = 0, overrides: Sequence[str] = ()) -> None:
         changes = native.as_list(overrides)
         self._handle = native.make("world", "world_load_with", scene, seed, changes, len(changes))
-        native.warn(list(native.listed("world_warning", self._handle)))
+        self._warned = 0
+        self._warn()
+
+    def _warn(self) -> None:
+        if new := list(native.listed("world_warning", self._handle, self._warned)):
+            self._warned += len(new)
+            native.warn(new)
 
     def step(self, ticks: int = 1) -> list[Event]:
         """Runs some ticks, and returns what happened in them."""
@@ -40,6 +46,7 @@ class Scene(native.Closeable):
             for index in range(native.call("world_event_count", self._handle)):
                 one = native.ask("world_event", self._handle, index)
                 events.append(Event(*map(native.text_of, (one.name, one.node, one.other))))
+        self._warn()
         return events
 
     def key(self, name: str, down: bool = True) -> None:

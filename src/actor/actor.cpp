@@ -1,203 +1,211 @@
 #include "sinew/actor/actor.hpp"
 
-#include "actor/actor_data.hpp"
-#include "motion/channel.hpp"
-#include "runtime/archive.hpp"
+#include "actor/actor_group.hpp"
+#include "actor/stages.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/inside.hpp"
+#include "runtime/kernels/kernels.hpp"
 #include "runtime/require.hpp"
-#include "runtime/scratch.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
 namespace {
 
-void shift(Sweep& sweep, Vec3 by) {
-  for (Vec3* end : {&sweep.from.a, &sweep.from.b, &sweep.to.a, &sweep.to.b}) *end += by;
+detail::ActorState first_state(const detail::ActorData& data) {
+  detail::Scratch::of_this_thread().reserve_group(data.skeleton(),
+                                                  data.character->model->skin.size());
+  Animator animator(data.repertoire);
+  detail::Vector<detail::ConstraintState> constraints;
+  constraints.reserve(data.constraints.size());
+  for (const detail::ConstraintData& constraint : data.constraints)
+    constraints.push_back(constraint.start);
+  detail::Vector<FootState> feet(data.feet);
+  detail::ActorPose pose(data, animator);
+  detail::ActorState state{.described_by = {&data},
+                           .animator = std::move(animator),
+                           .pose = std::move(pose),
+                           .constraints = std::move(constraints),
+                           .feet = std::move(feet)};
+  for (size_t e = 0; e < data.character->avatar.expressions.size(); ++e)
+    state.expressions.weights.push_back({e, 0});
+  state.expressions.morphs.resize(data.expression_morphs);
+  state.animated_frames.resize(data.animated_frames);
+  state.tips.resize(data.tips_in_world.size());
+  state.sweeps.resize(data.volumes.size());
+  return state;
+}
+
+detail::ConstraintState& constraint_of(detail::ActorState& actor, size_t constraint) {
+  require(constraint < actor.constraints.size(), "the actor has no such constraint");
+  return actor.constraints[constraint];
+}
+
+/// A lone actor is a group of one.
+void constrain_alone(detail::ActorState& actor, std::span<const uint32_t> constraints,
+                     const GroundQuery& ground) {
+  const detail::StandardFloats floats;
+  if (actor.pose.is_held() || !prepare_constraints(actor, constraints)) return;
+  detail::PoseGroup poses = actor.pose.alone();
+  const detail::GroupMember member{&actor};
+  detail::constrain({actor.data(), poses, {&member, 1}}, constraints, {ground ? &ground : nullptr});
+  poses.finish();
+}
+
+/// The host's edits are made to a pose of this very step.
+void pose_now(detail::ActorState& actor) {
+  if (!actor.pose.is_held()) return;
+  take_pose(actor);
+  if (!actor.data().early_joints.empty()) keep_animated_frames(actor, actor.pose.model());
 }
 
 }  // namespace
 
 Actor::Actor(ActorDescription description, const WorldTransform& placement)
-    : description_(std::move(description)), state_{Animator(description_.repertoire())} {
-  const detail::ActorData& data = data_of(description_);
-  detail::Scratch::of_this_thread().reserve_batch(data.character->skeleton,
-                                                  data.character->model->skin.size());
-  for (size_t e = 0; e < data.character->avatar.expressions.size(); ++e)
-    state_.expressions.push_back({e, 0});
-  for (const detail::ConstraintData& constraint : data.constraints)
-    state_.constraints.push_back(constraint.start);
-  state_.animated_frames.resize(data.animated_frames);
-  state_.feet.resize(data.feet);
-  state_.tips.resize(data.tips_in_world.size());
-  state_.sweeps.resize(data.volumes.size());
+    : description_(std::move(description)), state_(first_state(data_of(description_))) {
   place(placement);
   animate(0);
   finish();
   // The host may yet put it elsewhere before its first step.
-  state_.placement.jumped = true;
+  state_->placement.jumped = true;
 }
 
+Actor::Actor(const Actor& other) = default;
+Actor::Actor(Actor&& other) noexcept = default;
+Actor& Actor::operator=(const Actor& other) = default;
+Actor& Actor::operator=(Actor&& other) noexcept = default;
+Actor::~Actor() = default;
+
+Animator& Actor::animator() { return state_->animator; }
+const Animator& Actor::animator() const { return state_->animator; }
+void Actor::set_speed(float speed) { state_->speed = speed; }
+
 void Actor::set_expression(size_t expression, float weight) {
-  require(expression < state_.expressions.size(), "the character has no such expression");
-  state_.expressions[expression].weight = std::isfinite(weight) ? weight : 0;
+  detail::ActorExpressions& expressions = state_->expressions;
+  require(expression < expressions.weights.size(), "the character has no such expression");
+  if (!std::isfinite(weight)) weight = 0;
+  if (std::exchange(expressions.weights[expression].weight, weight) != weight)
+    expressions.changed = true;
 }
 
 void Actor::place_matrix(const WorldMatrix& placement) {
-  state_.placement.now = placement;
-  state_.placement.placed_axes = placement.axes;
-  state_.placement.heading = 0;
-  follow_with_origin();
+  detail::ActorPlacement& where = state_->placement;
+  where.now = placement;
+  where.placed_axes = placement.axes;
+  where.heading = 0;
+  follow_with_origin(*state_);
 }
 
 void Actor::set_position(const WorldPoint& position) {
-  state_.placement.now.origin = position;
-  follow_with_origin();
+  state_->placement.now.origin = position;
+  follow_with_origin(*state_);
 }
 
 void Actor::teleport(const WorldTransform& placement) {
   place(placement);
-  state_.placement.jumped = true;
-  std::fill(state_.feet.begin(), state_.feet.end(), FootState{});
-  std::fill(state_.tips.begin(), state_.tips.end(), BoneTip{});
+  state_->placement.jumped = true;
+  std::fill(state_->feet.begin(), state_->feet.end(), FootState{});
+  std::fill(state_->tips.begin(), state_->tips.end(), BoneTip{});
 }
 
-void Actor::follow_with_origin() {
-  const Vec3 by = state_.origin.follow(state_.placement.now.origin);
-  if (by == Vec3{0}) return;
-  for (FootState& foot : state_.feet) foot.shift(by);
-  for (size_t t = 0; t < state_.tips.size(); ++t) {
-    if (!data_of(description_).tips_in_world[t]) continue;
-    state_.tips[t].position += by;
-    state_.tips[t].goal += by;
-  }
-  for (Sweep& sweep : state_.sweeps) shift(sweep, by);
-}
-
-detail::ConstraintState& Actor::constraint_state(size_t constraint) {
-  require(constraint < state_.constraints.size(), "the actor has no such constraint");
-  return state_.constraints[constraint];
+detail::ConstraintSettings& Actor::any_settings(size_t constraint) {
+  return constraint_of(*state_, constraint).settings;
 }
 
 void Actor::set_target(size_t constraint, const WorldPoint& target) {
-  constraint_state(constraint).target.emplace().origin = target;
+  constraint_of(*state_, constraint).target.emplace().origin = target;
 }
 
 void Actor::set_target_frame(size_t constraint, const std::optional<WorldMatrix>& target) {
-  constraint_state(constraint).target = target;
+  constraint_of(*state_, constraint).target = target;
 }
 
 void Actor::set_pole(size_t constraint, const std::optional<WorldPoint>& pole) {
-  constraint_state(constraint).pole = pole;
+  constraint_of(*state_, constraint).pole = pole;
 }
 
 void Actor::set_weight(size_t constraint, float weight) {
-  constraint_state(constraint).weight = weight;
+  constraint_of(*state_, constraint).weight = weight;
 }
 
-const LocalPose& Actor::local_pose() const { return state_.pose.local(); }
-const ModelPose& Actor::pose() const { return state_.pose.model(); }
-const LocalPose& Actor::previous_pose() const { return state_.pose.previous(); }
+void Actor::set_level(size_t level) {
+  detail::ActorDetail& own = state_->detail;
+  if (level == own.level) return;
+  require(level < description_.level_count(), "the actor has no such level of detail");
+  // Where it stands tells it from the others.
+  if (own.beat == 0)
+    own.beat = static_cast<uint32_t>(detail::Archive::checksum(placement().origin));
+  own.level = static_cast<uint32_t>(level);
+}
+
+size_t Actor::level() const { return state_->detail.level; }
 
 void Actor::step(float seconds, const GroundQuery& ground) {
   animate(seconds);
-  if (data_of(description_).apply_root_motion) move();
+  if (state_->data().apply_root_motion) move();
   constrain(ground);
   finish();
 }
 
 void Actor::animate(float seconds) {
-  const detail::ActorData& data = data_of(description_);
-  state_.seconds = detail::sane_step(seconds);
-  state_.pose.advance(state_.animator, state_.seconds * state_.speed);
-  if (!state_.expressions.empty())
-    add_expressions(data.character->avatar, state_.expressions,
-                    state_.pose.edit_local().morph_weights());
-
-  for (const detail::AttachmentData& attachment : data.attachments) {
-    if (attachment.animated_frame)
-      state_.animated_frames[*attachment.animated_frame] = attachment.frame(pose());
-  }
-  for (size_t c = 0; c < data.constraints.size(); ++c) {
-    const auto* const hold = std::get_if<detail::HoldSolver>(&data.constraints[c].solver);
-    if (hold == nullptr || !hold->with) continue;
-    settings<HoldConstraint>(c).in_hand =
-        to_transform(inverse(to_affine(joint_frame(pose(), hold->joints[2]))) *
-                     to_affine(attachment_in_model(*hold->with)));
-  }
+  const detail::StandardFloats floats;
+  detail::animate(*state_, seconds);
+  if (posed() && !state_->data().early_joints.empty()) keep_animated_frames(*state_, pose());
 }
 
 void Actor::move() {
-  const RootMotion motion = state_.animator.root_motion();
-  detail::ActorPlacement& where = state_.placement;
-  const WorldPoint position = where.now.origin + WorldPoint{where.now.vector(motion.translation)};
-  if (motion.turn != 0) {
-    where.heading = std::remainder(where.heading + motion.turn, 2 * pi);
-    where.now =
-        WorldMatrix{where.placed_axes} * to_affine({.rotation = axis_angle(y_axis, where.heading)});
-  }
-  set_position(position);
+  const detail::StandardFloats floats;
+  apply_root_motion(*state_);
 }
 
-void Actor::constrain(const GroundQuery& ground) { solve_all(data_of(description_).order, ground); }
+void Actor::constrain(const GroundQuery& ground) {
+  constrain_alone(*state_, state_->data().order, ground);
+}
 
 void Actor::solve(size_t constraint, const GroundQuery& ground) {
-  require(constraint < state_.constraints.size(), "the actor has no such constraint");
-  solve_all(std::array{static_cast<uint32_t>(constraint)}, ground);
-}
-
-void Actor::solve_all(std::span<const uint32_t> constraints, const GroundQuery& ground) {
-  if (constraints.empty()) return;
-  const WorldPoint& origin = state_.origin.at;
-  const Affine to_world = placement().relative_to(origin);
-  const Affine to_model = inverse(to_world);
-  Poser own_poser = poser();
-  for (const uint32_t constraint : constraints) {
-    const detail::ConstraintState& own = state_.constraints[constraint];
-    const detail::ConstraintData& data = data_of(description_).constraints[constraint];
-    detail::Solving solving{own_poser, description_.character(), state_, own, to_world, {}, {},
-                            ground};
-    if (data.target) {
-      solving.target = attachment_in_model(*data.target);
-    } else if (own.target && detail::uses_target_rotation(data.solver)) {
-      solving.target = to_transform(to_model * own.target->relative_to(origin));
-    } else if (own.target) {
-      solving.target = {to_model.point(state_.origin.to_local(own.target->origin))};
-    }
-    if (own.pole) solving.pole = to_model.point(state_.origin.to_local(*own.pole));
-    std::visit([&](const auto& solver) { solver.solve(solving); }, data.solver);
-  }
+  constraint_of(*state_, constraint);
+  constrain_alone(*state_, std::array{static_cast<uint32_t>(constraint)}, ground);
 }
 
 void Actor::finish() {
-  detail::ActorPlacement& where = state_.placement;
-  const bool jumped = std::exchange(where.jumped, false);
-  const WorldMatrix& now = placement();
-  where.previous = jumped ? now : where.finished;
-  where.finished = now;
-  for (size_t v = 0; v < state_.sweeps.size(); ++v) {
-    const Capsule capsule = data_of(description_)
-                                .volumes[v]
-                                .shape.place(pose().joints, now.relative_to(state_.origin.at));
-    state_.sweeps[v] = {jumped ? capsule : state_.sweeps[v].to, capsule};
+  if (!state_->data().volumes.empty()) {
+    const detail::StandardFloats floats;
+    sweep_volumes(*state_, pose());
   }
+  finish_placement(*state_);
 }
 
 void Actor::set_pose(const LocalPose& pose) {
   require(detail::PoseLayout::alike(pose, description_.character().skeleton.rest_pose()),
           "the pose is of another skeleton");
-  state_.pose.edit_local() = pose;
+  pose_now(*state_);
+  state_->pose.edit_local() = pose;
 }
 
-Poser Actor::poser() { return state_.pose.poser(); }
+Poser Actor::poser() {
+  pose_now(*state_);
+  return state_->pose.poser();
+}
 
 void Actor::take_over(float seconds) {
-  state_.animator.take_over(local_pose(), previous_pose(), state_.seconds * state_.speed,
-                            seconds * state_.speed);
+  const detail::StandardFloats floats;
+  const detail::ActorPose& poses = state_->pose;
+  state_->animator.take_over(poses.local(), poses.before(), poses.interval() * state_->speed,
+                             seconds * state_->speed);
+}
+
+const WorldMatrix& Actor::placement() const { return state_->placement.now; }
+bool Actor::posed() const { return !state_->pose.is_held(); }
+const LocalPose& Actor::local_pose() const { return state_->pose.local(); }
+const ModelPose& Actor::pose() const { return state_->pose.model(); }
+const LocalPose& Actor::previous_pose() const {
+  return posed() ? state_->pose.before() : local_pose();
 }
 
 void Actor::write_palette(std::span<Affine> palette) const {
-  to_palette(description_.character().model->skin, pose(), palette);
+  const std::span<const SkinEntry> skin = state_->pose.plan().skin();
+  require(palette.size() == skin.size(), "a palette needs one matrix for each entry");
+  detail::kernels(Flavour::exact).to_palette(skin, pose().joints.data(), palette.data());
 }
 
 WorldMatrix Actor::joint(size_t joint) const {
@@ -206,19 +214,25 @@ WorldMatrix Actor::joint(size_t joint) const {
 }
 
 JointVelocity Actor::velocity(size_t joint) const {
-  require(joint < description_.character().skeleton.size(), "the skeleton has no such joint");
-  if (!(state_.seconds > 1e-6F)) return {};
-  const auto in_model = [&](const LocalPose& pose) {
-    const std::span<const int> parents = description_.character().skeleton.parents();
-    Affine matrix;
-    for (auto j = static_cast<int>(joint); j != no_parent; j = parents[j])
-      matrix = to_affine(pose.joint(static_cast<size_t>(j))) * matrix;
-    return matrix;
-  };
-  const WorldMatrix before = state_.placement.previous * in_model(previous_pose());
-  const WorldMatrix now = state_.placement.finished * in_model(local_pose());
-  return {Vec3{now.origin - before.origin} / state_.seconds,
-          rotation_vector(now.rotation() * glm::conjugate(before.rotation())) / state_.seconds};
+  const Skeleton& skeleton = description_.character().skeleton;
+  require(joint < skeleton.size(), "the skeleton has no such joint");
+  const float seconds = state_->seconds;
+  if (!(seconds > 1e-6F)) return {};
+  const Affine& in_model = pose().joints[joint];
+  const float* const earlier_local = detail::PoseLayout::channels(state_->pose.before()).data();
+  detail::Scratch& scratch = detail::Scratch::of_this_thread();
+  scratch.reserve_group(skeleton, 0);
+  detail::kernels(Flavour::exact)
+      .to_model(skeleton, earlier_local, 0, joint + 1, scratch.model().joints.data());
+  // At a lower rate, only a part of the way between the two poses belongs to this step.
+  const float share = seconds / std::max(state_->pose.interval(), seconds);
+  Affine earlier = scratch.model().joints[joint];
+  for (size_t r = 0; r < 3; ++r)
+    earlier.rows[r] = glm::mix(in_model.rows[r], earlier.rows[r], share);
+  const WorldMatrix before = state_->placement.previous * earlier;
+  const WorldMatrix now = state_->placement.finished * in_model;
+  return {Vec3{now.origin - before.origin} / seconds,
+          rotation_vector(now.rotation() * glm::conjugate(before.rotation())) / seconds};
 }
 
 WorldMatrix Actor::attachment(size_t attachment) const {
@@ -227,32 +241,38 @@ WorldMatrix Actor::attachment(size_t attachment) const {
 
 Transform Actor::attachment_in_model(size_t attachment) const {
   require(attachment < description_.attachment_count(), "the actor has no such attachment");
-  const detail::AttachmentData& data = data_of(description_).attachments[attachment];
-  return data.animated_frame ? state_.animated_frames[*data.animated_frame] : data.frame(pose());
+  const detail::AttachmentData& data = state_->data().attachments[attachment];
+  if (data.animated_frame) return state_->animated_frames[*data.animated_frame];
+  const std::span<const Transform> known = state_->pose.attachments();
+  return known.empty() ? data.frame(pose()) : known[attachment];
 }
 
 std::optional<Sweep> Actor::volume(size_t volume, const WorldPoint& centre) const {
-  require(volume < state_.sweeps.size(), "the actor has no such hit volume");
-  const detail::HitVolumeData& data = data_of(description_).volumes[volume];
-  if (data.during && !state_.animator.within(*data.during, data.window)) return std::nullopt;
-  Sweep sweep = state_.sweeps[volume];
-  shift(sweep, Vec3{state_.origin.at - centre});
+  require(volume < state_->sweeps.size(), "the actor has no such hit volume");
+  const detail::HitVolumeData& data = state_->data().volumes[volume];
+  if (data.during && !state_->animator.within(*data.during, data.window)) return std::nullopt;
+  Sweep sweep = state_->sweeps[volume];
+  detail::shift(sweep, Vec3{state_->placement.origin.at - centre});
   return sweep;
 }
 
 void Actor::transfer(detail::Archive& archive) {
-  archive(state_);
+  detail::ActorState& state = *state_;
+  archive(state);
   if (!archive.restoring()) return;
-  for (size_t e = 0; e < state_.expressions.size(); ++e)
-    archive.demand(state_.expressions[e].expression == e);
+  for (size_t e = 0; e < state.expressions.weights.size(); ++e)
+    archive.demand(state.expressions.weights[e].expression == e);
+  const size_t last = description_.level_count() - 1;
+  archive.demand(state.detail.level <= last && state.detail.shown >= 0 &&
+                 state.detail.shown <= static_cast<float>(last));
 }
 
 void Actor::save(Snapshot& snapshot) const {
-  detail::Archive::save(data_of(description_).identity, *this, snapshot);
+  detail::Archive::save(state_->data().identity, *this, snapshot);
 }
 
 Result<void> Actor::restore(std::span<const std::byte> snapshot) {
-  return detail::Archive::restore(data_of(description_).identity, *this, snapshot,
+  return detail::Archive::restore(state_->data().identity, *this, snapshot,
                                   [&] { *this = Actor(description_); });
 }
 

@@ -30,11 +30,14 @@ void add_attachment(ActorData& actor, const Attachment& attachment) {
     if (joint >= actor.character->skeleton.size())
       throw Error("its surface point is of another character");
   }
-  actor.attachments.push_back(
-      {attachment.name,
-       attachment.surface ? 0 : actor.character->joint_id(attachment.joint).value(),
-       attachment.surface, attachment.offset,
-       attachment.before_constraints ? std::optional(actor.animated_frames++) : std::nullopt});
+  const size_t joint = attachment.surface ? 0 : actor.character->joint_id(attachment.joint).value();
+  const AttachmentData& data = actor.attachments.emplace_back(AttachmentData{
+      attachment.name, joint, attachment.surface, attachment.offset,
+      attachment.before_constraints ? std::optional(actor.animated_frames++) : std::nullopt,
+      attachment.exact, attachment.surface ? attachment.surface->joints() : std::vector{joint}});
+  std::vector<size_t>& read =
+      attachment.before_constraints ? actor.early_joints : actor.late_joints;
+  read.insert(read.end(), data.joints.begin(), data.joints.end());
 }
 
 void add_volume(ActorData& actor, const HitVolume& volume) {
@@ -49,6 +52,8 @@ void add_volume(ActorData& actor, const HitVolume& volume) {
        volume.during.empty() ? std::nullopt
                              : std::optional(actor.repertoire.move_id(volume.during).value()),
        volume.window});
+  actor.late_joints.insert(actor.late_joints.end(),
+                           {actor.volumes.back().shape.joint, actor.volumes.back().shape.to_joint});
 }
 
 std::vector<Constraint> with_avatar_springs(const Character& character,
@@ -75,6 +80,8 @@ uint64_t actor_identity(const ActorData& actor) {
   for (const AttachmentData& attachment : actor.attachments)
     add(attachment.joint, attachment.offset, attachment.animated_frame);
   for (const HitVolumeData& volume : actor.volumes) add(volume.shape, volume.during, volume.window);
+  sum = digest_of(actor.layers_until, digest_of(actor.corrected, sum));
+  for (const LevelData& level : actor.levels) add(level);
   return sum;
 }
 
@@ -100,6 +107,13 @@ Result<ActorDescription> ActorDescription::make(std::shared_ptr<const Character>
   detail::add_each(actor, detail::with_avatar_springs(*actor.character, options), "constraint",
                    detail::add_constraint);
   actor.order = order_constraints(actor.character->skeleton, actor.footprints).value();
+  for (std::vector<size_t>* joints : {&actor.early_joints, &actor.late_joints}) {
+    std::sort(joints->begin(), joints->end());
+    joints->erase(std::unique(joints->begin(), joints->end()), joints->end());
+  }
+  if (!actor.character->avatar.expressions.empty())
+    actor.expression_morphs = actor.skeleton().morphs().size();
+  detail::add_levels(actor, options.levels ? *options.levels : default_levels(*actor.character));
   actor.identity = detail::actor_identity(actor);
   return ActorDescription(std::make_shared<detail::ActorData>(std::move(actor)));
 } catch (const Error& error) {
@@ -123,5 +137,6 @@ std::span<const Footprint> ActorDescription::constraints() const { return data_-
 std::span<const uint32_t> ActorDescription::constraint_order() const { return data_->order; }
 size_t ActorDescription::attachment_count() const { return data_->attachments.size(); }
 size_t ActorDescription::volume_count() const { return data_->volumes.size(); }
+size_t ActorDescription::level_count() const { return data_->levels.size(); }
 
 }  // namespace sinew

@@ -19,6 +19,7 @@ class Resolver {
     if (hold.twist_joints.size() > max_chain_length) throw Error("it has over 64 twist joints");
     HoldSolver solver{move_limb(hold.joints), attachment(hold.with)};
     for (const std::string& name : hold.twist_joints) solver.twist_joints.push_back(joint(name));
+    also_turned = solver.twist_joints;
     return solver;
   }
 
@@ -37,7 +38,8 @@ class Resolver {
   }
 
   Solver operator()(const CopyConstraint& copy) {
-    return CopySolver{footprint.moves.emplace_back(joint(copy.joint))};
+    footprint.moves = shifted = {joint(copy.joint)};
+    return CopySolver{shifted[0]};
   }
 
   Solver operator()(const FeetConstraint& feet) {
@@ -56,9 +58,13 @@ class Resolver {
           {{role(Role::right_upper_leg), role(Role::right_lower_leg), role(Role::right_foot)},
            character_.humanoid.joint(Role::right_toes)}};
     }
-    if (solver.legs.size() > 16) throw Error("it has more than 16 legs");
-    for (const Leg& leg : solver.legs)
+    if (solver.legs.size() > max_legs) throw Error("it has more than 16 legs");
+    shifted.push_back(solver.hips);
+    for (const Leg& leg : solver.legs) {
       footprint.moves.insert(footprint.moves.end(), leg.joints.begin(), leg.joints.end());
+      shift_loose(leg.joints);
+      if (leg.toe) also_read.push_back(*leg.toe);
+    }
     actor_.feet += solver.legs.size();
     return solver;
   }
@@ -76,7 +82,16 @@ class Resolver {
       throw Error(character_.name + " has no eye joints, and no expressions for looking aside");
     move_roles({Role::left_eye, Role::right_eye});
     if (footprint.moves.empty()) footprint.reads.push_back(role(Role::head));
-    return GazeSolver{};
+    const GazeRig rig(character_);
+    also_read.push_back(role(Role::head));
+    for (const std::optional<size_t> expression : rig.expressions) {
+      if (!expression) continue;
+      for (const auto [morph, amount] : character_.avatar.expressions[*expression].binds) {
+        if (morph >= skeleton_.morphs().size()) throw Error("an expression is of another skeleton");
+        morphs.push_back(morph);
+      }
+    }
+    return GazeSolver{rig};
   }
 
   Solver operator()(const AvatarSpringsConstraint& /*springs*/) {
@@ -85,6 +100,11 @@ class Resolver {
     for (const SpringJoint& spring : avatar.springs) {
       footprint.moves.push_back(checked(spring.joint));
       actor_.tips_in_world.push_back(!spring.centre);
+      if (spring.centre) also_read.push_back(checked(*spring.centre));
+      for (const uint32_t collider : spring.colliders) {
+        if (collider >= avatar.colliders.size())
+          throw Error("a spring has a collider that the avatar lacks");
+      }
     }
     for (const BoneCollider& collider : avatar.colliders) read_unless_moved(collider.joint);
     for (const SpringJoint& spring : avatar.springs) {
@@ -100,6 +120,9 @@ class Resolver {
   }
 
   Footprint footprint;
+  /// What the footprint does not say: other joints that it turns or reads, the joints whose
+  /// translations it changes, and its morphs.
+  std::vector<size_t> also_turned, also_read, shifted, morphs;
 
  private:
   size_t joint(const std::string& name) const { return character_.joint_id(name).value(); }
@@ -132,7 +155,16 @@ class Resolver {
   }
 
   std::vector<size_t> move_chain(std::span<const std::string> names, size_t min, size_t max) {
-    return footprint.moves = chain(names, min, max);
+    footprint.moves = chain(names, min, max);
+    shift_loose(footprint.moves);
+    return footprint.moves;
+  }
+
+  /// A joint of a chain that the one before does not carry is moved along with it.
+  void shift_loose(std::span<const size_t> joints) {
+    for (size_t i = 1; i < joints.size(); ++i) {
+      if (!skeleton_.carries(joints[i - 1], joints[i])) shifted.push_back(joints[i]);
+    }
   }
 
   std::array<size_t, 3> move_limb(std::span<const std::string> names) {
@@ -146,11 +178,13 @@ class Resolver {
       if (const std::optional<size_t> found = character_.humanoid.joint(wanted))
         footprint.moves.push_back(*found);
     }
+    shift_loose(footprint.moves);
     return footprint.moves;
   }
 
   /// Springs wait for what they hang from and collide with, unless they move that themselves.
   void read_unless_moved(size_t joint) {
+    also_read.push_back(checked(joint));
     if (!affects(skeleton_, footprint, std::array{checked(joint)}))
       footprint.reads.push_back(joint);
   }
@@ -169,22 +203,59 @@ ConstraintSettings first_settings(const Kind& kind) {
   }
 }
 
+/// Adds the channels that a constraint can write to those that its actors keep.
+void add_corrections(ActorData& actor, std::span<const size_t> turned, const Resolver& found) {
+  const size_t stride = PoseLayout::padded(actor.skeleton().size());
+  const auto add = [&](size_t plane, size_t count, std::span<const size_t> items) {
+    for (size_t p = plane; p < plane + count; ++p) {
+      for (const size_t item : items)
+        actor.corrected.push_back(static_cast<uint32_t>(p * stride + item));
+    }
+  };
+  add(PoseLayout::rotation, 4, turned);
+  add(PoseLayout::translation, 3, found.shifted);
+  add(PoseLayout::planes, 1, found.morphs);
+  for (const size_t joint : found.shifted)
+    actor.last_shifted = std::max(actor.last_shifted.value_or(0), joint);
+  std::sort(actor.corrected.begin(), actor.corrected.end());
+  actor.corrected.erase(std::unique(actor.corrected.begin(), actor.corrected.end()),
+                        actor.corrected.end());
+}
+
 }  // namespace
 
 void add_constraint(ActorData& actor, const Constraint& constraint) {
   Resolver resolver(actor);
   const ConstraintSettings settings =
       std::visit([](const auto& kind) { return first_settings(kind); }, constraint.kind);
-  const ConstraintData& data =
-      actor.constraints.emplace_back(ConstraintData{std::visit(resolver, constraint.kind),
-                                                    {settings, constraint.weight},
-                                                    resolver.attachment(constraint.target)});
-  Footprint& footprint = actor.footprints.emplace_back(std::move(resolver.footprint));
+  ConstraintData data{std::visit(resolver, constraint.kind),
+                      {.weight = constraint.weight, .settings = settings},
+                      resolver.attachment(constraint.target)};
+  data.needs_target = !data.target && !std::holds_alternative<FeetSolver>(data.solver) &&
+                      !std::holds_alternative<SpringBonesSolver>(data.solver) &&
+                      !std::holds_alternative<AvatarSpringsSolver>(data.solver);
+  const auto append = [](std::vector<size_t>& list, std::span<const size_t> more) {
+    list.insert(list.end(), more.begin(), more.end());
+  };
+  Footprint& footprint = resolver.footprint;
   footprint.name = constraint.name;
-  if (!data.target || actor.attachments[*data.target].animated_frame) return;
-  const AttachmentData& target = actor.attachments[*data.target];
-  for (const size_t joint : target.surface ? target.surface->joints() : std::vector{target.joint})
-    footprint.reads.push_back(joint);
+  if (data.target) {
+    const AttachmentData& target = actor.attachments[*data.target];
+    append(target.animated_frame ? resolver.also_read : footprint.reads, target.joints);
+  }
+  if (const auto* const hold = std::get_if<HoldSolver>(&data.solver);
+      hold != nullptr && hold->with) {
+    append(resolver.also_read, actor.attachments[*hold->with].joints);
+    append(actor.early_joints, actor.attachments[*hold->with].joints);
+    actor.early_joints.push_back(hold->joints[2]);
+  }
+  data.writes = footprint.moves;
+  append(data.writes, resolver.also_turned);
+  for (const std::vector<size_t>* joints : {&data.writes, &footprint.reads, &resolver.also_read})
+    append(data.joints, *joints);
+  add_corrections(actor, data.writes, resolver);
+  actor.footprints.push_back(std::move(footprint));
+  actor.constraints.push_back(std::move(data));
 }
 
 }  // namespace sinew::detail

@@ -59,6 +59,7 @@ void simulate(const SimulateOptions& options) {
   const double seconds = options.seconds.value_or(duration_of(world.scene()));
   for (auto ticks = std::llround(seconds * world.scene().tick_rate()); ticks > 0; --ticks) {
     world.replay(recording, threads());
+    print_warnings(world.take_warnings());
     options.json ? print(describe(world, traced)) : print_text(world, traced);
   }
 }

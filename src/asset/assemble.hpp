@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "math/float_mode.hpp"
 #include "sinew/asset/edit.hpp"
 #include "sinew/asset/library.hpp"
 
@@ -34,6 +35,7 @@ std::vector<std::string> run_jobs(const ParallelFor& parallel_for, size_t count,
   std::vector<std::string> faults(count);
   std::vector<std::exception_ptr> bugs(count);
   const auto job = [&](size_t i) {
+    const detail::StandardFloats floats;
     try {
       work(i);
     } catch (const Error& error) {

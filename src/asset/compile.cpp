@@ -14,6 +14,7 @@
 #include "asset/find_body.hpp"
 #include "asset/fit_clip.hpp"
 #include "asset/joint_map.hpp"
+#include "math/float_mode.hpp"
 #include "motion/clip_keys.hpp"
 #include "runtime/measure.hpp"
 #include "runtime/reach.hpp"
@@ -158,6 +159,7 @@ void add_warnings(std::span<const std::string> more, std::vector<std::string>& w
 }
 
 Result<Character> compile(Library library, const CompileOptions& options) try {
+  const detail::StandardFloats floats;
   Character character = std::move(library.character);
   const Character cooked{.clips = std::exchange(character.clips, {})};
   character.clip_info.clear();
@@ -170,6 +172,7 @@ Result<Character> compile(Library library, const CompileOptions& options) try {
 
 Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
                           const CompileOptions& options) try {
+  const detail::StandardFloats floats;
   Library own{without_clips(asset, std::move(asset.model)),
               name_takes(asset.name, std::move(asset.takes))};
   return add_clips(compile(std::move(own), options).value(), clip_files, options);
@@ -179,6 +182,7 @@ Result<Character> compile(Asset asset, std::span<const Asset> clip_files,
 
 Result<Character> add_clips(Character character, std::span<const Asset> clip_files,
                             const CompileOptions& options) try {
+  const detail::StandardFloats floats;
   set_skinning(character, options);
   check_map(options.map, clip_files);
   if (!clip_files.empty()) {

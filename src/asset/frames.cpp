@@ -93,8 +93,7 @@ Quat solve_turn(const Skeleton& skeleton, size_t joint, const Aim& aim, std::spa
   for (const size_t child : std::span(aim.children).subspan(1))
     fit(at_rest(child), at[child] - at[joint]);
   if (aim.end) fit(aim.bends, at[*aim.end] - at[first]);
-  return glm::normalize(axis_angle(axis, static_cast<float>(repeatable::atan2(twist.y, twist.x))) *
-                        swung);
+  return glm::normalize(axis_angle(axis, repeatable::atan2(twist.y, twist.x)) * swung);
 }
 
 }  // namespace

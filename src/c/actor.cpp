@@ -22,6 +22,19 @@ GroundQuery ground_of(const SinewStepOptions& options) {
   };
 }
 
+GroundBatchQuery grounds_of(const SinewStepOptions& options) {
+  if (options.grounds == nullptr) return {};
+  return [grounds = options.grounds, user = options.user](std::span<GroundProbe> probes) {
+    static_assert(sizeof(GroundProbe) == sizeof(SinewGroundProbe) &&
+                  offsetof(GroundProbe, ground) == offsetof(SinewGroundProbe, height));
+    answer(grounds(user, reinterpret_cast<SinewGroundProbe*>(probes.data()), probes.size()));
+    for (const GroundProbe& probe : probes)
+      require(
+          std::isfinite(probe.ground.height + glm::dot(probe.ground.normal, probe.ground.normal)),
+          "the ground is not finite");
+  };
+}
+
 std::span<Affine> palettes_of(const ActorDescription& description, size_t count, SinewMatrix* array,
                               size_t capacity) {
   return room(reinterpret_cast<Affine*>(array), capacity,
@@ -29,7 +42,8 @@ std::span<Affine> palettes_of(const ActorDescription& description, size_t count,
 }
 
 void step_all(std::span<Actor> actors, float seconds, const SinewStepOptions& options) {
-  ActorBatch batch{ground_of(options), from_c(options.parallel_for, options.user)};
+  ActorBatch batch{
+      ground_of(options), from_c(options.parallel_for, options.user), {}, grounds_of(options)};
   if (options.palettes != nullptr && !actors.empty())
     batch.palettes = palettes_of(actors[0].description(), actors.size(), options.palettes,
                                  options.palette_capacity);
@@ -84,6 +98,27 @@ SinewStatus sinew_actors_placements(const SinewActors* actors, SinewPlacement* p
 
 SinewStatus sinew_actors_joints(const SinewActors* actors, SinewMatrix* joints, size_t capacity) {
   return guard([&] { write_joints(given(actors)->actors, joints, capacity); });
+}
+
+SinewStatus sinew_actors_choose_levels(SinewActors* actors, const SinewLevelChoice* choice) {
+  return guard([&] {
+    const SinewLevelChoice theirs = sized(given(choice));
+    choose_levels(given(actors)->actors,
+                  {from_c(SinewPlacement{theirs.viewer}).translation, stated(theirs.budget),
+                   items(theirs.importance, theirs.importance_count)});
+  });
+}
+
+SinewStatus sinew_actor_set_level(SinewActor* actor, size_t level) {
+  return guard([&] { own(actor).set_level(level); });
+}
+
+size_t sinew_actor_level(const SinewActor* actor) {
+  return actor != nullptr ? own(actor).level() : 0;
+}
+
+int sinew_actor_posed(const SinewActor* actor) {
+  return actor != nullptr && own(actor).posed() ? 1 : 0;
 }
 
 SinewStatus sinew_actor_step(SinewActor* actor, float seconds, const SinewStepOptions* options) {

@@ -189,12 +189,21 @@ ActorOptions from_c(const SinewActorOptions* theirs_or_null, const Character& ch
          text(one.joint),
          one.surface != nullptr ? std::optional(one.surface->point) : std::nullopt,
          {from_c(one.translation), rotation_from_c(one.rotation)},
-         one.before_constraints != 0});
+         one.before_constraints != 0,
+         one.exact != 0});
   }
   for (const SinewVolume& one : sized_items(theirs.volumes, theirs.volume_count))
     options.volumes.push_back({given(one.name), text(one.joint), stated(one.radius).value_or(0),
                                from_c(one.offset), text(one.to_joint), from_c(one.to_offset),
                                text(one.during), stated(one.window).value_or(Window{0, forever})});
+  if (theirs.level_count > 0) options.levels.emplace();
+  for (const SinewDetailLevel& one : sized_items(theirs.levels, theirs.level_count))
+    options.levels->push_back(
+        {one.distance,
+         std::max(one.period, 1U),
+         stated(one.min_reach).value_or(0),
+         {one.without_layers != 0, one.without_feet != 0, one.without_look != 0,
+          one.without_ik != 0, one.without_springs != 0, one.without_expressions != 0}});
   return options;
 }
 

@@ -42,7 +42,12 @@ SinewStatus sinew_world_load_with(const char* scene, uint32_t seed, const char* 
 void sinew_world_free(SinewWorld* world) { delete world; }
 
 const char* sinew_world_warning(const SinewWorld* world, size_t index) {
-  return world != nullptr ? text_at(world->world.scene().warnings(), index) : nullptr;
+  if (world == nullptr) return nullptr;
+  const std::span<const std::string> loading = world->world.scene().warnings();
+  if (index < loading.size()) return loading[index].c_str();
+  return index - loading.size() < world->warnings.size()
+             ? world->warnings[index - loading.size()].c_str()
+             : nullptr;
 }
 
 SinewStatus sinew_world_key(SinewWorld* world, const char* key, int down) {
@@ -66,6 +71,8 @@ SinewStatus sinew_world_step(SinewWorld* world) {
   return guard([&] {
     given(world)->world.step(world->keys);
     world->keys.clear();
+    for (std::string& warning : world->world.take_warnings())
+      world->warnings.push_back(std::move(warning));
   });
 }
 

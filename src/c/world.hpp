@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "c/boundary.hpp"
 #include "sinew/scene/world.hpp"
 
@@ -9,4 +11,6 @@ struct SinewWorld {
   std::vector<sinew::KeyEvent> keys;
   std::vector<sinew::Place> places;
   sinew::Snapshot snapshot;
+  /// Those of its steps. Their texts stay where they are.
+  std::deque<std::string> warnings;
 };

@@ -11,6 +11,7 @@
 #include "cooked/io.hpp"
 #include "cooked/keys.hpp"
 #include "cooked/sections.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/check_character.hpp"
 #include "runtime/limits.hpp"
 #include "runtime/require.hpp"
@@ -213,6 +214,7 @@ File read(std::string_view bytes) {
 }  // namespace cooked
 
 Result<Character> read_cooked(std::string_view bytes, std::string name) try {
+  const detail::StandardFloats floats;
   if (!cooked::is_cooked(bytes))
     throw Error("is not a cooked file: make one with \"sinew convert\"");
   cooked::File file = cooked::read(bytes);

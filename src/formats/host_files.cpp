@@ -1,4 +1,5 @@
 #include "formats/host_files.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/utf8.hpp"
 
 #include <utility>
@@ -53,6 +54,7 @@ HostFiles::Use::~Use() { host_files = outer_; }
 
 Result<Asset> read_asset_from_memory(const MemoryFile& file, const FileReader& others,
                                      const ReadOptions& options) try {
+  const detail::StandardFloats floats;
   HostFiles files({&file, 1}, others);
   const HostFiles::Use use(&files);
   return read_asset(to_path(file.name), options);
@@ -63,12 +65,14 @@ Result<Asset> read_asset_from_memory(const MemoryFile& file, const FileReader& o
 Result<Character> load_character_from_memory(const MemoryFile& character,
                                              const std::vector<MemoryFile>& clips,
                                              const FileReader& others, const LoadOptions& options) {
+  const detail::StandardFloats floats;
   return from_memory<Character>(load_character, character, clips, others, options);
 }
 
 Result<Library> load_library_from_memory(const MemoryFile& character,
                                          const std::vector<MemoryFile>& clips,
                                          const FileReader& others, const LoadOptions& options) {
+  const detail::StandardFloats floats;
   return from_memory<Library>(load_library, character, clips, others, options);
 }
 

@@ -3,6 +3,7 @@
 #include "sinew/formats/load.hpp"
 
 #include "formats/loader.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 
@@ -34,6 +35,7 @@ Result<Made> logging_reads(const LoadOptions& options, Load load) try {
 }  // namespace
 
 Result<Library> load_library(const Recipe& recipe, const LoadOptions& options) {
+  const detail::StandardFloats floats;
   return logging_reads<Library>(
       options, [&](auto& read) { return run_recipe(recipe, options, true, read); });
 }
@@ -41,6 +43,7 @@ Result<Library> load_library(const Recipe& recipe, const LoadOptions& options) {
 Result<Library> load_library(const std::filesystem::path& character,
                              const std::vector<std::filesystem::path>& clips,
                              const LoadOptions& options) {
+  const detail::StandardFloats floats;
   return logging_reads<Library>(options, [&](auto& read) {
     return run_recipe(recipe_of(character, clips, read), options, true, read);
   });
@@ -49,6 +52,7 @@ Result<Library> load_library(const std::filesystem::path& character,
 Result<Character> load_character(const std::filesystem::path& character,
                                  const std::vector<std::filesystem::path>& clips,
                                  const LoadOptions& options) {
+  const detail::StandardFloats floats;
   return logging_reads<Character>(options, [&](auto& read) {
     return compile(run_recipe(recipe_of(character, clips, read), options, false, read),
                    options.compile);

@@ -11,6 +11,7 @@
 #include "formats/inputs.hpp"
 #include "formats/readers.hpp"
 #include "formats/zip.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
@@ -113,6 +114,7 @@ std::string_view first_word(std::string_view text) {
 }
 
 Result<Asset> read_asset(const fs::path& file, const ReadOptions& options) {
+  const detail::StandardFloats floats;
   require(options.unit.value_or(1) > 0 && options.fps.value_or(1) > 0,
           "a unit and a frame rate must be positive");
   if (utf8(file) == mannequin_name && !is_file(file)) return make_mannequin();

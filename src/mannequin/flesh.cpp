@@ -145,7 +145,7 @@ std::vector<float> Flesh::weights(Vec3 point) const {
   float total = 0;
   for (float& gap : gaps) {
     const float falloff = (gap - nearest) / (0.16F * thickness);
-    total += gap = falloff < 6 ? static_cast<float>(repeatable::exp(-falloff)) : 0;
+    total += gap = falloff < 6 ? repeatable::exp(-falloff) : 0;
   }
   for (float& gap : gaps) gap /= total;
   return gaps;

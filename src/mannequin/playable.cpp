@@ -4,6 +4,7 @@
 
 #include "actor/locomotion/gait.hpp"
 #include "mannequin/lender.hpp"
+#include "math/float_mode.hpp"
 #include "sinew/asset/compile.hpp"
 
 namespace sinew {
@@ -71,6 +72,7 @@ Result<Character> add_locomotion_clips(Character character, LocomotionClips& cli
 }
 
 Result<LocomotionDescription> make_playable(const Character& character, LocomotionOptions options) {
+  const detail::StandardFloats floats;
   const Result<Character> completed = add_locomotion_clips(character, options.clips);
   if (!completed) return completed.error();
   return LocomotionDescription::make(completed.value(), options);

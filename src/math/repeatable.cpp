@@ -6,6 +6,8 @@
 #include <limits>
 #include <numbers>
 
+#include "math/lanes/functions-inl.hpp"
+
 namespace sinew::repeatable {
 namespace {
 
@@ -57,6 +59,20 @@ double arctangent(double x) {
 }
 
 }  // namespace
+
+float sin(float radians) {
+  return std::abs(radians) > 1e3F ? static_cast<float>(sin(double{radians}))
+                                  : lanes::one::sin_cos(radians).sine;
+}
+
+float cos(float radians) {
+  return std::abs(radians) > 1e3F ? static_cast<float>(cos(double{radians}))
+                                  : lanes::one::sin_cos(radians).cosine;
+}
+
+float atan2(float y, float x) { return lanes::one::atan2(y, x); }
+
+float exp(float x) { return lanes::one::exp(x); }
 
 double sin(double radians) { return shifted_sine(radians, 0); }
 

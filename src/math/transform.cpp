@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "math/axes.hpp"
+#include "math/lanes/matrix-inl.hpp"
 
 namespace sinew {
 
@@ -12,9 +12,7 @@ Affine Affine::from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 translation) {
            Vec4{x.z, y.z, z.z, translation.z}}};
 }
 
-float Affine::largest_scale() const {
-  return std::max({glm::length(column(0)), glm::length(column(1)), glm::length(column(2))});
-}
+float Affine::largest_scale() const { return lanes::one::largest_scale(lanes::one::splat(*this)); }
 
 float Affine::determinant() const { return glm::dot(column(0), glm::cross(column(1), column(2))); }
 
@@ -29,14 +27,8 @@ Affine operator*(const Affine& outer, const Affine& inner) {
 }
 
 Affine inverse(const Affine& matrix) {
-  const float factor = 1 / matrix.determinant();
-  if (!std::isfinite(factor)) return {};
-  Affine result;
-  for (int r = 0; r < 3; ++r) {
-    const Vec3 row = glm::cross(matrix.column((r + 1) % 3), matrix.column((r + 2) % 3)) * factor;
-    result.rows[static_cast<size_t>(r)] = {row, -glm::dot(row, matrix.translation())};
-  }
-  return result;
+  const auto [x, y, z, translation] = inverse(lanes::one::splat(matrix));
+  return Affine::from_columns(to_vec3(x), to_vec3(y), to_vec3(z), to_vec3(translation));
 }
 
 Affine to_affine(const Transform& transform) {
@@ -52,9 +44,9 @@ Affine to_affine(const Transform& transform) {
 }
 
 Transform to_transform(const Affine& matrix) {
-  const Axes axes(matrix);
+  const lanes::one::Axes axes = axes_of(lanes::one::splat(matrix));
   return {.translation = matrix.translation(),
-          .rotation = axes.rotation(),
+          .rotation = to_quat(from_axes(axes.x, axes.y, axes.z)),
           .scale = {glm::length(matrix.column(0)) * (axes.mirrored ? -1.0F : 1.0F),
                     glm::length(matrix.column(1)), glm::length(matrix.column(2))}};
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "math/float_mode.hpp"
 #include "motion/channel.hpp"
 #include "motion/pose_recipe.hpp"
 #include "runtime/archive.hpp"
@@ -153,7 +154,7 @@ class Animator::Step {
     RootMotion motion = channel(0).advance(seconds);
     // Between transitions, the first layer's cross-fade serves the direct blend.
     if (!state_.direct.empty() && !channel(0).blending() &&
-        (was_blending || state_.shown.layers[0].fade == 1))
+        (was_blending || state_.shown.blend_count < 2 || state_.shown.blends[1].layer > 0))
       state_.fades[0].restart();
     for (size_t l = 1; l < data_.layers.size(); ++l) channel(l).advance(seconds);
     const auto time = static_cast<float>(seconds);
@@ -187,7 +188,7 @@ class Animator::Step {
 
   void write_recipes(detail::PoseRecipe& recipe) const {
     for (size_t l = 0; l < data_.layers.size(); ++l)
-      detail::write_recipe(data_, l, state_.channels[l], state_.direct, 0, recipe.layers[l]);
+      detail::write_recipe(data_, l, state_.channels[l], state_.direct, 0, recipe);
     recipe.inertia = state_.inertia.remainder();
   }
 
@@ -213,7 +214,7 @@ class Animator::Step {
       ahead.in.heard = ahead.out.heard = false;
       const RootMotion motion = channel(l, ahead).advance(look_ahead);
       if (l == 0) velocity = to_vec4(motion) / look_ahead;
-      detail::write_recipe(data_, l, ahead, state_.direct, look_ahead, recipe.layers[l]);
+      detail::write_recipe(data_, l, ahead, state_.direct, look_ahead, recipe);
     }
     return velocity;
   }
@@ -233,13 +234,7 @@ Animator::Animator(Repertoire repertoire)
   detail::Scratch::of_this_thread().reserve_poses(data.skeleton);
   state_.channels.resize(data.layers.size());
   state_.direct.resize(data.direct.size());
-  state_.shown.layers.resize(data.layers.size());
-  state_.shown.layers[0].samples.resize(2 * data.direct.size());
-  for (const detail::MoveData& move : data.moves) {
-    auto& samples = state_.shown.layers[move.layer].samples;
-    samples.resize(std::max(samples.size(), 2 * move.samples.size()));
-  }
-  state_.earlier = state_.shown;
+  state_.earlier = state_.shown = detail::make_recipe(data);
   state_.fades.resize(data.layers.size(), CrossFade(data.skeleton));
   for (const NamedValue& value : data.values) state_.values.push_back(value.start);
   events_.resize(2 * data.event_names.size());
@@ -299,6 +294,7 @@ void Animator::play_on(float seconds) {
 }
 
 void Animator::advance(float seconds) {
+  const detail::StandardFloats floats;
   play_on(seconds);
   detail::make_shown_pose(data_of(repertoire_), state_, pose_.overwrite());
 }
@@ -311,6 +307,7 @@ const LocalPose& Animator::pose() const {
 
 void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float age,
                          float seconds) {
+  const detail::StandardFloats floats;
   require(detail::PoseLayout::alike(pose, data_of(repertoire_).skeleton.rest_pose()) &&
               detail::PoseLayout::alike(pose, earlier),
           "the pose is of another skeleton");
@@ -329,6 +326,7 @@ void Animator::take_over(const LocalPose& pose, const LocalPose& earlier, float 
 
 void Animator::take_over(const LocalPose& pose, std::span<const JointVelocity> velocities,
                          float seconds) {
+  const detail::StandardFloats floats;
   const Skeleton& skeleton = data_of(repertoire_).skeleton;
   require(detail::PoseLayout::alike(pose, skeleton.rest_pose()), "the pose is of another skeleton");
   require(velocities.empty() || velocities.size() == pose.joint_count(),
@@ -373,10 +371,9 @@ void Animator::transfer(detail::Archive& archive) {
   for (const ChannelState& channel : state_.channels)
     archive.demand(detail::is_possible(data, channel));
   for (const detail::PoseRecipe* recipe : {&state_.shown, &state_.earlier}) {
-    for (const detail::LayerRecipe& layer : recipe->layers) {
-      archive.demand(layer.outgoing <= layer.count && layer.count <= layer.samples.size() &&
-                     detail::are_possible(data, {layer.samples.data(), layer.count}));
-    }
+    archive.demand(recipe->blend_count <= recipe->blends.size() &&
+                   recipe->sample_count <= recipe->samples.size() &&
+                   detail::is_possible(data, detail::view_of(*recipe)));
   }
   pose_.invalidate();
 }

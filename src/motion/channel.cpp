@@ -148,9 +148,11 @@ void Channel::finish(Voice& voice) {
 
 bool Channel::may_flip(const Voice& a, const Voice& b) const {
   if (!a.move || !b.move) return true;
+  // One blend can follow only one guide.
+  if (move_of(a).guide != Guides::none || move_of(b).guide != Guides::none) return true;
   for (const BlendSample& p : move_of(a).samples) {
     for (const BlendSample& q : move_of(b).samples) {
-      if (!stay_within_half_turn(*p.prepared, *q.prepared)) return true;
+      if (!stay_within_half_turn(p.prepared->cones, q.prepared->cones)) return true;
     }
   }
   return false;
@@ -430,6 +432,17 @@ void Channel::age_requests(double seconds) {
   if (layer_.weight) {
     state_.weight.follow(std::clamp(values_[*layer_.weight], 0.0F, 1.0F), layer_.half_life,
                          static_cast<float>(seconds));
+  }
+  return motion;
+}
+
+RootMotion Channel::play_on(double seconds) {
+  RootMotion motion;
+  for (bool first = true; first || seconds > 0; first = false) {
+    while (until_handover() <= instant) hand_over();
+    const double piece = std::min(seconds, std::max(until_change(), instant));
+    motion = first ? advance(piece) : motion.then(advance(piece));
+    seconds -= piece;
   }
   return motion;
 }

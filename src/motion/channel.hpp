@@ -47,6 +47,8 @@ class Channel {
   /// The most that `advance` may be given.
   double until_change() const;
   RootMotion advance(double seconds);
+  /// Advances by any time, with the handovers in it. It is for the policy `finish_fades`.
+  RootMotion play_on(double seconds);
 
   /// The time of a voice's move.
   double time_of(const Voice& voice) const {

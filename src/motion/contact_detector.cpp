@@ -7,11 +7,14 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/contact_evidence.hpp"
+#include "runtime/contact_evidence-inl.hpp"
 #include "runtime/quantile.hpp"
 
 namespace sinew::detail {
 namespace {
+
+using lanes::one::contact_evidence;
+using lanes::one::max_standing_slip;
 
 // Lengths are in legs, and speeds in legs a second.
 

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "motion/channel.hpp"
+#include "motion/travel.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
-#include "sinew/math/rotation.hpp"
 
 namespace sinew {
 namespace {
@@ -19,17 +19,6 @@ using detail::Channel;
 constexpr size_t run_length = 64;
 
 float usable(float number) { return std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0; }
-
-RootMotion play_on(Channel channel, double seconds) {
-  RootMotion motion;
-  for (bool first = true; first || seconds > 0; first = false) {
-    while (channel.until_handover() <= detail::instant) channel.hand_over();
-    const double piece = std::min(seconds, std::max(channel.until_change(), detail::instant));
-    motion = first ? channel.advance(piece) : motion.then(channel.advance(piece));
-    seconds -= piece;
-  }
-  return motion;
-}
 
 }  // namespace
 
@@ -68,7 +57,7 @@ void Crowd::start(size_t member, float seconds) {
   members_.at(member).channel = {};
   Channel channel = channel_of(member);
   channel.play(data_of(repertoire_).layers[0].base, 0, Transition::cut);
-  play_on(channel, detail::sane_step(seconds));
+  channel.play_on(detail::sane_step(seconds));
   members_[member].events = {};
 }
 
@@ -121,11 +110,11 @@ void Crowd::update(size_t index, const Director& director) {
                                     member.next_seconds, Transition::cross_fade)
                      : channel.change_state();
   }
-  const RootMotion motion = play_on(channel, detail::sane_step(seconds * member.order.speed));
-  const Vec3 step =
-      axis_angle(y_axis, member.heading) * motion.translation * usable(member.order.stride);
+  const RootMotion motion = channel.play_on(detail::sane_step(seconds * member.order.speed));
+  const Vec3 step = detail::travel(
+      member.heading,
+      {motion.translation * usable(member.order.stride), motion.turn + usable(member.order.turn)});
   member.position += WorldPoint{step};
-  member.heading = std::remainder(member.heading + motion.turn + usable(member.order.turn), 2 * pi);
   if (seconds > 1e-6F) member.velocity = step / seconds;
 }
 

@@ -4,19 +4,16 @@
 #include <utility>
 
 #include "motion/channel.hpp"
+#include "runtime/check_arguments.hpp"
+#include "runtime/clip_data.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "runtime/runs.hpp"
 #include "runtime/scratch.hpp"
 #include "sinew/motion/crowd.hpp"
-#include "sinew/runtime/hierarchy.hpp"
-#include "sinew/runtime/sample.hpp"
 
 namespace sinew {
 namespace {
-
-/// Members that are posed in one batch.
-constexpr size_t batch_length = 64;
 
 using detail::Scratch;
 
@@ -32,6 +29,21 @@ CrossFade& restart_fade(const Skeleton& skeleton) {
   return *fade;
 }
 
+const float* guide_of(const detail::RepertoireData& data, const detail::Guides& guides,
+                      const detail::Voice& voice) {
+  return voice.move ? guides[data.moves[*voice.move].guide] : nullptr;
+}
+
+void check_rig(const detail::RepertoireData& data, const CrowdRig& rig,
+               const detail::Guides& guides) {
+  const auto fits = [&](const Clip& clip) {
+    return data_of(clip).joint_count == rig.skeleton.size();
+  };
+  require(rig.clips.size() == data.clips.size() && guides.size() == data.guides.size() &&
+              (rig.clips.empty() || fits(rig.clips[0])),
+          "a crowd needs a rig of its own repertoire");
+}
+
 }  // namespace
 
 bool Crowd::may_flip(size_t member) const {
@@ -39,11 +51,17 @@ bool Crowd::may_flip(size_t member) const {
   return channel.may_flip && channel.blend_elapsed < channel.blend_seconds;
 }
 
+detail::Blend Crowd::blend_of(const CrowdRig& rig, size_t member,
+                              std::array<ClipSample, 2 * max_blend_points>& room, float lag) const {
+  return {layers(member, room, lag),
+          guide_of(data_of(repertoire_), *rig.guides_, members_[member].channel.in)};
+}
+
 void Crowd::local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, float lag) const {
-  require(rig.clips.size() == data_of(repertoire_).clips.size(),
-          "a crowd needs a rig of its own repertoire");
+  check_rig(data_of(repertoire_), rig, *rig.guides_);
   std::array<ClipSample, 2 * max_blend_points> room;
-  if (!may_flip(member)) return sample(rig.skeleton, rig.clips, layers(member, room, lag), pose);
+  if (!may_flip(member))
+    return sample_blend(rig.skeleton, rig.clips, blend_of(rig, member, room, lag), pose);
 
   // An animator remembers which way round each joint has been blending. A member has no room for
   // that, so its cross-fade is played again from the start, in strides short enough to follow.
@@ -54,9 +72,10 @@ void Crowd::local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, floa
   const auto elapsed = static_cast<float>(own.channel.blend_elapsed - 1e-3);
   const float back = own.order.period <= 1 ? lag * own.order.speed : 0;
   const auto sample_voice = [&](const detail::Voice& voice, float ago, LocalPose& out) {
-    sample(rig.skeleton, rig.clips,
-           {room.data(), detail::add_samples(data_of(repertoire_), voice, 1, room.data(), ago)},
-           out);
+    const detail::RepertoireData& data = data_of(repertoire_);
+    const std::span samples(room.data(), detail::add_samples(data, voice, 1, room.data(), ago));
+    detail::sample_blend(rig.skeleton, rig.clips, {samples, guide_of(data, *rig.guides_, voice)},
+                         out);
   };
   const auto blend_at = [&](float ago) {
     sample_voice(own.channel.out, ago, pose);
@@ -86,34 +105,28 @@ std::span<ClipSample> Crowd::layers(size_t member,
 void Crowd::pose(const CrowdRig& rig, std::span<const uint32_t> members, std::span<Affine> palettes,
                  const ParallelFor& parallel_for, float lag) const {
   const size_t entries = rig.model.skin.size();
-  require(palettes.size() == members.size() * entries &&
-              rig.clips.size() == data_of(repertoire_).clips.size(),
-          "a crowd needs a rig of its own repertoire, and a palette for each member");
-  for_each_run(parallel_for, members.size(), batch_length, [&](size_t begin, size_t end) {
-    Scratch& scratch = Scratch::of_this_thread();
-    std::array<std::array<ClipSample, 2 * max_blend_points>, batch_length> rooms;
-    std::array<size_t, batch_length> counts{};
-    for (size_t m = begin; m < end; ++m)
-      counts[m - begin] = layers(members[m], rooms[m - begin], lag).size();
-    const size_t each = *std::max_element(counts.begin(), counts.end());
-    std::array<ClipSample, 2 * max_blend_points * batch_length> packed;
-    for (size_t m = 0; m < end - begin; ++m) {
-      for (size_t l = 0; l < each; ++l)
-        packed[m * each + l] = l < counts[m] ? rooms[m][l] : ClipSample{.weight = 0};
-    }
-    scratch.run(
-        {rig.skeleton, rig.clips, rig.model.skin, std::span(packed).first((end - begin) * each),
-         palettes.subspan(begin * entries, (end - begin) * entries)},
-        Flavour::fast);
-    for (size_t m = begin; m < end; ++m) {
-      if (!may_flip(members[m])) continue;
-      LocalPose& local = scratch.pose(Scratch::Use::shown, rig.skeleton);
-      ModelPose& model = scratch.model();
-      local_pose(rig, members[m], local, lag);
-      to_model(rig.skeleton, local, model, Flavour::fast);
-      to_palette(rig.model.skin, model, palettes.subspan(m * entries, entries), Flavour::fast);
-    }
-  });
+  require(palettes.size() == members.size() * entries, "each member needs a palette");
+  check_rig(data_of(repertoire_), rig, *rig.guides_);
+  detail::check_skin(rig.model.skin, rig.skeleton.size());
+  if (entries == 0) return;
+  for_each_run(parallel_for, members.size(), run_length_for(parallel_for, members.size()),
+               [&](size_t begin, size_t end) {
+                 Scratch& scratch = Scratch::of_this_thread();
+                 const detail::SkinPlan& plan = scratch.plan(rig.skeleton, rig.model.skin);
+                 std::array<ClipSample, 2 * max_blend_points> room;
+                 pose_in_groups(
+                     rig.skeleton, plan, scratch.group(),
+                     palettes.subspan(begin * entries, (end - begin) * entries), Flavour::fast,
+                     [&](detail::PoseGroup& group, size_t lane, size_t index) {
+                       const size_t member = members[begin + index];
+                       if (!may_flip(member))
+                         return group.sample(lane, rig.clips, blend_of(rig, member, room, lag),
+                                             Flavour::fast);
+                       LocalPose& local = scratch.pose(Scratch::Use::shown, rig.skeleton);
+                       local_pose(rig, member, local, lag);
+                       group.take(lane, local);
+                     });
+               });
 }
 
 }  // namespace sinew

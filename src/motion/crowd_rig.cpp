@@ -2,54 +2,22 @@
 
 #include "motion/clip_keys.hpp"
 #include "motion/repertoire_data.hpp"
+#include "motion/small_joints.hpp"
 #include "runtime/inside.hpp"
 #include "sinew/motion/crowd.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 namespace sinew {
-namespace {
-
-template <class Visit>
-void for_each_bond(const Model& model, const Mesh& mesh, Visit visit) {
-  for (uint32_t v = 0; v < mesh.positions.size(); ++v) {
-    for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
-      for (size_t i = 0; i < 4; ++i) {
-        if (mesh.groups[g].weights[i] > 0)
-          visit(v, model.skin[mesh.groups[g].entries[i]].joint, mesh.groups[g].weights[i]);
-      }
-    }
-  }
-}
-
-/// For each joint, how far from it the skin reaches that it moves.
-std::vector<float> find_reach(const Skeleton& skeleton, const Model& model) {
-  const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
-  const std::vector<SkinnedMesh> meshes = skin(model, rest);
-  std::vector<float> reach(skeleton.size());
-  for (size_t m = 0; m < meshes.size(); ++m) {
-    for_each_bond(model, model.meshes[m], [&](uint32_t v, uint32_t joint, float /*weight*/) {
-      reach[joint] = std::max(
-          reach[joint], glm::distance(meshes[m].positions[v], rest.joints[joint].translation()));
-    });
-  }
-  for (size_t j = skeleton.size(); j-- > 0;) {
-    const int parent = skeleton.parents()[j];
-    if (parent != no_parent && reach[j] > 0)
-      reach[parent] =
-          std::max(reach[parent], reach[j] + glm::distance(rest.joints[j].translation(),
-                                                           rest.joints[parent].translation()));
-  }
-  return reach;
-}
-
-}  // namespace
 
 CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float min_reach)
-    : skeleton(data_of(repertoire).skeleton), clips(data_of(repertoire).clips), model(whole) {
+    : skeleton(data_of(repertoire).skeleton),
+      clips(data_of(repertoire).clips),
+      model(whole),
+      guides_(std::make_shared<detail::Guides>(data_of(repertoire).guides)) {
   if (!(min_reach > 0)) return;
   const Skeleton& full = data_of(repertoire).skeleton;
-  const std::vector<float> reach = find_reach(full, whole);
+  const std::vector<float> reach = detail::find_reach(full, whole);
   LocalPose bound = Animator(repertoire).pose();
   std::vector<Joint> joints;
   std::vector<size_t> kept;
@@ -66,6 +34,7 @@ CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float min_r
     kept.push_back(j);
   }
   skeleton = Skeleton(joints);
+  guides_ = std::make_shared<detail::Guides>(guides_->of_joints(kept));
 
   for (Clip& clip : clips) {
     std::vector<KeyPose> keys = detail::keys_of(full, clip);
@@ -83,7 +52,7 @@ CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float min_r
   const std::vector<SkinnedMesh> meshes = skin(whole, pose);
   for (size_t m = 0; m < meshes.size(); ++m) {
     std::vector<Influence> influences;
-    for_each_bond(whole, whole.meshes[m], [&](uint32_t v, uint32_t joint, float weight) {
+    detail::for_each_bond(whole, whole.meshes[m], [&](uint32_t v, uint32_t joint, float weight) {
       const auto entry = static_cast<uint16_t>(places[joint]);
       for (auto same = influences.rbegin(); same != influences.rend() && same->vertex == v;
            ++same) {

@@ -1,125 +1,176 @@
 #include "motion/pose_recipe.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "motion/channel.hpp"
+#include "runtime/kernels/kernels.hpp"
 #include "runtime/scratch.hpp"
-#include "sinew/runtime/sample.hpp"
 
 namespace sinew::detail {
 namespace {
 
 /// `cross_fade` takes a layer's index, its outgoing pose, its incoming pose and their weight.
 template <class Fade>
-void follow(const RepertoireData& data, const PoseRecipe& recipe, const Inertia& inertia,
-            LocalPose& pose, Fade cross_fade) {
+void follow(const RepertoireData& data, const RecipeView& recipe, LocalPose& pose,
+            Fade cross_fade) {
   const auto scratch = [&](Scratch::Use use) -> LocalPose& {
     return Scratch::of_this_thread().pose(use, data.skeleton);
   };
-  const auto sample_layer = [&](size_t l, LocalPose& out) {
-    const LayerRecipe& layer = recipe.layers[l];
-    const std::span samples(layer.samples.data(), layer.count);
-    if (!(layer.fade < 1)) return sample(data.skeleton, data.clips, samples, out);
-    LocalPose& incoming = scratch(Scratch::Use::incoming);
-    sample(data.skeleton, data.clips, samples.first(layer.outgoing), out);
-    sample(data.skeleton, data.clips, samples.subspan(layer.outgoing), incoming);
-    cross_fade(l, out, incoming, layer.fade);
+  const ClipSample* samples = recipe.samples.data();
+  const auto sample_next = [&](const BlendRecipe& blend, LocalPose& out) {
+    sample_blend(data.skeleton, data.clips, {{samples, blend.count}, data.guides[blend.guide]},
+                 out);
+    samples += blend.count;
   };
-  sample_layer(0, pose);
-  for (size_t l = 1; l < recipe.layers.size(); ++l) {
-    const float cover = recipe.layers[l].cover;
-    if (!(cover > 0)) continue;
-    LocalPose& over = scratch(Scratch::Use::layer);
-    sample_layer(l, over);
-    const LayerData& layer = data.layers[l];
-    layer.additive ? add(data.skeleton, pose, over, layer.mask, cover)
-                   : overlay(pose, over, layer.mask, cover);
+  for (size_t b = 0; b < recipe.blends.size(); ++b) {
+    const BlendRecipe& first = recipe.blends[b];
+    LocalPose& own = b == 0 ? pose : scratch(Scratch::Use::layer);
+    sample_next(first, own);
+    if (b + 1 < recipe.blends.size() && recipe.blends[b + 1].layer == first.layer) {
+      LocalPose& incoming = scratch(Scratch::Use::incoming);
+      sample_next(recipe.blends[++b], incoming);
+      cross_fade(first.layer, own, incoming, recipe.blends[b].weight);
+    }
+    if (&own == &pose) continue;
+    const LayerData& layer = data.layers[first.layer];
+    const Kernels& exact = kernels(Flavour::exact);
+    layer.additive ? exact.add(pose, own, data.skeleton.rest_pose(), layer.mask, first.weight)
+                   : exact.overlay(pose, own, layer.mask, first.weight, data.guides[layer.guide]);
   }
-  inertia.apply(pose, recipe.inertia);
 }
+
+/// Adds the blends of one layer to a recipe.
+class LayerWriter {
+ public:
+  LayerWriter(const RepertoireData& repertoire, size_t layer, std::span<const DirectPlay> direct,
+              float ahead, PoseRecipe& recipe)
+      : repertoire_(repertoire),
+        layer_(static_cast<uint16_t>(layer)),
+        direct_(direct),
+        ahead_(ahead),
+        recipe_(recipe) {}
+
+  void begin_blend(float weight) {
+    recipe_.blends[recipe_.blend_count++] = {layer_, 0, Guides::none, weight};
+  }
+
+  /// Adds a voice's clips to the last blend. On layer 0, a silent voice has all the direct clips.
+  void add(const Voice& voice, float weight) {
+    if (!voice.move) {
+      for (const bool cross_fading : {false, true}) add_direct(cross_fading);
+      blend().guide = repertoire_.direct_guides[2];
+      return;
+    }
+    ClipSample* const first = recipe_.samples.data() + recipe_.sample_count;
+    count(static_cast<uint32_t>(add_samples(repertoire_, voice, weight, first) - first));
+    blend().guide = repertoire_.moves[*voice.move].guide;
+  }
+
+  /// Adds the direct blend, with its two sets of clips cross-faded if both have weight.
+  void add_direct_blend() {
+    std::array<float, 2> totals{};
+    for (size_t d = 0; d < direct_.size(); ++d)
+      totals[repertoire_.direct[d].cross_fades ? 1 : 0] += std::max(direct_[d].weight, 0.0F);
+    begin_blend(1);
+    if (totals[0] > 0) add_direct(false);
+    if (totals[0] > 0 && totals[1] > 0) begin_blend(totals[1] / (totals[0] + totals[1]));
+    if (totals[1] > 0) add_direct(true);
+  }
+
+ private:
+  BlendRecipe& blend() { return recipe_.blends[recipe_.blend_count - 1]; }
+  void count(uint32_t samples) {
+    blend().count += samples;
+    recipe_.sample_count += samples;
+  }
+
+  void add_direct(bool cross_fading) {
+    for (size_t d = 0; d < direct_.size(); ++d) {
+      const auto& [time, rate, share] = direct_[d];
+      const RepertoireData::Direct& clip = repertoire_.direct[d];
+      if (!(share > 0) || clip.cross_fades != cross_fading) continue;
+      recipe_.samples[recipe_.sample_count] = {clip.sample.looped,
+                                               clip.within(time + rate * ahead_), share};
+      count(1);
+    }
+    blend().guide = repertoire_.direct_guides[cross_fading ? 1 : 0];
+  }
+
+  const RepertoireData& repertoire_;
+  uint16_t layer_;
+  std::span<const DirectPlay> direct_;
+  float ahead_;
+  PoseRecipe& recipe_;
+};
 
 }  // namespace
 
+PoseRecipe make_recipe(const RepertoireData& repertoire) {
+  std::vector<size_t> max_clips(repertoire.layers.size());
+  max_clips[0] = repertoire.direct.size();
+  for (const MoveData& move : repertoire.moves)
+    max_clips[move.layer] = std::max(max_clips[move.layer], move.samples.size());
+  PoseRecipe recipe;
+  recipe.blends.resize(2 * max_clips.size());
+  recipe.samples.resize(2 * std::accumulate(max_clips.begin(), max_clips.end(), size_t{0}));
+  return recipe;
+}
+
 void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelState& state,
-                  std::span<const DirectPlay> direct, float ahead, LayerRecipe& recipe) {
-  recipe.cover = layer == 0 ? 1 : state.weight.value;
-  recipe.fade = 1;
-  recipe.outgoing = recipe.count = 0;
-  if (!(recipe.cover > 0)) return;
-  ClipSample* const first = recipe.samples.data();
-  // Returns the weight of the clips that it added.
-  const auto add_direct = [&](bool cross_fading, float weight) {
-    float total = 0;
-    for (size_t d = 0; d < direct.size(); ++d) {
-      const auto& [time, rate, share] = direct[d];
-      const RepertoireData::Direct& clip = repertoire.direct[d];
-      if (!(share > 0) || clip.cross_fades != cross_fading) continue;
-      first[recipe.count++] = {clip.sample.looped, clip.within(time + rate * ahead),
-                               share * weight};
-      total += share;
-    }
-    return total;
-  };
-  const auto add = [&](const Voice& voice, float weight) {
-    recipe.count =
-        static_cast<uint32_t>(add_samples(repertoire, voice, weight, first + recipe.count) - first);
-    if (layer > 0 || voice.move) return;
-    for (const bool cross_fading : {false, true}) add_direct(cross_fading, weight);
-  };
+                  std::span<const DirectPlay> direct, float ahead, PoseRecipe& recipe) {
+  if (layer == 0) recipe.blend_count = recipe.sample_count = 0;
   const float weight = state.mixes ? incoming_weight(state) : 1;
   // On the layers above the first, a silent voice lets what is under them show.
-  if (layer > 0 && !state.in.move) {
-    recipe.cover *= state.out.move ? 1 - weight : 0;
-    if (recipe.cover > 0) add(state.out, 1);
-  } else if (weight == 1 && !state.in.move) {
-    const float under = add_direct(false, 1);
-    const uint32_t outgoing = recipe.count;
-    const float over = add_direct(true, 1);
-    if (under > 0 && over > 0) {
-      recipe.outgoing = outgoing;
-      recipe.fade = over / (under + over);
-    }
-  } else if (weight == 1 || (layer > 0 && !state.out.move)) {
-    recipe.cover *= weight;
-    add(state.in, 1);
-  } else if (state.may_flip) {
-    add(state.out, 1);
-    recipe.outgoing = recipe.count;
-    add(state.in, 1);
-    recipe.fade = weight;
-  } else {
-    add(state.out, 1 - weight);
-    add(state.in, weight);
-  }
+  const bool leaves = layer > 0 && !state.in.move;
+  const bool enters = layer > 0 && !state.out.move;
+  const float cover = layer == 0 ? 1
+                                 : state.weight.value * state.share * (leaves ? 1 - weight : 1) *
+                                       (enters ? weight : 1);
+  if (!(cover > 0) || (leaves && enters)) return;
+  LayerWriter writer(repertoire, layer, direct, ahead, recipe);
+  if (weight == 1 && !state.in.move) return writer.add_direct_blend();
+  writer.begin_blend(cover);
+  if (weight == 1 || leaves || enters) return writer.add(leaves ? state.out : state.in, 1);
+  const bool apart = state.may_flip || !state.in.move || !state.out.move;
+  writer.add(state.out, apart ? 1 : 1 - weight);
+  if (apart) writer.begin_blend(weight);
+  writer.add(state.in, apart ? 1 : weight);
 }
 
 void make_shown_pose(const RepertoireData& repertoire, AnimatorState& state, LocalPose& pose) {
-  follow(repertoire, state.shown, state.inertia, pose,
+  follow(repertoire, view_of(state.shown), pose,
          [&](size_t layer, LocalPose& from, const LocalPose& to, float weight) {
            state.fades[layer].apply(from, to, weight);
          });
+  state.inertia.apply(pose, state.shown.inertia);
 }
 
 void make_pose(const RepertoireData& repertoire, const AnimatorState& state,
                const PoseRecipe& recipe, LocalPose& pose) {
-  follow(repertoire, recipe, state.inertia, pose,
+  follow(repertoire, view_of(recipe), pose,
          [&](size_t layer, LocalPose& from, const LocalPose& to, float weight) {
            state.fades[layer].replay(from, to, weight);
          });
+  state.inertia.apply(pose, recipe.inertia);
 }
 
-std::optional<std::span<const ClipSample>> as_one_blend(const PoseRecipe& recipe) {
-  const LayerRecipe& base = recipe.layers[0];
-  const bool covered = std::any_of(recipe.layers.begin() + 1, recipe.layers.end(),
-                                   [](const LayerRecipe& layer) { return layer.cover > 0; });
-  if (covered || base.fade < 1 || recipe.inertia != Inertia::Remainder{}) return std::nullopt;
-  return std::span(base.samples.data(), base.count);
+void make_pose(const RepertoireData& repertoire, const RecipeView& recipe, LocalPose& pose) {
+  follow(repertoire, recipe, pose, [](size_t, LocalPose&, const LocalPose&, float) {});
 }
 
-bool are_possible(const RepertoireData& repertoire, std::span<const ClipSample> samples) {
-  return std::all_of(samples.begin(), samples.end(), [&](const ClipSample& sample) {
-    return sample.clip < repertoire.clips.size();
-  });
+bool is_possible(const RepertoireData& repertoire, const RecipeView& recipe) {
+  size_t samples = 0;
+  for (const BlendRecipe& blend : recipe.blends) {
+    if (blend.layer >= repertoire.layers.size() || blend.guide > repertoire.guides.size() ||
+        blend.count > recipe.samples.size())
+      return false;
+    samples += blend.count;
+  }
+  return !recipe.blends.empty() && samples == recipe.samples.size() &&
+         std::all_of(recipe.samples.begin(), recipe.samples.end(), [&](const ClipSample& sample) {
+           return sample.clip < repertoire.clips.size();
+         });
 }
 
 }  // namespace sinew::detail

@@ -168,12 +168,11 @@ std::shared_ptr<const PreparedClip> ClipPreparer::prepare(ClipId id, const Prepa
   return derived<PreparedClip>(clip, key, std::make_shared<PreparedClip>(make(id, how)));
 }
 
-bool stay_within_half_turn(const PreparedClip& a, const PreparedClip& b) {
+bool stay_within_half_turn(std::span<const RotationCone> a, std::span<const RotationCone> b) {
   // Rotations that are half a turn apart are perpendicular as quaternions. Two cones have no such
   // pair if their half-angles and the angle between their axes add up to less than a right angle.
   return std::equal(
-      a.cones.begin(), a.cones.end(), b.cones.begin(),
-      [](const RotationCone& p, const RotationCone& q) {
+      a.begin(), a.end(), b.begin(), [](const RotationCone& p, const RotationCone& q) {
         constexpr float margin = 0.01F;
         return p.cosine * q.cosine > p.sine * q.sine && std::min(p.cosine, q.cosine) > 0 &&
                std::abs(glm::dot(p.axis, q.axis)) > p.sine * q.cosine + p.cosine * q.sine + margin;

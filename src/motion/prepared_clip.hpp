@@ -73,6 +73,6 @@ class ClipPreparer {
 
 /// Whether no joint of one clip can get half a turn from that joint of the other. A cross-fade of
 /// such clips can take the short way at every step.
-bool stay_within_half_turn(const PreparedClip& a, const PreparedClip& b);
+bool stay_within_half_turn(std::span<const RotationCone> a, std::span<const RotationCone> b);
 
 }  // namespace sinew::detail

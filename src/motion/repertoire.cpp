@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "math/float_mode.hpp"
 #include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/check_character.hpp"
@@ -35,6 +36,8 @@ class Builder {
            "an animator's blend and settling time must not be negative");
     demand(options_.queue_length <= max_queue_length,
            "an animator's queue holds at most " + std::to_string(max_queue_length));
+    demand(std::max(options_.layers.size(), options_.direct.size()) < UINT16_MAX,
+           "an animator has too many layers or direct clips");
     for (NamedValue& value : data_.values)
       value.start = std::isfinite(value.start) ? value.start : 0;
     data_.layers.push_back({"", JointMask(skeleton_, 1)});
@@ -57,10 +60,40 @@ class Builder {
     set_base(0, options_.base);
     for (size_t l = 0; l < options_.layers.size(); ++l) set_base(l + 1, options_.layers[l].base);
     for (const StateChange& change : options_.changes) add_change(change);
+    add_guides();
     return std::move(data_);
   }
 
  private:
+  void add_guides() {
+    using Clips = std::vector<const std::vector<RotationCone>*>;
+    data_.guides = Guides(skeleton_.size());
+    std::vector<Clips> of_layer(data_.layers.size());
+    for (MoveData& move : data_.moves) {
+      Clips clips;
+      for (const BlendSample& sample : move.samples) clips.push_back(&sample.prepared->cones);
+      move.guide = data_.guides.add(clips);
+      of_layer[move.layer].insert(of_layer[move.layer].end(), clips.begin(), clips.end());
+    }
+    std::array<Clips, 3> direct;
+    for (const RepertoireData::Direct& clip : data_.direct) {
+      direct[clip.cross_fades ? 1 : 0].push_back(&clip.sample.prepared->cones);
+      direct[2].push_back(&clip.sample.prepared->cones);
+    }
+    for (size_t set = 0; set < direct.size(); ++set)
+      data_.direct_guides[set] = data_.guides.add(direct[set]);
+
+    Clips under = of_layer[0];
+    std::vector<RotationCone> at_rest;
+    for (const Joint& joint : skeleton_.joints()) at_rest.push_back({joint.rest.rotation});
+    if (!data_.layers[0].base) under.push_back(&at_rest);
+    for (size_t l = 1; l < data_.layers.size(); ++l) {
+      if (data_.layers[l].additive) continue;
+      under.insert(under.end(), of_layer[l].begin(), of_layer[l].end());
+      data_.layers[l].guide = data_.guides.add(under);
+    }
+  }
+
   MoveId move_id(const std::string& name) const {
     return static_cast<MoveId>(index_of(data_.moves, name, "clip or move", data_.name).value());
   }
@@ -240,6 +273,7 @@ uint64_t repertoire_identity(const RepertoireData& data) {
 
 Result<Repertoire> Repertoire::make(const Character& character,
                                     const AnimatorOptions& options) try {
+  const detail::StandardFloats floats;
   try {
     detail::check_clips(character);
   } catch (const Error& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motion/prepared_clip.hpp"
+#include "motion/guides.hpp"
 #include "sinew/motion/repertoire.hpp"
 #include "sinew/runtime/mix.hpp"
 
@@ -36,6 +36,7 @@ struct MoveData {
   std::vector<BlendSample> samples;
   /// The one whose time is the move's.
   size_t leader = 0;
+  uint32_t guide = Guides::none;
   std::array<std::optional<size_t>, 2> by;
   float half_life = 0;
   size_t layer = 0;
@@ -80,6 +81,8 @@ struct LayerData {
   std::optional<size_t> weight;
   float half_life = 0;
   std::vector<ChangeData> changes;
+  /// The guide for laying it over the layers before it.
+  uint32_t guide = Guides::none;
 };
 
 struct RepertoireData {
@@ -104,6 +107,9 @@ struct RepertoireData {
     float within(float time) const { return loops ? static_cast<float>(sample.wrap(time)) : time; }
   };
   std::vector<Direct> direct;
+  /// The guides for the direct clips that do not cross-fade, for those that do, and for all.
+  std::array<uint32_t, 3> direct_guides{};
+  Guides guides;
 };
 
 }  // namespace sinew::detail

@@ -18,7 +18,7 @@ class Mover {
       : capsule_(capsule),
         settings_(settings),
         world_(world),
-        min_normal_y_(static_cast<float>(repeatable::cos(settings.max_slope))) {}
+        min_normal_y_(repeatable::cos(settings.max_slope)) {}
 
   void run(float seconds) {
     capsule_.grounded = capsule_.grounded && capsule_.velocity.y <= 0;

@@ -81,6 +81,9 @@ class Archive {
     numbers(std::as_writable_bytes(all.subspan(plane_count * stride, morphs)));
   }
 
+  /// Walks some floats.
+  void list(std::span<float> floats) { numbers(std::as_writable_bytes(floats)); }
+
   /// Walks the first `count` items of a list, and the count.
   template <class List>
   void first_of(List& items, uint32_t& count) {

@@ -166,12 +166,15 @@ ClipData::ClipData(const ClipParts& parts, size_t joints, size_t morphs)
     pack_rotations(parts, *this);
   }
   pack_offsets(parts, *this);
-  const auto is_scale = [&](uint32_t channel) {
-    const size_t stride = PoseLayout::padded(joints);
-    return channel >= PoseLayout::scale * stride && channel < PoseLayout::planes * stride;
+  const auto note = [&, stride = PoseLayout::padded(joints)](uint32_t channel) {
+    if (channel < PoseLayout::scale * stride) {
+      translated_end = std::max(translated_end, static_cast<uint32_t>(channel % stride + 1));
+    } else if (channel < PoseLayout::planes * stride) {
+      scales = true;
+    }
   };
-  scales = std::any_of(parts.moving_channels.begin(), parts.moving_channels.end(), is_scale) ||
-           std::any_of(held.begin(), held.end(), [&](HeldOffset h) { return is_scale(h.channel); });
+  for (const uint32_t channel : parts.moving_channels) note(channel);
+  for (const HeldOffset& offset : held) note(offset.channel);
 }
 
 ClipParts ClipData::parts() const {

@@ -48,6 +48,8 @@ struct ClipData {
   bool narrow;
   /// Whether it ever changes the scale of a joint from that of the rest pose.
   bool scales = false;
+  /// No joint from this index on ever leaves the translation of the rest pose.
+  uint32_t translated_end = 0;
 
   /// Of each key, and then infinity.
   Vector<float> times;

@@ -51,7 +51,7 @@ void JointMask::set_branch(const Skeleton& skeleton, size_t joint, float share) 
 void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mask, float weight) {
   check_alike(pose, over);
   check_mask(pose, mask);
-  exact().overlay(pose, over, mask, weight);
+  exact().overlay(pose, over, mask, weight, nullptr);
 }
 
 void add(const Skeleton& skeleton, LocalPose& pose, const LocalPose& difference,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 #include "runtime/pose_layout.hpp"
 #include "runtime/require.hpp"
 
@@ -45,6 +47,19 @@ std::span<float> LocalPose::morph_weights() {
 
 std::span<const float> LocalPose::morph_weights() const {
   return {values_.data() + PoseLayout::planes * PoseLayout::padded(joint_count_), morph_count_};
+}
+
+bool LocalPose::operator==(const LocalPose& other) const {
+  if (!detail::PoseLayout::alike(*this, other)) return false;
+  // The last bits of the padding depend on the instruction set.
+  for (size_t j = 0; j < joint_count_; ++j) {
+    const Transform ours = joint(j);
+    const Transform theirs = other.joint(j);
+    if (ours.translation != theirs.translation || ours.rotation != theirs.rotation ||
+        ours.scale != theirs.scale)
+      return false;
+  }
+  return std::equal(morph_weights().begin(), morph_weights().end(), other.morph_weights().begin());
 }
 
 }  // namespace sinew

@@ -24,6 +24,16 @@ void fit(const Skeleton& skeleton, LocalPose& pose) {
 
 }  // namespace
 
+void detail::sample_blend(const Skeleton& skeleton, std::span<const Clip> clips, const Blend& blend,
+                          LocalPose& out, Flavour flavour) {
+  fit(skeleton, out);
+  const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
+  float* const channels = PoseLayout::channels(out).data();
+  const size_t after_rotations = PoseLayout::translation * PoseLayout::padded(skeleton.size());
+  std::copy(rest.data() + after_rotations, rest.data() + rest.size(), channels + after_rotations);
+  kernels(flavour).sample(skeleton, clips, blend, {channels, channels, 1});
+}
+
 void sample(const Skeleton& skeleton, const Clip& clip, float time, LocalPose& out,
             Flavour flavour) {
   const ClipSample layer{.time = time};
@@ -33,8 +43,7 @@ void sample(const Skeleton& skeleton, const Clip& clip, float time, LocalPose& o
 void sample(const Skeleton& skeleton, std::span<const Clip> clips,
             std::span<const ClipSample> layers, LocalPose& out, Flavour flavour) {
   check_layers(skeleton, clips, layers);
-  fit(skeleton, out);
-  kernels(flavour).sample(skeleton, clips, layers, out);
+  detail::sample_blend(skeleton, clips, {layers}, out, flavour);
 }
 
 void sample(const Skeleton& skeleton, std::span<const Clip> clips,
@@ -67,7 +76,8 @@ void to_model(const Skeleton& skeleton, const LocalPose& local, ModelPose& out, 
   check_pose(skeleton, local);
   out.joints.resize(skeleton.size());
   out.morph_weights.assign(local.morph_weights().begin(), local.morph_weights().end());
-  kernels(flavour).to_model(skeleton, local, out.joints.data());
+  kernels(flavour).to_model(skeleton, PoseLayout::channels(local).data(), 0, skeleton.size(),
+                            out.joints.data());
 }
 
 ModelPose to_model(const Skeleton& skeleton, const LocalPose& local) {

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <span>
 
+#include "sinew/export.hpp"
+
 #ifdef _M_X64
 #include <xmmintrin.h>
 #endif
@@ -22,6 +24,27 @@ inline void prefetch_line(const std::byte* address) {
 #else
 inline void prefetch_line(const std::byte* /*address*/) {}
 #endif
+
+/// Fetches a stretch of memory a few lines at a time. Fetched all together, they would wait for
+/// memory.
+class Lookahead {
+ public:
+  Lookahead() = default;
+  template <class T>
+  explicit Lookahead(std::span<T> objects)
+      : at_(std::as_bytes(objects).data()), end_(at_ + objects.size_bytes()) {}
+
+  template <ptrdiff_t Lines>
+  SINEW_INLINE void fetch() {
+    if (end_ - at_ < Lines * 64) return;
+    for (ptrdiff_t line = 0; line < Lines; ++line) prefetch_line(at_ + line * 64);
+    at_ += Lines * 64;
+  }
+
+ private:
+  const std::byte* at_ = nullptr;
+  const std::byte* end_ = nullptr;
+};
 
 /// Asks for some objects to be brought into the cache, to be written soon.
 template <class T>

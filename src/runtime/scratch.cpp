@@ -18,20 +18,25 @@ LocalPose& Scratch::pose(Use use, const Skeleton& skeleton) {
   return pose;
 }
 
-void Scratch::run(const BatchJob& job, Flavour flavour) {
-  const DefaultAllocation scope;
-  batch_.run(job, flavour);
+const SkinPlan& Scratch::plan(const Skeleton& skeleton, std::span<const SkinEntry> skin) {
+  reserve_group(skeleton, skin.size());
+  plan_.plan(skeleton, skin);
+  return plan_;
 }
 
 void Scratch::reserve_poses(const Skeleton& skeleton) {
   for (size_t use = 0; use < poses_.size(); ++use) pose(static_cast<Use>(use), skeleton);
 }
 
-void Scratch::reserve_batch(const Skeleton& skeleton, size_t skin_length) {
+void Scratch::grow(const Skeleton& skeleton, size_t skin_length) {
   const DefaultAllocation scope;
-  model_.joints.reserve(skeleton.size());
-  model_.morph_weights.reserve(skeleton.morphs().size());
-  batch_.reserve(skeleton, skin_length);
+  joints_ = std::max(joints_, skeleton.size());
+  morphs_ = std::max(morphs_, skeleton.morphs().size());
+  entries_ = std::max(entries_, skin_length);
+  model_.joints.resize(joints_);
+  model_.morph_weights.reserve(morphs_);
+  group_.resize(joints_, morphs_, entries_);
+  plan_.reserve(joints_, entries_);
 }
 
 }  // namespace sinew::detail

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sinew/runtime/batch.hpp"
+#include "runtime/pose_group.hpp"
 
 namespace sinew::detail {
 
@@ -17,17 +17,32 @@ class Scratch {
   enum class Use { incoming, layer, shown, earlier, next, next_after };
   /// Returns a pose of the skeleton's size, with any values.
   LocalPose& pose(Use use, const Skeleton& skeleton);
+  /// These two have the room that `reserve_group` has made.
   ModelPose& model() { return model_; }
-  void run(const BatchJob& job, Flavour flavour);
+  GroupMemory& group() { return group_; }
+  /// Plans a skin for one use, and makes room for groups with it.
+  const SkinPlan& plan(const Skeleton& skeleton, std::span<const SkinEntry> skin);
 
   /// These grow it now, so that no step with this skeleton has to.
   void reserve_poses(const Skeleton& skeleton);
-  void reserve_batch(const Skeleton& skeleton, size_t skin_length);
+  /// Returns whether it had to grow, which moves the memory of any group.
+  bool reserve_group(const Skeleton& skeleton, size_t skin_length) {
+    if (skeleton.size() <= joints_ && skeleton.morphs().size() <= morphs_ &&
+        skin_length <= entries_)
+      return false;
+    grow(skeleton, skin_length);
+    return true;
+  }
 
  private:
+  void grow(const Skeleton& skeleton, size_t skin_length);
+
+  /// What there is room for in a group.
+  size_t joints_ = 0, morphs_ = 0, entries_ = 0;
   std::array<LocalPose, 6> poses_;
   ModelPose model_;
-  Batch batch_;
+  GroupMemory group_;
+  SkinPlan plan_;
 };
 
 /// While one of these lives, its thread does not use the host's allocator.

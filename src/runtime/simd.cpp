@@ -42,6 +42,15 @@ const detail::Kernels& detail::kernels(Flavour flavour) {
   return dispatch().chosen.load()->flavours[static_cast<size_t>(flavour)];
 }
 
+size_t detail::widest_group() { return dispatch().chosen.load()->group.width; }
+
+const detail::GroupKernels* detail::group_kernels(size_t width) {
+  for (const InstructionSet& set : dispatch().sets) {
+    if (set.group.width == width && width > 1) return &set.group;
+  }
+  return nullptr;
+}
+
 std::vector<std::string_view> instruction_sets() {
   std::vector<std::string_view> names;
   for (const detail::InstructionSet& set : dispatch().sets) names.push_back(set.name);

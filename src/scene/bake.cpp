@@ -38,10 +38,9 @@ Baker::Baker(const World& source)
 
 void Baker::take_tick(float time) {
   time_ = time;
-  now = {static_cast<double>(world.tick) / scene.tick_rate, world.slots};
+  now = {static_cast<double>(world.tick) / scene.tick_rate, world.slots, {}, world.nans.get()};
   next_joint_ = next_morph_ = next_instance_ = 0;
   for (const Index n : scene.order) {
-    if (n >= scene.nodes.size()) continue;
     const int parent = scene.nodes[n].parent;
     joint_of_[n] = put(scene.nodes[n].name, parent == no_parent ? parent : joint_of_[parent],
                        in_floats(world.nodes[n].local), world.nodes[n].jumped);

@@ -77,11 +77,13 @@ class Component {
   /// Are called at every later tick, around the cues and the rules.
   virtual void before_cues(Tick& /*tick*/) const {}
   virtual void after_cues(Tick& /*tick*/) const {}
+  /// Is called before the nodes are placed, which happens three times at tick 0.
+  virtual void before_nodes(Tick& /*tick*/) const {}
   /// Moves a node that has a part, after all that the node needs.
   virtual void place(Tick& /*tick*/, Index /*part*/, Placing& /*placing*/) const {}
-  /// Does work that `Reader::add_task` put among the nodes.
-  virtual void run_task(Tick& /*tick*/, Index /*part*/) const {}
-  /// Is called when all nodes are placed, which happens three times at tick 0.
+  /// Does all the work that `Reader::add_task` put in one wave.
+  virtual void run_tasks(Tick& /*tick*/, Index /*wave*/) const {}
+  /// Is called when all nodes are placed.
   virtual void after_nodes(Tick& /*tick*/) const {}
   /// Is called once in every tick, tick 0 too, when the nodes have their last places.
   virtual void late_step(Tick& /*tick*/) const {}

@@ -50,6 +50,17 @@ struct NodeData {
 struct Task {
   size_t component = 0;
   Index part = 0;
+  /// The wave at whose end it runs.
+  Index wave = 0;
+};
+
+/// Nodes that need only earlier waves and nodes before them, and then the tasks that need those.
+/// Those tasks wait for each other only `alongside`, so a component can run them together.
+struct Wave {
+  /// Its nodes end here in the scene's `order`.
+  size_t end = 0;
+  /// A bit for each component that has tasks in it.
+  uint64_t components = 0;
 };
 
 struct MaterialData {
@@ -123,8 +134,9 @@ struct SceneData {
 
   std::vector<NodeData> nodes;
   std::vector<Task> tasks;
-  /// Each node and task after those that it needs. Tasks count on from the last node.
+  /// The nodes, each after those that it needs.
   std::vector<Index> order;
+  std::vector<Wave> waves;
   Components components = make_components();
   std::vector<MaterialData> materials;
   std::vector<std::shared_ptr<const Shader>> shaders;

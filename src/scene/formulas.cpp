@@ -148,9 +148,29 @@ double Formulas::compute(Number number, const Moment& moment) const {
                               part(term.arguments[2]));
 }
 
+uint32_t Formulas::add_source(std::string place_and_text) {
+  sources_.push_back(std::move(place_and_text));
+  return static_cast<uint32_t>(sources_.size() - 1);
+}
+
+/// Logs the expressions that make a number NaN.
+void Formulas::blame(Number number, const Moment& moment) const {
+  if (!std::isnan(compute(number, moment))) return;
+  const Term& term = terms_[number.term];
+  if (term.source != 0) return moment.nans->note(term.source - 1, moment.time);
+  if (term.kind == Kind::call) {
+    for (const Number argument : term.arguments) blame(argument, moment);
+  }
+  if (term.kind == Kind::keys) {
+    for (const auto& key : number_keys_[term.index].keys) blame(key.value, moment);
+  }
+}
+
 double Formulas::evaluate(Number number, const Moment& moment) const {
   const double value = compute(number, moment);
-  return std::isnan(value) ? 0 : std::clamp(value, -1e15, 1e15);
+  if (!std::isnan(value)) return std::clamp(value, -1e15, 1e15);
+  if (moment.nans != nullptr) blame(number, moment);
+  return 0;
 }
 
 Vec3 Formulas::evaluate(const Number3& vector, const Moment& moment) const {

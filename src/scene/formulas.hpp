@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "scene/keys.hpp"
+#include "scene/nan_log.hpp"
 
 namespace sinew::detail {
 
@@ -31,6 +33,7 @@ struct Moment {
   std::span<const double> slots;
   /// Those of one member of a crowd.
   std::span<const double> own;
+  NanLog* nans = nullptr;
 };
 inline constexpr uint32_t seed_slot = 0;
 
@@ -66,8 +69,13 @@ class Formulas {
   /// Adds the slots that `number` reads to `slots`.
   void find_slots(Number number, std::vector<uint32_t>& slots) const;
 
+  /// Says where an expression stands in the file, and returns its index among `sources`.
+  uint32_t add_source(std::string place_and_text);
+  void set_source(Number number, uint32_t source) { terms_[number.term].source = source + 1; }
+  std::span<const std::string> sources() const { return sources_; }
+
   double compute(Number number, const Moment& moment) const;
-  /// The same, made safe: what is not a number comes out as 0, and nothing is larger than 1e15.
+  /// The same, made safe: NaN is logged and comes out as 0, and nothing is larger than 1e15.
   double evaluate(Number number, const Moment& moment) const;
   Vec3 evaluate(const Number3& vector, const Moment& moment) const;
   Quat evaluate(const Rotation& rotation, const Moment& moment) const;
@@ -81,11 +89,15 @@ class Formulas {
     double value = 0;
     const Function* function = nullptr;
     Number3 arguments{};
+    /// If it is a whole expression, 1 more than that one's index among the sources.
+    uint32_t source = 0;
   };
 
   Number add(const Term& term);
+  void blame(Number number, const Moment& moment) const;
 
   std::vector<Term> terms_{{.value = 0}, {.value = 1}};
+  std::vector<std::string> sources_;
   std::vector<Keys<Number>> number_keys_;
   std::vector<Keys<Number3>> rotation_keys_;
 };

@@ -12,7 +12,9 @@ struct Instant {
   Moment now;
 
   /// Returns this moment for one member of a crowd, whose own numbers must outlive it.
-  Instant with(std::span<const double> own) const { return {scene, {now.time, now.slots, own}}; }
+  Instant with(std::span<const double> own) const {
+    return {scene, {now.time, now.slots, own, now.nans}};
+  }
 
   double number(Number formula) const { return scene.formulas.evaluate(formula, now); }
   float real(Number formula) const { return static_cast<float>(number(formula)); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/components/table.hpp"
+#include "scene/nan_log.hpp"
 #include "sinew/math/world_space.hpp"
 #include "sinew/scene/world.hpp"
 
@@ -87,6 +88,8 @@ struct WorldState : CoreState {
   EventList events;
   /// In the order of the table.
   std::vector<AnyState> components;
+  /// A world's copies share it, so that going back in time does not repeat a warning.
+  std::shared_ptr<NanLog> nans;
 };
 
 }  // namespace sinew::detail

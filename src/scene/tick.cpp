@@ -47,9 +47,7 @@ void Tick::step(std::span<const KeyEvent> input) {
   bool acted = run_rules();
   for (const auto& component : scene.components) acted = component->detect(*this) || acted;
   if (!acted) return;
-  for (const Index item : scene.order) {
-    if (item < scene.nodes.size()) update_shown(item);
-  }
+  for (const Index node : scene.order) update_shown(node);
 }
 
 void Tick::each(void (Component::*hook)(Tick&) const) {
@@ -61,13 +59,12 @@ void Tick::settle() {
   for (const auto& [slot, node, property] : scene.readings)
     world.slots[slot] = property.read(*this, node);
   update_values(seconds);
-  for (const Index item : scene.order) {
-    if (item < scene.nodes.size()) {
-      place(item);
-    } else {
-      const auto [component, part] = scene.tasks[item - scene.nodes.size()];
-      scene.components[component]->run_task(*this, part);
-    }
+  each(&Component::before_nodes);
+  size_t placed = 0;
+  for (Index w = 0; w < scene.waves.size(); ++w) {
+    for (; placed < scene.waves[w].end; ++placed) place(scene.order[placed]);
+    for (uint64_t left = scene.waves[w].components; left != 0; left &= left - 1)
+      scene.components[static_cast<size_t>(std::countr_zero(left))]->run_tasks(*this, w);
   }
   each(&Component::after_nodes);
   for (const auto& [slot, node, property] : scene.readings) {

@@ -28,7 +28,11 @@ const WorldMatrix& parent_matrix(const SceneData& scene, const WorldState& state
 class Tick : public Instant {
  public:
   Tick(const SceneData& data, WorldState& state, const ParallelFor& threads)
-      : Instant{data, {static_cast<double>(state.tick) / data.tick_rate, state.slots}},
+      : Instant{data,
+                {static_cast<double>(state.tick) / data.tick_rate,
+                 state.slots,
+                 {},
+                 state.nans.get()}},
         world(state),
         parallel_for(threads),
         seconds(state.tick == 0 ? 0 : static_cast<float>(1 / data.tick_rate)) {}

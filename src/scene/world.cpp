@@ -1,6 +1,9 @@
 #include "sinew/scene/world.hpp"
 
+#include <fmt/format.h>
+
 #include "actor/locomotion/locomotion_step.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "scene/components/crowds.hpp"
@@ -17,6 +20,7 @@ using detail::Models;
 World::World(Scene scene, uint32_t seed)
     : scene_(std::move(scene)), state_(std::make_unique<detail::WorldState>()) {
   const detail::SceneData& data = data_of(scene_);
+  state_->nans = std::make_shared<detail::NanLog>(data.formulas.sources().size());
   state_->slots.resize(data.slot_count);
   state_->slots[detail::seed_slot] = seed;
   state_->axes.resize(data.axis_slots.size());
@@ -27,6 +31,7 @@ World::World(Scene scene, uint32_t seed)
   state_->events.described.resize(data.max_events);
   for (const auto& component : data.components)
     state_->components.emplace_back(component->make_state());
+  const detail::StandardFloats floats;
   detail::Tick(data, *state_, {}).begin();
   state_->previous_slots = state_->slots;
 }
@@ -47,6 +52,7 @@ World& World::operator=(const World& other) {
 void World::restyle(Scene scene) {
   require(data_of(scene).identity == data_of(scene_).identity, "the scene has another simulation");
   scene_ = std::move(scene);
+  state_->nans = std::make_shared<detail::NanLog>(data_of(scene_).formulas.sources().size());
   detail::EventList& events = state_->events;
   for (size_t e = 0; e < events.count; ++e)
     events.described[e] = data_of(scene_).describe(events.happenings[e]);
@@ -58,7 +64,18 @@ std::span<const Event> World::events() const {
   return {state_->events.described.data(), state_->events.count};
 }
 
+std::vector<std::string> World::take_warnings() const {
+  std::vector<std::string> warnings;
+  state_->nans->take([&](size_t expression, double time) {
+    warnings.push_back(
+        one_line(fmt::format("{} is not a number at {:.6g} s, and counts as 0 whenever it is not",
+                             data_of(scene_).formulas.sources()[expression], time)));
+  });
+  return warnings;
+}
+
 void World::step(std::span<const KeyEvent> input, const ParallelFor& parallel_for) {
+  const detail::StandardFloats floats;
   for (const KeyEvent& event : input)
     require(event.key < scene_.keys().size(), "the scene has no such key");
   if (++state_->tick > 1) state_->events.count = state_->events.answered = 0;
@@ -67,6 +84,7 @@ void World::step(std::span<const KeyEvent> input, const ParallelFor& parallel_fo
 }
 
 void World::replay(const Recording& recording, const ParallelFor& parallel_for) {
+  for (const auto [value, number] : recording.values_at(tick() + 1)) set_value(value, number);
   for (const AxisEvent& event : recording.axes_at(tick() + 1)) move_axis(event);
   step(recording.at(tick() + 1), parallel_for);
 }

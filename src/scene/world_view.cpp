@@ -10,7 +10,6 @@ void interpolate_nodes(const detail::SceneData& scene, const detail::WorldState&
                        float fraction, std::vector<Affine>& matrices) {
   matrices.resize(scene.nodes.size());
   for (const detail::Index n : scene.order) {
-    if (n >= scene.nodes.size()) continue;
     const Transform from = detail::in_floats(state.nodes[n].previous);
     const Transform to = detail::in_floats(state.nodes[n].local);
     const Affine local = to_affine({glm::mix(from.translation, to.translation, fraction),
@@ -31,8 +30,13 @@ void WorldView::show(const World& world, float fraction, float aspect, Frame& fr
   for (size_t s = 0; s < state.slots.size(); ++s)
     memory_.slots[s] = state.slots[s] + (state.previous_slots[s] - state.slots[s]) * (1 - fraction);
   const double time = std::max(world.time() - (1 - fraction) / scene.tick_rate, 0.0);
-  detail::Painter painter{
-      {scene, {time, memory_.slots}}, state, fraction, aspect, *this, memory_, frame};
+  detail::Painter painter{{scene, {time, memory_.slots, {}, state.nans.get()}},
+                          state,
+                          fraction,
+                          aspect,
+                          *this,
+                          memory_,
+                          frame};
 
   frame.clear();
   frame.time = static_cast<float>(time);

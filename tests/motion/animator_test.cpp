@@ -5,6 +5,7 @@
 
 #include "motion/performers.hpp"
 #include "sinew/math/rotation.hpp"
+#include "sinew/motion/crowd.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "support/allocations.hpp"
 #include "support/folder.hpp"
@@ -162,7 +163,7 @@ TEST(Animator, ACrossFadeDoesNotFlipWhenItsTwoSidesPassHalfATurnApart) {
   }
 }
 
-TEST(Animator, ADirectClipThatCrossFadesDoesNotFlipWhereAPlainBlendDoes) {
+TEST(Animator, ADirectBlendDoesNotFlipWithOrWithoutACrossFade) {
   Character character{.skeleton = chain({"Hips", "Arm"})};
   add_clip(character, "rest", 2, [](float /*time*/, LocalPose& /*pose*/) {});
   add_clip(character, "spin", 2, [](float time, LocalPose& pose) {
@@ -171,7 +172,7 @@ TEST(Animator, ADirectClipThatCrossFadesDoesNotFlipWhereAPlainBlendDoes) {
   const auto max_turn = [&](bool cross_fade) {
     Animator animator(character, {.direct = {{"rest"}, {"spin", false, cross_fade}}});
     float max = 0;
-    // The second fade starts past half a turn, and so goes the other way round.
+    // The second fade starts past half a turn, and so goes the short way round.
     for (const float start : {0.0F, 1.0F}) {
       Quat before = no_rotation;
       for (int i = 0; i <= 40; ++i) {
@@ -188,8 +189,47 @@ TEST(Animator, ADirectClipThatCrossFadesDoesNotFlipWhereAPlainBlendDoes) {
     }
     return max;
   };
-  EXPECT_GT(max_turn(false), 2);
+  EXPECT_LT(max_turn(false), 0.2);
   EXPECT_LT(max_turn(true), 0.2);
+}
+
+/// Two arms that swing apart, through half a turn from each other.
+Character make_swinger() {
+  Character character{.skeleton = chain({"Hips", "Arm"}), .model = std::make_shared<Model>()};
+  for (const float side : {1.0F, -1.0F}) {
+    add_clip(character, side > 0 ? "up" : "down", 1, [=](float time, LocalPose& pose) {
+      pose.set_joint(
+          1, {y_axis, axis_angle(x_axis, 0.3F + side * (1.5F + 0.4F * std::sin(2 * pi * time)))});
+    });
+  }
+  return character;
+}
+
+TEST(Animator, NoBlendSpaceOrLayerFlipsAJointWhoseClipsPassHalfATurnApart) {
+  const Character character = make_swinger();
+  const AnimatorOptions space{
+      .base = "both",
+      .values = {{"x", 0.5F}},
+      .moves = {{.name = "both", .clips = {{"up", {0, 0}}, {"down", {1, 0}}}, .by = {"x"}}}};
+  const AnimatorOptions layered{.base = "up",
+                                .values = {{"x", 0.5F}},
+                                .moves = {{.name = "over", .clips = {{"down"}}, .layer = "arm"}},
+                                .layers = {{.name = "arm", .base = "over", .weight = "x"}}};
+  for (const AnimatorOptions& options : {space, layered}) {
+    Animator animator(character, options);
+    for (int step = 0; step < 120; ++step) {
+      animator.advance(tick);
+      ASSERT_NEAR(angle(animator), 0.3, 0.01) << step;
+    }
+  }
+  Crowd crowd(Repertoire::make(character, space).value(), 1);
+  const CrowdRig rig(crowd.repertoire(), *character.model);
+  LocalPose pose;
+  for (int step = 0; step < 120; ++step) {
+    crowd.advance(tick);
+    crowd.local_pose(rig, 0, pose);
+    ASSERT_NEAR(twist_angle(pose.joint(1).rotation, x_axis), 0.3, 0.01) << step;
+  }
 }
 
 /// For each joint, the largest change of velocity between ticks, with the root motion applied.

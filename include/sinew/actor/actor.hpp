@@ -2,12 +2,15 @@
 
 #include <functional>
 
-#include "sinew/actor/actor_state.hpp"
 #include "sinew/actor/description.hpp"
+#include "sinew/constraints/feet.hpp"
+#include "sinew/math/world_space.hpp"
+#include "sinew/motion/animator.hpp"
+#include "sinew/physics/sweep.hpp"
 #include "sinew/runtime/parallel.hpp"
 
 namespace sinew::detail {
-class ActorRun;
+struct ActorState;
 }
 
 namespace SINEW_EXPORT sinew {
@@ -21,6 +24,18 @@ struct WorldGround {
 /// The host's ground, which a `FeetConstraint` asks for a few times for each foot.
 using GroundQuery = std::function<WorldGround(const WorldPoint& point)>;
 
+/// A point at which an actor's foot needs the ground.
+struct GroundProbe {
+  /// The actor's index among those that are being stepped.
+  size_t actor = 0;
+  WorldPoint point{0};
+  /// The host's answer. It starts as the horizontal plane through the actor's origin.
+  WorldGround ground;
+};
+
+/// The host's ground, for the feet of a whole group of actors at once.
+using GroundBatchQuery = std::function<void(std::span<GroundProbe> probes)>;
+
 /// One whole character: an animator, its constraints and springs, its attachments, its hit volumes
 /// and its place in the world.
 ///
@@ -31,16 +46,21 @@ class Actor {
  public:
   /// Makes an actor in the first pose of its base.
   explicit Actor(ActorDescription description, const WorldTransform& placement = {});
+  Actor(const Actor& other);
+  Actor(Actor&& other) noexcept;
+  Actor& operator=(const Actor& other);
+  Actor& operator=(Actor&& other) noexcept;
+  ~Actor();
 
   const ActorDescription& description() const { return description_; }
 
   // ---- What the host tells it. All of this holds until it is changed.
 
   /// Use it to queue actions, change the base and set values. The actor advances it.
-  Animator& animator() { return state_.animator; }
-  const Animator& animator() const { return state_.animator; }
+  Animator& animator();
+  const Animator& animator() const;
   /// Multiplies the pace of the animator, but not that of springs. It is 1 at first.
-  void set_speed(float speed) { state_.speed = speed; }
+  void set_speed(float speed);
   /// Sets the weight of an expression of a VRM avatar, from 0 to 1. See `Character::expression_id`.
   void set_expression(size_t expression, float weight);
 
@@ -64,10 +84,15 @@ class Actor {
   /// Returns this actor's own settings of a constraint, which must be of that kind.
   template <class Kind>
   typename Kind::Settings& settings(size_t constraint) {
-    auto* const own = std::get_if<typename Kind::Settings>(&constraint_state(constraint).settings);
+    auto* const own = std::get_if<typename Kind::Settings>(&any_settings(constraint));
     if (own == nullptr) throw std::invalid_argument("the constraint is of another kind");
     return *own;
   }
+
+  /// Sets its level of detail, from 0 for the whole actor. It fades from one level to the next over
+  /// a quarter of a second, except in the step after it was made or teleported.
+  void set_level(size_t level);
+  size_t level() const;
 
   // ---- Stepping.
 
@@ -99,7 +124,9 @@ class Actor {
   // ---- What the host reads.
 
   /// Returns the matrix from model space to the world.
-  const WorldMatrix& placement() const { return state_.placement.now; }
+  const WorldMatrix& placement() const;
+  /// Returns whether the last step gave it a new pose. It always does at level 0.
+  bool posed() const;
   /// Return the pose, which may be worked out only now. Call again after each step: a reference
   /// that is kept does not follow the actor.
   const LocalPose& local_pose() const;
@@ -134,15 +161,13 @@ class Actor {
   uint64_t checksum() const;
 
  private:
-  friend class detail::ActorRun;
+  friend struct detail::Inside;
   friend class detail::Archive;
   void transfer(detail::Archive& archive);
-  detail::ConstraintState& constraint_state(size_t constraint);
-  void follow_with_origin();
-  void solve_all(std::span<const uint32_t> constraints, const GroundQuery& ground);
+  detail::ConstraintSettings& any_settings(size_t constraint);
 
   ActorDescription description_;
-  detail::ActorState state_;
+  detail::Boxed<detail::ActorState> state_;
 };
 
 /// The options for stepping many actors at once.
@@ -151,13 +176,30 @@ struct ActorBatch {
   GroundQuery ground;
   ParallelFor parallel_for;
   /// If this is not empty, it gets each actor's palette, one after another. The actors must then
-  /// have skins of one length.
+  /// have skins of one length. The palette of an actor that is not `posed` is left as it is.
   std::span<Affine> palettes;
+  /// Takes the place of `ground`, for a host that casts many rays more quickly together. It too is
+  /// called from any of the threads.
+  GroundBatchQuery grounds;
 };
 
 /// Steps many actors, of any descriptions. Each gets the bits that `Actor::step` would give it, on
-/// any number of threads. With palettes to write, it is quickest when actors of one description lie
-/// side by side.
+/// any number of threads. Actors of one description are posed together, one in each SIMD lane.
 void step(std::span<Actor> actors, float seconds, const ActorBatch& batch = {});
+
+/// How `choose_levels` picks each actor's level of detail.
+struct LevelChoice {
+  /// The point that the actors are seen from.
+  WorldPoint viewer{0};
+  /// The work to spend on all the actors in a step, as the number of them that it would pose at
+  /// level 0. It goes to those that look largest. With none, each level is used from its distance.
+  std::optional<float> budget;
+  /// None, or a number for each actor. One of importance 2 counts as half as far away. Give 0 to
+  /// those that are out of sight.
+  std::span<const float> importance;
+};
+
+/// Sets the level of each actor. It reads no clock, so the same calls give the same levels.
+void choose_levels(std::span<Actor> actors, const LevelChoice& choice);
 
 }  // namespace sinew

@@ -114,8 +114,8 @@ struct GazeConstraint {
   struct Settings {};
 };
 
-/// Swings all the spring bones of a VRM avatar, with its own settings. It needs no target, and has
-/// no weight. `ActorOptions::avatar_springs` adds one.
+/// Swings all the spring bones of a VRM avatar, with its own settings. It needs no target.
+/// `ActorOptions::avatar_springs` adds one.
 struct AvatarSpringsConstraint {
   struct Settings {};
 };
@@ -136,4 +136,12 @@ struct Constraint {
   std::string target;
 };
 
+namespace detail {
+
+template <class... Kinds>
+std::variant<typename Kinds::Settings...> settings_of(const std::variant<Kinds...>& kind);
+/// The `Settings` of any one kind of constraint.
+using ConstraintSettings = decltype(settings_of(std::declval<ConstraintKind>()));
+
+}  // namespace detail
 }  // namespace sinew

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "sinew/actor/constraint.hpp"
+#include "sinew/actor/level.hpp"
 #include "sinew/constraints/order.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/motion/repertoire.hpp"
@@ -26,6 +27,9 @@ struct Attachment {
   Transform offset;
   /// Follows the clips alone. That lets a hand reach for something that follows the hand.
   bool before_constraints = false;
+  /// Keeps it the same at every level of detail, as a hit volume is. Set it for a prop that the
+  /// game's rules depend on.
+  bool exact = false;
 };
 
 /// A sphere on a joint, or a capsule between two joints, for testing hits.
@@ -58,6 +62,9 @@ struct ActorOptions {
   /// Whether a VRM's own spring bones swing, as a last constraint. By default they do, unless there
   /// is a `SpringBonesConstraint`.
   std::optional<bool> avatar_springs;
+  /// The levels of detail from 1 on, nearest first. Defaults to `default_levels`. An actor stays at
+  /// level 0 until it is given another.
+  std::optional<std::vector<DetailLevel>> levels;
 };
 
 /// A character with its moves, constraints, attachments and hit volumes, ready to make actors of.
@@ -86,6 +93,8 @@ class ActorDescription {
   std::span<const uint32_t> constraint_order() const;
   size_t attachment_count() const;
   size_t volume_count() const;
+  /// Returns how many levels of detail it has, with level 0.
+  size_t level_count() const;
 
  private:
   friend struct detail::Inside;

@@ -1,7 +1,12 @@
 #pragma once
 
+#include "sinew/actor/actor.hpp"
 #include "sinew/actor/locomotion_description.hpp"
-#include "sinew/actor/locomotion_state.hpp"
+#include "sinew/physics/mover.hpp"
+
+namespace sinew::detail {
+struct LocomotionState;
+}
 
 namespace SINEW_EXPORT sinew {
 
@@ -38,6 +43,11 @@ class Locomotion {
   /// It stands on the ground that is under or just over that place, from its first step on. It
   /// takes only the yaw of the rotation, and the Y of the scale.
   explicit Locomotion(LocomotionDescription description, const WorldTransform& placement = {});
+  Locomotion(const Locomotion& other);
+  Locomotion(Locomotion&& other) noexcept;
+  Locomotion& operator=(const Locomotion& other);
+  Locomotion& operator=(Locomotion&& other) noexcept;
+  ~Locomotion();
 
   const LocomotionDescription& description() const { return description_; }
 
@@ -62,7 +72,7 @@ class Locomotion {
   Animator::Queued queue_to(MoveId action, const WarpTarget& target);
 
   /// Returns the capsule, which takes each stair at once. The actor's placement glides over them.
-  const CapsuleState& capsule() const { return state_.capsule; }
+  const CapsuleState& capsule() const;
   /// Returns whether the left foot is planted, and the right. Each change to true is a footfall.
   std::array<bool, 2> planted() const;
 
@@ -78,7 +88,7 @@ class Locomotion {
 
   LocomotionDescription description_;
   Actor actor_;
-  detail::LocomotionState state_;
+  detail::Boxed<detail::LocomotionState> state_;
 };
 
 }  // namespace sinew

@@ -25,6 +25,18 @@ SINEW_API SinewActor* sinew_actors_at(SinewActors* actors, size_t index);
 /** Gives the ground straight under a point, for foot IK. It returns 0, or -1 if it failed. */
 typedef int (*SinewGround)(void* user, const SinewPoint* point, double* height, SinewVec3* normal);
 
+/** A point at which a foot needs the ground. `height` and `normal` are the answer, and start as the
+ * horizontal plane through the actor's origin. */
+typedef struct SinewGroundProbe {
+  /** The actor's index among those that are being stepped. */
+  size_t actor;
+  SinewPoint point;
+  double height;
+  SinewVec3 normal;
+} SinewGroundProbe;
+/** Gives the ground for the feet of a whole group of actors. It returns 0, or -1 if it failed. */
+typedef int (*SinewGrounds)(void* user, SinewGroundProbe* probes, size_t count);
+
 /** Controls a step. */
 typedef struct SinewStepOptions {
   size_t size;
@@ -33,9 +45,11 @@ typedef struct SinewStepOptions {
   SinewParallelFor parallel_for;
   void* user;
   /** If this is not null, it gets each actor's palette, one after another. That is the quickest way
-   * to get them. */
+   * to get them. That of an actor whose level of detail gave it no new pose is left as it is. */
   SinewMatrix* palettes;
   size_t palette_capacity;
+  /** In a whole step, it takes the place of `ground`. */
+  SinewGrounds grounds;
 } SinewStepOptions;
 
 SINEW_API SinewStatus sinew_actors_step(SinewActors* actors, float seconds,
@@ -46,6 +60,27 @@ SINEW_API SinewStatus sinew_actors_placements(const SinewActors* actors, SinewPl
                                               size_t capacity);
 SINEW_API SinewStatus sinew_actors_joints(const SinewActors* actors, SinewMatrix* joints,
                                           size_t capacity);
+
+/** Says how to pick each actor's level of detail. */
+typedef struct SinewLevelChoice {
+  size_t size;
+  /** The point that the actors are seen from. */
+  SinewPoint viewer;
+  /** The work to spend in a step, as a number of actors at level 0. By default, each level is used
+   * from its distance. */
+  float budget;
+  /** None, or a number for each actor. One of importance 2 counts as half as far away. */
+  const float* importance;
+  size_t importance_count;
+} SinewLevelChoice;
+
+SINEW_API SinewStatus sinew_actors_choose_levels(SinewActors* actors,
+                                                 const SinewLevelChoice* choice);
+/** Sets one actor's level of detail, from 0 for the whole actor. */
+SINEW_API SinewStatus sinew_actor_set_level(SinewActor* actor, size_t level);
+SINEW_API size_t sinew_actor_level(const SinewActor* actor);
+/** Returns whether the last step gave the actor a new pose. */
+SINEW_API int sinew_actor_posed(const SinewActor* actor);
 
 /** Runs a whole step of one actor, or else its phases, between which the host can put its own
  * physics: `animate`, then `move` by the root motion or `place`, then `constrain`, then `finish`.

@@ -215,6 +215,8 @@ typedef struct SinewAttachment {
   float rotation[4];
   /** Follows the clips alone, so that a hand can reach for it. */
   int before_constraints;
+  /** Keeps it the same at every level of detail. */
+  int exact;
 } SinewAttachment;
 
 /** A sphere on a joint or, with `to_joint`, a capsule between two. */
@@ -230,6 +232,19 @@ typedef struct SinewVolume {
   const char* during;
   SinewWindow window;
 } SinewVolume;
+
+/** A cheaper way to pose an actor. Each level also leaves out all that the ones before it do. */
+typedef struct SinewDetailLevel {
+  size_t size;
+  /** It is chosen from so many metres on. */
+  float distance;
+  /** The actor gets a new pose once in so many steps. Defaults to 1. */
+  uint32_t period;
+  /** Freezes each joint that moves less than this many metres of the skin. */
+  float min_reach;
+  /** The stages that it leaves out. */
+  int without_layers, without_feet, without_look, without_ik, without_springs, without_expressions;
+} SinewDetailLevel;
 
 /** Describes a whole character. Every clip is a move already, whose index is the clip's. */
 typedef struct SinewActorOptions {
@@ -260,6 +275,9 @@ typedef struct SinewActorOptions {
   size_t attachment_count;
   const SinewVolume* volumes;
   size_t volume_count;
+  /** The levels of detail from 1 on, nearest first. With none, it has the default ones. */
+  const SinewDetailLevel* levels;
+  size_t level_count;
 } SinewActorOptions;
 
 /** A kind of actor. It never changes, and may be shared between threads. */

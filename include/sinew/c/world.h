@@ -19,7 +19,8 @@ SINEW_API SinewStatus sinew_world_load_with(const char* scene, uint32_t seed,
                                             const char* const* overrides, size_t override_count,
                                             SinewWorld** world);
 SINEW_API void sinew_world_free(SinewWorld* world);
-/** Returns the scene's load warning at `index`, or null after the last. */
+/** Returns the warning at `index`, or null after the last. Those of loading come first, and a step
+ * adds one for each expression that comes out as NaN for the first time. */
 SINEW_API const char* sinew_world_warning(const SinewWorld* world, size_t index);
 
 /** Moves an axis such as "left_stick_x" or "mouse_y", for the next step. */

@@ -47,7 +47,7 @@ struct FootState {
   EasedHeight hips;
 
   /// Adds an offset to all that is in world space, for a host that moves its origin.
-  void shift(Vec3 by) {
+  SINEW_INLINE void shift(Vec3 by) {
     last += by;
     anchor += by;
     for (float* height : {&ground, &hips.shown.value, &hips.goal.value}) *height += by.y;
@@ -69,6 +69,7 @@ struct FootPlacement {
   /// Turns on foot lock, which holds a foot where it landed until the clip lifts it or drags it a
   /// quarter of a leg away.
   bool lock = true;
+  /// At 0 the ground is not asked, and the feet start afresh.
   float weight = 1;
 };
 

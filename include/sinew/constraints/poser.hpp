@@ -5,6 +5,10 @@
 
 #include "sinew/runtime/skeleton.hpp"
 
+namespace sinew::detail {
+class PoserGroup;
+}
+
 namespace SINEW_EXPORT sinew {
 
 /// Edits a pose in model space, and keeps its local and model forms in step. Every constraint works
@@ -50,14 +54,9 @@ class Poser {
   void set_local(size_t joint, const Transform& transform);
 
  private:
+  friend class detail::PoserGroup;
   [[noreturn]] static void refuse_joint();
-  const Affine& parent_matrix(size_t joint) const;
-  /// Changes only the local pose.
-  void turn_in_place(size_t joint, Quat turn);
-  /// Takes round those joints that the first does not carry. Returns whether there were any.
-  bool bring_along(std::span<const size_t> joints, Quat turn);
   void update();
-  void update_branch(size_t joint);
 
   const Skeleton& skeleton_;
   LocalPose& local_;

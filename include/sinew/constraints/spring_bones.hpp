@@ -28,6 +28,7 @@ struct SpringBones {
   Vec3 gravity{0};
   /// The matrix from model space to the world.
   Affine placement;
+  /// At 0 nothing swings, and the tips start afresh.
   float weight = 1;
   /// The shapes that the tips stay out of, by `radius` metres of model space. A bone whose own
   /// joint is inside one goes no deeper than that joint.
@@ -40,6 +41,7 @@ struct AvatarSprings {
   const Avatar& avatar;
   /// The matrix from model space to the world.
   Affine placement;
+  float weight = 1;
 };
 
 /// Steps the chain by `seconds` and bends the pose. `tips` has one entry for each joint but the

@@ -11,19 +11,19 @@ struct Bounds {
   Vec3 min{std::numeric_limits<float>::infinity()};
   Vec3 max{-std::numeric_limits<float>::infinity()};
 
-  void add(Vec3 point) {
+  SINEW_INLINE void add(Vec3 point) {
     min = glm::min(min, point);
     max = glm::max(max, point);
   }
-  void add(const Bounds& other) {
+  SINEW_INLINE void add(const Bounds& other) {
     min = glm::min(min, other.min);
     max = glm::max(max, other.max);
   }
 
-  bool empty() const { return min.x > max.x; }
-  Vec3 centre() const { return empty() ? Vec3{0} : (min + max) / 2.0F; }
-  Vec3 extent() const { return empty() ? Vec3{0} : max - min; }
-  float diagonal() const { return glm::length(extent()); }
+  SINEW_INLINE bool empty() const { return min.x > max.x; }
+  SINEW_INLINE Vec3 centre() const { return empty() ? Vec3{0} : (min + max) / 2.0F; }
+  SINEW_INLINE Vec3 extent() const { return empty() ? Vec3{0} : max - min; }
+  SINEW_INLINE float diagonal() const { return glm::length(extent()); }
 
   /// Returns one of the eight corners. The three bits of `index` choose the high side in X, Y and
   /// Z.

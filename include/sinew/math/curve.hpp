@@ -8,7 +8,7 @@
 namespace SINEW_EXPORT sinew {
 
 /// Rises from 0 at `from` to 1 at `to`, with no slope at either end, and is constant outside.
-inline float smoothstep(float from, float to, float x) {
+SINEW_INLINE float smoothstep(float from, float to, float x) {
   const float u = std::clamp((x - from) / (to - from), 0.0F, 1.0F);
   return u * u * (3 - 2 * u);
 }
@@ -16,17 +16,19 @@ inline float smoothstep(float from, float to, float x) {
 /// Evaluates the cubic Hermite curve from `p0` to `p1` as `u` goes from 0 to 1, with slopes `m0`
 /// and `m1` per unit of `u`.
 template <class T, class Scalar>
-T hermite(T p0, T m0, T p1, T m1, Scalar u) {
+SINEW_INLINE T hermite(T p0, T m0, T p1, T m1, Scalar u) {
   const Scalar v = 1 - u;
   return p0 + (p1 - p0) * (u * u * (3 - 2 * u)) + m0 * (u * v * v) - m1 * (u * u * v);
 }
 
+/// Returns the share of a gap that is left after `seconds`, if it halves every `half_life`.
+float decay(float half_life, float seconds);
+
 /// Closes half of the gap to `goal` every `half_life` seconds, however the time is cut into steps.
 template <class T>
-T damp(T value, T goal, float half_life, float seconds) {
+SINEW_INLINE T damp(T value, T goal, float half_life, float seconds) {
   if (half_life <= 0) return goal;
-  const auto left = static_cast<float>(repeatable::exp(-0.6931471805599453 * seconds / half_life));
-  return goal + (value - goal) * left;
+  return goal + (value - goal) * decay(half_life, seconds);
 }
 
 /// A critically damped spring: it follows a goal that jumps, with no jump in its own rate.
@@ -36,18 +38,7 @@ struct Damped {
 
   /// Advances the spring toward `goal`. From rest it closes half of the gap in `half_life` seconds,
   /// however the time is cut into steps.
-  void follow(float goal, float half_life, float seconds) {
-    const float gap = value - goal;
-    // It arrives, rather than creeping closer for ever.
-    if (half_life <= 0 || (std::abs(gap) < 1e-5F && std::abs(rate) < 1e-3F)) {
-      *this = {goal};
-      return;
-    }
-    const float pull = 1.678347F / half_life;  // (1 + x) e^-x is a half there
-    const auto left = static_cast<float>(repeatable::exp(-pull * seconds));
-    const float drift = (rate + pull * gap) * seconds;
-    *this = {goal + (gap + drift) * left, (rate - pull * drift) * left};
-  }
+  void follow(float goal, float half_life, float seconds);
 };
 
 }  // namespace sinew

@@ -12,7 +12,7 @@ struct Random {
   uint64_t state = 0;
 
   /// Returns the next number, from 0 up to but not including 1.
-  double next() {
+  SINEW_INLINE double next() {
     uint64_t bits = state += 0x9e3779b97f4a7c15;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;

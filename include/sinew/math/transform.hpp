@@ -24,8 +24,10 @@ struct Affine {
   Vec3 translation() const { return column(3); }
 
   /// Transform a point, and a direction or offset, which takes no translation.
-  Vec3 point(Vec3 p) const { return vector(p) + translation(); }
-  Vec3 vector(Vec3 v) const { return column(0) * v.x + column(1) * v.y + column(2) * v.z; }
+  SINEW_INLINE Vec3 point(Vec3 p) const { return vector(p) + translation(); }
+  SINEW_INLINE Vec3 vector(Vec3 v) const {
+    return column(0) * v.x + column(1) * v.y + column(2) * v.z;
+  }
 
   /// Returns the length of the longest axis.
   float largest_scale() const;

@@ -29,13 +29,13 @@ inline constexpr Vec3 y_axis{0, 1, 0};
 inline constexpr Vec3 z_axis{0, 0, 1};
 inline constexpr Quat no_rotation{1, 0, 0, 0};
 
-constexpr float radians(float degrees) { return degrees * (pi / 180); }
+SINEW_INLINE constexpr float radians(float degrees) { return degrees * (pi / 180); }
 
 /// Returns `v` without its Y.
-inline Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
+SINEW_INLINE Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
 
 /// Returns `v` at unit length, or `fallback` if it has no direction.
-inline Vec3 normalize_or(Vec3 v, Vec3 fallback) {
+SINEW_INLINE Vec3 normalize_or(Vec3 v, Vec3 fallback) {
   const float length = glm::length(v);
   return length > 1e-18F && length < 1e18F ? v / length : fallback;
 }

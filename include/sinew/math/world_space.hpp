@@ -26,11 +26,11 @@ struct WorldMatrix {
   WorldPoint origin{0};
 
   /// Takes a local direction or offset to the world.
-  Vec3 vector(Vec3 local) const {
+  SINEW_INLINE Vec3 vector(Vec3 local) const {
     return axes[0] * local.x + axes[1] * local.y + axes[2] * local.z;
   }
   /// Takes a local point to the world.
-  WorldPoint point(const WorldPoint& local) const {
+  SINEW_INLINE WorldPoint point(const WorldPoint& local) const {
     return WorldPoint{axes[0]} * local.x + WorldPoint{axes[1]} * local.y +
            WorldPoint{axes[2]} * local.z + origin;
   }
@@ -39,11 +39,11 @@ struct WorldMatrix {
 
   /// Returns the matrix in floats, for a world whose origin is at `centre`. Pass a point nearby,
   /// such as the camera's position, to keep it precise.
-  Affine relative_to(const WorldPoint& centre = WorldPoint{0}) const {
+  SINEW_INLINE Affine relative_to(const WorldPoint& centre = WorldPoint{0}) const {
     return Affine::from_columns(axes[0], axes[1], axes[2], Vec3{origin - centre});
   }
   /// Returns its rotation, without scale or shear.
-  Quat rotation() const { return to_transform(relative_to(origin)).rotation; }
+  SINEW_INLINE Quat rotation() const { return to_transform(relative_to(origin)).rotation; }
 };
 
 /// Returns the matrix that scales, then rotates, then translates.
@@ -62,8 +62,8 @@ struct FloatingOrigin {
   /// position that was relative to it.
   Vec3 follow(const WorldPoint& point);
 
-  Vec3 to_local(const WorldPoint& point) const { return Vec3{point - at}; }
-  WorldPoint to_world(Vec3 local) const { return at + WorldPoint{local}; }
+  SINEW_INLINE Vec3 to_local(const WorldPoint& point) const { return Vec3{point - at}; }
+  SINEW_INLINE WorldPoint to_world(Vec3 local) const { return at + WorldPoint{local}; }
 };
 
 }  // namespace sinew

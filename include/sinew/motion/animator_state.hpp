@@ -84,6 +84,8 @@ struct ChannelState {
   std::array<Request, max_queue_length + 1> queue{};
   size_t waiting = 0;
   Damped weight{1};
+  /// How much of the layer an actor's level of detail shows.
+  float share = 1;
   /// Nothing starts, ends or expires within so many seconds.
   double until_change = 0;
   Discontinuity discontinuity;
@@ -96,22 +98,25 @@ struct EventCounts {
   uint32_t fired = 0;
 };
 
-/// The clips that one layer shows at one moment.
-struct LayerRecipe {
-  /// How much of the pose under it the layer covers.
-  float cover = 0;
-  /// If this is less than 1, the first `outgoing` samples make one pose, the rest make another, and
-  /// a `CrossFade` of this weight joins them. Otherwise they are all one blend.
-  float fade = 1;
-  uint32_t outgoing = 0;
-  uint32_t count = 0;
-  /// It has room for two of the layer's largest move.
-  Vector<ClipSample> samples;
+/// One blend of clips in a `PoseRecipe`.
+struct BlendRecipe {
+  uint16_t layer = 0;
+  /// How many of the recipe's samples are its own.
+  uint16_t count = 0;
+  /// Which of the repertoire's guides keeps its joints from flipping.
+  uint32_t guide = 0;
+  /// How much of the pose under it the layer covers. A second blend of one layer is joined to the
+  /// first by a `CrossFade` of this weight.
+  float weight = 1;
 };
 
 /// Says how to make an animator's pose of one moment. It is far smaller than the pose.
 struct PoseRecipe {
-  Vector<LayerRecipe> layers;
+  /// The first so many of each list are in use. A layer that does not show has no blend.
+  uint32_t blend_count = 0;
+  uint32_t sample_count = 0;
+  Vector<BlendRecipe> blends;
+  Vector<ClipSample> samples;
   Inertia::Remainder inertia;
 };
 

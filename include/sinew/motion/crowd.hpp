@@ -6,6 +6,8 @@
 
 namespace sinew::detail {
 class Channel;
+class Guides;
+struct Blend;
 struct EventLog;
 }  // namespace sinew::detail
 
@@ -21,6 +23,10 @@ struct CrowdRig {
   Skeleton skeleton;
   std::vector<Clip> clips;
   Model model;
+
+ private:
+  friend class Crowd;
+  std::shared_ptr<const detail::Guides> guides_;
 };
 
 /// Many characters of one repertoire, at under a kilobyte each. Each member has its own base, blend
@@ -89,8 +95,8 @@ class Crowd {
   /// that is updated at every step, they are as they were `lag` seconds ago.
   std::span<ClipSample> layers(size_t member, std::array<ClipSample, 2 * max_blend_points>& room,
                                float lag = 0) const;
-  /// Gives one member's pose. Unlike a plain blend of its `layers`, it never flips a joint as the
-  /// two sides of a cross-fade pass half a turn apart.
+  /// Gives one member's pose. Unlike a plain blend of its `layers`, it never flips a joint as
+  /// two clips pass half a turn apart.
   void local_pose(const CrowdRig& rig, size_t member, LocalPose& pose, float lag = 0) const;
   /// Writes a palette for each of `members`: one matrix in model space for each entry of the rig's
   /// skin.
@@ -124,6 +130,8 @@ class Crowd {
   detail::Channel channel_of(size_t member);
   void update(size_t index, const Director& director);
   bool may_flip(size_t member) const;
+  detail::Blend blend_of(const CrowdRig& rig, size_t member,
+                         std::array<ClipSample, 2 * max_blend_points>& room, float lag) const;
 
   Repertoire repertoire_;
   detail::Vector<Member> members_;

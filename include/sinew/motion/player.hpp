@@ -1,22 +1,21 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
-#include "sinew/runtime/character.hpp"
+#include "sinew/motion/animator_state.hpp"
 
 namespace SINEW_EXPORT sinew {
 
-/// Plays a character's clips over and over, and cross-fades between them. A fade may be interrupted
-/// at any time: the pose carries on from where it was.
+/// Plays a character's clips over and over as they were authored, and cross-fades between them. It
+/// plays by the rules of a `Crowd`'s member: a change waits for the cross-fade before it to end.
 ///
-/// It is plain data, and all the state that a playing character has. Pass the same character to
-/// every call, and `layers()` to `sample` or to a `Batch`.
+/// Pass the same character to every call, and `layers()` to `sample` or to a `Batch`. Only its
+/// first `play` allocates.
 class Player {
  public:
-  static constexpr size_t max_layers = 8;
-
-  /// Starts a clip from its beginning, and fades the others out.
+  /// Starts a clip from its beginning, and fades the other out.
   void play(const Character& character, ClipId clip, float fade_seconds = 0.25F);
 
   /// Advances the clips. One whose ends meet wraps around, and any other fades back into its own
@@ -26,24 +25,13 @@ class Player {
   /// Returns the clips that are playing, with the newest last. It is empty until something plays.
   std::span<const ClipSample> layers() const { return {layers_.data(), count_}; }
 
-  /// Returns how far the clips' root motion has carried the character, at a steady pace and over
-  /// any number of loops.
-  Vec3 travelled() const { return travelled_; }
-
-  /// Returns the offset to add to the model pose, to put the character at `travelled()` with no
-  /// jump at a loop or in a fade.
-  Vec3 offset(const Character& character) const;
-
  private:
-  void set_weights();
-
-  std::array<ClipSample, max_layers> layers_{};
-  /// Each layer's weight when the fade began.
-  std::array<float, max_layers> fading_from_{};
+  std::optional<Repertoire> repertoire_;
+  detail::ChannelState channel_;
+  /// The clip that is to start next, and the seconds of its fade.
+  std::optional<std::pair<ClipId, float>> next_;
+  std::array<ClipSample, 2> layers_{};
   size_t count_ = 0;
-  float fade_seconds_ = 0;
-  float fade_elapsed_ = 0;
-  Vec3 travelled_{0};
 };
 
 }  // namespace sinew

@@ -16,7 +16,9 @@ struct Body {
   Vec3 remainder{0};
 
   /// Reads and sets the position with its remainder.
-  WorldPoint world_position() const { return WorldPoint{position} + WorldPoint{remainder}; }
+  SINEW_INLINE WorldPoint world_position() const {
+    return WorldPoint{position} + WorldPoint{remainder};
+  }
   void set_world_position(const WorldPoint& point);
 };
 

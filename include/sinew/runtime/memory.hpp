@@ -55,5 +55,20 @@ using Vector = std::vector<T, HostAllocator<T>>;
 /// Starts on a cache line, so that no vector load straddles two.
 using AlignedFloats = std::vector<float, HostAllocator<float, 64>>;
 
+/// Holds one value in the host's memory, so that a header need not show its type. Assigning a copy
+/// allocates nothing.
+template <class T>
+class Boxed {
+ public:
+  explicit Boxed(T value) { one_.push_back(std::move(value)); }
+  T& operator*() { return one_.front(); }
+  const T& operator*() const { return one_.front(); }
+  T* operator->() { return one_.data(); }
+  const T* operator->() const { return one_.data(); }
+
+ private:
+  Vector<T> one_;
+};
+
 }  // namespace detail
 }  // namespace sinew

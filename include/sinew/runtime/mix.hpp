@@ -79,8 +79,8 @@ class Inertia {
   /// `shown` already includes.
   void start(const Switch& at, float seconds);
   void stop() { seconds_ = 0; }
-  void advance(float seconds) { elapsed_ += seconds; }
-  bool active() const { return elapsed_ < seconds_; }
+  SINEW_INLINE void advance(float seconds) { elapsed_ += seconds; }
+  SINEW_INLINE bool active() const { return elapsed_ < seconds_; }
 
   /// Adds what is left of the difference to a pose of the new motion.
   void apply(LocalPose& pose) const { apply(pose, remainder()); }

@@ -29,7 +29,7 @@ class LocalPose {
   std::span<float> morph_weights();
   std::span<const float> morph_weights() const;
 
-  bool operator==(const LocalPose&) const = default;
+  bool operator==(const LocalPose& other) const;
 
  private:
   friend struct detail::PoseLayout;

@@ -22,20 +22,28 @@ struct AxisEvent {
   float value = 0;
 };
 
-/// Key and axis events, by the tick that they belong to.
+/// A value that is set, as by a slider.
+struct ValueEvent {
+  /// An index into the scene's `value_names()`.
+  size_t value = 0;
+  double number = 0;
+};
+
+/// Key, axis and value events, by the tick that they belong to.
 class Recording {
  public:
-  /// Reads lines of `TIME KEY down|up|press` and `TIME AXIS NUMBER`, in any order. An event belongs
-  /// to the first tick that is not before its time; a press is let go a tick later. `#` starts a
-  /// comment.
+  /// Reads lines of `TIME KEY down|up|press`, `TIME AXIS NUMBER` and `TIME set VALUE NUMBER`, in
+  /// any order. An event belongs to the first tick that is not before its time; a press is let go a
+  /// tick later. `#` starts a comment.
   static Result<Recording> load(const std::filesystem::path& file, const Scene& scene);
 
   /// Returns the key events of the step that arrives at `tick`.
   std::span<const KeyEvent> at(uint64_t tick) const;
-  /// Returns its axis events likewise. `World::replay` takes both.
+  /// Return its axis and value events likewise. `World::replay` takes all three.
   std::span<const AxisEvent> axes_at(uint64_t tick) const;
+  std::span<const ValueEvent> values_at(uint64_t tick) const;
 
-  /// Returns a warning for each key or axis in the file that the scene does not use.
+  /// Returns a warning for each key, axis or value in the file that the scene does not use.
   std::span<const std::string> warnings() const { return warnings_; }
 
  private:
@@ -43,6 +51,8 @@ class Recording {
   std::vector<KeyEvent> events_;
   std::vector<uint64_t> axis_ticks_;
   std::vector<AxisEvent> axis_events_;
+  std::vector<uint64_t> value_ticks_;
+  std::vector<ValueEvent> value_events_;
   std::vector<std::string> warnings_;
 };
 

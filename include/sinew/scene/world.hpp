@@ -50,9 +50,9 @@ class World {
   World& operator=(World&& other) noexcept;
   ~World();
 
-  /// Advances one tick, and allocates nothing. Crowds use the threads.
+  /// Advances one tick, and allocates nothing. Models and crowds use the threads.
   void step(std::span<const KeyEvent> input = {}, const ParallelFor& parallel_for = {});
-  /// Advances one tick, with the keys and axes that a recording has for it.
+  /// Advances one tick, with the keys, axes and values that a recording has for it.
   void replay(const Recording& recording, const ParallelFor& parallel_for = {});
 
   // ---- What the host tells it. Each takes effect in the next step.
@@ -76,7 +76,7 @@ class World {
 
   const Scene& scene() const { return scene_; }
   uint64_t tick() const;
-  double time() const { return static_cast<double>(tick()) / scene_.tick_rate(); }
+  SINEW_INLINE double time() const { return static_cast<double>(tick()) / scene_.tick_rate(); }
 
   /// Return the matrix from the space of a node, a joint or a crowd's member to the world. The
   /// second stays precise far from the origin.
@@ -94,6 +94,9 @@ class World {
   /// Returns what happened in the last step. The events of time 0 count as the first step's.
   std::span<const Event> events() const;
   std::vector<VolumeInfo> volumes() const;
+  /// Returns a warning, with its file and line, for each expression that has come out as NaN since
+  /// the last call. Each is given once, to this world or to a copy of it.
+  std::vector<std::string> take_warnings() const;
 
   // ---- Snapshots.
 

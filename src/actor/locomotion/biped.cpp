@@ -1,6 +1,6 @@
 #include "actor/locomotion/biped.hpp"
 
-#include "math/axes.hpp"
+#include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
 
@@ -143,7 +143,7 @@ FootPose Biped::foot(const Affine& ankle, size_t side) const {
   const Quat back = glm::conjugate(front);
   return legs[side].sole.read(
       back * ankle.translation(),
-      back * Axes(ankle).rotation() * glm::conjugate(legs[side].ankle_in_foot));
+      back * to_transform(ankle).rotation * glm::conjugate(legs[side].ankle_in_foot));
 }
 
 }  // namespace sinew::detail

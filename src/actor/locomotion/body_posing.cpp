@@ -2,9 +2,8 @@
 
 #include "actor/locomotion/jump.hpp"
 #include "actor/locomotion/leg_limiter.hpp"
-#include "constraints/leg_reach.hpp"
-#include "constraints/local_turn.hpp"
-#include "math/axes.hpp"
+#include "constraints/lanes/legs-inl.hpp"
+#include "math/lanes/matrix-inl.hpp"
 #include "sinew/constraints/ik.hpp"
 
 namespace sinew::detail {
@@ -70,7 +69,8 @@ BodyPosing::BodyPosing(const LocomotionData& data, const Terrain& terrain, Locom
       const Affine above =
           parent == no_parent ? Affine{} : model.joints[static_cast<size_t>(parent)];
       Transform own_place = local.joint(joint);
-      own_place.rotation = turn_locally(above, by, own_place.rotation);
+      own_place.rotation = to_quat(turn_locally(lanes::one::splat(above), lanes::one::splat(by),
+                                                lanes::one::splat(own_place.rotation)));
       if (shift != Vec3{0}) own_place.translation += inverse(above).vector(shift);
       local.set_joint(joint, own_place);
     };
@@ -190,7 +190,8 @@ Vec3 BodyPosing::fit_to_leg(size_t side, Vec3 way, float length, float reach, fl
   };
   float& bend = state_.carriage.legs[side].bend;
   const float min_bend = damp(std::min(bend, 0.6F), bend_at(reach), 0.022F, seconds);
-  way = within_reach(way, std::min(reach, length * std::sqrt(1 - min_bend * min_bend)));
+  way = to_vec3(within_reach(lanes::one::splat(way),
+                             std::min(reach, length * std::sqrt(1 - min_bend * min_bend))));
   bend = bend_at(glm::length(way));
   return way;
 }
@@ -208,7 +209,7 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
   const Vec3 axis = foot.rotation * x_axis;
   const Vec3 flat = glm::cross(axis, step.now.normal);
   const Vec3 ahead =
-      turn_ * Axes(poser_.matrix(*leg.leg.toe)).vector(glm::conjugate(leg.toe_in_foot) * z_axis);
+      turn_ * (poser_.rotation(*leg.leg.toe) * (glm::conjugate(leg.toe_in_foot) * z_axis));
   const float pitch = angle_of(glm::dot(glm::cross(flat, ahead), axis), glm::dot(flat, ahead));
   const float allowed =
       std::max(step.lift - 0.06F * biped_.leg, 0.0F) / (leg.sole.half_length - leg.sole.ball.z);
@@ -250,10 +251,9 @@ void BodyPosing::bend_toes(size_t side, const Transform& foot, float weight) {
       glm::conjugate(turn_) * glm::mix(fitted, foot.translation - hip, state_.carriage.action);
   // The knee's axis goes round with the leg. On some rigs it is a little off the rest pose's.
   const Vec3 own_way = normalize_or(poser_.position(ankle) - from, -y_axis);
-  const Vec3 own_hinge =
-      normalize_or(glm::cross(poser_.position(knee) - from, own_way) +
-                       Axes(poser_.matrix(thigh)).vector(leg.hinge) * (0.05F * length),
-                   x_axis);
+  const Vec3 own_hinge = normalize_or(glm::cross(poser_.position(knee) - from, own_way) +
+                                          poser_.rotation(thigh) * leg.hinge * (0.05F * length),
+                                      x_axis);
   const Vec3 hinge =
       rotation_between(own_way, normalize_or(way, own_way)) * turn_by(own_way, -twist) * own_hinge;
   const LegLimiter::Goal goal = limiter.limit_leg({turn_ * way, turn_ * glm::cross(way, hinge)});

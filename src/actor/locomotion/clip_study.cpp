@@ -1,7 +1,7 @@
 #include "actor/locomotion/clip_study.hpp"
 
-#include "math/axes.hpp"
 #include "motion/clip_keys.hpp"
+#include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::detail {
@@ -15,7 +15,7 @@ BodyFrame read_frame(const Character& character, const Biped& biped, const Model
     const auto [hip, knee, ankle] = biped.legs[side].leg.joints;
     frame.feet[side] = biped.foot(pose.joints[ankle], side);
     frame.hips += in_body(hip) / 2.0F;
-    frame.hinges[side] = glm::conjugate(Axes(pose.joints[hip]).rotation()) *
+    frame.hinges[side] = glm::conjugate(to_transform(pose.joints[hip]).rotation) *
                          glm::cross(normalize_or(at(knee) - at(hip), Vec3{0}),
                                     normalize_or(at(ankle) - at(knee), Vec3{0}));
     const Humanoid& roles = character.humanoid;

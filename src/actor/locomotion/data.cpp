@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/float_mode.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/text.hpp"
 
@@ -136,6 +137,7 @@ void LocomotionData::add_to(AnimatorOptions& animator) const {
 
 Result<LocomotionDescription> LocomotionDescription::make(const Character& character,
                                                           const LocomotionOptions& options) try {
+  const detail::StandardFloats floats;
   auto data = std::make_shared<detail::LocomotionData>(character, options);
   ActorOptions actor = options.actor;
   data->add_to(actor.animator);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actor/locomotion/gait.hpp"
+#include "actor/locomotion/state.hpp"
 #include "sinew/actor/locomotion_description.hpp"
 
 namespace sinew::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actor/locomotion/data.hpp"
-#include "sinew/actor/locomotion_state.hpp"
+#include "actor/locomotion/state.hpp"
 
 namespace sinew::detail {
 

@@ -4,6 +4,7 @@
 #include "actor/locomotion/locomotion_step.hpp"
 #include "actor/locomotion/motion_warp.hpp"
 #include "actor/world_ground.hpp"
+#include "math/float_mode.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/inside.hpp"
 
@@ -28,33 +29,43 @@ Locomotion::Locomotion(LocomotionDescription description, const WorldTransform& 
   actor_.animate(0);
 }
 
+Locomotion::Locomotion(const Locomotion& other) = default;
+Locomotion::Locomotion(Locomotion&& other) noexcept = default;
+Locomotion& Locomotion::operator=(const Locomotion& other) = default;
+Locomotion& Locomotion::operator=(Locomotion&& other) noexcept = default;
+Locomotion::~Locomotion() = default;
+
+const CapsuleState& Locomotion::capsule() const { return state_->capsule; }
+
 void Locomotion::step(const LocomotionInput& input, const CollisionWorld& world, float seconds) {
-  detail::step_locomotion(data_of(description_), state_, actor_, input, world, seconds);
+  const detail::StandardFloats floats;
+  detail::step_locomotion(data_of(description_), *state_, actor_, input, world, seconds);
   finish_step(actor_, world);
 }
 
 void Locomotion::follow(const CapsuleState& capsule, const LocomotionInput& input,
                         const CollisionWorld& world, float seconds) {
-  detail::step_locomotion(data_of(description_), state_, actor_, input, world, seconds, &capsule);
+  const detail::StandardFloats floats;
+  detail::step_locomotion(data_of(description_), *state_, actor_, input, world, seconds, &capsule);
   finish_step(actor_, world);
 }
 
 void Locomotion::teleport(const WorldTransform& placement) {
-  detail::teleport(data_of(description_), state_, placement);
-  actor_.teleport(detail::placement_of(data_of(description_), state_));
+  detail::teleport(data_of(description_), *state_, placement);
+  actor_.teleport(detail::placement_of(data_of(description_), *state_));
 }
 
 Animator::Queued Locomotion::queue_to(MoveId action, const WarpTarget& target) {
-  return detail::queue_warped(actor_.animator(), action, target, state_);
+  return detail::queue_warped(actor_.animator(), action, target, *state_);
 }
 
-std::array<bool, 2> Locomotion::planted() const { return detail::planted_feet(state_); }
+std::array<bool, 2> Locomotion::planted() const { return detail::planted_feet(*state_); }
 
 void Locomotion::transfer(detail::Archive& archive) {
-  archive(actor_, state_);
+  archive(actor_, *state_);
   if (archive.restoring())
     archive.demand(
-        detail::is_possible(data_of(description_), description_.actor().repertoire(), state_));
+        detail::is_possible(data_of(description_), description_.actor().repertoire(), *state_));
 }
 
 uint64_t Locomotion::identity() const {

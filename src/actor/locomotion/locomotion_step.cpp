@@ -1,9 +1,10 @@
 #include "actor/locomotion/locomotion_step.hpp"
 
-#include "actor/actor_run.hpp"
 #include "actor/locomotion/body_posing.hpp"
 #include "actor/locomotion/jump.hpp"
 #include "actor/locomotion/motion_warp.hpp"
+#include "actor/stages.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/prefetch.hpp"
 #include "runtime/require.hpp"
 
@@ -30,7 +31,7 @@ class LocomotionStep {
     // Many characters do not fit in the cache, so each stage asks for what a later one needs.
     prefetch(&state_);
     prefetch(state_.gait.weights.data(), state_.gait.weights.size());
-    ActorRun::prefetch_state(actor_);
+    prefetch_state(state_of(actor_));
     const bool fresh = !std::exchange(state_.settled, true);
     if (fresh) settle(hosts);
     const Vec3 velocity_before = steering_.velocity;
@@ -38,14 +39,13 @@ class LocomotionStep {
     if (!state_.feet_stale && !fresh && seconds_ > 0 && state_.gait.moving.value <= 1e-3F)
       Footsteps(data_, blend_gaits(data_, steering_, state_.gait), terrain(), state_)
           .skip_to_first_step();
-    prefetch(&actor_);
-    ActorRun::prefetch_next_pose(actor_);
+    prefetch_lists(state_of(actor_));
+    state_of(actor_).pose.prefetch_poses();
     choose_gaits(data_, steering_, faces_ahead, seconds_, state_.gait);
     const Stride stride = blend_gaits(data_, steering_, state_.gait);
     const double cycles = double{stride.cadence} * seconds_;
     animate(cycles);
 
-    ActorRun::prefetch_model(actor_);
     const WorldPoint before = capsule_.position;
     const float rise = capsule_.velocity.y / state_.scale;
     hosts != nullptr ? follow(*hosts) : drive(input.jump);

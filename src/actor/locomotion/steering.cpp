@@ -5,9 +5,7 @@ namespace {
 
 constexpr float turn_half_life = 0.08F;
 
-float decay(float rate, float seconds) {
-  return static_cast<float>(repeatable::exp(-rate * seconds));
-}
+float decay(float rate, float seconds) { return repeatable::exp(-rate * seconds); }
 
 /// Is within 0.02 of `decay`, which is enough for a forecast, and needs no exponential.
 float rough_decay(float rate, float seconds) {

@@ -1,8 +1,15 @@
 #include "actor/locomotion/terrain.hpp"
 
-#include "constraints/ground_plane.hpp"
+#include "constraints/lanes/legs-inl.hpp"
 
 namespace sinew::detail {
+namespace {
+
+float rise_over(Vec3 normal, Vec3 offset) {
+  return lanes::one::rise_over(lanes::one::splat(normal), lanes::one::splat(offset));
+}
+
+}  // namespace
 
 std::optional<WorldHit> Terrain::ray(Vec3 from, Vec3 offset) const {
   const std::optional<WorldHit> hit =

@@ -113,6 +113,7 @@ void History::follow(const History& other) {
   mark_count_ = other.mark_count_;
   const std::span<const KeyBinding> keys = world_.scene().keys();
   const std::span<const std::string> axes = world_.scene().axes();
+  const std::span<const std::string> values = world_.scene().value_names();
   for (const auto& [tick, input] : inputs) {
     for (const KeyEvent& event : input.keys) {
       for (size_t k = 0; k < keys.size(); ++k) {
@@ -124,6 +125,14 @@ void History::follow(const History& other) {
         if (axes[a] == old.axes()[event.axis]) inputs_[tick].axes.push_back({a, event.value});
       }
     }
+    // A value that the new file starts elsewhere is as the file says.
+    for (const auto& [value, number] : input.values) {
+      for (size_t v = 0; v < values.size(); ++v) {
+        if (values[v] == old.value_names()[value] &&
+            world_.scene().value_start(v) == old.value_start(value))
+          inputs_[tick].values[v] = number;
+      }
+    }
   }
 }
 
@@ -133,6 +142,10 @@ History::Input History::input_at(uint64_t tick) const {
   input.keys.insert(input.keys.begin(), recorded_.at(tick).begin(), recorded_.at(tick).end());
   input.axes.insert(input.axes.begin(), recorded_.axes_at(tick).begin(),
                     recorded_.axes_at(tick).end());
+  // The last line for a value counts, unless the person has set it too.
+  const std::span<const ValueEvent> values = recorded_.values_at(tick);
+  for (size_t v = values.size(); v-- > 0;)
+    input.values.try_emplace(values[v].value, values[v].number);
   return input;
 }
 
@@ -142,6 +155,8 @@ std::string History::recording() const {
     // Half way to its tick, where rounding cannot move it to another.
     const double time = (static_cast<double>(tick) - 0.5) / world_.scene().tick_rate();
     const Input input = input_at(tick);
+    for (const auto& [value, number] : input.values)
+      text += fmt::format("{:.5f} set {} {}\n", time, world_.scene().value_names()[value], number);
     for (const auto& [axis, value] : input.axes)
       text += fmt::format("{:.5f} {} {}\n", time, world_.scene().axes()[axis], value);
     for (const auto& [key, down] : input.keys)
@@ -157,6 +172,7 @@ void History::step() {
   for (const auto& [index, number] : input.values) world_.set_value(index, number);
   for (const AxisEvent& event : input.axes) world_.move_axis(event);
   world_.step(input.keys, threads());
+  print_warnings(world_.take_warnings());
   if (reach_) reach_->watch(world_);
   if (tick <= reached_) return;
   reached_ = tick;

@@ -34,10 +34,10 @@ class History {
 
   /// Moves to another scene with all of its past. That must only look different.
   void restyle(const Scene& scene);
-  /// Takes over what a person did in another scene, for the keys and axes that both have.
+  /// Takes over what a person did in another scene, for the keys, axes and values that both have.
   void follow(const History& other);
 
-  /// The keys and axes up to this tick, as an input file.
+  /// The keys, axes and values up to this tick, as an input file.
   std::string recording() const;
 
   /// The latest events, in order, and how many there have been in all.

@@ -49,8 +49,7 @@ class PosedLeg {
     const float bend = angle_of(thigh_, shin_);
     const float slack = std::min(radians(8), 0.7F * bend);
     const auto span = [&](float knee) {
-      return std::sqrt(
-          std::max(a * a + b * b + 2 * a * b * static_cast<float>(repeatable::cos(knee)), 0.0F));
+      return std::sqrt(std::max(a * a + b * b + 2 * a * b * repeatable::cos(knee), 0.0F));
     };
     Vec3 goal = thigh_ + shin_ + offset;
     const float reach =

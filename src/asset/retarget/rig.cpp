@@ -97,7 +97,7 @@ std::vector<ModelPose> sample_motion(const Skeleton& skeleton, std::span<const T
 }  // namespace
 
 float angle_of(Vec3 a, Vec3 b) {
-  return static_cast<float>(repeatable::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)));
+  return repeatable::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
 }
 
 Quat from_up_and_left(Vec3 up, Vec3 left) {

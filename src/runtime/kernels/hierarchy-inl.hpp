@@ -13,13 +13,10 @@
 #include "runtime/kernels/lanes-inl.hpp"
 #include "runtime/pose_layout.hpp"
 
-/// Local-to-model and the palette for one character, with the rows of a matrix side by side in a
+/// Local-to-model and the palette for a group of one, with the rows of a matrix side by side in a
 /// vector.
 HWY_BEFORE_NAMESPACE();
 namespace sinew::detail::HWY_NAMESPACE {
-
-inline constexpr size_t affine_floats = 12;
-static_assert(sizeof(Affine) == affine_floats * sizeof(float));
 
 HWY_INLINE float* floats(Affine* matrices) { return reinterpret_cast<float*>(matrices); }
 HWY_INLINE const float* floats(const Affine* matrices) {
@@ -138,11 +135,10 @@ HWY_INLINE Rows multiply(Rows outer, const float* inner) {
 
 /// Writes the matrices of the joints from `begin` up to `end`. Those before must be up to date.
 template <Flavour F, class D>
-HWY_INLINE void joints_to_model(D d, const Skeleton& skeleton, const LocalPose& local, size_t begin,
+HWY_INLINE void joints_to_model(D d, const Skeleton& skeleton, const float* planes, size_t begin,
                                 size_t end, Affine* model) {
   const std::span<const int> parents = skeleton.parents();
   const size_t stride = PoseLayout::padded(parents.size());
-  const float* const planes = PoseLayout::channels(local).data();
   HWY_ALIGN std::array<float, affine_floats * hn::MaxLanes(D{})> block;
   Rows last{};
   if (begin > 0) last = Rows::load(floats(model + begin - 1));
@@ -164,14 +160,13 @@ HWY_INLINE void joints_to_model(D d, const Skeleton& skeleton, const LocalPose& 
 }
 
 template <Flavour F>
-void to_model(const Skeleton& skeleton, const LocalPose& local, Affine* model) {
-  joints_to_model<F>(Wide{}, skeleton, local, 0, skeleton.size(), model);
-}
-
-inline void update_model(const Skeleton& skeleton, const LocalPose& local, size_t begin, size_t end,
-                         Affine* model) {
+void to_model(const Skeleton& skeleton, const float* local, size_t begin, size_t end,
+              Affine* model) {
+  using Narrow = hn::CappedTag<float, 8>;
   // Most branches are a few joints long.
-  joints_to_model<Flavour::exact>(hn::CappedTag<float, 8>{}, skeleton, local, begin, end, model);
+  if (hn::MaxLanes(Wide{}) > hn::MaxLanes(Narrow{}) && end - begin <= hn::MaxLanes(Narrow{}))
+    return joints_to_model<F>(Narrow{}, skeleton, local, begin, end, model);
+  joints_to_model<F>(Wide{}, skeleton, local, begin, end, model);
 }
 
 template <Flavour F>

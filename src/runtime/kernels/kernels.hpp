@@ -5,35 +5,35 @@
 #include <string_view>
 #include <vector>
 
-#include "sinew/runtime/batch.hpp"
+#include "runtime/pose_group.hpp"
 #include "sinew/runtime/mix.hpp"
 #include "sinew/runtime/sample.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 namespace sinew::detail {
 
-/// The characters that a batch works on at once, on the widest instruction set.
-inline constexpr size_t max_batch_lanes = 16;
-
-struct BatchPlan {
-  std::span<const BatchStep> steps;
-  std::span<const uint32_t> entries;
+/// Where a blend of clips is sampled to.
+struct SampleOutput {
+  /// Four planes, with a joint in each lane.
+  float* rotations;
+  /// The other channels are added to what is here, where they lie `spacing` floats apart.
+  float* channels;
+  size_t spacing;
 };
 
 /// The kernels of one instruction set in one flavour. They trust their arguments: the public
 /// functions check them.
 struct Kernels {
-  void (*sample)(const Skeleton&, std::span<const Clip>, std::span<const ClipSample>, LocalPose&);
+  void (*sample)(const Skeleton&, std::span<const Clip>, const Blend&, const SampleOutput&);
   void (*blend)(const Skeleton&, std::span<const WeightedPose>, LocalPose&);
-  void (*to_model)(const Skeleton&, const LocalPose&, Affine*);
+  /// Works out the matrices of the joints from `begin` up to `end`, from a local pose's channels.
+  void (*to_model)(const Skeleton&, const float* local, size_t begin, size_t end, Affine*);
   void (*to_palette)(std::span<const SkinEntry>, const Affine* model, Affine* palette);
   /// The input vertices may be the job's output.
   void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
-  void (*batch)(const BatchJob&, const BatchPlan&, float* scratch);
-  /// These are exact in either flavour.
-  /// Works out again the model matrices of the joints from `begin` up to `end`.
-  void (*update_model)(const Skeleton&, const LocalPose&, size_t begin, size_t end, Affine*);
-  void (*overlay)(LocalPose&, const LocalPose& over, const JointMask&, float weight);
+  /// These are exact in either flavour. `guide` is as in a `Blend`.
+  void (*overlay)(LocalPose&, const LocalPose& over, const JointMask&, float weight,
+                  const float* guide);
   void (*add)(LocalPose&, const LocalPose& difference, const LocalPose& rest, const JointMask&,
               float weight);
   /// Each joint goes the way round that is nearer to `last`, or with none the short way. That way
@@ -45,13 +45,46 @@ struct Kernels {
                          Inertia::Remainder);
 };
 
-/// The floats of scratch that `Kernels::batch` needs.
-size_t batch_scratch_size(const Skeleton& skeleton);
+/// How a pose differs from the rest pose, beside its rotations and morphs.
+struct Departures {
+  size_t translated_end = 0;
+  bool scaled = false;
+};
+
+struct PaletteJob {
+  const SkinPlan& plan;
+  const float* local;
+  size_t plane_size;
+  /// Whether any joint's scale differs from that at rest.
+  bool scaled;
+  /// Room for the matrices of the plan's slots.
+  float* slots;
+  /// One for each lane.
+  Affine* const* palettes;
+};
+
+/// The kernels of a `PoseGroup` of one width, with a character in each lane.
+struct GroupKernels {
+  size_t width;
+  /// Puts each of some numbers in all lanes.
+  void (*splat)(const float* numbers, size_t count, float* lanes);
+  /// Copies a pose's rotations as they are, and its other channels into one lane, which is at rest.
+  Departures (*take)(const Skeleton&, const LocalPose&, float* rotations, float* lane);
+  /// Transposes each character's planes of rotations into its lane.
+  void (*gather)(size_t joints, const float* rotations, float* local);
+  /// Works out the matrices of some joints, in turn and in the exact flavour.
+  void (*to_model)(const Skeleton&, std::span<const uint32_t> joints, const float* local,
+                   float* model);
+  /// Indexed by `Flavour`.
+  std::array<void (*)(const PaletteJob&, Lookahead&), 2> to_palettes;
+};
 
 struct InstructionSet {
   std::string_view name;
   /// Indexed by `Flavour`.
   std::array<Kernels, 2> flavours;
+  /// Plain C++ gains nothing from lanes, so there the width is 1 and the rest is null.
+  GroupKernels group;
 };
 
 /// Those that were compiled in and that this CPU runs, best first.
@@ -59,5 +92,9 @@ std::vector<InstructionSet> runnable_instruction_sets();
 
 /// The kernels in use.
 const Kernels& kernels(Flavour flavour);
+/// Returns the lanes of the instruction set in use.
+size_t widest_group();
+/// Returns null if this CPU has no instruction set of that width.
+const GroupKernels* group_kernels(size_t width);
 
 }  // namespace sinew::detail

@@ -52,6 +52,14 @@ HWY_INLINE Quats nlerp(const Quats& a, const Quats& b, Lanes weight) {
   return scaled(sum, inverse_sqrt<Flavour::exact>(Wide{}, squared));
 }
 
+/// A joint with no share of a layer keeps its very bits, so it is the same with that layer left
+/// out.
+HWY_INLINE Quats where_shared(Lanes share, const Quats& mixed, const Quats& under) {
+  const auto none = share == all(0);
+  return {hn::IfThenElse(none, under.x, mixed.x), hn::IfThenElse(none, under.y, mixed.y),
+          hn::IfThenElse(none, under.z, mixed.z), hn::IfThenElse(none, under.w, mixed.w)};
+}
+
 /// Adds a masked share of `to - from` to all that is not a rotation. `from` may be `pose`.
 HWY_INLINE void add_linear(Planes<LocalPose> pose, const float* to, const float* from,
                            const JointMask& mask, float weight) {
@@ -59,21 +67,37 @@ HWY_INLINE void add_linear(Planes<LocalPose> pose, const float* to, const float*
   const size_t morphs = PoseLayout::planes * pose.stride;
   for (size_t j = 0; j < pose.stride; j += hn::Lanes(d)) {
     const Lanes share = hn::Load(d, &mask.joints()[j]) * all(weight);
-    for (size_t c = pose.first_linear() + j; c < morphs; c += pose.stride)
-      hn::Store(pose[c] + (hn::Load(d, to + c) - hn::Load(d, from + c)) * share, d, pose.at + c);
+    const auto none = share == all(0);
+    if (hn::AllTrue(d, none)) continue;
+    for (size_t c = pose.first_linear() + j; c < morphs; c += pose.stride) {
+      const Lanes moved = pose[c] + (hn::Load(d, to + c) - hn::Load(d, from + c)) * share;
+      hn::Store(hn::IfThenElse(none, pose[c], moved), d, pose.at + c);
+    }
   }
+  if (mask.morphs() == 0) return;
   const Lanes share = all(mask.morphs() * weight);
   for (size_t c = morphs; c < pose.size; c += hn::Lanes(d))
     hn::Store(pose[c] + (hn::Load(d, to + c) - hn::Load(d, from + c)) * share, d, pose.at + c);
 }
 
-inline void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mask, float weight) {
+inline void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mask, float weight,
+                    const float* guide) {
   const Planes a(pose);
   const Planes b(over);
   for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(Wide{})) {
     const Quats under = a.rotations(j);
     const Lanes share = hn::Load(Wide{}, &mask.joints()[j]) * all(weight);
-    store_planes(nlerp(under, beside(b.rotations(j), under), share), a.at + j, a.stride);
+    if (hn::AllTrue(Wide{}, share == all(0))) continue;
+    const Quats above = b.rotations(j);
+    Lanes side = dot<Flavour::exact>(above, under);
+    if (guide != nullptr) {
+      const Quats way = load_planes(Wide{}, guide + j, a.stride);
+      side = side + dot<Flavour::exact>(way, above) * dot<Flavour::exact>(way, under);
+    }
+    store_planes(
+        where_shared(share, nlerp(under, scaled(above, hn::CopySignToAbs(all(1), side)), share),
+                     under),
+        a.at + j, a.stride);
   }
   add_linear(a, b.at, a.at, mask, weight);
 }
@@ -85,8 +109,10 @@ inline void add(LocalPose& pose, const LocalPose& difference, const LocalPose& r
   const Quats none{all(0), all(0), all(0), all(1)};
   for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(Wide{})) {
     const Lanes share = hn::Load(Wide{}, &mask.joints()[j]) * all(weight);
+    if (hn::AllTrue(Wide{}, share == all(0))) continue;
     const Quats turn = nlerp(none, beside(b.rotations(j), none), share);
-    store_planes(product(a.rotations(j), turn), a.at + j, a.stride);
+    store_planes(where_shared(share, product(a.rotations(j), turn), a.rotations(j)), a.at + j,
+                 a.stride);
   }
   add_linear(a, b.at, Planes(rest).at, mask, weight);
 }

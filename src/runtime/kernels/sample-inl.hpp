@@ -27,13 +27,14 @@ HWY_INLINE bool counts(float weight) {
 struct Shares {
   size_t first = 0;
   size_t last = 0;
+  size_t count = 0;
   double total = 0;
 
   template <class Input>
   HWY_INLINE explicit Shares(std::span<const Input> inputs) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (!counts(inputs[i].weight)) continue;
-      if (total == 0) first = i;
+      if (count++ == 0) first = i;
       last = i;
       total += inputs[i].weight;
     }
@@ -42,18 +43,20 @@ struct Shares {
   HWY_INLINE float of(float weight) const { return static_cast<float>(weight / total); }
 };
 
-/// Adds weighted rotations to the running sums at `sums`, the short way. The first input starts
-/// the sums and the last one normalizes them.
+/// Adds weighted rotations to the running sums at `sums`, the short way unless there is a guide.
+/// The first input starts the sums and the last one normalizes them.
 template <Flavour F, class D>
 HWY_INLINE void add_rotations(const Four<D>& rotations, hn::Vec<D> weight, bool first, bool last,
-                              float* sums, size_t stride) {
+                              float* sums, size_t stride, const float* guide = nullptr) {
   const D d;
+  const auto guided =
+      guide == nullptr ? hn::Zero(d) : dot<F>(load_planes(d, guide, stride), rotations);
   Four<D> sum;
   if (first) {
-    sum = scaled(rotations, weight);
+    sum = scaled(rotations, hn::CopySignToAbs(weight, guided));
   } else {
     sum = load_planes(d, sums, stride);
-    sum = mul_add<F>(rotations, hn::CopySignToAbs(weight, dot<F>(sum, rotations)), sum);
+    sum = mul_add<F>(rotations, hn::CopySignToAbs(weight, dot<F>(sum, rotations) + guided), sum);
     if (last) sum = scaled(sum, inverse_sqrt<F>(d, dot<F>(sum, sum)));
   }
   store_planes(sum, sums, stride);
@@ -67,9 +70,10 @@ struct Moment {
 };
 
 /// The turning joints are packed together; a permutation spreads them to their own lanes.
+/// `turning` gets 1 for each of those, and 0 for a still joint.
 template <Flavour F, ClipLayout Layout>
 HWY_INLINE Four<Wide> add_turns(const Four<Wide>& middles, const uint16_t* turning_before,
-                                const float* turns) {
+                                const float* turns, hn::Vec<Wide>& turning) {
   const Wide d;
   const hn::RebindToSigned<Wide> ints;
   const hn::Rebind<uint16_t, Wide> shorts;
@@ -80,7 +84,8 @@ HWY_INLINE Four<Wide> add_turns(const Four<Wide>& middles, const uint16_t* turni
   Four<Wide> own{hn::TableLookupLanes(packed.x, spread), hn::TableLookupLanes(packed.y, spread),
                  hn::TableLookupLanes(packed.z, spread), hn::TableLookupLanes(packed.w, spread)};
   if constexpr (Layout == ClipLayout::compact) own = product(middles, own);
-  return mul_add<F>(own, hn::ConvertTo(d, after - before), middles);
+  turning = hn::ConvertTo(d, after - before);
+  return mul_add<F>(own, turning, middles);
 }
 
 /// A layer's rotations, over one tile of joints.
@@ -113,13 +118,16 @@ class Tile {
   HWY_INLINE Rotations at(size_t j, size_t stride) const {
     const Wide d;
     Four<Wide> q = middles(j, stride);
-    auto weight = hn::Set(d, share_);
+    const auto share = hn::Set(d, share_);
+    auto turning = hn::Zero(d);
     const bool still = before_[j + hn::Lanes(d)] == before_[j];
-    if (!still) q = add_turns<F, Layout>(q, before_ + j, &turns_[before_[j] - slot_]);
-    // In the fast layout, a still joint's is of unit length but for its last bits.
-    if (!still || F == Flavour::exact || Layout == ClipLayout::compact)
-      weight = weight * inverse_sqrt<F>(d, dot<F>(q, q));
-    return {q, weight};
+    if (!still) q = add_turns<F, Layout>(q, before_ + j, &turns_[before_[j] - slot_], turning);
+    // In the fast layout, a still joint's is of unit length but for its last bits. Those must not
+    // depend on which joints share its vector.
+    if (still && Layout == ClipLayout::fast) return {q, share};
+    const auto weight = share * inverse_sqrt<F>(d, dot<F>(q, q));
+    if (F == Flavour::fast || Layout == ClipLayout::compact) return {q, weight};
+    return {q, hn::IfThenElse(turning == hn::Zero(d), share, weight)};
   }
 
  private:
@@ -142,7 +150,7 @@ class Tile {
 
 template <Flavour F, ClipLayout Layout>
 HWY_NOINLINE void add_clip_rotations(const Moment& moment, bool first, bool last,
-                                     float* HWY_RESTRICT sums) {
+                                     const float* guide, float* HWY_RESTRICT sums) {
   const size_t joints = moment.clip->joint_count;
   const size_t stride = PoseLayout::padded(joints);
   for (size_t begin = 0; begin < joints; begin += joint_tile) {
@@ -150,7 +158,8 @@ HWY_NOINLINE void add_clip_rotations(const Moment& moment, bool first, bool last
     const Tile<F, Layout> tile(moment, begin, end);
     for (size_t j = begin; j < end; j += hn::Lanes(Wide{})) {
       const auto [q, weight] = tile.at(j, stride);
-      add_rotations<F>(q, weight, first, last, sums + j, stride);
+      add_rotations<F>(q, weight, first, last, sums + j, stride,
+                       guide == nullptr ? nullptr : guide + j);
     }
   }
 }
@@ -181,10 +190,9 @@ HWY_INLINE void blend_clip_rotations(const Moment& one, const Moment& other,
   }
 }
 
-template <Flavour F, size_t Spacing, class Number>
+template <Flavour F, class Number>
 HWY_INLINE void add_offsets(const OffsetTable<Number>& table, ClipData::Place place, float share,
-                            // NOLINTNEXTLINE(readability-non-const-parameter): it is added to
-                            float* HWY_RESTRICT channels) {
+                            const SampleOutput& out) {
   const Decoded d;
   const hn::Rebind<Number, Decoded> numbers;
   const size_t width = table.columns.size();
@@ -197,63 +205,54 @@ HWY_INLINE void add_offsets(const OffsetTable<Number>& table, ClipData::Place pl
     const size_t count = std::min(shares.size(), width - first);
     for (size_t c = 0; c < count; ++c) {
       const auto [channel, unit] = table.columns[first + c];
-      channels[channel * Spacing] += shares[c] * unit;
+      out.channels[channel * out.spacing] += shares[c] * unit;
     }
   }
 }
 
-template <Flavour F, size_t Spacing>
-HWY_INLINE void add_clip_offsets(const Moment& moment, float* HWY_RESTRICT channels) {
+template <Flavour F>
+HWY_INLINE void add_clip_offsets(const Moment& moment, const SampleOutput& out) {
   const auto& [bytes, shorts, floats] = moment.clip->offsets;
-  add_offsets<F, Spacing>(bytes, moment.place, moment.share, channels);
-  add_offsets<F, Spacing>(shorts, moment.place, moment.share, channels);
-  add_offsets<F, Spacing>(floats, moment.place, moment.share, channels);
+  add_offsets<F>(bytes, moment.place, moment.share, out);
+  add_offsets<F>(shorts, moment.place, moment.share, out);
+  add_offsets<F>(floats, moment.place, moment.share, out);
   for (const HeldOffset& held : moment.clip->held)
-    channels[held.channel * Spacing] += held.offset * moment.share;
-}
-
-/// Blends layers. `rotations` is four planes. The other channels are added to what is in
-/// `channels`, where they lie `Spacing` floats apart.
-template <Flavour F, size_t Spacing>
-HWY_INLINE void add_layers(const Skeleton& skeleton, std::span<const Clip> clips,
-                           std::span<const ClipSample> layers, float* rotations, float* channels) {
-  const Shares shares(layers);
-  if (shares.total == 0) {
-    std::copy_n(PoseLayout::channels(skeleton.rest_pose()).data(),
-                4 * PoseLayout::padded(skeleton.size()), rotations);
-    return;
-  }
-  const auto moment_of = [&](const ClipSample& layer) HWY_ATTR {
-    const ClipData& clip = data_of(clips[layer.clip]);
-    return Moment{&clip, clip.locate(layer.time), shares.of(layer.weight)};
-  };
-  const auto is_fast = [&](size_t i) {
-    return data_of(clips[layers[i].clip]).layout == ClipLayout::fast;
-  };
-  if (F == Flavour::fast && shares.last == shares.first + 1 && is_fast(shares.first) &&
-      is_fast(shares.last)) {
-    const std::array pair{moment_of(layers[shares.first]), moment_of(layers[shares.last])};
-    for (const Moment& moment : pair) add_clip_offsets<F, Spacing>(moment, channels);
-    return blend_clip_rotations<F>(pair[0], pair[1], rotations);
-  }
-  for (size_t i = shares.first; i <= shares.last; ++i) {
-    if (!counts(layers[i].weight)) continue;
-    const Moment moment = moment_of(layers[i]);
-    const auto add = is_fast(i) ? add_clip_rotations<F, ClipLayout::fast>
-                                : add_clip_rotations<F, ClipLayout::compact>;
-    add(moment, i == shares.first, i == shares.last, rotations);
-    add_clip_offsets<F, Spacing>(moment, channels);
-  }
+    out.channels[held.channel * out.spacing] += held.offset * moment.share;
 }
 
 template <Flavour F>
-void sample(const Skeleton& skeleton, std::span<const Clip> clips,
-            std::span<const ClipSample> layers, LocalPose& out) {
-  const std::span<const float> rest = PoseLayout::channels(skeleton.rest_pose());
-  float* const channels = PoseLayout::channels(out).data();
-  const size_t after_rotations = PoseLayout::translation * PoseLayout::padded(skeleton.size());
-  std::copy(rest.data() + after_rotations, rest.data() + rest.size(), channels + after_rotations);
-  add_layers<F, 1>(skeleton, clips, layers, channels, channels);
+void sample(const Skeleton& skeleton, std::span<const Clip> clips, const Blend& blend,
+            const SampleOutput& output) {
+  const SampleOutput out = output;
+  const std::span<const ClipSample> samples = blend.samples;
+  const Shares shares(samples);
+  if (shares.count == 0) {
+    std::copy_n(PoseLayout::channels(skeleton.rest_pose()).data(),
+                4 * PoseLayout::padded(skeleton.size()), out.rotations);
+    return;
+  }
+  const auto moment_of = [&](size_t i) HWY_ATTR {
+    const ClipData& clip = data_of(clips[samples[i].clip]);
+    return Moment{&clip, clip.locate(samples[i].time), shares.of(samples[i].weight)};
+  };
+  const auto is_fast = [&](size_t i) {
+    return data_of(clips[samples[i].clip]).layout == ClipLayout::fast;
+  };
+  if (shares.count == 2 && blend.guide == nullptr && is_fast(shares.first) &&
+      is_fast(shares.last)) {
+    const std::array pair{moment_of(shares.first), moment_of(shares.last)};
+    for (const Moment& moment : pair) add_clip_offsets<F>(moment, out);
+    return blend_clip_rotations<F>(pair[0], pair[1], out.rotations);
+  }
+  for (size_t i = shares.first; i <= shares.last; ++i) {
+    if (!counts(samples[i].weight)) continue;
+    const Moment moment = moment_of(i);
+    const auto add = is_fast(i) ? add_clip_rotations<F, ClipLayout::fast>
+                                : add_clip_rotations<F, ClipLayout::compact>;
+    add(moment, i == shares.first, i == shares.last, shares.count > 1 ? blend.guide : nullptr,
+        out.rotations);
+    add_clip_offsets<F>(moment, out);
+  }
 }
 
 template <Flavour F>

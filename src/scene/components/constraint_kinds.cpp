@@ -70,8 +70,7 @@ class KindReader {
     ConstraintReading reading{kind, target(), optional_target("pole")};
     const auto with = table_["with"] ? std::optional(reader_.node(table_["with"])) : std::nullopt;
     if (with) needs_.nodes.push_back(*with);
-    const size_t wrist = append(model_.options.attachments,
-                                Attachment{.joint = kind.joints[2], .before_constraints = true});
+    const size_t wrist = model_.attach({.joint = kind.joints[2], .before_constraints = true});
     reading.tune = [=](const Tick& tick, Actor& actor, size_t own) {
       Transform in_hand;
       if (with) {

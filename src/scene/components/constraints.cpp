@@ -1,8 +1,14 @@
-// `constraints`: those of a node's actor. Each takes its turn among the nodes, since its target may
-// be a node that another constraint moves.
+// `constraints`: those of a node's actor. Each waits for its target, which may be a node that
+// another constraint moves. Those of one wave are solved in groups, on the scene's threads.
 
+#include <set>
+
+#include "actor/actor_group.hpp"
+#include "actor/stages.hpp"
 #include "actor/world_ground.hpp"
 #include "constraints/needs.hpp"
+#include "runtime/inside.hpp"
+#include "runtime/runs.hpp"
 #include "scene/components/constraint_kinds.hpp"
 #include "scene/components/solids.hpp"
 
@@ -18,6 +24,23 @@ struct SceneConstraint {
   ConstraintTuner tune;
 };
 
+/// The constraints that one model has in one wave.
+struct ModelTurn {
+  Index model = 0;
+  /// Its range of the wave's `parts`.
+  Index begin = 0;
+  Index end = 0;
+  /// Their indices in the actor, in their order. Turns that have the same share one list.
+  const std::vector<uint32_t>* constraints = nullptr;
+};
+
+struct ConstraintWave {
+  std::vector<ModelTurn> turns;
+  std::vector<Index> parts;
+  /// Whether a target is a joint, which must be read before any thread changes a pose.
+  bool reads_joints = false;
+};
+
 class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
   Names keys() const override { return {"constraints"}; }
 
@@ -31,6 +54,7 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
                           Needs needs) {
       const Task task{index, static_cast<Index>(parts.size())};
       const std::string name(table.key());
+      model.tables.push_back(table.identity());
       add(reader, source.node,
           {*part, append(model.options.constraints, Constraint{name, std::move(reading.kind)}),
            reader.add_task(task, "constraint " + name, table, std::move(needs)), weight,
@@ -63,28 +87,101 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
         }
       }
     }
+    std::vector<std::vector<uint32_t>> among;
     for (size_t m = 0; m < actors.size(); ++m) {
-      const auto among = constraint_needs(actors[m].character().skeleton, actors[m].constraints());
+      if (m == 0 || &data_of(actors[m]) != &data_of(actors[m - 1]))
+        among = constraint_needs(actors[m].character().skeleton, actors[m].constraints());
       for (size_t c = 0; c < among.size(); ++c) {
         for (const Index other : among[c])
-          reader.needs[items[m][c]].tasks.push_back(items[m][other]);
+          reader.needs[items[m][c]].alongside.push_back(items[m][other]);
       }
     }
   }
 
-  void run_task(Tick& tick, Index part) const override {
-    const SceneConstraint& data = parts[part];
-    Actor& actor = Models::state(tick.world)[data.model].actor;
-    actor.place_matrix(tick.world.nodes[Models::of(tick.scene).parts[data.model].node].world);
-    actor.set_weight(data.own, tick.real(data.weight));
-    if (data.target) actor.set_target_frame(data.own, tick.matrix_of(*data.target));
-    if (data.pole) actor.set_pole(data.own, tick.locate(*data.pole));
-    if (data.tune) data.tune(tick, actor, data.own);
-    if (data.target || Solids::of(tick.scene).parts.empty()) return actor.solve(data.own);
-    const SolidWorld world(tick);
-    const GroundOf ground(world, actor);
-    actor.solve(data.own, std::cref(ground));
+  void finish(Reader& reader) override {
+    const SceneData& scene = reader.scene;
+    waves_.resize(scene.waves.size());
+    // A model's parts are in a row, in the order of its actor's constraints.
+    for (Index first = 0; first < parts.size();) {
+      const Index model = parts[first].model;
+      const std::span<const uint32_t> order =
+          Models::of(scene).descriptions[model].constraint_order();
+      std::map<Index, std::vector<uint32_t>> by_wave;
+      for (const uint32_t own : order)
+        by_wave[scene.tasks[parts[first + own].item - scene.nodes.size()].wave].push_back(own);
+      for (const auto& [w, constraints] : by_wave) {
+        ConstraintWave& wave = waves_[w];
+        const auto begin = static_cast<Index>(wave.parts.size());
+        for (const uint32_t own : constraints) {
+          const SceneConstraint& data = parts[wave.parts.emplace_back(first + own)];
+          wave.reads_joints = wave.reads_joints || (data.target && data.target->joint) ||
+                              (data.pole && data.pole->joint);
+        }
+        wave.turns.push_back({model, begin, static_cast<Index>(wave.parts.size()),
+                              &*lists_.insert(constraints).first});
+      }
+      first += static_cast<Index>(order.size());
+    }
   }
+
+  /// Gives an actor the scene's numbers for its constraints of one wave.
+  void tell(const Tick& tick, const ConstraintWave& wave, const ModelTurn& turn) const {
+    Actor& actor = Models::state(tick.world)[turn.model].actor;
+    actor.place_matrix(tick.world.nodes[Models::of(tick.scene).plays[turn.model].node].world);
+    if (!actor.posed()) return;
+    for (Index p = turn.begin; p < turn.end; ++p) {
+      const SceneConstraint& data = parts[wave.parts[p]];
+      const float weight = tick.real(data.weight);
+      actor.set_weight(data.own, weight);
+      if (!(weight > 0)) continue;
+      if (data.target) actor.set_target_frame(data.own, tick.matrix_of(*data.target));
+      if (data.pole) actor.set_pole(data.own, tick.locate(*data.pole));
+      if (data.tune) data.tune(tick, actor, data.own);
+    }
+  }
+
+  void run_tasks(Tick& tick, Index wave_index) const override {
+    const ConstraintWave& wave = waves_[wave_index];
+    Vector<ModelState>& models = Models::state(tick.world);
+    const auto in_runs = [&](const auto& work) {
+      for_each_run(tick.parallel_for, wave.turns.size(),
+                   run_length_for(tick.parallel_for, wave.turns.size()), work);
+    };
+    const auto actor_at = [&](size_t t) -> ActorState& {
+      return state_of(models[wave.turns[t].model].actor);
+    };
+    if (wave.reads_joints) {
+      in_runs([&](size_t begin, size_t end) {
+        for (size_t t = begin; t < end; ++t) tell(tick, wave, wave.turns[t]);
+      });
+    }
+    const SolidWorld solids(tick);
+    const GroundBatchQuery ground = [&](std::span<GroundProbe> probes) {
+      for (GroundProbe& probe : probes)
+        probe.ground = GroundOf(solids, models[probe.actor].actor)(probe.point);
+    };
+    const Grounds grounds{.many = Solids::of(tick.scene).parts.empty() ? nullptr : &ground,
+                          .after_target = true};
+    in_runs([&](size_t begin, size_t end) {
+      Grouper grouper({.grounds = grounds});
+      for (size_t t = begin; t < end; ++t) {
+        if (t + 4 < end) prefetch_state(actor_at(t + 4));
+        if (t + 2 < end) prefetch_constraints(actor_at(t + 2));
+        const ModelTurn& turn = wave.turns[t];
+        if (!wave.reads_joints) tell(tick, wave, turn);
+        ActorState& actor = actor_at(t);
+        if (actor.pose.is_held()) continue;
+        // With no constraint to solve, it may yet have attachments to find.
+        if (prepare_constraints(actor, *turn.constraints) ||
+            (!actor.data().late_joints.empty() && actor.pose.attachments().empty()))
+          grouper.add({&actor, turn.model}, *turn.constraints);
+      }
+      grouper.flush();
+    });
+  }
+
+  std::vector<ConstraintWave> waves_;
+  std::set<std::vector<uint32_t>> lists_;
 };
 
 template std::unique_ptr<Component> make_component<Constraints>();

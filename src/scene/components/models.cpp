@@ -1,7 +1,12 @@
 #include "scene/components/models.hpp"
 
-#include "actor/actor_run.hpp"
-#include "runtime/prefetch.hpp"
+#include <fmt/format.h>
+
+#include "actor/actor_group.hpp"
+#include "actor/stages.hpp"
+#include "motion/travel.hpp"
+#include "runtime/inside.hpp"
+#include "runtime/runs.hpp"
 #include "scene/baker.hpp"
 #include "scene/painter.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -18,6 +23,17 @@ double read_travel(const Tick& tick, Index node) {
 }
 
 Transition or_cut(float fade, Transition usual) { return fade > 0 ? usual : Transition::cut; }
+
+/// Returns a text that is the same for models whose descriptions would be.
+std::string likeness_of(const ModelData& model) {
+  std::string text =
+      fmt::format("{} {} {}", fmt::ptr(model.character.get()), fmt::ptr(&data_of(model.repertoire)),
+                  fmt::join(model.tables, " "));
+  for (const Attachment& attachment : model.options.attachments)
+    text += fmt::format("\n{} {} {}:{}", attachment.before_constraints, attachment.exact,
+                        attachment.joint.size(), attachment.joint);
+  return text;
+}
 
 }  // namespace
 
@@ -49,19 +65,35 @@ std::vector<NodeProperty> Models::properties() const {
 void Models::declare(Reader& reader, Index node, const Field& table) {
   if (!table["model"] || table["crowd"]) return;
   ModelData model{read_model_setup(reader, node, table["model"])};
+  ModelPlay play{.node = node,
+                 .speed = model.speed,
+                 .first_input = static_cast<Index>(inputs_.size()),
+                 .forward = model.character->forward,
+                 .walks = model.locomotion != nullptr,
+                 .travels = model.travels};
+  for (Index v = 0; v < model.values.size(); ++v) inputs_.emplace_back(v, model.values[v]);
+  play.first_expression = static_cast<Index>(inputs_.size());
   for (const Field& weight : table["model"]["expressions"].entries()) {
     const Result<size_t> expression = model.character->expression_id(weight.key());
     if (!expression) weight.fail(expression.error().what());
-    model.expressions.emplace_back(expression.value(), reader.numbers.number(weight, 0));
+    inputs_.emplace_back(expression.value(), reader.numbers.number(weight, 0));
   }
+  play.inputs_end = static_cast<Index>(inputs_.size());
+  plays.push_back(play);
   reader.scene.max_events += 2 * model.events.size();
   add(reader, node, std::move(model));
 }
 
 void Models::link(Reader& reader) {
-  for (ModelData& model : parts) {
+  std::map<std::string, size_t> firsts;
+  for (size_t m = 0; m < parts.size(); ++m) {
+    ModelData& model = parts[m];
+    const size_t first = firsts.try_emplace(likeness_of(model), m).first->second;
+    plays[m].has_constraints = !model.options.constraints.empty();
+    const ActorOptions options = std::exchange(model.options, {});
     Result<ActorDescription> made =
-        ActorDescription::make(model.character, model.repertoire, std::exchange(model.options, {}));
+        first < m ? descriptions[first]
+                  : ActorDescription::make(model.character, model.repertoire, options);
     if (!made) reader.outline.nodes[model.node].table.fail(made.error().what());
     descriptions.push_back(std::move(made).value());
   }
@@ -109,45 +141,62 @@ void Models::read_actions(Reader& reader, const Field& table, Actions& out) cons
   }
 }
 
-/// Plays the model's clips, and moves its node by as much as they travel.
-void Models::place(Tick& tick, Index part, Placing& placing) const {
-  const ModelData& data = parts[part];
+/// Plays each model's clips, which depend on no node. Locomotion plays its own.
+void Models::before_nodes(Tick& tick) const {
   Vector<ModelState>& all = state(tick.world);
-  // Models are mostly placed in their order.
-  if (part + size_t{2} < all.size()) {
-    prefetch(&all[part + 2]);
-    prefetch(&parts[part + 2]);
-    ActorRun::prefetch_state(all[part + 1].actor);
-  }
-  ModelState& own = all[part];
-  Animator& animator = own.actor.animator();
-  for (size_t v = 0; v < data.values.size(); ++v) animator.set_value(v, tick.real(data.values[v]));
-  for (const auto& [expression, weight] : data.expressions)
-    own.actor.set_expression(expression, tick.real(weight));
-  own.actor.set_speed(tick.real(data.speed));
-  if (data.locomotion) return;
-  own.actor.animate(tick.seconds);
-  raise_clip_events(tick, data, animator.events(), {.node = data.node});
+  for_each_run(
+      tick.parallel_for, all.size(), run_length_for(tick.parallel_for, all.size()),
+      [&](size_t begin, size_t end) {
+        Grouper grouper({.animated_frames = true});
+        for (size_t m = begin; m < end; ++m) {
+          if (m + 4 < end) prefetch_state(state_of(all[m + 4].actor));
+          if (m + 2 < end) prefetch_lists(state_of(all[m + 2].actor));
+          const ModelPlay& play = plays[m];
+          ActorState& actor = state_of(all[m].actor);
+          for (Index i = play.first_input; i < play.inputs_end; ++i) {
+            const auto [input, number] = inputs_[i];
+            i < play.first_expression ? actor.animator.set_value(input, tick.real(number))
+                                      : all[m].actor.set_expression(input, tick.real(number));
+          }
+          actor.speed = tick.real(play.speed);
+          if (play.walks) continue;
+          animate(actor, tick.seconds);
+          all[m].step.value = {actor.animator.root_motion(), !actor.animator.events().empty()};
+          // With constraints, its attachments are found as those are solved.
+          const ActorData& data = actor.data();
+          if (!actor.pose.is_held() &&
+              (!data.early_joints.empty() || (!data.late_joints.empty() && !play.has_constraints)))
+            grouper.add({&actor}, {});
+        }
+        grouper.flush();
+      });
+}
 
-  const RootMotion motion = animator.root_motion();
-  const Vec3 forward = data.character->forward;
-  own.travelled[0] += glm::dot(motion.translation, glm::cross(y_axis, forward));
-  own.travelled[1] += glm::dot(motion.translation, forward);
-  if (!data.travels) return;
+/// Moves the node by as much as its clips have travelled.
+void Models::place(Tick& tick, Index part, Placing& placing) const {
+  const ModelPlay& play = plays[part];
+  if (play.walks) return;
+  ModelState& own = state(tick.world)[part];
+  const auto& [motion, has_events] = own.step.value;
+  if (has_events)
+    raise_clip_events(tick, parts[part], own.actor.animator().events(), {.node = play.node});
+  own.travelled[0] += glm::dot(motion.translation, glm::cross(y_axis, play.forward));
+  own.travelled[1] += glm::dot(motion.translation, play.forward);
+  if (!play.travels) return;
   WorldTransform& local = placing.local;
-  own.carried += WorldPoint{local.rotation * axis_angle(y_axis, own.heading) *
-                            (local.scale * motion.translation)};
-  own.heading = std::remainder(own.heading + motion.turn, 2 * pi);
+  own.carried += WorldPoint{local.rotation *
+                            travel(own.heading, {local.scale * motion.translation, motion.turn})};
   local.translation += own.carried;
-  local.rotation = local.rotation * axis_angle(y_axis, own.heading);
+  if (own.heading != 0) local.rotation = local.rotation * axis_angle(y_axis, own.heading);
 }
 
 void Models::after_nodes(Tick& tick) const {
-  for (size_t m = 0; m < parts.size(); ++m) {
-    if (m + 4 < parts.size()) ActorRun::prefetch_placement(state(tick.world)[m + 4].actor);
-    Actor& actor = state(tick.world)[m].actor;
-    actor.place_matrix(tick.world.nodes[parts[m].node].world);
-    actor.finish();
+  Vector<ModelState>& all = state(tick.world);
+  for (size_t m = 0; m < all.size(); ++m) {
+    if (m + 8 < all.size()) prefetch(&state_of(all[m + 8].actor).placement);
+    all[m].actor.place_matrix(tick.world.nodes[plays[m].node].world);
+    // A scene's hit volumes are its own, so the actor has none to sweep.
+    finish_placement(state_of(all[m].actor));
   }
 }
 

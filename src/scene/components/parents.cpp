@@ -74,8 +74,10 @@ class Parents final : public ComponentOf<Parents, MountData> {
     mount->before_constraints = early.flag(false);
     if (!mount->before_constraints) source.needs.joints.emplace_back(parent, std::move(joints));
     const Index model = reader.scene.nodes[parent].parts[Models::index];
-    add(reader, source.node,
-        {model, append(Models::of(reader).parts[model].options.attachments, std::move(*mount))});
+    ModelData& data = Models::of(reader).parts[model];
+    const Index attachment = data.attach(std::move(*mount), surface);
+    data.mounts.emplace_back(source.node, attachment);
+    add(reader, source.node, {model, attachment});
   }
 
   void place(Tick& tick, Index part, Placing& placing) const override {

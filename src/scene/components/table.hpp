@@ -24,6 +24,7 @@ struct ComponentList {
 using ComponentTable = ComponentList<
     class Shapes,
     class Orbits,
+    class Details,
     class Models,
     class Solids,
     class Walkers,

@@ -82,7 +82,8 @@ class Texts final : public ComponentOf<Texts, TextData> {
 
   void show(Painter& painter) const override {
     // A counter jumps from one tick to the next; it is never in between.
-    const Instant at_tick{painter.scene, {painter.now.time, painter.world.slots}};
+    const Instant at_tick{painter.scene,
+                          {painter.now.time, painter.world.slots, {}, painter.now.nans}};
     for (const TextData& text : parts) {
       if (!painter.shown(text.node) || painter.share(text.opacity) == 0) continue;
       std::string whole;

@@ -58,6 +58,13 @@ VolumesState Volumes::first_state() const {
   return first;
 }
 
+void Volumes::read(Reader& reader, const NodeSource& source) {
+  for (const Field& table : source.table["volume"].items()) {
+    Needs& needs = reader.exact.emplace_back(Needs{{source.node}});
+    if (table.is_table() && table["to"]) needs.target(reader, table["to"]);
+  }
+}
+
 void Volumes::finish(Reader& reader) {
   std::vector<Field> tables;
   std::map<std::string, std::vector<Index>, std::less<>> tagged;

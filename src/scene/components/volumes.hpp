@@ -78,6 +78,7 @@ class Volumes final : public ComponentOf<Volumes, VolumeData, VolumesState> {
 
  private:
   Names keys() const override { return {"volume"}; }
+  void read(Reader& reader, const NodeSource& source) override;
   void finish(Reader& reader) override;
   void late_step(Tick& tick) const override;
   bool detect(Tick& tick) const override;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "actor/locomotion/state.hpp"
 #include "scene/component_of.hpp"
-#include "sinew/actor/locomotion_state.hpp"
 
 namespace sinew::detail {
 

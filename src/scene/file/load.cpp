@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "math/float_mode.hpp"
 #include "runtime/text.hpp"
 #include "scene/file/identity.hpp"
 #include "scene/file/reader.hpp"
@@ -105,6 +106,7 @@ SceneData read_scene(const Field& root, const Outline& outline, Resources& resou
 }  // namespace detail
 
 Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions& options) try {
+  const detail::StandardFloats floats;
   detail::Resources resources(input, options);
   const std::string text = resources.scene_text();
   const detail::Document document(text, resources.name(), options.overrides, detail::renamed_keys);
@@ -113,8 +115,8 @@ Result<Scene> load_scene(const std::filesystem::path& input, const SceneOptions&
     root["version"].fail(fmt::format(
         "the file is of a later version than {}: it needs a newer Sinew", detail::format_version));
   }
-  root.only({"version", "duration", "tick_rate", "world", "values", "materials", "groups", "nodes",
-             "timeline", "keys", "rules"});
+  root.only({"version", "duration", "tick_rate", "world", "detail", "values", "materials", "groups",
+             "nodes", "timeline", "keys", "rules"});
   if (root.entries().empty()) throw Error(resources.name() + ": is empty");
 
   const detail::Outline outline(root);

@@ -35,14 +35,33 @@ void read_placement(Reader& reader, const Field& table, NodeData& node) {
   place.fail("a cycle, in which each needs the next: " + describe_cycle(members, name));
 }
 
-std::vector<Index> find_order(const Reader& reader) {
+void put_in_waves(Reader& reader) {
+  SceneData& scene = reader.scene;
   std::vector<std::vector<Index>> links;
   for (const Needs& needs : reader.needs) {
     std::vector<Index>& own = links.emplace_back(needs.nodes);
     own.insert(own.end(), needs.tasks.begin(), needs.tasks.end());
+    own.insert(own.end(), needs.alongside.begin(), needs.alongside.end());
   }
-  return order_by_needs(links,
-                        [&](const std::vector<Index>& members) { refuse_cycle(reader, members); });
+  std::vector<Index> waves(links.size());
+  for (const Index item : order_by_needs(
+           links, [&](const std::vector<Index>& members) { refuse_cycle(reader, members); })) {
+    Index& wave = waves[item];
+    for (const Index other : links[item]) wave = std::max(wave, waves[other]);
+    for (const Index task : reader.needs[item].tasks) wave = std::max(wave, waves[task] + 1);
+    if (wave >= scene.waves.size()) scene.waves.resize(wave + 1);
+    if (item < scene.nodes.size()) {
+      scene.order.push_back(item);
+      ++scene.waves[wave].end;
+    } else {
+      Task& task = scene.tasks[item - scene.nodes.size()];
+      task.wave = wave;
+      scene.waves[wave].components |= uint64_t{1} << task.component;
+    }
+  }
+  std::stable_sort(scene.order.begin(), scene.order.end(),
+                   [&](Index a, Index b) { return waves[a] < waves[b]; });
+  for (size_t w = 1; w < scene.waves.size(); ++w) scene.waves[w].end += scene.waves[w - 1].end;
 }
 
 /// Works out the starts of the values again, with what is now known of the nodes.
@@ -72,7 +91,7 @@ void read_nodes(Reader& reader) {
     for (const auto& component : scene.components) component->read(reader, source);
   }
   for (const auto& component : scene.components) component->link(reader);
-  scene.order = find_order(reader);
+  put_in_waves(reader);
   update_starts(scene);
   for (const auto& component : scene.components) {
     reader.numbers.enter(reader.outline.scopes.front());

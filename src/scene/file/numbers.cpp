@@ -76,6 +76,13 @@ Number NumberReader::expression(std::string_view text, const Field& field) {
                                            [&](std::string_view name) { return look_up(name); });
     if (scene_.formulas.is_constant(number) && !std::isfinite(scene_.formulas.compute(number, {})))
       throw Error("it has no finite value");
+    if (scene_.formulas.is_constant(number)) return number;
+    // The copies of a repeated node share their expressions' places.
+    const auto [source, is_new] = sources_.try_emplace({field.identity(), std::string(text)});
+    if (is_new)
+      source->second =
+          scene_.formulas.add_source(fmt::format("{}: \"{:.80}\"", field.place(), text));
+    scene_.formulas.set_source(number, source->second);
     return number;
   } catch (const Error& error) {
     field.fail(fmt::format("in \"{:.80}\": {}", text, error.what()));

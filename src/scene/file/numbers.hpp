@@ -50,6 +50,8 @@ class NumberReader {
 
   const Outline& outline_;
   SceneData& scene_;
+  /// The index among the formulas' sources of each expression, by its field and its text.
+  std::map<std::pair<const void*, std::string>, uint32_t> sources_;
   const Scope* scope_ = &outline_.scopes.front();
   std::optional<Index> node_;
   std::map<std::pair<Index, std::string_view>, Index> reading_slots_;

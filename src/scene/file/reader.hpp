@@ -29,6 +29,9 @@ struct Needs {
   std::vector<std::pair<Index, std::vector<size_t>>> joints;
   /// What those come to, counting on from the last node.
   std::vector<Index> tasks;
+  /// Of a task: other tasks of its component that may share its wave, since the component runs them
+  /// first.
+  std::vector<Index> alongside;
 
   /// Read a node, NODE/JOINT, `{ node, offset }` or a point, and wait for it.
   Target target(Reader& reader, const Field& field);
@@ -68,6 +71,8 @@ struct Reader {
   std::vector<std::pair<KeyBinding, Actions>> offered_keys;
   /// Of each node, and then of each task.
   std::deque<Needs> needs;
+  /// What hit volumes depend on, which no level of detail may change.
+  std::vector<Needs> exact;
   /// The name of each task, and where the file has it.
   std::vector<std::pair<std::string, Field>> task_sources;
 

@@ -1,10 +1,17 @@
-#pragma once
+// Included once for each width of lanes.
+#if defined(SINEW_RUNTIME_CONTACT_EVIDENCE_INL) == defined(SINEW_LANES_TOGGLE)
+#ifdef SINEW_RUNTIME_CONTACT_EVIDENCE_INL
+#undef SINEW_RUNTIME_CONTACT_EVIDENCE_INL
+#else
+#define SINEW_RUNTIME_CONTACT_EVIDENCE_INL
+#endif
 
-#include <algorithm>
+#include "math/lanes/real-inl.hpp"
 
 /// The one model of when a foot is on the ground. `detect_contacts` applies it to a whole clip, and
 /// a foot lock to the present step. Lengths are in legs, so it holds for a rig of any size.
-namespace sinew::detail {
+SINEW_LANES_BEGIN();
+namespace sinew::lanes::SINEW_LANES {
 
 /// A point of a sole that is this far over the ground has left it, in legs.
 inline constexpr float max_contact_lift = 0.03F;
@@ -16,10 +23,13 @@ inline constexpr float max_slip_share = 0.4F;
 
 /// Returns how much a point of a sole seems to be on the ground: 1 if it lies still there, and
 /// under 0 if it does not. Both speeds are over the ground, in legs a second.
-inline float contact_evidence(float lift, float speed, float body_speed) {
-  const float high = std::max(lift, 0.0F) / max_contact_lift;
-  const float fast = speed / (max_standing_slip + max_slip_share * body_speed);
+SINEW_INLINE Real contact_evidence(Real lift, Real speed, Real body_speed) {
+  const Real high = max(lift, 0) / max_contact_lift;
+  const Real fast = speed / (max_standing_slip + max_slip_share * body_speed);
   return 1 - high * high - fast * fast;
 }
 
-}  // namespace sinew::detail
+}  // namespace sinew::lanes::SINEW_LANES
+SINEW_LANES_END();
+
+#endif

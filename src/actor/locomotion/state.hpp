@@ -3,7 +3,7 @@
 #include "sinew/actor/actor.hpp"
 #include "sinew/physics/mover.hpp"
 
-/// The state that a `Locomotion` keeps. None of it is part of the API.
+/// The state that a `Locomotion` keeps.
 ///
 /// Unless they say otherwise, places are in *ground space*. That has the axes of the world, its
 /// origin at the capsule's feet, and the lengths of model space.

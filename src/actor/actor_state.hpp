@@ -1,0 +1,77 @@
+#pragma once
+
+#include "actor/actor_pose.hpp"
+#include "sinew/actor/actor.hpp"
+#include "sinew/constraints/spring_bones.hpp"
+
+/// The state that an `Actor` keeps.
+namespace sinew::detail {
+
+/// What the host has told one constraint of one actor.
+struct ConstraintState {
+  float weight = 1;
+  std::optional<WorldMatrix> target;
+  std::optional<WorldPoint> pole;
+  ConstraintSettings settings;
+};
+
+/// Where an actor is in the world, and where it was.
+struct ActorPlacement {
+  /// Its axes are `placed_axes`, turned by `heading`.
+  WorldMatrix now;
+  /// Feet, springs and sweeps are kept relative to this.
+  FloatingOrigin origin;
+  /// Its axes as the host last placed it.
+  std::array<Vec3, 3> placed_axes{x_axis, y_axis, z_axis};
+  /// The radians that root motion has turned it since. Kept apart, they never distort the axes.
+  float heading = 0;
+  /// It did not come from where the last step ended.
+  bool jumped = true;
+  /// Where the last two steps ended.
+  WorldMatrix finished;
+  WorldMatrix previous;
+};
+
+/// An actor's level of detail.
+struct ActorDetail {
+  uint32_t level = 0;
+  /// The level that it has got to. Between two, what the later one leaves out is fading.
+  float shown = 0;
+  /// It counts steps, from a start that differs between actors so that they take turns.
+  uint32_t beat = 0;
+};
+
+/// The expressions of a VRM avatar.
+struct ActorExpressions {
+  Vector<ExpressionWeight> weights;
+  /// Whether the rest is yet to be worked out from those.
+  bool changed = false;
+  /// What they add to each morph, if `any`, and how much of a gaze they allow.
+  bool any = false;
+  Vector<float> morphs;
+  float gaze = 1;
+};
+
+/// All that changes in an actor. Snapshots and the checksum follow from this list of fields, which
+/// starts with those that every step uses.
+struct ActorState {
+  Transient<const ActorData*> described_by;
+  float speed = 1;
+  /// The length of the present step.
+  float seconds = 0;
+  ActorDetail detail;
+  ActorPlacement placement;
+  Animator animator;
+  ActorPose pose;
+  Vector<ConstraintState> constraints;
+  ActorExpressions expressions;
+  /// In model space, for the attachments that follow the clips alone.
+  Vector<Transform> animated_frames;
+  Vector<FootState> feet;
+  Vector<BoneTip> tips;
+  Vector<Sweep> sweeps;
+
+  const ActorData& data() const { return *described_by.value; }
+};
+
+}  // namespace sinew::detail

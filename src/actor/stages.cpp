@@ -1,0 +1,139 @@
+#include "actor/stages.hpp"
+
+#include "motion/channel.hpp"
+#include "motion/travel.hpp"
+#include "sinew/math/rotation.hpp"
+
+namespace sinew::detail {
+namespace {
+
+/// An actor takes this many seconds to fade from one level of detail to the next.
+constexpr float level_fade_seconds = 0.25F;
+
+void fade_level(ActorState& actor) {
+  ActorDetail& detail = actor.detail;
+  const auto goal = static_cast<float>(detail.level);
+  if (detail.shown == goal) return;
+  const float max_change =
+      actor.placement.jumped ? every_level : actor.seconds / level_fade_seconds;
+  detail.shown = std::clamp(goal, detail.shown - max_change, detail.shown + max_change);
+  const std::vector<float>& until = actor.data().layers_until;
+  for (size_t l = 1; l < until.size(); ++l)
+    ActorPose::set_share(actor.animator, l, share_at(detail.shown, until[l]));
+}
+
+void update_expressions(const Avatar& avatar, ActorExpressions& expressions) {
+  expressions.changed = false;
+  std::fill(expressions.morphs.begin(), expressions.morphs.end(), 0);
+  add_expressions(avatar, expressions.weights, expressions.morphs);
+  expressions.any = std::any_of(expressions.morphs.begin(), expressions.morphs.end(),
+                                [](float weight) { return weight != 0; });
+  expressions.gaze = look_allowed(avatar, expressions.weights);
+}
+
+}  // namespace
+
+void animate(ActorState& actor, float seconds) {
+  actor.seconds = sane_step(seconds);
+  fade_level(actor);
+  actor.pose.advance(actor.animator, actor.seconds * actor.speed, actor.seconds);
+  const uint32_t period = actor.data().levels[static_cast<size_t>(actor.detail.shown)].period;
+  if (period == 1 || ++actor.detail.beat % period == 0 || actor.placement.jumped ||
+      actor.seconds == 0)
+    take_pose(actor);
+}
+
+void take_pose(ActorState& actor) {
+  if (!actor.pose.is_held()) return;
+  ActorExpressions& expressions = actor.expressions;
+  const bool shows = actor.data().expression_morphs > 0 &&
+                     share_at(actor.detail.shown, actor.data().expressions_until) > 0;
+  if (shows && expressions.changed) update_expressions(actor.data().character->avatar, expressions);
+  actor.pose.take(actor.animator, actor.detail.shown,
+                  shows && expressions.any ? std::span(expressions.morphs) : std::span<float>{});
+}
+
+void apply_root_motion(ActorState& actor) {
+  const RootMotion motion = actor.animator.root_motion();
+  ActorPlacement& where = actor.placement;
+  const WorldMatrix placed{where.placed_axes};
+  where.now.origin += WorldPoint{placed.vector(travel(where.heading, motion))};
+  if (motion.turn != 0) {
+    const auto [sine, cosine] = lanes::one::sin_cos(where.heading);
+    where.now.axes = {placed.vector({cosine, 0, -sine}), placed.axes[1],
+                      placed.vector({sine, 0, cosine})};
+  }
+  follow_with_origin(actor);
+}
+
+void shift(Sweep& sweep, Vec3 by) {
+  for (Vec3* end : {&sweep.from.a, &sweep.from.b, &sweep.to.a, &sweep.to.b}) *end += by;
+}
+
+void follow_with_origin(ActorState& actor) {
+  const Vec3 by = actor.placement.origin.follow(actor.placement.now.origin);
+  if (by == Vec3{0}) return;
+  for (FootState& foot : actor.feet) {
+    if (foot.started) foot.shift(by);
+  }
+  for (size_t t = 0; t < actor.tips.size(); ++t) {
+    if (!actor.data().tips_in_world[t] || !actor.tips[t].started) continue;
+    actor.tips[t].position += by;
+    actor.tips[t].goal += by;
+  }
+  for (Sweep& sweep : actor.sweeps) shift(sweep, by);
+}
+
+void keep_animated_frames(ActorState& actor, const ModelPose& pose) {
+  const ActorData& data = actor.data();
+  for (const AttachmentData& attachment : data.attachments) {
+    if (attachment.animated_frame)
+      actor.animated_frames[*attachment.animated_frame] = attachment.frame(pose);
+  }
+  for (size_t c = 0; c < data.constraints.size(); ++c) {
+    const auto* const hold = std::get_if<HoldSolver>(&data.constraints[c].solver);
+    if (hold == nullptr || !hold->with) continue;
+    std::get<HoldConstraint::Settings>(actor.constraints[c].settings).in_hand =
+        to_transform(inverse(to_affine(joint_frame(pose, hold->joints[2]))) *
+                     to_affine(data.attachments[*hold->with].frame(pose)));
+  }
+}
+
+void keep_attachments(ActorState& actor, const ModelPose& pose) {
+  const std::span<Transform> frames = actor.pose.overwrite_attachments();
+  for (size_t a = 0; a < frames.size(); ++a) {
+    const AttachmentData& attachment = actor.data().attachments[a];
+    if (!attachment.animated_frame) frames[a] = attachment.frame(pose);
+  }
+}
+
+void sweep_volumes(ActorState& actor, const ModelPose& pose) {
+  const ActorPlacement& where = actor.placement;
+  for (size_t v = 0; v < actor.sweeps.size(); ++v) {
+    const Capsule capsule =
+        actor.data().volumes[v].shape.place(pose.joints, where.now.relative_to(where.origin.at));
+    actor.sweeps[v] = {where.jumped ? capsule : actor.sweeps[v].to, capsule};
+  }
+}
+
+void finish_placement(ActorState& actor) {
+  ActorPlacement& where = actor.placement;
+  where.previous = std::exchange(where.jumped, false) ? where.now : where.finished;
+  where.finished = where.now;
+}
+
+void prefetch_state(const ActorState& actor) { prefetch(&actor); }
+
+void prefetch_lists(const ActorState& actor) {
+  ActorPose::prefetch_animator(actor.animator);
+  prefetch_constraints(actor);
+}
+
+void prefetch_constraints(const ActorState& actor) {
+  if (actor.constraints.empty() || actor.detail.shown > actor.data().constraints_until) return;
+  prefetch(actor.constraints.data(), actor.constraints.size());
+  prefetch(actor.feet.data(), actor.feet.size());
+  actor.pose.prefetch_next();
+}
+
+}  // namespace sinew::detail
