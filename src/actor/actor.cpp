@@ -16,17 +16,12 @@ detail::ActorState first_state(const detail::ActorData& data) {
   detail::Scratch::of_this_thread().reserve_group(data.skeleton(),
                                                   data.character->model->skin.size());
   Animator animator(data.repertoire);
-  detail::Vector<detail::ConstraintState> constraints;
-  constraints.reserve(data.constraints.size());
-  for (const detail::ConstraintData& constraint : data.constraints)
-    constraints.push_back(constraint.start);
-  detail::Vector<FootState> feet(data.feet);
   detail::ActorPose pose(data, animator);
-  detail::ActorState state{.described_by = {&data},
-                           .animator = std::move(animator),
-                           .pose = std::move(pose),
-                           .constraints = std::move(constraints),
-                           .feet = std::move(feet)};
+  detail::ActorState state{
+      .described_by = {&data}, .animator = std::move(animator), .pose = std::move(pose)};
+  for (const detail::ConstraintData& constraint : data.constraints)
+    state.constraints.push_back(constraint.start);
+  state.feet.resize(data.feet);
   for (size_t e = 0; e < data.character->avatar.expressions.size(); ++e)
     state.expressions.weights.push_back({e, 0});
   state.expressions.morphs.resize(data.expression_morphs);

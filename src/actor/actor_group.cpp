@@ -73,7 +73,10 @@ void Grouper::run(const Bucket& bucket, std::span<const GroupMember> members) {
                          : Lookahead();
 
   poses.begin();
-  for (size_t lane = 0; lane < members.size(); ++lane) members[lane].state->pose.load(poses, lane);
+  for (size_t lane = 0; lane < members.size(); ++lane) {
+    if (stages_.palettes && !in_a_row) prefetch(members[lane].palette, entries);
+    members[lane].state->pose.load(poses, lane);
+  }
   poses.gather();
   for (size_t lane = 0; lane < members.size(); ++lane)
     members[lane].state->pose.load_corrections(poses, lane);

@@ -34,6 +34,8 @@ struct ActorGroup {
   const ModelPose& read(size_t lane, std::span<const size_t> joints) const;
 };
 
+/// Makes the feet and springs that an actor's level of detail leaves out start afresh.
+void restart_left_out(ActorState& actor);
 /// Returns whether any of those constraints would change an actor's pose. The feet and springs
 /// among them that would not are made to start afresh.
 bool prepare_constraints(ActorState& actor, std::span<const uint32_t> constraints);

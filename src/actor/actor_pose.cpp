@@ -192,7 +192,10 @@ Poser ActorPose::poser() {
 
 void ActorPose::prefetch_animator(const Animator& animator) {
   const AnimatorState& state = animator.state_;
-  prefetch(state.channels.data(), state.channels.size());
+  // With one clip to a layer, none has an outgoing voice.
+  const bool blends = state.shown.sample_count > state.channels.size();
+  for (const ChannelState& channel : state.channels)
+    prefetch_between(&channel, blends ? static_cast<const void*>(&channel.queue) : &channel.out);
   prefetch(state.values.data(), state.values.size());
   prefetch(state.direct.data(), state.direct.size());
   // This is the recipe that the step writes.
@@ -200,7 +203,7 @@ void ActorPose::prefetch_animator(const Animator& animator) {
   prefetch(state.earlier.samples.data());
 }
 
-void ActorPose::prefetch_next() const {
+void ActorPose::prefetch_corrections() const {
   const std::span<const float> corrections = corrections_of(frames_[1 - present_]);
   prefetch(corrections.data(), corrections.size());
 }

@@ -65,8 +65,11 @@ class ActorPose {
   }
   /// Asks the cache for what the next `advance` uses.
   static void prefetch_animator(const Animator& animator);
-  /// Asks it for what the next `take` writes, and the `keep_corrections` after it.
-  void prefetch_next() const;
+  /// Ask it for what the next `take` writes, and for what the corrections after that do.
+  void prefetch_frame() const { prefetch(&frames_[1 - present_]); }
+  void prefetch_corrections() const;
+  /// Returns where the fields end that a step uses even when it holds the pose.
+  const void* first_rarely_used() const { return &attachments_; }
   /// Asks it for the poses that a host's edit after the next `take` works in.
   void prefetch_poses() const;
 

@@ -61,13 +61,13 @@ struct ActorState {
   float seconds = 0;
   ActorDetail detail;
   ActorPlacement placement;
+  Vector<ConstraintState> constraints;
+  Vector<FootState> feet;
   Animator animator;
   ActorPose pose;
-  Vector<ConstraintState> constraints;
   ActorExpressions expressions;
   /// In model space, for the attachments that follow the clips alone.
   Vector<Transform> animated_frames;
-  Vector<FootState> feet;
   Vector<BoneTip> tips;
   Vector<Sweep> sweeps;
 

@@ -186,9 +186,9 @@ void add_levels(ActorData& actor, std::span<const DetailLevel> levels) {
 }  // namespace detail
 
 std::vector<DetailLevel> default_levels(const Character& character) {
-  // The numbers are for a person, whose size is about 2 m.
+  // The numbers are for a person, whose size is about 2.5 m with the arms out.
   const float metre = character.size > 0 && std::isfinite(character.size)
-                          ? std::clamp(character.size / 2, 1e-6F, 1e6F)
+                          ? std::clamp(character.size / 2.5F, 1e-6F, 1e6F)
                           : 1;
   return {{10 * metre, 1, 0.14F * metre, {.expressions = true}},
           {20 * metre, 2, 0, {.feet = true, .look = true, .springs = true}},

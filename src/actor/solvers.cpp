@@ -230,9 +230,16 @@ class Solving {
 
 }  // namespace
 
+void restart_left_out(ActorState& actor) {
+  for (const ConstraintData& constraint : actor.data().constraints) {
+    if (share_at(actor.detail.shown, constraint.until) == 0) restart(actor, constraint.solver);
+  }
+}
+
 bool prepare_constraints(ActorState& actor, std::span<const uint32_t> constraints) {
   bool acts = false;
   for (const uint32_t constraint : constraints) {
+    if (share_at(actor.detail.shown, actor.data().constraints[constraint].until) == 0) continue;
     const bool own = weight_of(actor, constraint) > 0;
     if (!own) restart(actor, actor.data().constraints[constraint].solver);
     acts = acts || own;

@@ -1,5 +1,6 @@
 #include "actor/stages.hpp"
 
+#include "actor/actor_group.hpp"
 #include "motion/channel.hpp"
 #include "motion/travel.hpp"
 #include "sinew/math/rotation.hpp"
@@ -9,6 +10,10 @@ namespace {
 
 /// An actor takes this many seconds to fade from one level of detail to the next.
 constexpr float level_fade_seconds = 0.25F;
+
+uint32_t period_of(const ActorState& actor) {
+  return actor.data().levels[static_cast<size_t>(actor.detail.shown)].period;
+}
 
 void fade_level(ActorState& actor) {
   ActorDetail& detail = actor.detail;
@@ -20,6 +25,7 @@ void fade_level(ActorState& actor) {
   const std::vector<float>& until = actor.data().layers_until;
   for (size_t l = 1; l < until.size(); ++l)
     ActorPose::set_share(actor.animator, l, share_at(detail.shown, until[l]));
+  restart_left_out(actor);
 }
 
 void update_expressions(const Avatar& avatar, ActorExpressions& expressions) {
@@ -37,7 +43,7 @@ void animate(ActorState& actor, float seconds) {
   actor.seconds = sane_step(seconds);
   fade_level(actor);
   actor.pose.advance(actor.animator, actor.seconds * actor.speed, actor.seconds);
-  const uint32_t period = actor.data().levels[static_cast<size_t>(actor.detail.shown)].period;
+  const uint32_t period = period_of(actor);
   if (period == 1 || ++actor.detail.beat % period == 0 || actor.placement.jumped ||
       actor.seconds == 0)
     take_pose(actor);
@@ -71,8 +77,8 @@ void shift(Sweep& sweep, Vec3 by) {
 }
 
 void follow_with_origin(ActorState& actor) {
+  if (actor.placement.origin.is_near(actor.placement.now.origin)) return;
   const Vec3 by = actor.placement.origin.follow(actor.placement.now.origin);
-  if (by == Vec3{0}) return;
   for (FootState& foot : actor.feet) {
     if (foot.started) foot.shift(by);
   }
@@ -122,18 +128,23 @@ void finish_placement(ActorState& actor) {
   where.finished = where.now;
 }
 
-void prefetch_state(const ActorState& actor) { prefetch(&actor); }
+void prefetch_state(const ActorState& actor) {
+  prefetch_between(&actor, actor.pose.first_rarely_used());
+}
 
 void prefetch_lists(const ActorState& actor) {
   ActorPose::prefetch_animator(actor.animator);
+  const uint32_t period = period_of(actor);
+  if (period > 1 && (actor.detail.beat + 1) % period != 0) return;
+  actor.pose.prefetch_frame();
+  if (actor.detail.shown > actor.data().constraints_until) return;
   prefetch_constraints(actor);
 }
 
 void prefetch_constraints(const ActorState& actor) {
-  if (actor.constraints.empty() || actor.detail.shown > actor.data().constraints_until) return;
   prefetch(actor.constraints.data(), actor.constraints.size());
   prefetch(actor.feet.data(), actor.feet.size());
-  actor.pose.prefetch_next();
+  actor.pose.prefetch_corrections();
 }
 
 }  // namespace sinew::detail

@@ -115,6 +115,7 @@ void solve(Poser& poser, const Hold& hold) {
 }
 
 void solve(Poser& poser, const LookAt& look) {
+  require(look.joints.size() <= max_chain_length, "a look-at has at most 64 joints");
   PoserGroup group(poser, look.joints);
   lanes::one::solve_look_at(group, {&look, 1});
 }

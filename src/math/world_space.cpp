@@ -32,8 +32,6 @@ WorldMatrix operator*(const WorldMatrix& outer, const Affine& inner) {
 }
 
 Vec3 FloatingOrigin::follow(const WorldPoint& point) {
-  // Within this many metres, a float resolves a micrometre. Whole steps of it are exact.
-  constexpr double reach = 8;
   Vec3 shift{0};
   for (int c = 0; c < 3; ++c) {
     if (std::abs(point[c] - at[c]) <= reach || !(std::abs(point[c]) < 1e18)) continue;

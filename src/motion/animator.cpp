@@ -67,7 +67,8 @@ class Animator::Step {
       ChannelState& state = state_.channels[l];
       const Channel layer = channel(l);
       state.in.began = layer.time_of(state.in);
-      state.out.began = layer.time_of(state.out);
+      // Only a voice that is heard counts in `within`, and that ends with its blend.
+      if (layer.blending()) state.out.began = layer.time_of(state.out);
       if (!data_.layers[l].changes.empty()) channel(l).change_state();
     }
     do {

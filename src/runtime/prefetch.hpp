@@ -56,4 +56,10 @@ void prefetch(const T* first, size_t count = 1) {
   std::atomic_signal_fence(std::memory_order_acquire);
 }
 
+/// Asks likewise for the fields of one object from one up to another.
+inline void prefetch_between(const void* begin, const void* end) {
+  const auto* const first = static_cast<const std::byte*>(begin);
+  prefetch(first, static_cast<size_t>(static_cast<const std::byte*>(end) - first));
+}
+
 }  // namespace sinew::detail

@@ -84,7 +84,7 @@ struct JointLimit {
   float max_angle = pi;
 };
 
-/// The largest number of joints in a `ChainIk`.
+/// The largest number of joints in a `ChainIk` or a `LookAt`.
 inline constexpr size_t max_chain_length = 64;
 
 /// Bends a chain of any length, such as a tail or a tentacle, so that its end reaches a target.

@@ -58,7 +58,14 @@ WorldMatrix operator*(const WorldMatrix& outer, const Affine& inner);
 struct FloatingOrigin {
   WorldPoint at{0};
 
-  /// Moves to within a few metres of `point`, if it is farther. Returns what to add to each
+  /// Within this many metres, a float resolves a micrometre. Whole steps of it are exact.
+  static constexpr double reach = 8;
+  SINEW_INLINE bool is_near(const WorldPoint& point) const {
+    return std::abs(point.x - at.x) <= reach && std::abs(point.y - at.y) <= reach &&
+           std::abs(point.z - at.z) <= reach;
+  }
+
+  /// Moves to within `reach` of `point`, if it is farther. Returns what to add to each
   /// position that was relative to it.
   Vec3 follow(const WorldPoint& point);
 

@@ -66,10 +66,8 @@ struct Discontinuity {
   bool settling = false;
 };
 
-/// What one layer is playing, and what waits.
+/// What one layer is playing, and what waits. What each step reads comes first.
 struct ChannelState {
-  Voice in;
-  Voice out;
   /// The blend is over when these are equal.
   double blend_seconds = 0;
   double blend_elapsed = 0;
@@ -81,7 +79,6 @@ struct ChannelState {
   /// Where the base was when an action took over, or where the host has said to resume it.
   double base_time = 0;
   bool base_time_stated = false;
-  std::array<Request, max_queue_length + 1> queue{};
   size_t waiting = 0;
   Damped weight{1};
   /// How much of the layer an actor's level of detail shows.
@@ -89,6 +86,9 @@ struct ChannelState {
   /// Nothing starts, ends or expires within so many seconds.
   double until_change = 0;
   Discontinuity discontinuity;
+  Voice in;
+  Voice out;
+  std::array<Request, max_queue_length + 1> queue{};
 };
 
 /// Of a list of events, the first `reported` are the last step's, and the rest up to `fired` are

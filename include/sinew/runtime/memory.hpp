@@ -60,7 +60,8 @@ using AlignedFloats = std::vector<float, HostAllocator<float, 64>>;
 template <class T>
 class Boxed {
  public:
-  explicit Boxed(T value) { one_.push_back(std::move(value)); }
+  /// It makes a copy, whose own lists then lie right after it.
+  explicit Boxed(const T& value) : one_(1, value) {}
   T& operator*() { return one_.front(); }
   const T& operator*() const { return one_.front(); }
   T* operator->() { return one_.data(); }

@@ -92,12 +92,12 @@ inline void reach(const Poses& poses, Mask acts, const std::array<size_t, 3>& jo
     turn = select(poled,
                   part_of(turn_about(aim, swing * cross(line, hinge), pole), limb.weight) * turn,
                   turn);
-  poses.turn_limb(acts, joints, bend, turn);
-
-  // Under uneven scale, a bone does not end up quite where its turn takes a vector.
+  const Mask uneven_scale = poses.turn_limb(acts, joints, bend, turn);
+  if (!any(uneven_scale)) [[likely]]
+    return;
   const Vector reached = poses.position(end) - root;
   const Vector miss = cross(reached, aim) * unit;
-  const Mask missed = acts && dot(miss, miss) > 1e-10F;
+  const Mask missed = uneven_scale && dot(miss, miss) > 1e-10F;
   if (any(missed)) poses.turn(missed, joints, turn_toward(reached, aim));
 }
 

@@ -24,17 +24,24 @@ inline void solve_look_at(detail::PoseGroup& group, std::span<const LookAt> jobs
   const Real max_turn = gather(jobs, &LookAt::max_turn);
   const Vector forward = conjugate(splat(poses.skeleton().rest_in_model(eye).rotation)) *
                          normalize_or(gather(jobs, &LookAt::forward), splat(z_axis));
-  Vector start{};
-  // The eye moves as the joints under it turn, so the goal is worked out afresh for each.
+  const Matrix head = poses.matrix(eye);
+  const Vector start = vector_by(axes_of(head), forward);
+  // The turns are found from the top down, as if the whole pose were turned back after each. So all
+  // are in the pose as it is, and no matrix has to be worked out again.
+  std::array<Rotation, max_chain_length> turns;
+  Vector seen = target;
+  Vector origin = start;
   for (size_t i = 0; i < joints.size(); ++i) {
-    const Matrix now = poses.matrix(eye);
-    const Vector looks = vector_by(axes_of(now), forward);
-    if (i == 0) start = looks;
-    const Rotation wanted = restrain(turn_toward(start, target - now.translation), max_turn);
-    const Vector goal = part_of(wanted, effect.weight) * start;
-    poses.turn(acts, joints.subspan(i),
-               part_of(turn_toward(looks, goal), 1 / static_cast<float>(joints.size() - i)));
+    const Rotation wanted =
+        part_of(restrain(turn_toward(origin, seen - head.translation), max_turn), effect.weight);
+    turns[i] = part_of(i == 0 ? wanted : turn_toward(start, wanted * origin),
+                       1 / static_cast<float>(joints.size() - i));
+    if (i + 1 == joints.size()) break;
+    const Vector pivot = poses.position(joints[i]);
+    seen = pivot + conjugate(turns[i]) * (seen - pivot);
+    origin = conjugate(turns[i]) * origin;
   }
+  for (size_t i = joints.size(); i-- > 0;) poses.turn(acts, joints.subspan(i), turns[i]);
 }
 
 /// Returns how far an eye answers an angle to its target, with that angle's sign.

@@ -60,16 +60,23 @@ class Poses {
     }
   }
 
-  SINEW_INLINE void turn_limb(Mask mask, const std::array<size_t, 3>& joints, const Rotation& bend,
+  /// Returns where an uneven scale may keep the limb from ending up as its turns would take
+  /// vectors.
+  SINEW_INLINE Mask turn_limb(Mask mask, const std::array<size_t, 3>& joints, const Rotation& bend,
                               const Rotation& swing) const {
     const auto [top, middle, end] = joints;
     if (!skeleton().carries(top, middle) || !skeleton().carries(middle, end)) [[unlikely]] {
       turn(mask, std::span(joints).subspan(1), bend);
-      return turn(mask, joints, swing);
+      turn(mask, joints, swing);
+      return mask;
     }
-    const Rotation bent = turned(middle, bend);
-    turn(mask, top, swing);
+    const Matrix over_middle = parent_matrix(middle);
+    const Matrix over_top = parent_matrix(top);
+    const Mask even = keeps_angles(over_middle) && keeps_angles(over_top);
+    const Rotation bent = turn_locally(over_middle, even, bend, local_rotation(middle));
+    set_local_rotation(mask, top, turn_locally(over_top, even, swing, local_rotation(top)));
     set_local_rotation(mask, middle, bent);
+    return mask && !even;
   }
 
   void shift(Mask mask, size_t joint, const Vector& offset) const {

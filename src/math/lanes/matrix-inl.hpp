@@ -103,16 +103,35 @@ inline Rotation rotation_of(const Matrix& m) {
   return from_axes(axes.x, axes.y, axes.z);
 }
 
+/// Whether a matrix keeps angles: it may turn, mirror and scale evenly, but not stretch or shear.
+SINEW_INLINE Mask keeps_angles(const Matrix& m) {
+  const Real size = dot(m.x, m.x);
+  const Real stretch = abs(dot(m.y, m.y) - size) + abs(dot(m.z, m.z) - size);
+  const Real shear = abs(dot(m.x, m.y)) + abs(dot(m.y, m.z)) + abs(dot(m.z, m.x));
+  return stretch + shear < 1e-5F * size && size > 1e-12F && size < 1e12F;
+}
+
 /// Returns a joint's local rotation after a turn in model space, whose quaternion may have any
-/// length. `parent` is the matrix of the joint's parent.
+/// length. `parent` is the matrix of the joint's parent, and `even` is where that keeps angles.
+SINEW_INLINE Rotation turn_locally(const Matrix& parent, Mask even, const Rotation& turn,
+                                   const Rotation& local) {
+  // Under a mirror, a turn goes the other way.
+  const Real sign = select(dot(parent.x, cross(parent.y, parent.z)) < 0, -1, 1);
+  Rotation own{turn.w * sign * length(parent.x),
+               {dot(parent.x, turn.v), dot(parent.y, turn.v), dot(parent.z, turn.v)}};
+  if (any(!even)) [[unlikely]] {
+    const Axes above = axes_of(parent);
+    own = select(
+        even, own,
+        Rotation{turn.w,
+                 {dot(above.x, turn.v), sign * dot(above.y, turn.v), sign * dot(above.z, turn.v)}});
+  }
+  return normalize(own * local);
+}
+
 SINEW_INLINE Rotation turn_locally(const Matrix& parent, const Rotation& turn,
                                    const Rotation& local) {
-  const Axes above = axes_of(parent);
-  // Under a mirror, a turn goes the other way.
-  const Real sign = select(above.mirrored, -1, 1);
-  const Rotation own{
-      turn.w, {dot(above.x, turn.v), sign * dot(above.y, turn.v), sign * dot(above.z, turn.v)}};
-  return normalize(own * local);
+  return turn_locally(parent, keeps_angles(parent), turn, local);
 }
 
 }  // namespace sinew::lanes::SINEW_LANES

@@ -10,7 +10,8 @@
 #include "runtime/kernels/lanes-inl.hpp"
 #include "runtime/pose_layout.hpp"
 
-/// Layers, cross-fades and inertialization, with one joint in each lane. All are exact.
+/// Layers, cross-fades and inertialization, with one joint in each lane. All are exact. A joint
+/// with no share of a layer keeps its very bits, so it is the same with that layer left out.
 HWY_BEFORE_NAMESPACE();
 namespace sinew::detail::HWY_NAMESPACE {
 
@@ -52,12 +53,9 @@ HWY_INLINE Quats nlerp(const Quats& a, const Quats& b, Lanes weight) {
   return scaled(sum, inverse_sqrt<Flavour::exact>(Wide{}, squared));
 }
 
-/// A joint with no share of a layer keeps its very bits, so it is the same with that layer left
-/// out.
-HWY_INLINE Quats where_shared(Lanes share, const Quats& mixed, const Quats& under) {
-  const auto none = share == all(0);
-  return {hn::IfThenElse(none, under.x, mixed.x), hn::IfThenElse(none, under.y, mixed.y),
-          hn::IfThenElse(none, under.z, mixed.z), hn::IfThenElse(none, under.w, mixed.w)};
+HWY_INLINE Quats choose(hn::Mask<Wide> mask, const Quats& yes, const Quats& no) {
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
+          hn::IfThenElse(mask, yes.z, no.z), hn::IfThenElse(mask, yes.w, no.w)};
 }
 
 /// Adds a masked share of `to - from` to all that is not a rotation. `from` may be `pose`.
@@ -85,19 +83,22 @@ inline void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mas
   const Planes a(pose);
   const Planes b(over);
   for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(Wide{})) {
-    const Quats under = a.rotations(j);
     const Lanes share = hn::Load(Wide{}, &mask.joints()[j]) * all(weight);
-    if (hn::AllTrue(Wide{}, share == all(0))) continue;
+    const auto none = share == all(0);
+    if (hn::AllTrue(Wide{}, none)) continue;
+    const Quats under = a.rotations(j);
     const Quats above = b.rotations(j);
-    Lanes side = dot<Flavour::exact>(above, under);
-    if (guide != nullptr) {
-      const Quats way = load_planes(Wide{}, guide + j, a.stride);
-      side = side + dot<Flavour::exact>(way, above) * dot<Flavour::exact>(way, under);
+    Quats result = choose(none, under, above);
+    if (const auto plain = hn::Or(none, share == all(1)); !hn::AllTrue(Wide{}, plain)) {
+      Lanes side = dot<Flavour::exact>(above, under);
+      if (guide != nullptr) {
+        const Quats way = load_planes(Wide{}, guide + j, a.stride);
+        side = side + dot<Flavour::exact>(way, above) * dot<Flavour::exact>(way, under);
+      }
+      result = choose(plain, result,
+                      nlerp(under, scaled(above, hn::CopySignToAbs(all(1), side)), share));
     }
-    store_planes(
-        where_shared(share, nlerp(under, scaled(above, hn::CopySignToAbs(all(1), side)), share),
-                     under),
-        a.at + j, a.stride);
+    store_planes(result, a.at + j, a.stride);
   }
   add_linear(a, b.at, a.at, mask, weight);
 }
@@ -111,7 +112,7 @@ inline void add(LocalPose& pose, const LocalPose& difference, const LocalPose& r
     const Lanes share = hn::Load(Wide{}, &mask.joints()[j]) * all(weight);
     if (hn::AllTrue(Wide{}, share == all(0))) continue;
     const Quats turn = nlerp(none, beside(b.rotations(j), none), share);
-    store_planes(where_shared(share, product(a.rotations(j), turn), a.rotations(j)), a.at + j,
+    store_planes(choose(share == all(0), a.rotations(j), product(a.rotations(j), turn)), a.at + j,
                  a.stride);
   }
   add_linear(a, b.at, Planes(rest).at, mask, weight);

@@ -54,7 +54,11 @@ const Actor* Models::actor_of(const SceneData& scene, const WorldState& world, s
 Vector<ModelState> Models::first_state() const {
   Vector<ModelState> models;
   models.reserve(parts.size());
-  for (const ActorDescription& description : descriptions) models.push_back({Actor(description)});
+  for (const ActorDescription& description : descriptions) {
+    const bool as_last =
+        !models.empty() && &data_of(models.back().actor.description()) == &data_of(description);
+    models.push_back({as_last ? models.back().actor : Actor(description)});
+  }
   return models;
 }
 
