@@ -124,15 +124,13 @@ const ModelPose& ActorPose::model() const {
 void ActorPose::load(PoseGroup& group, size_t lane) const {
   const Frame& frame = present();
   if (frame.whole) return group.take(lane, frame.pose.stale());
-  if (frame.blend_count > 1 || frame.level != std::floor(frame.level)) {
+  // Nothing in a group reads a joint that is wholly frozen.
+  if (frame.level != std::floor(frame.level) ||
+      !load_pose(data_of(data_->repertoire), frame.recipe(), group, lane)) {
     LocalPose& pose = Scratch::of_this_thread().pose(Scratch::Use::shown, data_->skeleton());
     make(frame, pose);
     return group.take(lane, pose);
   }
-  // Nothing in a group reads a frozen joint.
-  const RepertoireData& repertoire = data_of(data_->repertoire);
-  group.sample(lane, repertoire.clips,
-               {frame.recipe().samples, repertoire.guides[frame.blends[0].guide]}, Flavour::exact);
   if (frame.has_morphs)
     add_morphs(morphs_of(frame), share_at(frame.level, data_->expressions_until),
                group.morph(0) + lane, group.width());

@@ -44,12 +44,12 @@ struct ActorDetail {
 /// The expressions of a VRM avatar.
 struct ActorExpressions {
   Vector<ExpressionWeight> weights;
-  /// Whether the rest is yet to be worked out from those.
-  bool changed = false;
   /// What they add to each morph, if `any`, and how much of a gaze they allow.
-  bool any = false;
   Vector<float> morphs;
   float gaze = 1;
+  bool any = false;
+  /// Whether those are yet to be worked out from the weights.
+  bool changed = false;
 };
 
 /// All that changes in an actor. Snapshots and the checksum follow from this list of fields, which

@@ -10,6 +10,15 @@
 namespace sinew::detail {
 namespace {
 
+void lay_rotations(const RepertoireData& data, const BlendRecipe& blend, float* under,
+                   const float* over) {
+  const LayerData& layer = data.layers[blend.layer];
+  const RotationLayer rotations{under, over, data.skeleton.size(), layer.mask, blend.weight};
+  const Kernels& exact = kernels(Flavour::exact);
+  layer.additive ? exact.add_rotations(rotations)
+                 : exact.overlay_rotations(rotations, data.guides[layer.guide]);
+}
+
 /// `cross_fade` takes a layer's index, its outgoing pose, its incoming pose and their weight.
 template <class Fade>
 void follow(const RepertoireData& data, const RecipeView& recipe, LocalPose& pose,
@@ -34,9 +43,11 @@ void follow(const RepertoireData& data, const RecipeView& recipe, LocalPose& pos
     }
     if (&own == &pose) continue;
     const LayerData& layer = data.layers[first.layer];
-    const Kernels& exact = kernels(Flavour::exact);
-    layer.additive ? exact.add(pose, own, data.skeleton.rest_pose(), layer.mask, first.weight)
-                   : exact.overlay(pose, own, layer.mask, first.weight, data.guides[layer.guide]);
+    lay_rotations(data, first, PoseLayout::channels(pose).data(), PoseLayout::channels(own).data());
+    if (!layer.turns_only)
+      kernels(Flavour::exact)
+          .add_linear(pose, own, layer.additive ? data.skeleton.rest_pose() : pose, layer.mask,
+                      first.weight);
   }
 }
 
@@ -157,6 +168,28 @@ void make_pose(const RepertoireData& repertoire, const AnimatorState& state,
 
 void make_pose(const RepertoireData& repertoire, const RecipeView& recipe, LocalPose& pose) {
   follow(repertoire, recipe, pose, [](size_t, LocalPose&, const LocalPose&, float) {});
+}
+
+bool load_pose(const RepertoireData& repertoire, const RecipeView& recipe, PoseGroup& group,
+               size_t lane) {
+  for (const BlendRecipe& blend : recipe.blends.subspan(1)) {
+    if (!repertoire.layers[blend.layer].turns_only) return false;
+  }
+  const ClipSample* samples = recipe.samples.data();
+  const auto next = [&](const BlendRecipe& blend) {
+    return Blend{{std::exchange(samples, samples + blend.count), blend.count},
+                 repertoire.guides[blend.guide]};
+  };
+  group.sample(lane, repertoire.clips, next(recipe.blends[0]), Flavour::exact);
+  for (const BlendRecipe& blend : recipe.blends.subspan(1)) {
+    float* const over = PoseLayout::channels(Scratch::of_this_thread().pose(Scratch::Use::layer,
+                                                                            repertoire.skeleton))
+                            .data();
+    kernels(Flavour::exact)
+        .sample(repertoire.skeleton, repertoire.clips, next(blend), {over, nullptr, 0});
+    lay_rotations(repertoire, blend, group.loaded_rotations(lane), over);
+  }
+  return true;
 }
 
 bool is_possible(const RepertoireData& repertoire, const RecipeView& recipe) {

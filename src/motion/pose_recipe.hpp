@@ -1,7 +1,7 @@
 #pragma once
 
 #include "motion/repertoire_data.hpp"
-#include "runtime/blend.hpp"
+#include "runtime/pose_group.hpp"
 #include "sinew/motion/animator_state.hpp"
 
 /// From the state of an animator's layers to recipes, and from those to poses.
@@ -40,6 +40,11 @@ void make_pose(const RepertoireData& repertoire, const AnimatorState& state,
                const PoseRecipe& recipe, LocalPose& pose);
 /// Makes the pose of a recipe that needs no state, since it has no cross-fade or inertialization.
 void make_pose(const RepertoireData& repertoire, const RecipeView& recipe, LocalPose& pose);
+
+/// Samples such a recipe straight into a lane of a group, with the same bits. Returns false, having
+/// done nothing, if one of its layers changes more than rotations.
+bool load_pose(const RepertoireData& repertoire, const RecipeView& recipe, PoseGroup& group,
+               size_t lane);
 
 /// Whether a restored recipe can be played.
 bool is_possible(const RepertoireData& repertoire, const RecipeView& recipe);

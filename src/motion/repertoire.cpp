@@ -7,7 +7,9 @@
 #include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/check_character.hpp"
+#include "runtime/clip_data.hpp"
 #include "runtime/find_named.hpp"
+#include "runtime/inside.hpp"
 
 namespace sinew {
 namespace detail {
@@ -61,10 +63,28 @@ class Builder {
     for (size_t l = 0; l < options_.layers.size(); ++l) set_base(l + 1, options_.layers[l].base);
     for (const StateChange& change : options_.changes) add_change(change);
     add_guides();
+    for (size_t l = 1; l < data_.layers.size(); ++l)
+      data_.layers[l].turns_only = turns_only(data_.layers[l].mask);
     return std::move(data_);
   }
 
  private:
+  bool turns_only(const JointMask& mask) const {
+    const size_t stride = mask.joints().size();
+    const auto is_covered = [&](const auto& moved) {
+      return moved.channel < PoseLayout::planes * stride ? mask.joints()[moved.channel % stride] > 0
+                                                         : mask.morphs() > 0;
+    };
+    const auto covers_any = [&](const auto& list) {
+      return std::any_of(list.begin(), list.end(), is_covered);
+    };
+    return std::none_of(data_.clips.begin(), data_.clips.end(), [&](const Clip& clip) {
+      const auto& [bytes, shorts, floats] = data_of(clip).offsets;
+      return covers_any(data_of(clip).held) || covers_any(bytes.columns) ||
+             covers_any(shorts.columns) || covers_any(floats.columns);
+    });
+  }
+
   void add_guides() {
     using Clips = std::vector<const std::vector<RotationCone>*>;
     data_.guides = Guides(skeleton_.size());

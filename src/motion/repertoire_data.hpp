@@ -81,6 +81,8 @@ struct LayerData {
   std::optional<size_t> weight;
   float half_life = 0;
   std::vector<ChangeData> changes;
+  /// Whether it changes only rotations, since no clip moves anything else that it covers.
+  bool turns_only = false;
   /// The guide for laying it over the layers before it.
   uint32_t guide = Guides::none;
 };

@@ -31,6 +31,12 @@ void check_fade(const LocalPose& pose, const LocalPose& to, size_t components) {
           "the fade is of another skeleton");
 }
 
+detail::RotationLayer layer_of(LocalPose& pose, const LocalPose& over, const JointMask& mask,
+                               float weight) {
+  return {PoseLayout::channels(pose).data(), PoseLayout::channels(over).data(), pose.joint_count(),
+          mask, weight};
+}
+
 size_t difference_count(const LocalPose& pose) {
   return PoseLayout::channels(pose).size() - PoseLayout::padded(pose.joint_count());
 }
@@ -51,7 +57,8 @@ void JointMask::set_branch(const Skeleton& skeleton, size_t joint, float share) 
 void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mask, float weight) {
   check_alike(pose, over);
   check_mask(pose, mask);
-  exact().overlay(pose, over, mask, weight, nullptr);
+  exact().overlay_rotations(layer_of(pose, over, mask, weight), nullptr);
+  exact().add_linear(pose, over, pose, mask, weight);
 }
 
 void add(const Skeleton& skeleton, LocalPose& pose, const LocalPose& difference,
@@ -59,7 +66,8 @@ void add(const Skeleton& skeleton, LocalPose& pose, const LocalPose& difference,
   check_alike(pose, difference);
   check_alike(pose, skeleton.rest_pose());
   check_mask(pose, mask);
-  exact().add(pose, difference, skeleton.rest_pose(), mask, weight);
+  exact().add_rotations(layer_of(pose, difference, mask, weight));
+  exact().add_linear(pose, difference, skeleton.rest_pose(), mask, weight);
 }
 
 CrossFade::CrossFade(const Skeleton& skeleton)

@@ -77,8 +77,7 @@ void PoseGroup::sample(size_t lane, std::span<const Clip> clips, const Blend& bl
     translated_end_ = std::max<size_t>(translated_end_, clip.translated_end);
     scaled_ = scaled_ || clip.scales;
   }
-  float* const rotations = width_ == 1 ? local_ : &memory_->sampled[lane * 4 * stride_];
-  kernels(flavour).sample(skeleton_, clips, blend, {rotations, local_ + lane, width_});
+  kernels(flavour).sample(skeleton_, clips, blend, {loaded_rotations(lane), local_ + lane, width_});
 }
 
 void PoseGroup::take(size_t lane, const LocalPose& pose) {
@@ -91,7 +90,7 @@ void PoseGroup::take(size_t lane, const LocalPose& pose) {
     return;
   }
   const Departures from_rest =
-      kernels_->take(skeleton_, pose, &memory_->sampled[lane * 4 * stride_], local_ + lane);
+      kernels_->take(skeleton_, pose, loaded_rotations(lane), local_ + lane);
   translated_end_ = std::max(translated_end_, from_rest.translated_end);
   scaled_ = scaled_ || from_rest.scaled;
 }

@@ -70,6 +70,10 @@ class PoseGroup {
   void sample(size_t lane, std::span<const Clip> clips, const Blend& blend, Flavour flavour);
   void take(size_t lane, const LocalPose& pose);
   void gather();
+  /// Until then, a lane's rotations are here: four planes, with a joint in each lane.
+  float* loaded_rotations(size_t lane) const {
+    return width_ == 1 ? local_ : &memory_->sampled[lane * 4 * stride_];
+  }
 
   // ---- The local pose.
 

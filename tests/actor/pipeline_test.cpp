@@ -48,8 +48,17 @@ Skeleton make_skeleton(Dice& dice) {
 
 Character make_creature(Dice& dice) {
   Character creature{.skeleton = make_skeleton(dice), .size = 2};
+  // Layers take a quicker way over joints that only turn, as those of most rigs do.
+  const bool rigid = dice.index(2) == 0;
   for (const char* name : {"a", "b", "c", "d"}) {
-    creature.clips.emplace_back(creature.skeleton, random_keys(dice, creature.skeleton, 6));
+    std::vector<KeyPose> keys = random_keys(dice, creature.skeleton, 6);
+    for (KeyPose& key : keys) {
+      for (size_t j = trunk; rigid && j < creature.skeleton.size(); ++j) {
+        const Transform& rest = creature.skeleton.joints()[j].rest;
+        key.pose.set_joint(j, {rest.translation, key.pose.joint(j).rotation, rest.scale});
+      }
+    }
+    creature.clips.emplace_back(creature.skeleton, keys);
     creature.clip_info.push_back({.name = name});
   }
   Model model{random_skin(dice, creature.skeleton, 20)};

@@ -16,9 +16,19 @@ namespace sinew::detail {
 struct SampleOutput {
   /// Four planes, with a joint in each lane.
   float* rotations;
-  /// The other channels are added to what is here, where they lie `spacing` floats apart.
+  /// The other channels are added to what is here, where they lie `spacing` floats apart. With null
+  /// they are left out.
   float* channels;
   size_t spacing;
+};
+
+/// A layer's four planes of rotations, and those that it changes.
+struct RotationLayer {
+  float* under;
+  const float* over;
+  size_t joints;
+  const JointMask& mask;
+  float weight;
 };
 
 /// The kernels of one instruction set in one flavour. They trust their arguments: the public
@@ -31,11 +41,12 @@ struct Kernels {
   void (*to_palette)(std::span<const SkinEntry>, const Affine* model, Affine* palette);
   /// The input vertices may be the job's output.
   void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
-  /// These are exact in either flavour. `guide` is as in a `Blend`.
-  void (*overlay)(LocalPose&, const LocalPose& over, const JointMask&, float weight,
-                  const float* guide);
-  void (*add)(LocalPose&, const LocalPose& difference, const LocalPose& rest, const JointMask&,
-              float weight);
+  /// The rest are exact in either flavour. These two lay rotations over others, or add them.
+  void (*overlay_rotations)(const RotationLayer&, const float* guide);
+  void (*add_rotations)(const RotationLayer&);
+  /// Adds a masked share of `to - from` to all that is not a rotation. `from` may be the pose.
+  void (*add_linear)(LocalPose&, const LocalPose& to, const LocalPose& from, const JointMask&,
+                     float weight);
   /// Each joint goes the way round that is nearer to `last`, or with none the short way. That way
   /// is written to `next`, if there is one.
   void (*cross_fade)(LocalPose&, const LocalPose& to, float weight, const int8_t* last,

@@ -58,10 +58,12 @@ HWY_INLINE Quats choose(hn::Mask<Wide> mask, const Quats& yes, const Quats& no) 
           hn::IfThenElse(mask, yes.z, no.z), hn::IfThenElse(mask, yes.w, no.w)};
 }
 
-/// Adds a masked share of `to - from` to all that is not a rotation. `from` may be `pose`.
-HWY_INLINE void add_linear(Planes<LocalPose> pose, const float* to, const float* from,
-                           const JointMask& mask, float weight) {
+inline void add_linear(LocalPose& changed, const LocalPose& to_pose, const LocalPose& from_pose,
+                       const JointMask& mask, float weight) {
   const Wide d;
+  const Planes pose(changed);
+  const float* const to = Planes(to_pose).at;
+  const float* const from = Planes(from_pose).at;
   const size_t morphs = PoseLayout::planes * pose.stride;
   for (size_t j = 0; j < pose.stride; j += hn::Lanes(d)) {
     const Lanes share = hn::Load(d, &mask.joints()[j]) * all(weight);
@@ -78,44 +80,43 @@ HWY_INLINE void add_linear(Planes<LocalPose> pose, const float* to, const float*
     hn::Store(pose[c] + (hn::Load(d, to + c) - hn::Load(d, from + c)) * share, d, pose.at + c);
 }
 
-inline void overlay(LocalPose& pose, const LocalPose& over, const JointMask& mask, float weight,
-                    const float* guide) {
-  const Planes a(pose);
-  const Planes b(over);
-  for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(Wide{})) {
-    const Lanes share = hn::Load(Wide{}, &mask.joints()[j]) * all(weight);
+/// Replaces the rotations that have a share with `mix(joint, under, over, share)`.
+template <class Mix>
+HWY_INLINE void mix_rotations(const RotationLayer& layer, Mix mix) {
+  const Wide d;
+  const auto [under, over, joints, mask, weight] = layer;
+  const size_t stride = PoseLayout::padded(joints);
+  const float* const shares = mask.joints().data();
+  for (size_t j = 0; j < joints; j += hn::Lanes(d)) {
+    const Lanes share = hn::Load(d, shares + j) * all(weight);
     const auto none = share == all(0);
-    if (hn::AllTrue(Wide{}, none)) continue;
-    const Quats under = a.rotations(j);
-    const Quats above = b.rotations(j);
-    Quats result = choose(none, under, above);
-    if (const auto plain = hn::Or(none, share == all(1)); !hn::AllTrue(Wide{}, plain)) {
-      Lanes side = dot<Flavour::exact>(above, under);
-      if (guide != nullptr) {
-        const Quats way = load_planes(Wide{}, guide + j, a.stride);
-        side = side + dot<Flavour::exact>(way, above) * dot<Flavour::exact>(way, under);
-      }
-      result = choose(plain, result,
-                      nlerp(under, scaled(above, hn::CopySignToAbs(all(1), side)), share));
-    }
-    store_planes(result, a.at + j, a.stride);
+    if (hn::AllTrue(d, none)) continue;
+    const Quats own = load_planes(d, under + j, stride);
+    store_planes(choose(none, own, mix(j, own, load_planes(d, over + j, stride), share)), under + j,
+                 stride);
   }
-  add_linear(a, b.at, a.at, mask, weight);
 }
 
-inline void add(LocalPose& pose, const LocalPose& difference, const LocalPose& rest,
-                const JointMask& mask, float weight) {
-  const Planes a(pose);
-  const Planes b(difference);
-  const Quats none{all(0), all(0), all(0), all(1)};
-  for (size_t j = 0; j < pose.joint_count(); j += hn::Lanes(Wide{})) {
-    const Lanes share = hn::Load(Wide{}, &mask.joints()[j]) * all(weight);
-    if (hn::AllTrue(Wide{}, share == all(0))) continue;
-    const Quats turn = nlerp(none, beside(b.rotations(j), none), share);
-    store_planes(choose(share == all(0), a.rotations(j), product(a.rotations(j), turn)), a.at + j,
-                 a.stride);
-  }
-  add_linear(a, b.at, Planes(rest).at, mask, weight);
+inline void overlay_rotations(const RotationLayer& layer, const float* guide) {
+  mix_rotations(layer, [&](size_t j, const Quats& under, const Quats& over,
+                           const Lanes& share) HWY_ATTR {
+    const auto whole = share == all(1);
+    if (hn::AllTrue(Wide{}, hn::Or(whole, share == all(0)))) return over;
+    Lanes side = dot<Flavour::exact>(over, under);
+    if (guide != nullptr) {
+      const Quats way = load_planes(Wide{}, guide + j, PoseLayout::padded(layer.joints));
+      side = side + dot<Flavour::exact>(way, over) * dot<Flavour::exact>(way, under);
+    }
+    return choose(whole, over, nlerp(under, scaled(over, hn::CopySignToAbs(all(1), side)), share));
+  });
+}
+
+inline void add_rotation_layer(const RotationLayer& layer) {
+  mix_rotations(layer, [](size_t /*joint*/, const Quats& under, const Quats& difference,
+                          const Lanes& share) HWY_ATTR {
+    const Quats none{all(0), all(0), all(0), all(1)};
+    return product(under, nlerp(none, beside(difference, none), share));
+  });
 }
 
 HWY_INLINE Lanes load_bytes(const int8_t* from) {

@@ -212,6 +212,7 @@ HWY_INLINE void add_offsets(const OffsetTable<Number>& table, ClipData::Place pl
 
 template <Flavour F>
 HWY_INLINE void add_clip_offsets(const Moment& moment, const SampleOutput& out) {
+  if (out.channels == nullptr) return;
   const auto& [bytes, shorts, floats] = moment.clip->offsets;
   add_offsets<F>(bytes, moment.place, moment.share, out);
   add_offsets<F>(shorts, moment.place, moment.share, out);
