@@ -30,7 +30,7 @@ function(sinew_tests folder)
 endfunction()
 
 sinew_tests(math SOURCES math_test.cpp)
-sinew_tests(runtime SOURCES clip_test.cpp kernels_test.cpp warnings_test.cpp)
+sinew_tests(runtime SOURCES archive_test.cpp clip_test.cpp kernels_test.cpp warnings_test.cpp)
 sinew_tests(motion
   SOURCES animator_test.cpp contacts_test.cpp control_test.cpp crowd_test.cpp editing_test.cpp
           player_test.cpp
@@ -71,7 +71,7 @@ foreach(path export/export export/documents export/leaks export/strict formats/c
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${path}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
-foreach(name manual package programs tools)
+foreach(name manual options package programs tools)
   add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/outside/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()

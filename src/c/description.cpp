@@ -160,7 +160,9 @@ ConstraintKind from_c(const SinewConstraint& theirs, const Character& character)
     case SINEW_HOLD: return read_hold(theirs, joints);
     case SINEW_LOOK_AT:
       return LookAtConstraint{
-          joints, {unless_zero(theirs.forward), stated(theirs.max_turn).value_or(pi / 2)}};
+          joints,
+          {unless_zero(theirs.forward),
+           stated(theirs.max_turn).value_or(LookAtConstraint::Settings{}.max_turn)}};
     case SINEW_CHAIN: return read_chain(theirs, joints);
     case SINEW_COPY:
       require(joints.size() == 1, "a copy constraint needs one joint");

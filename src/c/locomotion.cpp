@@ -1,5 +1,6 @@
 #include "sinew/actor/locomotion.hpp"
 
+#include "actor/locomotion/settings.hpp"
 #include "c/boundary.hpp"
 #include "sinew/mannequin/playable.hpp"
 #include "sinew/physics/colliders.hpp"
@@ -78,14 +79,14 @@ LocomotionDescription describe_walking(const Character& character,
                                       text(theirs.turn_left), text(theirs.turn_right),
                                       text(theirs.take_off), text(theirs.fall), text(theirs.land)},
                             .actor = from_c(theirs.actor, character)};
-  LocomotionSettings& settings = options.settings;
-  take(settings.half_life, theirs.half_life);
-  take(settings.max_acceleration, theirs.max_acceleration);
-  take(settings.turn_speed, theirs.turn_speed);
-  take(settings.jump_height, theirs.jump_height);
-  take(settings.air_control, theirs.air_control);
-  take(settings.lean, theirs.lean);
-  take(settings.max_climb, theirs.max_climb);
+  // The C struct has the settings in a row, in the table's order.
+  std::array<float, detail::locomotion_settings.size()> numbers{};
+  std::memcpy(
+      numbers.data(),
+      reinterpret_cast<const std::byte*>(&theirs) + offsetof(SinewLocomotionOptions, half_life),
+      sizeof numbers);
+  for (size_t s = 0; s < numbers.size(); ++s)
+    take(options.settings.*detail::locomotion_settings[s].member, numbers[s]);
   const Character completed = add_locomotion_clips(character, options.clips).value();
   CapsuleSettings& capsule = options.capsule.emplace(
       LocomotionDescription::make(completed, {options.clips}).value().capsule());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actor/locomotion/settings.hpp"
 #include "math/float_mode.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/text.hpp"
@@ -21,12 +22,12 @@ void check(const LocomotionSettings& settings, const CapsuleSettings& capsule) {
   const auto demand = [](bool holds, const char* complaint) {
     if (!holds) throw Error(std::string("locomotion: ") + complaint);
   };
-  const auto is_amount = [](float value) { return value >= 0 && value < 1e6F; };
-  demand(is_amount(settings.half_life) && is_amount(settings.jump_height) &&
-             is_amount(settings.air_control) && is_amount(settings.lean),
-         "its half-life, jump height, air control and lean must not be negative");
-  demand(settings.max_acceleration > 0 && settings.turn_speed > 0 && settings.max_climb > 0,
-         "its max acceleration, turn speed and max climb must be positive");
+  const auto is_amount = [](float value) { return value >= 0 && value < max_locomotion_setting; };
+  for (const auto& [name, member, unit, is_limit] : locomotion_settings) {
+    if (!(is_limit ? settings.*member > 0 : is_amount(settings.*member)))
+      throw Error("locomotion: " + std::string(name) +
+                  (is_limit ? " must be positive" : " must not be negative, or vast"));
+  }
   demand(std::min({capsule.radius, capsule.height, capsule.step_height, capsule.gravity}) > 0 &&
              is_amount(capsule.radius + capsule.height + capsule.step_height + capsule.gravity),
          "the radius, height, step height and gravity of its capsule must be positive");
@@ -72,8 +73,9 @@ LocomotionData::LocomotionData(const Character& character, const LocomotionOptio
       settings(options.settings),
       capsule(options.capsule.value_or(fit_capsule(biped, scale))) {
   check(settings, capsule);
-  for (float* length : {&settings.max_acceleration, &settings.jump_height, &settings.max_climb})
-    *length *= scale;
+  for (const LocomotionSetting& setting : locomotion_settings) {
+    if (setting.unit == LocomotionSetting::Unit::length) settings.*setting.member *= scale;
+  }
   identity = Archive::checksum(settings) + 3 * Archive::checksum(capsule);
 
   const LocomotionClips clips = sort_clips(character, options.clips).value();

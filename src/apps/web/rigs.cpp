@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "actor/locomotion/settings.hpp"
 #include "apps/json.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/asset/compile.hpp"
@@ -150,9 +151,13 @@ class Puppet {
     }
     const Json& own = request["locomotion"];
     LocomotionSettings settings;
-    settings.jump_height = own.value("jumpHeight", settings.jump_height);
-    settings.max_acceleration = own.value("maxAcceleration", settings.max_acceleration);
-    settings.turn_speed = own.value("turnSpeed", settings.turn_speed);
+    for (const detail::LocomotionSetting& setting : detail::locomotion_settings) {
+      // JavaScript writes "jump_height" as "jumpHeight".
+      std::string key(setting.name);
+      for (size_t at = 0; (at = key.find('_')) != std::string::npos;)
+        key.replace(at, 2, 1, static_cast<char>(std::toupper(key[at + 1])));
+      settings.*setting.member = own.value(key, settings.*setting.member);
+    }
     const LocomotionClips clips{
         own.value("idle", ""),     own.value("gaits", std::vector<std::string>{}),
         own.value("turnLeft", ""), own.value("turnRight", ""),

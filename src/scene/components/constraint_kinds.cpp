@@ -11,6 +11,8 @@ namespace {
 
 using JointNames = std::vector<std::string>;
 
+float degrees(float angle) { return angle / radians(1); }
+
 /// Degrees in any direction, or `{ hinge, min, max }`.
 JointLimit read_limit(const Field& field) {
   const auto angle = [](const Field& degrees, float fallback, double low) {
@@ -49,7 +51,8 @@ class KindReader {
 
   ConstraintReading two_bone() {
     allow({"joints", "target", "pole", "softness"});
-    const Number softness = numbers_.number(table_["softness"], 0);
+    const Number softness =
+        numbers_.number(table_["softness"], TwoBoneConstraint::Settings{}.softness);
     return {TwoBoneConstraint{limb()}, target(), optional_target("pole"),
             [=](const Tick& tick, Actor& actor, size_t own) {
               actor.settings<TwoBoneConstraint>(own) = {tick.real(softness)};
@@ -63,10 +66,10 @@ class KindReader {
     const std::vector<Field> twists = table_["twist_joints"].items();
     if (twists.size() > max_chain_length) table_["twist_joints"].expected("at most 64 joints");
     for (const Field& name : twists) kind.twist_joints.push_back(joint(name));
-    const Number softness = numbers_.number(table_["softness"], 0);
-    const Number bend = numbers_.number(table_["max_bend"], 70);
-    const Number twist = numbers_.number(table_["max_twist"], 100);
-    const Number share = numbers_.number(table_["forearm_share"], 0.5);
+    const Number softness = numbers_.number(table_["softness"], kind.settings.softness);
+    const Number bend = numbers_.number(table_["max_bend"], degrees(kind.settings.max_bend));
+    const Number twist = numbers_.number(table_["max_twist"], degrees(kind.settings.max_twist));
+    const Number share = numbers_.number(table_["forearm_share"], kind.settings.forearm_share);
     ConstraintReading reading{kind, target(), optional_target("pole")};
     const auto with = table_["with"] ? std::optional(reader_.node(table_["with"])) : std::nullopt;
     if (with) needs_.nodes.push_back(*with);
@@ -90,7 +93,7 @@ class KindReader {
     if (table_["joints"] || !character_.humanoid.joint(Role::head))
       kind.joints = joints(table_.required("joints"), 1, max_chain_length);
     const Number3 forward = numbers_.vector(table_["forward"], character_.forward);
-    const Number turn = numbers_.number(table_["max_turn"], 90);
+    const Number turn = numbers_.number(table_["max_turn"], degrees(kind.settings.max_turn));
     return {
         kind, target(), {}, [=](const Tick& tick, Actor& actor, size_t own) {
           actor.settings<LookAtConstraint>(own) = {tick.vector(forward), radians(tick.real(turn))};
@@ -134,10 +137,10 @@ class KindReader {
     SpringBonesConstraint kind{joints(table_.required("joints"), 2, max_chain_length)};
     for (const Field& collider : table_["colliders"].items())
       kind.colliders.push_back(read_collider(character_, collider));
-    const Number frequency = numbers_.number(table_["frequency"], 2);
-    const Number damping = numbers_.number(table_["damping"], 0.3);
+    const Number frequency = numbers_.number(table_["frequency"], kind.settings.frequency);
+    const Number damping = numbers_.number(table_["damping"], kind.settings.damping);
     const Number gravity = numbers_.number(table_["gravity"], 0);
-    const Number radius = numbers_.number(table_["radius"], 0);
+    const Number radius = numbers_.number(table_["radius"], kind.settings.radius);
     return {kind, {}, {}, [=](const Tick& tick, Actor& actor, size_t own) {
               actor.settings<SpringBonesConstraint>(own) = {
                   tick.real(frequency), tick.real(damping),

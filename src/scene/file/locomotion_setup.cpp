@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "actor/locomotion/data.hpp"
+#include "actor/locomotion/settings.hpp"
 #include "runtime/archive.hpp"
 #include "scene/file/model_setup.hpp"
 #include "sinew/mannequin/playable.hpp"
@@ -25,16 +26,15 @@ LocomotionClips read_roles(const Character& character, const Field& table) {
 
 LocomotionSettings read_handling(const Field& table) {
   LocomotionSettings settings;
-  const auto read = [&](std::string_view key, float& setting, double min, float unit = 1) {
-    if (table[key]) setting = unit * static_cast<float>(table[key].number(min, 1e5));
-  };
-  read("half_life", settings.half_life, 0);
-  read("max_acceleration", settings.max_acceleration, 1e-3);
-  read("turn_speed", settings.turn_speed, 1e-3, radians(1));
-  read("jump_height", settings.jump_height, 0);
-  read("air_control", settings.air_control, 0);
-  read("lean", settings.lean, 0);
-  read("max_climb", settings.max_climb, 1e-3);
+  Names keys{"velocity", "facing", "jump", "clips", "action_keys"};
+  for (const LocomotionSetting& setting : locomotion_settings) keys.push_back(setting.name);
+  table.only(keys);
+  for (const auto& [name, member, unit, is_limit] : locomotion_settings) {
+    if (!table[name]) continue;
+    const auto number =
+        static_cast<float>(table[name].number(is_limit ? 1e-3 : 0, max_locomotion_setting / 10));
+    settings.*member = unit == LocomotionSetting::Unit::angle ? radians(1) * number : number;
+  }
   return settings;
 }
 
@@ -53,9 +53,8 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
   // The copies of a repeated node share theirs.
   Walking& walking = reader.walkings[table.identity()];
   if (walking.data) return walking;
-  table.only({"velocity", "facing", "jump", "clips", "action_keys", "half_life", "max_acceleration",
-              "turn_speed", "jump_height", "air_control", "lean", "max_climb"});
-  LocomotionOptions options{read_roles(character, table["clips"]), read_handling(table)};
+  const LocomotionSettings settings = read_handling(table);
+  LocomotionOptions options{read_roles(character, table["clips"]), settings};
   Walking& cached = reader.resources.cache().walkings[{model, digest_of_options(options)}];
   try {
     if (!cached.data) {

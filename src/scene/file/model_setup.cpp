@@ -48,7 +48,8 @@ class OptionsReader {
       : reader_(reader), character_(character), table_(table) {
     options.blend_frames = plain(table["blend"], options.blend_frames);
     options.settle_seconds = plain(table["settle"], options.settle_seconds);
-    options.queue_length = static_cast<size_t>(plain(table["queue"], 4, 0, max_queue_length));
+    options.queue_length = static_cast<size_t>(
+        plain(table["queue"], static_cast<float>(options.queue_length), 0, max_queue_length));
     for (const Field& move : table["moves"].entries()) options.moves.push_back(read_move(move));
     for (const Field& layer : table["layers"].entries())
       options.layers.push_back(read_layer(layer));
@@ -117,8 +118,8 @@ class OptionsReader {
                 "events", "loop",    "blend", "blend_in", "blend_out",   "transition", "priority",
                 "cancel", "expires", "hold",  "active",   "root_motion", "close_loop"});
     Move move{.name = std::string(table.key()),
-              .half_life = plain(table["half_life"], 0.1F),
-              .speed = plain(table["speed"], 1, 1e-3, 1e3),
+              .half_life = plain(table["half_life"], Move{}.half_life),
+              .speed = plain(table["speed"], Move{}.speed, 1e-3, 1e3),
               .loop = table["loop"].flag(true),
               .transition = read_transition(table["transition"]),
               .priority = static_cast<int>(plain(table["priority"], 0, -1e6)),
@@ -156,7 +157,7 @@ class OptionsReader {
                         .reference = clip_name(table["reference"]),
                         .base = move_name(table["play"]),
                         .weight = value(table["weight"]),
-                        .half_life = plain(table["half_life"], 0.1F)};
+                        .half_life = plain(table["half_life"], AnimatorLayer{}.half_life)};
     const bool shared = table["mask"].is_table();
     for (const Field& branch : shared ? table["mask"].entries() : table["mask"].items()) {
       const std::string joint = shared ? std::string(branch.key()) : branch.text();
@@ -172,7 +173,7 @@ class OptionsReader {
     StateChange change{.from = move_name(table["from"]),
                        .to = move_name(table.required("to")),
                        .at_end = table["at_end"].flag(false),
-                       .seconds = plain(table["fade"], 0.25F),
+                       .seconds = plain(table["fade"], StateChange{}.seconds),
                        .transition = read_transition(table["transition"])};
     if (table["when"]) change.when.push_back({value(table["when"])});
     return change;
