@@ -49,6 +49,27 @@ TEST_F(Shown, AKeyAfterARewindErasesNothingUntilItPlaysOn) {
   EXPECT_EQ(show->history()->world().value(0), 1);
 }
 
+TEST_F(Shown, ARecordingReplaysTheSlidersAndSoDoesAReload) {
+  const auto show = open(file);
+  for (const double time : {0.5, 1.0}) {
+    show->advance_to(time);
+    show->history()->set_value(0, time / 3);
+  }
+  show->advance_to(2);
+  World replayed(show->history()->world().scene());
+  const Recording recording =
+      Recording::load(folder.write("run.txt", show->history()->recording()), replayed.scene())
+          .value();
+  while (replayed.tick() < show->history()->world().tick()) replayed.replay(recording);
+  EXPECT_EQ(replayed.value(0), 1.0 / 3);
+  EXPECT_EQ(replayed.checksum(), checksum(*show));
+
+  folder.write("a.toml", text + "nodes.other = {}");
+  show->reload(nullptr);
+  while (show->catching_up()) show->fill(frame, 1);
+  EXPECT_EQ(show->history()->world().value(0), 1.0 / 3);
+}
+
 TEST_F(Shown, NewLooksKeepTheModelsAndTheWholePast) {
   const auto show = open(file);
   show->advance_to(3);

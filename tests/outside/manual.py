@@ -14,6 +14,7 @@ SLOW = unittest.skipUnless(os.environ.get("SINEW_SLOW"), "SINEW_SLOW=1 runs it")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 EXAMPLES_PRINT = {
     "actor": r"torch is 2\.\d m up",
+    "levels": r"(?s)Level 0 has 1\d\d actors.*Level 4 has [34]\d\d actors",
     "walk": r"stands 1\.7 m up",
     "games": r"(?s)tip is 2\.\d m up.*scores 2, and has 3 health",
     "shipped": r"has run 3\.\d m",

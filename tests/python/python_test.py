@@ -1,5 +1,6 @@
 """The Python package, as it is imported from the build folder."""
 
+import copy
 import json
 import os
 import re
@@ -161,6 +162,32 @@ class Python(unittest.TestCase):
         one.restore(snapshot)
         np.testing.assert_array_equal(actors.positions[0], one.positions)
         self.assertGreater(farthest(one.attachment("torch")[:, 3], target), 0.1)
+
+    def test_actors_get_levels_of_detail_and_their_ground_in_arrays(self):
+        options = {"constraints": [sinew.Constraint("feet", "feet")], "levels": [sinew.DetailLevel(5, 2, without_feet=True)]}
+        actors = sinew.Actors(self.hero, 9, "idle", **options)
+        for index in range(9):
+            actors[index].place([index + 0.5, 0, 0], teleport=True)
+        actors.choose_levels([0, 0, 0], importance=[1] * 8 + [2])
+        self.assertEqual([actors[index].level for index in range(9)], [0, 0, 0, 0, 0, 1, 1, 1, 0])
+        before, twin = actors.positions, copy.copy(actors)
+        actors.step(1 / 60, grounds=lambda points: 0.1 + 0 * points[:, 0])
+        twin.step(1 / 60, lambda _: 0.1)
+        np.testing.assert_array_equal(actors.positions, twin.positions)
+        np.testing.assert_allclose((actors.positions - before)[:, 0, 1], [0.1] * 5 + [0] * 3 + [0.1], atol=0.005)
+        self.assertEqual(sum(actors.step(1 / 60) or actors[5].posed for _ in range(6)), 3)
+        actors.choose_levels([0, 0, 0], budget=0)
+        self.assertEqual(actors[0].level, 1)
+
+    def test_a_scene_warns_once_of_an_expression_that_turns_nan(self):
+        (self.folder / "a.toml").write_text("[nodes.a]\ntranslate = [0, 'sqrt(-t)', 0]")
+        scene = sinew.Scene(self.folder / "a.toml")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            scene.step(3)
+            scene.step(3)
+        self.assertEqual(len(caught), 1)
+        self.assertIn("a.toml:2", str(caught[0].message))
 
     def test_a_walker_climbs_colliders_and_stands_on_raycasts(self):
         stairs = [sinew.Shape.box([4, 0.3 * (i + 1), 9], [0, 0, 6 + 0.3 * i]) for i in range(4)]
