@@ -42,6 +42,8 @@ void constrain_alone(detail::ActorState& actor, std::span<const uint32_t> constr
   const detail::StandardFloats floats;
   if (actor.pose.is_held() || !prepare_constraints(actor, constraints)) return;
   detail::PoseGroup poses = actor.pose.alone();
+  // One walk of the whole tree is quicker than several parts, unless the hips are about to move.
+  if (!actor.data().last_shifted) poses.finish();
   const detail::GroupMember member{&actor};
   detail::constrain({actor.data(), poses, {&member, 1}}, constraints, {ground ? &ground : nullptr});
   poses.finish();

@@ -1,6 +1,7 @@
 // Turns what the host has told each actor's constraints into the jobs of the solvers.
 
 #include "actor/actor_group.hpp"
+#include "math/lanes/matrix-inl.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -34,10 +35,10 @@ void restart(ActorState& actor, const Solver& solver) {
 struct Lane {
   ActorState* actor;
   Affine to_world;
-  Affine to_model;
+  lanes::one::Matrix to_model;
 
   Vec3 in_model(const WorldPoint& point) const {
-    return to_model.point(actor->placement.origin.to_local(point));
+    return to_vec3(point_by(to_model, lanes::one::splat(actor->placement.origin.to_local(point))));
   }
 };
 
@@ -162,14 +163,13 @@ class Solving {
       return attachment.animated_frame ? actor.animated_frames[*attachment.animated_frame]
                                        : attachment.frame(group_.read(l, attachment.joints));
     }
-    return own(l).target ? to_transform(lanes_[l].to_model *
+    return own(l).target ? to_transform(inverse(lanes_[l].to_world) *
                                         own(l).target->relative_to(actor.placement.origin.at))
                          : Transform{};
   }
-  Vec3 target_point(size_t l) const {
-    if (group_.data.constraints[constraint_].target || !own(l).target)
-      return target_frame(l).translation;
-    return lanes_[l].in_model(own(l).target->origin);
+  SINEW_INLINE Vec3 target_point(size_t l) const {
+    const bool in_world = !group_.data.constraints[constraint_].target && own(l).target;
+    return in_world ? lanes_[l].in_model(own(l).target->origin) : target_frame(l).translation;
   }
   std::optional<Vec3> pole(size_t l) const {
     return own(l).pole ? std::optional(lanes_[l].in_model(*own(l).pole)) : std::nullopt;
@@ -255,7 +255,7 @@ void constrain(const ActorGroup& group, std::span<const uint32_t> constraints,
   for (const GroupMember& member : group.members) {
     const Affine to_world =
         member.state->placement.now.relative_to(member.state->placement.origin.at);
-    lanes.push_back({member.state, to_world, inverse(to_world)});
+    lanes.push_back({member.state, to_world, inverse(sinew::lanes::one::splat(to_world))});
   }
   uint32_t changed = 0;
   for (const uint32_t constraint : constraints) {

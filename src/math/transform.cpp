@@ -7,11 +7,6 @@
 
 namespace sinew {
 
-Affine Affine::from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 translation) {
-  return {{Vec4{x.x, y.x, z.x, translation.x}, Vec4{x.y, y.y, z.y, translation.y},
-           Vec4{x.z, y.z, z.z, translation.z}}};
-}
-
 float Affine::largest_scale() const { return lanes::one::largest_scale(lanes::one::splat(*this)); }
 
 float Affine::determinant() const { return glm::dot(column(0), glm::cross(column(1), column(2))); }

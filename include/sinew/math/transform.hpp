@@ -18,7 +18,10 @@ struct Transform {
 struct Affine {
   std::array<Vec4, 3> rows{Vec4{1, 0, 0, 0}, Vec4{0, 1, 0, 0}, Vec4{0, 0, 1, 0}};
 
-  static Affine from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 translation);
+  static Affine from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 translation) {
+    return {{Vec4{x.x, y.x, z.x, translation.x}, Vec4{x.y, y.y, z.y, translation.y},
+             Vec4{x.z, y.z, z.z, translation.z}}};
+  }
 
   Vec3 column(int index) const { return {rows[0][index], rows[1][index], rows[2][index]}; }
   Vec3 translation() const { return column(3); }

@@ -23,7 +23,10 @@ template <Flavour F>
 HWY_INLINE Four<Group> row_times(const Four<Group>& row, const Matrices<Group>& inner) {
   Four<Group> sum = scaled(inner.row0, row.x);
   sum.w = mul_add<F>(inner.row0.w, row.x, row.w);
-  return mul_add<F>(inner.row2, row.z, mul_add<F>(inner.row1, row.y, sum));
+  if constexpr (F == Flavour::fast)
+    return mul_add<F>(inner.row2, row.z, mul_add<F>(inner.row1, row.y, sum));
+  const Four<Group> rest = mul_add<F>(inner.row1, row.y, scaled(inner.row2, row.z));
+  return {sum.x + rest.x, sum.y + rest.y, sum.z + rest.z, sum.w + rest.w};
 }
 
 /// A matrix is twelve vectors in a row.

@@ -121,8 +121,12 @@ HWY_INLINE hn::Vec<D> rows_times(D d, hn::Vec<D> rows, const float* inner) {
   auto sum = hn::Or(hn::And(rows, hn::BitCast(d, hn::LoadDup128(bits, last.data()))),
                     hn::LoadDup128(d, zeros.data()));
   sum = mul_add<F>(hn::Broadcast<0>(rows), hn::LoadDup128(d, inner), sum);
-  sum = mul_add<F>(hn::Broadcast<1>(rows), hn::LoadDup128(d, inner + 4), sum);
-  return mul_add<F>(hn::Broadcast<2>(rows), hn::LoadDup128(d, inner + 8), sum);
+  if constexpr (F == Flavour::fast)
+    return hn::MulAdd(hn::Broadcast<2>(rows), hn::LoadDup128(d, inner + 8),
+                      hn::MulAdd(hn::Broadcast<1>(rows), hn::LoadDup128(d, inner + 4), sum));
+  // The next joint waits for this one, so the terms are summed in pairs and not in a chain.
+  return sum + mul_add<F>(hn::Broadcast<1>(rows), hn::LoadDup128(d, inner + 4),
+                          hn::Broadcast<2>(rows) * hn::LoadDup128(d, inner + 8));
 }
 
 template <Flavour F>
