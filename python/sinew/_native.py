@@ -257,7 +257,7 @@ def at(kind: str, pointer: int) -> Any:
 
 def doubles(pointer: int, *shape: int) -> NDArray[np.float64]:
     """Returns a view of the numbers that a callback's pointer points to."""
-    return np.frombuffer((ctypes.c_double * int(np.prod(shape))).from_address(pointer), np.float64).reshape(shape)
+    return np.ctypeslib.as_array(ctypes.cast(pointer, ctypes.POINTER(ctypes.c_double)), shape)
 
 
 def xyz(struct: Any) -> NDArray[np.float64]:
