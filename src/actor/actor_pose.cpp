@@ -42,7 +42,7 @@ std::span<const uint32_t> ActorPose::channels_of(const Frame& frame) const {
 }
 
 std::span<float> ActorPose::corrections_of(const Frame& frame) const {
-  float* const numbers = const_cast<float*>(numbers_.data());
+  auto* const numbers = const_cast<float*>(numbers_.data());
   return {numbers + (&frame == frames_.data() ? 0 : numbers_.size() / 2),
           channels_of(frame).size()};
 }

@@ -13,7 +13,8 @@ namespace {
 void lay_rotations(const RepertoireData& data, const BlendRecipe& blend, float* under,
                    const float* over) {
   const LayerData& layer = data.layers[blend.layer];
-  const RotationLayer rotations{under, over, data.skeleton.size(), layer.mask, blend.weight};
+  RotationLayer rotations{nullptr, over, data.skeleton.size(), layer.mask, blend.weight};
+  rotations.under = under;
   const Kernels& exact = kernels(Flavour::exact);
   layer.additive ? exact.add_rotations(rotations)
                  : exact.overlay_rotations(rotations, data.guides[layer.guide]);

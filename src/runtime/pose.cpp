@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 #include "runtime/pose_layout.hpp"
 #include "runtime/require.hpp"
 

@@ -165,6 +165,19 @@ void demand_same(const Actor& actor, const Actor& alone, bool read_poses) {
   demand(actor.pose().morph_weights == alone.pose().morph_weights, "the morphs are the same");
 }
 
+/// Gives the same orders to each actor and its twin, and steps the twin alone.
+void direct_twins(Dice& dice, std::span<Actor> actors, std::span<Actor> twins, float seconds,
+                  const GroundQuery& ground, std::span<Affine> palettes) {
+  const size_t entries = palettes.size() / twins.size();
+  for (size_t a = 0; a < twins.size(); ++a) {
+    const auto orders = static_cast<uint32_t>(dice.index(1U << 30U));
+    direct(actors[a], orders);
+    direct(twins[a], orders);
+    twins[a].step(seconds, ground);
+    if (twins[a].posed()) twins[a].write_palette(palettes.subspan(a * entries, entries));
+  }
+}
+
 TEST(Pipeline, AnyMixOfFeaturesHasTheSameBitsAloneInAnyGroupOnEachInstructionSetAndOnThreads) {
   const std::vector<std::string_view> sets = instruction_sets();
   for_all(24, [&](Dice& dice) {
@@ -181,21 +194,13 @@ TEST(Pipeline, AnyMixOfFeaturesHasTheSameBitsAloneInAnyGroupOnEachInstructionSet
     std::vector<Affine> expected = palettes;
     for (size_t s = 0; s < 24; ++s) {
       const float seconds = dice.index(10) == 0 ? 0 : dice.number(0.01F, 0.08F);
-      const bool has_ground = dice.index(4) != 0;
+      const GroundQuery ground = dice.index(4) != 0 ? GroundQuery(stairs) : nullptr;
       use_instruction_set(sets[dice.index(sets.size())]);
-      for (size_t a = 0; a < alone.size(); ++a) {
-        const auto orders = static_cast<uint32_t>(dice.index(1U << 30U));
-        direct(alone[a], orders);
-        direct(grouped[a], orders);
-        alone[a].step(seconds, has_ground ? GroundQuery(stairs) : nullptr);
-        if (alone[a].posed())
-          alone[a].write_palette(std::span(expected).subspan(a * entries, entries));
-      }
+      direct_twins(dice, grouped, alone, seconds, ground, expected);
       use_instruction_set(sets[s % sets.size()]);
-      step(
-          grouped, seconds,
-          {has_ground ? GroundQuery(stairs) : nullptr, dice.index(2) == 0 ? on_threads(2) : nullptr,
-           palettes, has_ground && dice.index(2) == 0 ? GroundBatchQuery(ask_stairs) : nullptr});
+      step(grouped, seconds,
+           {ground, dice.index(2) == 0 ? on_threads(2) : nullptr, palettes,
+            ground && dice.index(2) == 0 ? GroundBatchQuery(ask_stairs) : nullptr});
       demand(same_bits<Affine>(palettes, expected), "the palettes are the same");
       for (const Affine& matrix : palettes)
         demand(std::isfinite(matrix.largest_scale() + matrix.translation().x),
