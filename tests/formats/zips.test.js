@@ -107,16 +107,17 @@ test("a recipe tells takes apart whose names are alike, or are digits", () => {
       "0.70",
     ]);
   }
-  const tables = { name: '"0"', index: "0", 1: '"2"' };
+  const tables = { 0: '"0"', stored: '"0"', index: "0", 1: '"2"' };
   const lines = Object.entries(tables).map(([name, take]) => `clips.${name}.take = ${take}`);
   writeFileSync(
     join(folder, "own.toml"),
     ['character = "odd.gltf"', "own_clips = false", ...lines].join("\n"),
   );
-  // The last is how the page wrote an index, in a clip that has its take's name.
+  // Stored recipes have an index in quotes, so digits are a name only where the clip has it too.
   const { clips } = json("info", "own.toml");
   assert.deepEqual(Object.fromEntries(clips.map(({ name, take }) => [name, take])), {
-    name: "0",
+    0: "0",
+    stored: "2",
     index: "2",
     1: "1",
   });
