@@ -2,6 +2,11 @@
 
 # Clang 14's own vectorizing gives wrong results on WebAssembly. The kernels do not need it.
 add_compile_options(-msimd128 -fwasm-exceptions -fno-vectorize -fno-slp-vectorize)
+# Where two variables share a stack slot, it may move a load of one past a store to the other.
+add_compile_options("SHELL:-mllvm -no-stack-coloring")
+# For code that is built for size. Emscripten's -Oz alone inlines nothing, which makes the objects
+# four times as large and the link slow.
+set(sinew_small_code -Oz -finline-functions)
 add_link_options(-msimd128 -fwasm-exceptions --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0)
 # Only Debian's own Node.js looks there for what Debian's Emscripten needs.

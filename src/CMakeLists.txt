@@ -193,7 +193,7 @@ set_property(GLOBAL APPEND PROPERTY sinew_render_targets sinew_render)
 
 if(EMSCRIPTEN)
   # The time goes in the other libraries, and these are most of the download.
-  foreach(target formats scene renderer mannequin cooked)
-    target_compile_options(sinew_${target} PRIVATE -Oz)
+  foreach(target asset formats scene renderer mannequin cooked)
+    target_compile_options(sinew_${target} PRIVATE ${sinew_small_code})
   endforeach()
 endif()
