@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED)
 add_library(sinew_test_support STATIC
   support/allocations.cpp support/property.cpp support/rigs.cpp support/scalar.cpp)
 sinew_configure(sinew_test_support)
+target_compile_options(sinew_test_support PRIVATE -O1)
 # Inlined into their callers, its new and delete look to GCC like a mismatch.
 set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(sinew_test_support
@@ -11,6 +12,7 @@ target_link_libraries(sinew_test_support
 
 add_library(sinew_test_remodel STATIC support/remodel.cpp)
 sinew_configure(sinew_test_remodel)
+target_compile_options(sinew_test_remodel PRIVATE -O1)
 target_link_libraries(sinew_test_remodel PUBLIC sinew_test_support sinew::mannequin)
 
 add_library(sinew_test_walking STATIC support/walking.cpp)

@@ -26,6 +26,10 @@ add_executable(sinew
 sinew_configure(sinew)
 target_link_libraries(sinew PRIVATE sinew_inputs CLI11::CLI11)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT MSVC)
+  # The time goes in the libraries, and the rest compiles twice as fast.
+  target_compile_options(sinew PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 if(MSVC)
   target_sources(sinew PRIVATE utf8.manifest)

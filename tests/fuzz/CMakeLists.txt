@@ -5,6 +5,7 @@ target_include_directories(sinew_test_folder PUBLIC ..)
 add_library(sinew_samples STATIC
   ../formats/fbx_samples.cpp ../formats/gltf_samples.cpp ../formats/text_samples.cpp)
 sinew_configure(sinew_samples)
+target_compile_options(sinew_samples PRIVATE -O0)
 target_link_libraries(sinew_samples PUBLIC sinew_test_folder sinew::formats fmt::fmt PkgConfig::stb)
 
 add_library(sinew_fuzz_targets STATIC targets.cpp)
