@@ -100,7 +100,8 @@ class _Call:
         if to.kind in parameters:
             return types[to.kind]() if value is None else self.callback(value, to.kind)
         if to.kind in ("float", "double"):
-            if not isinstance(value, numbers.Real):
+            # Asking an abstract class takes ten times as long.
+            if not isinstance(value, (float, numbers.Real)):
                 raise TypeError(f"{to.name} must be a number, not {type(value).__name__}")
             return float(value)
         number = int(value) if isinstance(value, np.bool_) else value.__index__() if hasattr(value, "__index__") else None

@@ -20,7 +20,10 @@ Ground = Callable[[NDArray[np.float64]], float]
 Grounds = Callable[[NDArray[np.float64]], ArrayLike]
 
 
-def _stepping(ground: Ground | None, grounds: Grounds | None = None) -> dict[str, Any]:
+def _stepping(ground: Ground | None, grounds: Grounds | None = None) -> dict[str, Any] | None:
+    if ground is None and grounds is None:
+        return None
+
     def answer(point: int, height: int, _normal: int) -> int:
         assert ground is not None
         native.at("double", height).value = ground(native.xyz(native.at("SinewPoint", point)))
@@ -180,6 +183,7 @@ class Actors(native.Closeable):
 
     def _start(self, character: native.Handle, description: native.Handle, count: int) -> Actors:
         self._character, self._description, self._count = character, description, count
+        self._joint_count: int = native.call("character_joint_count", character)
         self._handle = native.make("actors", "actors_create", description, count)
         return self
 
@@ -215,7 +219,7 @@ class Actors(native.Closeable):
     @property
     def positions(self) -> Floats:
         """[actors, joints, 3], in the world."""
-        joints = native.call("character_joint_count", self._character)
+        joints = self._joint_count
         return native.fill("actors_joints", self._handle, count=self._count * joints, item=(3, 4))[..., 3].reshape(-1, joints, 3)
 
 

@@ -1,4 +1,5 @@
 #include "c/boundary.hpp"
+#include "runtime/kernels/kernels.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 using namespace sinew;
@@ -58,10 +59,11 @@ SinewPlacement placement_to_c(const WorldMatrix& matrix) {
 void write_joints(std::span<const Actor> actors, SinewMatrix* array, size_t capacity) {
   if (actors.empty()) return;
   const size_t count = actors[0].description().character().skeleton.size();
-  auto out = room(array, capacity, actors.size() * count).begin();
+  auto* out = reinterpret_cast<Affine*>(room(array, capacity, actors.size() * count).data());
   for (const Actor& actor : actors) {
-    const Affine placement = actor.placement().relative_to();
-    for (const Affine& joint : actor.pose().joints) *out++ = to_c(placement * joint);
+    detail::kernels(Flavour::exact)
+        .to_world(actor.placement().relative_to(), actor.pose().joints, out);
+    out += count;
   }
 }
 

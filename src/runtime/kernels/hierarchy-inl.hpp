@@ -181,6 +181,12 @@ void to_palette(std::span<const SkinEntry> skin, const Affine* model, Affine* pa
   }
 }
 
+template <Flavour F>
+void to_world(const Affine& placement, std::span<const Affine> model, Affine* world) {
+  const Rows outer = Rows::load(floats(&placement));
+  for (const Affine& joint : model) multiply<F>(outer, floats(&joint)).store(floats(world++));
+}
+
 }  // namespace sinew::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

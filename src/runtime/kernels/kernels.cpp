@@ -16,9 +16,9 @@
 namespace sinew::detail::HWY_NAMESPACE {
 
 template <Flavour F>
-constexpr Kernels table{sample<F>,  blend<F>,          to_model<F>,        to_palette<F>,
-                        skin<F>,    overlay_rotations, add_rotation_layer, add_linear,
-                        cross_fade, measure_switch,    add_difference};
+constexpr Kernels table{sample<F>,   blend<F>,   to_model<F>,       to_palette<F>,
+                        to_world<F>, skin<F>,    overlay_rotations, add_rotation_layer,
+                        add_linear,  cross_fade, measure_switch,    add_difference};
 
 InstructionSet instruction_set(std::string_view name) {
   InstructionSet set{name, {table<Flavour::exact>, table<Flavour::fast>}, {1}};

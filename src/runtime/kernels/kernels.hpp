@@ -39,6 +39,7 @@ struct Kernels {
   /// Works out the matrices of the joints from `begin` up to `end`, from a local pose's channels.
   void (*to_model)(const Skeleton&, const float* local, size_t begin, size_t end, Affine*);
   void (*to_palette)(std::span<const SkinEntry>, const Affine* model, Affine* palette);
+  void (*to_world)(const Affine& placement, std::span<const Affine> model, Affine* world);
   /// The input vertices may be the job's output.
   void (*skin)(const Mesh&, const Vec3* positions, const Vec3* normals, const SkinningJob&);
   /// The rest are exact in either flavour. These two lay rotations over others, or add them.
