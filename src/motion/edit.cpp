@@ -32,17 +32,24 @@ Clip close_loop(const Skeleton& skeleton, const Clip& clip) {
   const auto pose = [&](float time) { return detail::local_at(skeleton, clip, time); };
   if (!(end > 1e-3F) || meet(skeleton, pose(0), pose(end))) return clip;
 
-  // Played backward, the seam is a switch from the clip's start to its end.
+  // Played backward, the seam is a switch from the clip's start to its end. The gap in the pose is
+  // spread widely. That in the velocity is not, since a foot often lands just there, and would be
+  // carried far from where the animator put it.
   const float seconds = std::min(end / 2, 0.5F);
   const float moment = std::min(end / 8, 1.0F / 60);
-  Inertia seam(skeleton);
-  seam.start({pose(0), pose(moment), moment, pose(end), pose(end - moment), moment}, seconds);
+  std::array seams{Inertia(skeleton), Inertia(skeleton)};
+  seams[0].start({pose(0), pose(0), moment, pose(end), pose(end), moment}, seconds);
+  LocalPose before_end = pose(end - moment);
+  seams[0].apply(before_end);
+  seams[1].start({pose(0), pose(moment), moment, pose(0), before_end, moment}, seconds / 5);
   std::vector<KeyPose> keys = detail::keys_of(skeleton, clip, end - seconds);
-  float time = end;
-  for (auto key = keys.rbegin(); key != keys.rend() && seam.active(); ++key) {
-    seam.advance(time - key->time);
-    seam.apply(key->pose);
-    time = key->time;
+  for (Inertia& seam : seams) {
+    float time = end;
+    for (auto key = keys.rbegin(); key != keys.rend() && seam.active(); ++key) {
+      seam.advance(time - key->time);
+      seam.apply(key->pose);
+      time = key->time;
+    }
   }
   return detail::from_keys(skeleton, keys, clip);
 }
