@@ -47,7 +47,7 @@ sinew_library(constraints
   PRIVATE hwy::hwy)
 
 sinew_library(physics
-  SOURCES body.cpp box_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp spring.cpp sweep.cpp
+  SOURCES body.cpp box_tree.cpp cast_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp spring.cpp sweep.cpp
   USES math)
 
 sinew_library(actor

@@ -45,52 +45,9 @@ class BoxTree {
     if (count_ > 0) search(0, box, limit, visit);
   }
 
-  /// Calls `visit` with the index of each box that `box` meets as it moves by `offset`. It returns
-  /// a fraction of the offset, and from then on only boxes that are met by then are visited.
-  template <class Visit>
-  void cast(const WorldBox& box, const WorldPoint& offset, Visit visit) const {
-    const Path path(box, offset);
-    double limit = 1;
-    if (count_ > 0 && path.may_meet(nodes_[0].box)) cast(0, path, limit, visit);
-  }
-
  private:
   /// Halving leaves at least three items in each leaf, which bounds the number of nodes.
   static constexpr uint32_t max_leaf = 6;
-
-  /// A box that moves.
-  struct Path {
-    WorldBox start;
-    /// All that it passes through.
-    WorldBox whole;
-    /// The reciprocal of its offset, or 0 along an axis on which it stays.
-    WorldPoint pace{0};
-
-    Path(const WorldBox& box, const WorldPoint& offset)
-        : start(box), whole{box.min + glm::min(offset, 0.0), box.max + glm::max(offset, 0.0)} {
-      for (int axis = 0; axis < 3; ++axis) pace[axis] = offset[axis] != 0 ? 1 / offset[axis] : 0;
-    }
-
-    /// It has no branches, since none could be predicted.
-    bool may_meet(const WorldBox& box) const {
-      const WorldPoint gap = glm::max(box.min - whole.max, whole.min - box.max);
-      return std::max(std::max(gap.x, gap.y), gap.z) <= 0;
-    }
-
-    /// Returns the fraction of its offset at which it meets a box that it may meet, or else 2.
-    double entry(const WorldBox& box) const {
-      double enter = 0;
-      double leave = 1;
-      for (int axis = 0; axis < 3; ++axis) {
-        if (pace[axis] == 0) continue;
-        const double low = (box.min[axis] - start.max[axis]) * pace[axis];
-        const double high = (box.max[axis] - start.min[axis]) * pace[axis];
-        enter = std::max(enter, std::min(low, high));
-        leave = std::min(leave, std::max(low, high));
-      }
-      return enter <= leave ? enter : 2;
-    }
-  };
 
   struct Item {
     WorldBox box;
@@ -122,37 +79,6 @@ class BoxTree {
     const bool next_is_lower = nodes_[at + 1].min_index == node.min_index;
     search(next_is_lower ? at + 1 : node.other_child, box, limit, visit);
     search(next_is_lower ? node.other_child : at + 1, box, limit, visit);
-  }
-
-  template <class Visit>
-  void cast(uint32_t at, const Path& path, double& limit, Visit& visit) const {
-    // A short path mostly meets one child, and then needs no order.
-    while (nodes_[at].other_child != 0) {
-      const uint32_t other = nodes_[at].other_child;
-      const bool meets_next = path.may_meet(nodes_[at + 1].box);
-      const bool meets_other = path.may_meet(nodes_[other].box);
-      if (meets_next != meets_other) {
-        at = meets_next ? at + 1 : other;
-        continue;
-      }
-      if (!meets_next) return;
-      std::pair near{path.entry(nodes_[at + 1].box), at + 1};
-      std::pair far{path.entry(nodes_[other].box), other};
-      if (far.first < near.first) std::swap(near, far);
-      if (near.first <= limit) cast(near.second, path, limit, visit);
-      if (far.first > limit) return;
-      at = far.second;
-    }
-    // The items that it may meet are listed first, with no branch.
-    std::array<uint32_t, max_leaf> met{};
-    size_t count = 0;
-    for (uint32_t i = nodes_[at].first; i < nodes_[at].end; ++i) {
-      met[count] = i;
-      count += path.may_meet(items_[i].box) ? 1 : 0;
-    }
-    for (const uint32_t i : std::span(met).first(count)) {
-      if (path.entry(items_[i].box) <= limit) limit = visit(items_[i].index);
-    }
   }
 
   std::vector<Item> items_;

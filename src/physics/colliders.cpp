@@ -1,10 +1,13 @@
 #include "sinew/physics/colliders.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <stdexcept>
 
-#include "physics/box_tree.hpp"
+#include "physics/cast_tree.hpp"
 #include "physics/casts.hpp"
+#include "physics/segments.hpp"
 
 namespace sinew {
 namespace detail {
@@ -14,7 +17,7 @@ struct ColliderData {
   std::vector<WorldCapsule> capsules;
   std::vector<ColliderList::Plane> planes;
   /// The triangles have the first indices, and the capsules the rest.
-  BoxTree tree{triangles.size() + capsules.size()};
+  CastTree tree;
 };
 
 }  // namespace detail
@@ -32,10 +35,34 @@ detail::WorldBox box_of(const WorldCapsule& capsule) {
 
 /// It has a margin, so that rounding never hides a hit that a tree of another shape would find.
 detail::WorldBox box_of(const ColliderList::Triangle& triangle) {
-  const auto& [corner, u, v] = triangle;
+  const auto& [corner, u, v, closed] = triangle;
   const float margin = 1e-4F * (glm::length(u) + glm::length(v));
   return {corner + WorldPoint{glm::min(glm::min(u, v), 0.0F) - margin},
           corner + WorldPoint{glm::max(glm::max(u, v), 0.0F) + margin}};
+}
+
+/// Returns whether each edge is also there the other way round. Corners are told apart by where
+/// they are, since meshes repeat them along seams. An edge and its twin cancel in the sum.
+bool is_closed(std::span<const Vec3> positions, std::span<const uint32_t> indices) {
+  const auto scramble = [&](size_t index) {
+    uint64_t bits = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      // Adding 0 makes both zeros the same.
+      const float number = positions[indices[index]][axis] + 0.0F;
+      uint32_t own = 0;
+      std::memcpy(&own, &number, sizeof own);
+      bits = (bits + own + 1) * 0x9E3779B97F4A7C15U;
+      bits ^= bits >> 29U;
+    }
+    return bits;
+  };
+  uint64_t sum = 0;
+  for (size_t i = 0; i < indices.size(); ++i) {
+    const uint64_t from = scramble(i);
+    const uint64_t to = scramble(i % 3 == 2 ? i - 2 : i + 1);
+    sum += from * (to >> 7U) - to * (from >> 7U);
+  }
+  return sum == 0;
 }
 
 }  // namespace
@@ -48,9 +75,9 @@ void ColliderList::add_plane(const WorldPoint& point, Vec3 normal) {
 void ColliderList::add_box(Vec3 size, const WorldMatrix& placement) {
   std::array<Vec3, 8> corners;
   for (int c = 0; c < 8; ++c) corners[c] = (Vec3{c & 1, c >> 1 & 1, c >> 2} - 0.5F) * size;
-  static constexpr std::array<uint32_t, 36> faces{0, 1, 2, 3, 2, 1, 4, 6, 5, 7, 5, 6,
-                                                  0, 4, 1, 5, 1, 4, 2, 3, 6, 7, 6, 3,
-                                                  0, 2, 4, 6, 4, 2, 1, 5, 3, 7, 3, 5};
+  static constexpr std::array<uint32_t, 36> faces{0, 2, 1, 3, 1, 2, 4, 5, 6, 7, 6, 5,
+                                                  0, 1, 4, 5, 4, 1, 2, 6, 3, 7, 3, 6,
+                                                  0, 4, 2, 6, 2, 4, 1, 3, 5, 7, 5, 3};
   add_mesh(corners, faces, placement);
 }
 
@@ -69,9 +96,13 @@ void ColliderList::add_mesh(std::span<const Vec3> positions, std::span<const uin
                                              [&](uint32_t i) { return i >= positions.size(); }))
     throw std::invalid_argument("each triangle needs three indices of its mesh's positions");
   for (const Vec3 position : positions) check_finite(placement.point(position));
+  const bool closed = is_closed(positions, indices);
+  const auto& [x, y, z] = placement.axes;
+  const size_t second = glm::dot(x, glm::cross(y, z)) < 0 ? 2 : 1;
   for (size_t i = 0; i < indices.size(); i += 3) {
     const auto corner = [&](size_t c) { return placement.point(positions[indices[i + c]]); };
-    const Triangle triangle{corner(0), corner(1) - corner(0), corner(2) - corner(0)};
+    const Triangle triangle{corner(0), corner(second) - corner(0), corner(3 - second) - corner(0),
+                            closed};
     if (glm::cross(WorldPoint{triangle.u}, WorldPoint{triangle.v}) != WorldPoint{0})
       triangles_.push_back(triangle);
   }
@@ -80,12 +111,12 @@ void ColliderList::add_mesh(std::span<const Vec3> positions, std::span<const uin
 Colliders::Colliders(ColliderList list) {
   detail::ColliderData data{std::move(list.triangles_), std::move(list.capsules_),
                             std::move(list.planes_)};
-  uint32_t index = 0;
-  for (const ColliderList::Triangle& triangle : data.triangles)
-    data.tree.add(index++, box_of(triangle));
+  std::vector<detail::WorldBox> boxes;
+  boxes.reserve(data.triangles.size() + data.capsules.size());
+  for (const ColliderList::Triangle& triangle : data.triangles) boxes.push_back(box_of(triangle));
   for (const WorldCapsule& capsule : data.capsules)
-    data.tree.add(index++, box_of({capsule.a, capsule.b, 1.001F * capsule.radius}));
-  data.tree.build();
+    boxes.push_back(box_of({capsule.a, capsule.b, 1.001F * capsule.radius}));
+  data.tree = detail::CastTree(boxes);
   data_ = std::make_shared<detail::ColliderData>(std::move(data));
 }
 
@@ -116,9 +147,33 @@ std::optional<WorldHit> Colliders::sweep(const WorldCapsule& capsule, Vec3 offse
       first = hit;
       first_index = index;
     }
-    return first ? first->fraction + 1e-6 : 1;
+    return first ? first->fraction + 1e-5F : 1;
   });
   return first;
+}
+
+bool Colliders::contains(const WorldPoint& point) const {
+  // A ray leaves one more surface than it enters. This one is askew, so that it misses the edges of
+  // what is built along the axes.
+  const Vec3 way = Vec3{0.0137F, 1, 0.0291F} * 1e5F;
+  const size_t triangles = data_->triangles.size();
+  int exits = 0;
+  data_->tree.cast({point, point}, way, [&](uint32_t index) {
+    if (index >= triangles) {
+      const auto& [a, b, radius] = data_->capsules[index - triangles];
+      exits +=
+          bridge(detail::Segment{point, point}, {a, b}).squared_length() < radius * radius ? 1 : 0;
+    } else if (const ColliderList::Triangle& face = data_->triangles[index];
+               face.closed && detail::cast({point, point, 0}, way, face)) {
+      exits += glm::dot(glm::cross(face.u, face.v), way) > 0 ? 1 : -1;
+    }
+    return 1.0;
+  });
+  return exits > 0 ||
+         std::any_of(data_->planes.begin(), data_->planes.end(),
+                     [&](const ColliderList::Plane& plane) {
+                       return glm::dot(point - plane.point, WorldPoint{plane.normal}) < 0;
+                     });
 }
 
 }  // namespace sinew

@@ -5,6 +5,11 @@
 
 namespace sinew {
 
+bool CollisionWorld::contains(const WorldPoint& point) const {
+  const std::optional<WorldHit> hit = ray(point, 1e-3F * y_axis);
+  return hit && hit->fraction == 0;
+}
+
 std::optional<WorldHit> sweep_with_rays(const CollisionWorld& world, const WorldCapsule& capsule,
                                         Vec3 offset) {
   const Vec3 way = normalize_or(offset, Vec3{0});

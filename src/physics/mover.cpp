@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sinew/math/repeatable.hpp"
+#include "sinew/math/rotation.hpp"
 
 namespace sinew {
 namespace {
@@ -22,6 +23,7 @@ class Mover {
 
   void run(float seconds) {
     capsule_.grounded = capsule_.grounded && capsule_.velocity.y <= 0;
+    if (capsule_.grounded && follow_open_ground(horizontal(capsule_.velocity) * seconds)) return;
     const WorldPoint start = capsule_.position;
     const std::optional<WorldHit> ground = walk(seconds);
     if (!capsule_.grounded || !ground || !bears(*ground)) return fall(seconds);
@@ -42,6 +44,21 @@ class Mover {
                       -y_axis * (settings_.step_height + depth));
   }
 
+  /// Makes the usual move, along a slope with nothing in the way, with one ray and one sweep.
+  /// Returns whether it could.
+  bool follow_open_ground(Vec3 travel) {
+    const std::optional<WorldHit> ground = ground_at(travel, settings_.step_height);
+    if (!ground || !is_walkable(*ground)) return false;
+    const Vec3 way = travel + y_axis * static_cast<float>(ground->point.y - capsule_.position.y);
+    if (std::abs(glm::dot(way, ground->normal)) > 0.01F * settings_.step_height ||
+        (way != Vec3{0} && world_.sweep(shape_of(settings_, capsule_.position), way)))
+      return false;
+    capsule_.position = {capsule_.position.x + travel.x, ground->point.y,
+                         capsule_.position.z + travel.z};
+    capsule_.velocity.y = 0;
+    return true;
+  }
+
   /// A steep face that is only a bevel or a stone has walkable ground close by on both sides.
   bool bears(const WorldHit& ground) const {
     if (is_walkable(ground)) return true;
@@ -53,10 +70,31 @@ class Mover {
     return walkable_at(-downhill) && walkable_at(downhill);
   }
 
-  /// Where its middle is over a crack or just past an edge, it stands on the rim.
-  std::optional<WorldHit> find_ground() const {
+  /// Returns the lower side of a gap under it, such as that between the treads of open stairs.
+  std::optional<WorldHit> bridge_gap(double over) const {
+    for (const Vec3 axis : {x_axis, z_axis}) {
+      const Vec3 reach = axis * (0.7F * settings_.radius);
+      const std::optional<WorldHit> one = ground_at(reach, settings_.step_height);
+      if (!one || one->point.y <= over || !is_walkable(*one)) continue;
+      const std::optional<WorldHit> other = ground_at(-reach, settings_.step_height);
+      if (other && other->point.y > over && is_walkable(*other))
+        return one->point.y < other->point.y ? one : other;
+    }
+    return std::nullopt;
+  }
+
+  /// `travel` is how far it has just moved. Where its middle is just past an edge, it stands on the
+  /// rim.
+  std::optional<WorldHit> find_ground(float travel) const {
     if (!capsule_.grounded) return ground_at(Vec3{0}, 0);
-    if (const auto under = ground_at(Vec3{0}, settings_.step_height)) return under;
+    const std::optional<WorldHit> under = ground_at(Vec3{0}, settings_.step_height);
+    const float slack = 0.1F * settings_.step_height;
+    if (under && capsule_.position.y - under->point.y <
+                     slack + travel * glm::length(horizontal(under->normal)) /
+                                 std::max(under->normal.y, min_normal_y_))
+      return under;
+    if (const auto side = bridge_gap(under ? under->point.y + slack : -HUGE_VAL)) return side;
+    if (under) return under;
     const float radius = settings_.radius / 2;
     const WorldPoint centre = capsule_.position + WorldPoint{0, 1.5F * radius, 0};
     const auto rim = world_.sweep({centre, centre, radius}, -y_axis * radius);
@@ -66,9 +104,10 @@ class Mover {
   /// Moves horizontally, and returns the ground there. Steep ground that rises acts as a wall.
   std::optional<WorldHit> walk(float seconds) {
     const WorldPoint start = capsule_.position;
+    const float travel = glm::length(horizontal(capsule_.velocity)) * seconds;
     for (int attempt = 0; attempt < 2; ++attempt) {
       slide(horizontal(capsule_.velocity) * seconds, true);
-      const std::optional<WorldHit> ground = find_ground();
+      const std::optional<WorldHit> ground = find_ground(travel);
       if (!ground || ground->point.y <= start.y || bears(*ground)) return ground;
       const Vec3 outward = normalize_or(horizontal(ground->normal), x_axis);
       if (glm::dot(capsule_.velocity, outward) >= 0) return ground;
@@ -76,7 +115,7 @@ class Mover {
       capsule_.velocity = clipped(capsule_.velocity, outward);
     }
     capsule_.velocity *= y_axis;
-    return find_ground();
+    return find_ground(0);
   }
 
   /// With `upright`, each surface acts as a vertical wall would.
@@ -140,7 +179,39 @@ class Mover {
   float min_normal_y_;
 };
 
+/// Returns the shortest way, sideways or up, that takes a point out of the solid that it is in.
+Vec3 way_out(const CollisionWorld& world, const WorldPoint& point, float radius) {
+  // The search ends about 500 radii away.
+  constexpr int rings = 28;
+  float reach = radius;
+  for (int ring = 0; ring < rings; ++ring, reach *= 1.25F) {
+    for (int turn = 0; turn < 9; ++turn) {
+      // The axes come before the diagonals.
+      const Vec3 way =
+          turn == 0
+              ? y_axis
+              : axis_angle(y_axis, static_cast<float>(turn) * (pi / 2) + (turn > 4 ? pi / 4 : 0)) *
+                    z_axis;
+      const WorldPoint outside = point + WorldPoint{way * (reach + radius)};
+      if (world.contains(point + WorldPoint{way * reach}) || world.contains(outside)) continue;
+      const std::optional<WorldHit> face = world.ray(outside, -way * (reach + radius));
+      return way * ((reach + radius) * (face ? 1 - face->fraction : 1) + radius);
+    }
+  }
+  return Vec3{0};
+}
+
 }  // namespace
+
+void settle(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world) {
+  const WorldPoint half{0, settings.height / 2, 0};
+  if (world.contains(capsule.position + half))
+    capsule.position += WorldPoint{way_out(world, capsule.position + half, settings.radius)};
+  const std::optional<WorldHit> ground =
+      world.ray(capsule.position + half, -y_axis * (settings.height / 2 + settings.step_height));
+  if (ground) capsule.position.y = ground->point.y;
+  capsule.grounded = ground.has_value();
+}
 
 WorldCapsule shape_of(const CapsuleSettings& settings, const WorldPoint& position) {
   const float low = settings.step_height + settings.radius;

@@ -57,6 +57,22 @@ TEST(Colliders, ASweptCapsuleStopsExactlyWhereItTouchesABox) {
   });
 }
 
+TEST(Colliders, ContainWhatIsInsideAClosedShapeAndNothingBehindASheet) {
+  for_all(300, [](Dice& dice) {
+    const Vec3 size = Vec3{1.1F} + dice.vector(1);
+    ColliderList list;
+    list.add_box(size, {});
+    list.add_sphere({5, 0, 0}, 1);
+    list.add_mesh(std::array{Vec3{-9, 3, -9}, Vec3{9, 3, -9}, Vec3{0, 3, 9}},
+                  std::array{0U, 1U, 2U});
+    const Colliders world(list);
+    const WorldPoint point{dice.vector(1.2F)};
+    demand(world.contains(point) == (distance_to_box(point, size) == 0), "the box");
+    demand(world.contains(point + WorldPoint{5, 0, 0}) == (glm::length(point) < 1), "the sphere");
+    demand(!world.contains(point + WorldPoint{0, 3, 0}), "the sheet");
+  });
+}
+
 TEST(Colliders, TheTreeFindsWhatTryingEveryTriangleDoes) {
   Dice dice(1);
   ColliderList all;

@@ -23,7 +23,8 @@ class ColliderList {
   void add_box(Vec3 size, const WorldMatrix& placement);
   void add_sphere(const WorldPoint& centre, float radius);
   void add_capsule(const WorldCapsule& capsule);
-  /// Adds triangles, with three indices for each. They are solid from both sides.
+  /// Adds triangles, with three indices for each. They are solid from both sides. If they are
+  /// closed, and counter-clockwise from outside, then `Colliders` contains what is within them.
   void add_mesh(std::span<const Vec3> positions, std::span<const uint32_t> indices,
                 const WorldMatrix& placement = {});
 
@@ -31,6 +32,8 @@ class ColliderList {
   struct Triangle {
     WorldPoint corner;
     Vec3 u, v;
+    /// Whether it is part of a closed surface. The cross product of `u` and `v` then points out.
+    bool closed = false;
   };
   struct Plane {
     WorldPoint point;
@@ -55,6 +58,7 @@ class Colliders final : public CollisionWorld {
 
   std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const override;
   std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override;
+  bool contains(const WorldPoint& point) const override;
 
  private:
   std::shared_ptr<const detail::ColliderData> data_;

@@ -4,7 +4,7 @@
 
 #include "sinew/math/world_space.hpp"
 
-/// The two questions that Sinew asks of the world that a character moves in.
+/// The questions that Sinew asks of the world that a character moves in.
 namespace SINEW_EXPORT sinew {
 
 /// The volume within `radius` of the line from `a` to `b`, in the world. With both at one point it
@@ -36,6 +36,10 @@ class CollisionWorld {
   /// Returns the first hit of a capsule that moves by `offset`. A solid that the capsule touches at
   /// the start counts only if the capsule moves toward it.
   virtual std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const = 0;
+  /// Returns whether a point is inside a solid. It is asked only when a character is put somewhere.
+  /// By default a point is inside if a ray from it hits at once, as it does in most physics
+  /// engines.
+  virtual bool contains(const WorldPoint& point) const;
 };
 
 /// Approximates `sweep` with a few rays, for a world that has only those. It takes each surface

@@ -36,6 +36,10 @@ struct CapsuleState {
 void move(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world,
           float seconds);
 
+/// Puts a capsule on the ground that is under or just over it, if there is any. One that is inside
+/// a solid is first taken out by the shortest way, sideways or up.
+void settle(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world);
+
 /// Returns the shape that `move` sweeps, for a capsule whose feet are at `position`.
 WorldCapsule shape_of(const CapsuleSettings& settings, const WorldPoint& position);
 
