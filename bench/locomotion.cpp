@@ -46,17 +46,15 @@ class Ramblers {
   }
 
   void tick() {
-    const size_t joints = palettes_.size() / walker_count;
     for (size_t w = 0; w < walker_count; ++w) {
-      Locomotion& walker = walkers_[w];
+      const Locomotion& walker = walkers_[w];
       if (number(60) < 1) {
         const Vec3 way =
             axis_angle(y_axis, number(2 * pi)) * z_axis - Vec3{walker.capsule().position} / 90.0F;
         inputs_[w] = {normalize_or(way, z_axis) * number(5), {}, number(10) < 1};
       }
-      walker.step(inputs_[w], hills_, tick_seconds);
-      walker.actor().write_palette(std::span(palettes_).subspan(w * joints, joints));
     }
+    step(walkers_, inputs_, hills_, tick_seconds, {.palettes = palettes_});
   }
 
  private:

@@ -50,16 +50,25 @@ sinew_library(physics
   SOURCES body.cpp box_tree.cpp cast_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp spring.cpp sweep.cpp
   USES math)
 
-sinew_library(actor
+sinew_library(pipeline FOLDER actor
   SOURCES actor.cpp actor_group.cpp actor_pose.cpp batch.cpp choose_levels.cpp description.cpp levels.cpp
           resolve_constraints.cpp solvers.cpp stages.cpp
-          locomotion/biped.cpp locomotion/clip_study.cpp locomotion/data.cpp locomotion/gait.cpp
-          locomotion/sort_clips.cpp locomotion/body_posing.cpp locomotion/leg_limiter.cpp
-          locomotion/footsteps.cpp
-          locomotion/jump.cpp locomotion/locomotion.cpp locomotion/locomotion_step.cpp
-          locomotion/motion_warp.cpp locomotion/steering.cpp locomotion/stride.cpp
-          locomotion/terrain.cpp
   USES constraints motion physics)
+
+sinew_library(locomotion
+  SOURCES description.cpp jump.cpp locomotion.cpp step.cpp
+          gaits/blend.cpp gaits/gait.cpp gaits/transitions.cpp
+          grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
+          roles/body.cpp roles/clip_study.cpp roles/creature.cpp roles/roles.cpp
+          steering/steering.cpp warping/motion_warp.cpp
+  USES pipeline)
+
+# Actors, and those that walk.
+add_library(sinew_actor INTERFACE)
+add_library(sinew::actor ALIAS sinew_actor)
+set_target_properties(sinew_actor PROPERTIES EXPORT_NAME actor)
+target_link_libraries(sinew_actor INTERFACE sinew::locomotion)
+set_property(GLOBAL APPEND PROPERTY sinew_runtime_targets sinew_actor)
 
 sinew_library(frame
   SOURCES camera.cpp frame.cpp primitives.cpp
@@ -103,7 +112,7 @@ sinew_library(asset
 sinew_library(mannequin
   SOURCES agility.cpp body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp playable.cpp
           posture.cpp remesh.cpp rig.cpp sculpt.cpp
-  USES actor asset)
+  USES asset locomotion)
 # A build for another machine cannot run what it compiles, so there the surface is made on loading.
 if(NOT CMAKE_CROSSCOMPILING)
   set(sculptor bake_surface.cpp extract.cpp flesh.cpp remesh.cpp rig.cpp sculpt.cpp)
@@ -170,7 +179,7 @@ sinew_library(scene
           file/materials.cpp file/model_setup.cpp file/nodes.cpp file/numbers.cpp file/outline.cpp
           file/reader.cpp file/resources.cpp
           ${components}
-  USES actor formats frame
+  USES formats frame locomotion
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus FastFloat::fast_float)
 sinew_embed_text(sinew_scene scene/shaders/grid.glsl)
 sinew_embed_folders(sinew_scene ${PROJECT_SOURCE_DIR}/scenes BuiltInFile scenes.inc)

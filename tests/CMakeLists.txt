@@ -40,8 +40,11 @@ sinew_tests(motion
 sinew_tests(constraints SOURCES constraints_test.cpp plain_test.cpp springs_test.cpp LINK sinew::constraints)
 sinew_tests(physics SOURCES body_test.cpp colliders_test.cpp hanging_test.cpp LINK sinew::physics)
 sinew_tests(actor
-  SOURCES actor_test.cpp batch_test.cpp levels_test.cpp locomotion_test.cpp pipeline_test.cpp
-  LINK sinew::mannequin sinew_test_walking)
+  SOURCES actor_test.cpp batch_test.cpp levels_test.cpp pipeline_test.cpp
+  LINK sinew::mannequin)
+sinew_tests(locomotion SOURCES creature_test.cpp gaits_test.cpp grounding_test.cpp locomotion_test.cpp real_test.cpp
+  LINK sinew::formats sinew_test_walking)
+target_compile_definitions(locomotion_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(asset
   SOURCES bind_test.cpp compile_test.cpp creature_test.cpp disguise_test.cpp edit_test.cpp
           retarget_test.cpp rigs_test.cpp
@@ -55,7 +58,7 @@ target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_
 sinew_tests(scene
   SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp host_test.cpp
           models_test.cpp playground_test.cpp snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
-  LINK sinew::scene sinew_test_walking)
+  LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)

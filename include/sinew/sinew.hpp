@@ -4,12 +4,13 @@
 /// drawing in sinew/render.
 
 #include "sinew/actor/actor.hpp"
-#include "sinew/actor/locomotion.hpp"
 #include "sinew/constraints/gaze.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/constraints/spring_bones.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/formats/load.hpp"
+#include "sinew/locomotion/grounding.hpp"
+#include "sinew/locomotion/locomotion.hpp"
 #include "sinew/mannequin/playable.hpp"
 #include "sinew/motion/animator.hpp"
 #include "sinew/motion/crowd.hpp"

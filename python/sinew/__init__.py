@@ -17,11 +17,11 @@ from .motion import Motion
 from .picture import Picture
 from .scene import Event, Scene
 from .skeleton import Mesh, Skeleton
-from .walker import Colliders, Shape, Walker
+from .walker import Colliders, Grounding, Shape, Walker
 
 __version__ = _version()
 __all__ = [
     "Actor", "Actors", "Attachment", "BlendPoint", "Character", "Colliders", "Condition", "Constraint", "DetailLevel",
-    "Event", "Layer", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
+    "Event", "Grounding", "Layer", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
     "Skeleton", "StateChange", "Volume", "Walker", "load",
 ]

@@ -1,8 +1,7 @@
-"""Locomotion: a biped that walks, runs and jumps with its feet planted."""
+"""Locomotion: a character that walks, runs and jumps with its feet planted."""
 
 from __future__ import annotations
 
-import ctypes
 import functools
 import pickle
 from collections.abc import Callable, Sequence
@@ -122,11 +121,15 @@ class Walker(Puppet, native.Closeable):
         native.call("walker_teleport", self._handle, native.placement(position, rotation))
 
     @property
-    def planted(self) -> tuple[bool, bool]:
-        """Whether the left foot is planted, and the right."""
-        feet = (ctypes.c_int * 2)()
-        native.call("walker_state", self._handle, None, feet)
-        return bool(feet[0]), bool(feet[1])
+    def planted(self) -> tuple[bool, ...]:
+        """Whether each foot is planted: for a biped the left, and the right."""
+        legs = range(native.call("description_leg_count", self._description))
+        return tuple(bool(native.ask("walker_foot", self._handle, leg).planted) for leg in legs)
+
+    @property
+    def speeds(self) -> tuple[float, float]:
+        """The metres a second that suit its clips, for a walk and for a run."""
+        return native.call("description_walk_speed", self._description), native.call("description_run_speed", self._description)
 
     @property
     def roles(self) -> list[tuple[str, str]]:
@@ -140,3 +143,22 @@ class Walker(Puppet, native.Closeable):
 
     def restore(self, snapshot: bytes) -> None:
         native.call("walker_restore", self._handle, bytes(snapshot), len(snapshot))
+
+
+class Grounding(native.Closeable):
+    """Puts the feet of an actor that you move on a world, as a walker's are. `world` is as for a `Walker`."""
+
+    def __init__(self, character: Character, world: Colliders | Ray | None = None) -> None:
+        self._world = _solids(_floor() if world is None else world)
+        self._handle = native.make("grounding", "grounding_create", character._compiled)
+
+    def solve(self, actor: Puppet, seconds: float) -> None:
+        """Corrects the actor's pose. Call it after each of its steps."""
+        native.call("grounding_solve", self._handle, actor._actor, self._world, seconds)
+
+    def save(self) -> bytes:
+        """Returns all of its state, for `restore`."""
+        return native.snapshot("grounding_save", self._handle)
+
+    def restore(self, snapshot: bytes) -> None:
+        native.call("grounding_restore", self._handle, bytes(snapshot), len(snapshot))

@@ -72,6 +72,12 @@ struct LevelData {
   float work = 0;
 };
 
+/// The joints that grounding writes, for an actor that locomotion moves.
+struct GroundedJoints {
+  std::vector<size_t> turned;
+  std::vector<size_t> shifted;
+};
+
 struct ActorData {
   const Skeleton& skeleton() const { return character->skeleton; }
   const JointSet& joints_at(size_t level) const { return joint_sets[levels[level].joints]; }
@@ -93,6 +99,7 @@ struct ActorData {
   /// translation is among them.
   std::vector<uint32_t> corrected;
   std::optional<size_t> last_shifted;
+  GroundedJoints grounded;
   /// The number of morphs if it has expressions, and otherwise 0.
   size_t expression_morphs = 0;
 
@@ -107,6 +114,8 @@ struct ActorData {
   /// The last level that has each of the animator's layers, and the expressions.
   std::vector<float> layers_until;
   float expressions_until = every_level;
+  /// The last level at which grounding places the feet.
+  float grounding_until = every_level;
   /// The last level that has any constraint.
   float constraints_until = -1;
 
@@ -114,6 +123,13 @@ struct ActorData {
   uint64_t identity = 0;
 };
 
+/// Makes a description, as `ActorDescription::make` does.
+Result<ActorDescription> describe_actor(std::shared_ptr<const Character> character,
+                                        Repertoire repertoire, const ActorOptions& options,
+                                        GroundedJoints grounded);
+/// Adds the channels that a stage can write to those that the description's actors keep.
+void add_corrections(ActorData& actor, std::span<const size_t> turned,
+                     std::span<const size_t> shifted, std::span<const size_t> morphs = {});
 /// Resolves a constraint's names, and adds it. Throws `Error` with the cause.
 void add_constraint(ActorData& actor, const Constraint& constraint);
 /// Adds the levels of detail to a description that has all else. Throws likewise.

@@ -81,6 +81,8 @@ void Grouper::run(const Bucket& bucket, std::span<const GroupMember> members) {
   for (size_t lane = 0; lane < members.size(); ++lane)
     members[lane].state->pose.load_corrections(poses, lane);
 
+  if (stages_.grounding != nullptr) (*stages_.grounding)(group);
+
   for (size_t lane = 0;
        stages_.animated_frames && !data.early_joints.empty() && lane < members.size(); ++lane)
     keep_animated_frames(*members[lane].state, group.read(lane, data.early_joints));

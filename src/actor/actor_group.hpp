@@ -45,6 +45,8 @@ void constrain(const ActorGroup& group, std::span<const uint32_t> constraints,
 
 /// The stages that a `Grouper` runs, besides the constraints.
 struct GroupStages {
+  /// It comes first, and keeps its own corrections.
+  const std::function<void(const ActorGroup&)>* grounding = nullptr;
   bool animated_frames = false;
   bool finish = false;
   bool palettes = false;

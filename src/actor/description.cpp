@@ -86,6 +86,33 @@ uint64_t actor_identity(const ActorData& actor) {
 }
 
 }  // namespace
+
+Result<ActorDescription> describe_actor(std::shared_ptr<const Character> character,
+                                        Repertoire repertoire, const ActorOptions& options,
+                                        GroundedJoints grounded) try {
+  if (!character || !character->model) throw Error("an actor needs a character with a model");
+  if (identity_of(character->skeleton) != identity_of(data_of(repertoire).skeleton))
+    throw Error(character->name + ": the repertoire is of another skeleton");
+  ActorData actor{std::move(character), std::move(repertoire), options.apply_root_motion};
+  add_each(actor, options.attachments, "attachment", add_attachment);
+  add_each(actor, options.volumes, "hit volume", add_volume);
+  add_each(actor, with_avatar_springs(*actor.character, options), "constraint", add_constraint);
+  actor.grounded = std::move(grounded);
+  add_corrections(actor, actor.grounded.turned, actor.grounded.shifted);
+  actor.order = order_constraints(actor.character->skeleton, actor.footprints).value();
+  for (std::vector<size_t>* joints : {&actor.early_joints, &actor.late_joints}) {
+    std::sort(joints->begin(), joints->end());
+    joints->erase(std::unique(joints->begin(), joints->end()), joints->end());
+  }
+  if (!actor.character->avatar.expressions.empty())
+    actor.expression_morphs = actor.skeleton().morphs().size();
+  add_levels(actor, options.levels ? *options.levels : default_levels(*actor.character));
+  actor.identity = actor_identity(actor);
+  return Inside::make<ActorDescription>(std::make_shared<ActorData>(std::move(actor)));
+} catch (const Error& error) {
+  return Error(one_line(error.what()));
+}
+
 }  // namespace detail
 
 Result<ActorDescription> ActorDescription::make(const Character& character,
@@ -97,27 +124,8 @@ Result<ActorDescription> ActorDescription::make(const Character& character,
 
 Result<ActorDescription> ActorDescription::make(std::shared_ptr<const Character> character,
                                                 Repertoire repertoire,
-                                                const ActorOptions& options) try {
-  if (!character || !character->model) throw Error("an actor needs a character with a model");
-  if (detail::identity_of(character->skeleton) != detail::identity_of(data_of(repertoire).skeleton))
-    throw Error(character->name + ": the repertoire is of another skeleton");
-  detail::ActorData actor{std::move(character), std::move(repertoire), options.apply_root_motion};
-  detail::add_each(actor, options.attachments, "attachment", detail::add_attachment);
-  detail::add_each(actor, options.volumes, "hit volume", detail::add_volume);
-  detail::add_each(actor, detail::with_avatar_springs(*actor.character, options), "constraint",
-                   detail::add_constraint);
-  actor.order = order_constraints(actor.character->skeleton, actor.footprints).value();
-  for (std::vector<size_t>* joints : {&actor.early_joints, &actor.late_joints}) {
-    std::sort(joints->begin(), joints->end());
-    joints->erase(std::unique(joints->begin(), joints->end()), joints->end());
-  }
-  if (!actor.character->avatar.expressions.empty())
-    actor.expression_morphs = actor.skeleton().morphs().size();
-  detail::add_levels(actor, options.levels ? *options.levels : default_levels(*actor.character));
-  actor.identity = detail::actor_identity(actor);
-  return ActorDescription(std::make_shared<detail::ActorData>(std::move(actor)));
-} catch (const Error& error) {
-  return Error(one_line(error.what()));
+                                                const ActorOptions& options) {
+  return detail::describe_actor(std::move(character), std::move(repertoire), options, {});
 }
 
 const Character& ActorDescription::character() const { return *data_->character; }

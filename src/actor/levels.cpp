@@ -83,6 +83,8 @@ bool schedule_stages(ActorData& actor, std::span<const DetailLevel> levels) {
     actor.layers_until.push_back(moves_exact ? every_level
                                              : last_with(levels, &DetailLevel::Stages::layers));
   }
+  // Grounding moves the whole body.
+  if (!any_exact) actor.grounding_until = last_with(levels, &DetailLevel::Stages::feet);
   if (!reads_morphs) actor.expressions_until = last_with(levels, &DetailLevel::Stages::expressions);
   return any_exact;
 }
@@ -92,6 +94,7 @@ std::vector<bool> frozen_joints(const ActorData& actor, size_t level, std::span<
   Marks used(actor.skeleton());
   used.add(actor.early_joints);
   used.add(actor.late_joints);
+  used.add(actor.grounded.turned);
   for (const ConstraintData& constraint : actor.constraints) {
     if (constraint.until >= static_cast<float>(level)) used.add(constraint.joints);
   }
@@ -137,6 +140,8 @@ float work_of(const ActorData& actor, size_t level, const LevelData& data) {
   for (const ConstraintData& constraint : actor.constraints)
     work += share_at(static_cast<float>(level), constraint.until) * constraint_work_per_joint *
             static_cast<float>(constraint.writes.size());
+  work += share_at(static_cast<float>(level), actor.grounding_until) * constraint_work_per_joint *
+          static_cast<float>(actor.grounded.turned.size());
   return animator_work + work / static_cast<float>(data.period);
 }
 

@@ -203,8 +203,10 @@ ConstraintSettings first_settings(const Kind& kind) {
   }
 }
 
-/// Adds the channels that a constraint can write to those that its actors keep.
-void add_corrections(ActorData& actor, std::span<const size_t> turned, const Resolver& found) {
+}  // namespace
+
+void add_corrections(ActorData& actor, std::span<const size_t> turned,
+                     std::span<const size_t> shifted, std::span<const size_t> morphs) {
   const size_t stride = PoseLayout::padded(actor.skeleton().size());
   const auto add = [&](size_t plane, size_t count, std::span<const size_t> items) {
     for (size_t p = plane; p < plane + count; ++p) {
@@ -213,16 +215,14 @@ void add_corrections(ActorData& actor, std::span<const size_t> turned, const Res
     }
   };
   add(PoseLayout::rotation, 4, turned);
-  add(PoseLayout::translation, 3, found.shifted);
-  add(PoseLayout::planes, 1, found.morphs);
-  for (const size_t joint : found.shifted)
+  add(PoseLayout::translation, 3, shifted);
+  add(PoseLayout::planes, 1, morphs);
+  for (const size_t joint : shifted)
     actor.last_shifted = std::max(actor.last_shifted.value_or(0), joint);
   std::sort(actor.corrected.begin(), actor.corrected.end());
   actor.corrected.erase(std::unique(actor.corrected.begin(), actor.corrected.end()),
                         actor.corrected.end());
 }
-
-}  // namespace
 
 void add_constraint(ActorData& actor, const Constraint& constraint) {
   Resolver resolver(actor);
@@ -253,7 +253,7 @@ void add_constraint(ActorData& actor, const Constraint& constraint) {
   append(data.writes, resolver.also_turned);
   for (const std::vector<size_t>* joints : {&data.writes, &footprint.reads, &resolver.also_read})
     append(data.joints, *joints);
-  add_corrections(actor, data.writes, resolver);
+  add_corrections(actor, data.writes, resolver.shifted, resolver.morphs);
   actor.footprints.push_back(std::move(footprint));
   actor.constraints.push_back(std::move(data));
 }

@@ -26,6 +26,7 @@ else()
 endif()
 
 get_target_property(folders sinew_scene SINEW_FOLDERS)
+list(TRANSFORM folders REPLACE ^actor$ pipeline)
 list(TRANSFORM folders PREPEND sinew_)
 list(JOIN folders "," folders)
 set_target_properties(sinew_c PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,${folders}")

@@ -8,7 +8,7 @@
 #include "runtime/require.hpp"
 #include "sinew.h"
 #include "sinew/actor/actor.hpp"
-#include "sinew/actor/locomotion_description.hpp"
+#include "sinew/locomotion/description.hpp"
 
 /// What the C API's functions share: all that happens between C and C++.
 

@@ -1,7 +1,9 @@
-#include "sinew/actor/locomotion.hpp"
+#include "sinew/locomotion/locomotion.hpp"
 
-#include "actor/locomotion/settings.hpp"
 #include "c/boundary.hpp"
+#include "locomotion/settings.hpp"
+#include "locomotion/step.hpp"
+#include "sinew/locomotion/grounding.hpp"
 #include "sinew/mannequin/playable.hpp"
 #include "sinew/physics/colliders.hpp"
 
@@ -14,6 +16,10 @@ struct SinewColliders {
 
 struct SinewWalker {
   Locomotion locomotion;
+};
+
+struct SinewGrounding {
+  Grounding grounding;
 };
 
 namespace {
@@ -36,6 +42,11 @@ class HostSolids final : public CollisionWorld {
     if (solids_.sweep == nullptr) return sweep_with_rays(*this, capsule, offset);
     return ask(solids_.sweep, SinewCapsule{to_c(capsule.a), to_c(capsule.b), capsule.radius},
                offset);
+  }
+
+  bool contains(const WorldPoint& point) const override {
+    return solids_.colliders != nullptr ? solids_.colliders->colliders.contains(point)
+                                        : CollisionWorld::contains(point);
   }
 
   ParallelFor threads() const { return from_c(solids_.parallel_for, solids_.user); }
@@ -75,10 +86,11 @@ void add_shape(const SinewShape& shape, ColliderList& list) {
 
 LocomotionDescription describe_walking(const Character& character,
                                        const SinewLocomotionOptions& theirs) {
-  LocomotionOptions options{.clips = {text(theirs.idle), texts(theirs.gaits, theirs.gait_count),
-                                      text(theirs.turn_left), text(theirs.turn_right),
-                                      text(theirs.take_off), text(theirs.fall), text(theirs.land)},
-                            .actor = from_c(theirs.actor, character)};
+  LocomotionOptions options{
+      .clips = {text(theirs.idle), texts(theirs.gaits, theirs.gait_count), text(theirs.turn_left),
+                text(theirs.turn_right), text(theirs.take_off), text(theirs.fall),
+                text(theirs.land), texts(theirs.transitions, theirs.transition_count)},
+      .actor = from_c(theirs.actor, character)};
   // The C struct has the settings in a row, in the table's order.
   std::array<float, detail::locomotion_settings.size()> numbers{};
   std::memcpy(
@@ -154,6 +166,18 @@ float sinew_description_scale(const SinewDescription* description) {
   return description != nullptr && description->walking ? description->walking->scale() : 0;
 }
 
+float sinew_description_walk_speed(const SinewDescription* description) {
+  return description != nullptr && description->walking ? description->walking->walk_speed() : 0;
+}
+
+float sinew_description_run_speed(const SinewDescription* description) {
+  return description != nullptr && description->walking ? description->walking->run_speed() : 0;
+}
+
+size_t sinew_description_leg_count(const SinewDescription* description) {
+  return description != nullptr && description->walking ? description->walking->leg_count() : 0;
+}
+
 SinewStatus sinew_walker_create(const SinewDescription* description,
                                 const SinewPlacement* placement, SinewWalker** walker) {
   return guard([&] {
@@ -174,11 +198,14 @@ SinewStatus sinew_walkers_step(SinewWalker* const* walkers, const SinewWalkerInp
   return guard([&] {
     checked(seconds);
     const HostSolids world(solids);
-    const auto one = [&](size_t w) {
-      given(given(walkers)[w])->locomotion.step(read_input(given(inputs)[w]), world, seconds);
-    };
-    if (const ParallelFor threads = world.threads()) return threads(count, one);
-    for (size_t w = 0; w < count; ++w) one(w);
+    // Nothing is stepped unless all can be.
+    for (size_t w = 0; w < count; ++w) {
+      given(given(walkers)[w]);
+      read_input(given(inputs)[w]);
+    }
+    detail::step_walkers(
+        count, [&](size_t w) -> Locomotion& { return walkers[w]->locomotion; },
+        [&](size_t w) { return read_input(inputs[w]); }, world, seconds, {world.threads()});
   });
 }
 
@@ -216,10 +243,41 @@ SinewStatus sinew_walker_state(const SinewWalker* walker, SinewCapsuleState* cap
   });
 }
 
+SinewStatus sinew_walker_foot(const SinewWalker* walker, size_t leg, SinewFoot* foot) {
+  return guard([&] {
+    const auto [planted, foothold] = given(walker)->locomotion.foot(leg);
+    *given(foot) = {planted ? 1 : 0, to_c(foothold)};
+  });
+}
+
 SinewStatus sinew_walker_save(const SinewWalker* walker, const void** bytes, size_t* size) {
   return guard([&] { give_snapshot(given(walker)->locomotion, bytes, size); });
 }
 
 SinewStatus sinew_walker_restore(SinewWalker* walker, const void* bytes, size_t size) {
   return guard([&] { given(walker)->locomotion.restore(bytes_of(bytes, size)).value(); });
+}
+
+SinewStatus sinew_grounding_create(const SinewCharacter* character, SinewGrounding** grounding) {
+  return guard([&] {
+    SinewGrounding*& result = *given(grounding);
+    result = new SinewGrounding{Grounding::make(*given(character)->character).value()};
+  });
+}
+
+void sinew_grounding_free(SinewGrounding* grounding) { delete grounding; }
+
+SinewStatus sinew_grounding_solve(SinewGrounding* grounding, SinewActor* actor,
+                                  const SinewSolids* solids, float seconds) {
+  return guard(
+      [&] { given(grounding)->grounding.solve(own(actor), HostSolids(solids), checked(seconds)); });
+}
+
+SinewStatus sinew_grounding_save(const SinewGrounding* grounding, const void** bytes,
+                                 size_t* size) {
+  return guard([&] { give_snapshot(given(grounding)->grounding, bytes, size); });
+}
+
+SinewStatus sinew_grounding_restore(SinewGrounding* grounding, const void* bytes, size_t size) {
+  return guard([&] { given(grounding)->grounding.restore(bytes_of(bytes, size)).value(); });
 }

@@ -95,6 +95,49 @@ struct GazeRig {
   std::array<std::optional<size_t>, 4> expressions;
 };
 
+/// A leg that grounding moves.
+struct GroundedLeg {
+  /// The hip, the knee and the foot. On a leg with no foot the last is the knee again, and on one
+  /// of a single bone all are the hip.
+  std::array<size_t, 3> joints{};
+  std::optional<size_t> toe;
+  /// The point that is put in place, in the last joint's space. On a leg with a foot it is zero.
+  Vec3 ankle{0};
+  /// The axis of the knee, in the hip's space, and whether it never bends the other way.
+  Vec3 hinge = x_axis;
+  bool one_way = false;
+
+  bool has_foot() const { return joints[2] != joints[1]; }
+};
+
+/// The joints that grounding moves.
+struct GroundedRig {
+  /// The roots of the skeleton that carry bones.
+  std::vector<size_t> roots;
+  /// The joints that twist or bend about Y, each with its share.
+  std::vector<std::pair<size_t, float>> spine;
+  std::vector<GroundedLeg> legs;
+};
+
+/// How grounding changes one pose. All is in model space.
+struct GroundedPose {
+  /// The whole body is turned about the origin, and then shifted.
+  Quat turn;
+  Vec3 shift;
+  /// The radians that the spine turns about Y.
+  float twist;
+  /// If not, the legs go along with the body.
+  bool places_feet;
+  struct Foot {
+    Vec3 ankle;
+    /// From how the pose had the foot before the body was turned.
+    Quat turn;
+    /// Of the toes, after that.
+    Quat toe_turn;
+  };
+  std::array<Foot, max_legs> feet;
+};
+
 /// The solvers for groups of one width.
 struct GroupSolvers {
   size_t width;
@@ -107,6 +150,7 @@ struct GroupSolvers {
   void (*feet)(PoseGroup&, std::span<const FeetJob>, const GroupGround&);
   void (*spring_bones)(PoseGroup&, std::span<const SpringsJob<SpringBones>>);
   void (*avatar_springs)(PoseGroup&, std::span<const SpringsJob<AvatarSprings>>);
+  void (*grounded_pose)(PoseGroup&, const GroundedRig&, std::span<const GroundedPose>);
 };
 
 const GroupSolvers& solvers_for(const PoseGroup& group);

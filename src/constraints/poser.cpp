@@ -5,24 +5,12 @@
 #include <stdexcept>
 
 #include "constraints/lanes/all-inl.hpp"
+#include "constraints/poser_group.hpp"
 #include "runtime/require.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew {
 namespace detail {
-
-/// A poser's pose as a group of one. The model pose is brought up to date when this goes.
-class PoserGroup : public PoseGroup {
- public:
-  explicit PoserGroup(Poser& poser)
-      : PoseGroup(poser.skeleton_, poser.local_, poser.model_, true) {}
-  PoserGroup(Poser& poser, std::span<const size_t> joints) : PoserGroup(poser) {
-    check_joints(skeleton(), joints);
-  }
-  PoserGroup(const PoserGroup&) = delete;
-  PoserGroup& operator=(const PoserGroup&) = delete;
-  ~PoserGroup() { finish(); }
-};
 
 const GroupSolvers& solvers_for(const PoseGroup& group) {
   return group.width() == 1 ? lanes::one::solvers : vector_solvers(group.width());

@@ -284,6 +284,11 @@ void Animator::set_direct(size_t clip, const DirectPlay& play) {
   state_.direct[clip] = play;
 }
 
+void Animator::inertialize(float seconds) {
+  float& asked = state_.channels[0].discontinuity.seconds;
+  asked = std::max(asked, detail::sane_step(seconds));
+}
+
 void Animator::play_on(float seconds) {
   Step step(*this);
   step.snap_weights();

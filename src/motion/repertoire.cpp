@@ -54,8 +54,9 @@ class Builder {
     }
     for (const Move& move : moves) add_move(move);
 
-    for (const auto& [clip, loop, cross_fade] : options_.direct) {
-      data_.direct.push_back({make_sample(character_.clip_id(clip).value(), {}), loop, cross_fade});
+    for (const auto& [clip, loop, cross_fade, root_motion] : options_.direct) {
+      data_.direct.push_back(
+          {make_sample(character_.clip_id(clip).value(), {root_motion}), loop, cross_fade});
       if (!loop) data_.direct.back().sample.looped = data_.direct.back().sample.once;
     }
 

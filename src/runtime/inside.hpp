@@ -15,6 +15,10 @@ struct Inside {
   static auto& state(Public& object) {
     return *object.state_;
   }
+  template <class Public, class... Parts>
+  static Public make(Parts&&... parts) {
+    return Public(std::forward<Parts>(parts)...);
+  }
   template <class World, class Scene>
   static void restyle(World& world, Scene scene) {
     world.restyle(std::move(scene));

@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "actor/locomotion/locomotion_step.hpp"
 #include "math/float_mode.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/require.hpp"
 #include "scene/components/crowds.hpp"
 #include "scene/components/models.hpp"
 #include "scene/components/volumes.hpp"
-#include "scene/components/walkers.hpp"
 #include "scene/controls.hpp"
 
 namespace sinew {
@@ -125,9 +123,9 @@ const Animator* World::animator(const Place& place) const {
 }
 
 std::array<bool, 2> World::planted(const Place& place) const {
-  if (const std::optional<detail::Index> part =
-          detail::Walkers::part_of(data_of(scene_).nodes.at(place.node)))
-    return detail::planted_feet(detail::Walkers::state(*state_)[*part].locomotion);
+  const std::optional<detail::Index> part = Models::part_of(data_of(scene_).nodes.at(place.node));
+  if (part && Models::of(data_of(scene_)).plays[*part].walks)
+    return Models::state(*state_)[*part].walker().planted();
   const Animator* const own = animator(place);
   return own != nullptr ? own->status().planted : std::array<bool, 2>{};
 }
@@ -153,7 +151,7 @@ auto with_player(const detail::SceneData& scene, detail::WorldState& state, cons
                  Direct direct) {
   const detail::NodeData& node = scene.nodes.at(place.node);
   if (const std::optional<detail::Index> model = Models::part_of(node))
-    return direct(Models::state(state)[*model].actor.animator());
+    return direct(Models::state(state)[*model].actor().animator());
   require(Crowds::part_of(node) && place.joint != Place::no_joint,
           "only a node with a model, or a member of a crowd, has moves");
   return direct(Crowds::state(state)[node.parts[Crowds::index]].crowd, place.joint);

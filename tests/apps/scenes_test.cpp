@@ -22,7 +22,7 @@ TEST_F(Program, SimulatePrintsALineATick) {
   EXPECT_NE(ticks[0]["checksum"], ticks[1]["checksum"]);
 }
 
-TEST_F(Program, InfoSaysWhichClipsLocomotionWouldUseAndACreatureCannotPlay) {
+TEST_F(Program, InfoSaysWhichClipsLocomotionWouldUseAndAThingWithNoLegsCannotPlay) {
   output("sinew convert mannequin --clip walk -o stroll.glb");
   const nlohmann::json roles = json("sinew info stroll.glb --json")["locomotion"]["roles"];
   const auto own = std::find_if(roles.begin(), roles.end(), [](const auto& role) {
@@ -32,9 +32,11 @@ TEST_F(Program, InfoSaysWhichClipsLocomotionWouldUseAndACreatureCannotPlay) {
   EXPECT_EQ((*own)["role"], "gait");
   EXPECT_NEAR((*own)["speed"], 1.25, 0.02);
   EXPECT_CONTAINS(output("sinew info stroll.glb"), "idle: mannequin idle");
+  EXPECT_CONTAINS(output("sinew info mannequin"),
+                  "left out: kick, as its name says that it is an action");
   folder.write("flag.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   EXPECT_CONTAINS(complaint(1, "sinew render flag.obj --play -o a.png"),
-                  "flag.obj: locomotion needs a biped");
+                  "flag.obj: locomotion needs legs");
 }
 
 TEST_F(Program, DesktopOpenGlDrawsWhatOpenGlEsDoes) {

@@ -9,7 +9,7 @@ SOURCE = Path(__file__).parents[2]
 # A header with a struct in it, and then the C struct, the Python class and the page that stand for it. Last come the
 # names that the page's table uses, where they differ.
 STRUCTS = [
-    ("actor/locomotion_description", "LocomotionSettings", "SinewLocomotionOptions", None, "locomotion", {}),
+    ("locomotion/description", "LocomotionSettings", "SinewLocomotionOptions", None, "locomotion", {}),
     ("actor/level", "DetailLevel", "SinewDetailLevel", "DetailLevel", "levels", {}),
     ("actor/constraint", "TwoBoneConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("actor/constraint", "HoldConstraint", "SinewConstraint", "Constraint", "attachments", {}),
@@ -65,8 +65,8 @@ class Options(unittest.TestCase):
                         self.assertTrue(any(default in re.findall(r"\d+(?:\.\d+)?", row) for row in own), own)
 
     def test_the_locomotion_settings_are_in_one_order_everywhere(self):
-        declared = list(numbers_of("actor/locomotion_description", "LocomotionSettings"))
-        table = re.findall(r'\{"(\w+)",\s+&LocomotionSettings::(\w+)', (SOURCE / "src/actor/locomotion/settings.hpp").read_text())
+        declared = list(numbers_of("locomotion/description", "LocomotionSettings"))
+        table = re.findall(r'\{"(\w+)",\s+&LocomotionSettings::(\w+)', (SOURCE / "src/locomotion/settings.hpp").read_text())
         self.assertEqual(table, [(name, name) for name in declared])
         self.assertIn(" ".join(declared), " ".join(c_fields("SinewLocomotionOptions")))
 

@@ -204,6 +204,17 @@ class Python(unittest.TestCase):
             self.assertLess(farthest(walker.position, end), 0.06)
         self.assertEqual(walker.planted, (True, True))
         self.assertIn(("idle", "idle"), walker.roles)
+        np.testing.assert_allclose(walker.speeds, [1.5, 4.2], 0.02)
+
+    def test_grounding_stands_an_actor_on_a_step(self):
+        actor = sinew.Actor(self.hero, "idle")
+        grounding = sinew.Grounding(self.hero, sinew.Colliders([sinew.Shape.plane(), sinew.Shape.box([1, 0.3, 1], [0.52, 0, 0])]))
+        for _ in range(60):
+            actor.step(1 / 60)
+            grounding.solve(actor, 1 / 60)
+        left, right = (actor.positions[self.hero.joint(foot), 1] for foot in ("leftToes", "rightToes"))
+        self.assertAlmostEqual(left - right, 0.15, delta=0.015)
+        grounding.restore(grounding.save())
 
     def test_a_scene_has_the_checksum_that_the_command_gives(self):
         scene = sinew.Scene("arena", seed=3, overrides=["health=7"])

@@ -1,11 +1,8 @@
 // Solids, locomotion, input and the third-person camera, as scenes have them.
 
 #include "scene/scenes.hpp"
-#include "sinew/formats/load.hpp"
-#include "sinew/mannequin/playable.hpp"
 #include "sinew/math/bounds.hpp"
 #include "support/allocations.hpp"
-#include "support/walking.hpp"
 
 namespace sinew::test {
 namespace {
@@ -148,40 +145,6 @@ TEST_F(Scenes, ThePlaygroundRollsBack) {
     ASSERT_EQ(again.checksum(), world.checksum());
   }
 }
-
-class RealWalkers : public testing::TestWithParam<std::vector<std::filesystem::path>> {
- protected:
-  void SetUp() override {
-    if (!std::filesystem::exists(corpus)) GTEST_SKIP() << "there is no corpus";
-  }
-
-  static LocomotionDescription playable() {
-    std::vector<std::filesystem::path> clips;
-    if (GetParam().size() > 1) clips.push_back(corpus / GetParam()[1]);
-    return make_playable(load_character(corpus / GetParam()[0], clips).value()).value();
-  }
-
-  static constexpr const char* corpus = SINEW_SOURCE "/../shared/corpus";
-};
-
-TEST_P(RealWalkers, AreSteadyOnTheLevelAndCleanOnStairsAndSlopes) {
-  const LocomotionDescription description = playable();
-  expect_steady_on_the_level(description);
-  expect_clean_on_stairs_and_slopes(description);
-}
-
-TEST_P(RealWalkers, NeverPopUnderAnHourOfRandomInput) {
-  expect_smooth_under_random_input(playable(), 3600);
-}
-
-using Files = std::vector<std::filesystem::path>;
-INSTANTIATE_TEST_SUITE_P(Each, RealWalkers,
-                         testing::Values(Files{"mixamo/characters/ybot.glb", "locomotion"},
-                                         Files{"rigs/SK_Mannequin.FBX", "rigs/unreal_clips"},
-                                         Files{"mixamo/characters/Soldier.glb"},
-                                         Files{"rigs/Knight.glb"},
-                                         Files{"gltf/RobotExpressive.glb"}),
-                         [](const auto& each) { return each.param[0].stem().string(); });
 
 }  // namespace
 }  // namespace sinew::test

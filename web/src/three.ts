@@ -32,6 +32,8 @@ export interface LocomotionOptions {
   takeOff?: string;
   fall?: string;
   land?: string;
+  /** Starts, stops, pivots and further turns. */
+  transitions?: string[];
   /** For a human's size, in metres, metres a second squared and radians a second. */
   jumpHeight?: number;
   maxAcceleration?: number;

@@ -24,6 +24,7 @@ struct DetailLevel {
   struct Stages {
     /// The animator's layers above the first.
     bool layers = false;
+    /// Foot IK, and the grounding of a walking character.
     bool feet = false;
     /// Look-at and gaze.
     bool look = false;

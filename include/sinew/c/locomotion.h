@@ -1,4 +1,4 @@
-/* Locomotion: bipeds that walk, run and jump through the host's world, or through Sinew's
+/* Locomotion: characters that walk, run and jump through the host's world, or through Sinew's
  * colliders. */
 #ifndef SINEW_C_LOCOMOTION_H
 #define SINEW_C_LOCOMOTION_H
@@ -94,6 +94,9 @@ typedef struct SinewLocomotionOptions {
   float radius, height, step_height, max_slope, gravity;
   /** Its actions, layers and constraints. It must have no base. */
   const SinewActorOptions* actor;
+  /** Starts, stops, pivots and further turns. */
+  const char* const* transitions;
+  size_t transition_count;
 } SinewLocomotionOptions;
 
 /** Makes a description that walkers can be made of. */
@@ -101,8 +104,8 @@ SINEW_API SinewStatus sinew_description_create_walking(const SinewCharacter* cha
                                                        const SinewLocomotionOptions* options,
                                                        SinewDescription** description);
 
-/** A clip that locomotion plays. Only a gait has a speed, and a direction to the left of straight
- * ahead. */
+/** A clip that locomotion plays. One that travels has a speed, and a direction to the left of
+ * straight ahead. */
 typedef struct SinewRole {
   const char* role;
   const char* clip;
@@ -114,6 +117,10 @@ SINEW_API SinewStatus sinew_description_role(const SinewDescription* description
                                              SinewRole* role);
 /** Returns a walking character's size as a multiple of a human's. */
 SINEW_API float sinew_description_scale(const SinewDescription* description);
+/** Return the metres a second that suit its clips, for a walk and for a run. */
+SINEW_API float sinew_description_walk_speed(const SinewDescription* description);
+SINEW_API float sinew_description_run_speed(const SinewDescription* description);
+SINEW_API size_t sinew_description_leg_count(const SinewDescription* description);
 
 /** An actor that locomotion moves. */
 typedef struct SinewWalker SinewWalker;
@@ -140,7 +147,8 @@ typedef struct SinewCapsuleState {
   int grounded;
 } SinewCapsuleState;
 
-/** Steps any number of walkers, each with its own input. */
+/** Steps any number of walkers, each with its own input. Those of one description are posed
+ * together. */
 SINEW_API SinewStatus sinew_walkers_step(SinewWalker* const* walkers,
                                          const SinewWalkerInput* inputs, size_t count,
                                          const SinewSolids* solids, float seconds);
@@ -155,15 +163,37 @@ SINEW_API SinewStatus sinew_walker_teleport(SinewWalker* walker, const SinewPlac
 SINEW_API SinewStatus sinew_walker_queue_to(SinewWalker* walker, size_t move,
                                             const SinewPoint* target, SinewVec3 facing, float time,
                                             SinewQueued* queued);
-/** Gives its capsule, and in `planted[2]` whether the left foot is planted, and the right. Either
- * may be null. */
+/** Gives its capsule, and in `planted[2]` whether its first two feet are planted: a biped's left
+ * and right. Either may be null. */
 SINEW_API SinewStatus sinew_walker_state(const SinewWalker* walker, SinewCapsuleState* capsule,
                                          int* planted);
+
+/** One foot of a walker: whether it is planted, and where it stands or is about to. */
+typedef struct SinewFoot {
+  int planted;
+  SinewPoint foothold;
+} SinewFoot;
+
+SINEW_API SinewStatus sinew_walker_foot(const SinewWalker* walker, size_t leg, SinewFoot* foot);
 
 /** These work as those of an actor do, and cover its actor. */
 SINEW_API SinewStatus sinew_walker_save(const SinewWalker* walker, const void** bytes,
                                         size_t* size);
 SINEW_API SinewStatus sinew_walker_restore(SinewWalker* walker, const void* bytes, size_t size);
+
+/** Puts the feet of an actor that the host moves on the solids, as a walker's are. */
+typedef struct SinewGrounding SinewGrounding;
+
+SINEW_API SinewStatus sinew_grounding_create(const SinewCharacter* character,
+                                             SinewGrounding** grounding);
+SINEW_API void sinew_grounding_free(SinewGrounding* grounding);
+/** Corrects the actor's pose. Call it at each step, once the actor is animated and placed. */
+SINEW_API SinewStatus sinew_grounding_solve(SinewGrounding* grounding, SinewActor* actor,
+                                            const SinewSolids* solids, float seconds);
+SINEW_API SinewStatus sinew_grounding_save(const SinewGrounding* grounding, const void** bytes,
+                                           size_t* size);
+SINEW_API SinewStatus sinew_grounding_restore(SinewGrounding* grounding, const void* bytes,
+                                              size_t size);
 
 #ifdef __cplusplus
 }

@@ -34,10 +34,8 @@ struct EasedHeight {
 struct FootState {
   bool started = false;
   bool locked = false;
-  /// Where the clip had the foot at the last step, and where the foot lock holds it, in world
-  /// space.
+  /// Where the clip had the foot at the last step, in world space.
   Vec3 last{0};
-  Vec3 anchor{0};
   /// The offset from where the clip has the foot to where it is shown, along X and Z.
   std::array<Damped, 2> slip{};
   /// The height in the world of the ground that the foot is put on, and that ground's normal.
@@ -49,7 +47,6 @@ struct FootState {
   /// Adds an offset to all that is in world space, for a host that moves its origin.
   SINEW_INLINE void shift(Vec3 by) {
     last += by;
-    anchor += by;
     for (float* height : {&ground, &hips.shown.value, &hips.goal.value}) *height += by.y;
   }
 };

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "sinew/actor/locomotion_description.hpp"
+#include "sinew/locomotion/description.hpp"
 
 namespace SINEW_EXPORT sinew {
 
-/// Sorts a biped's clips into the roles that `clips` leaves empty, and retargets the mannequin's
-/// onto it for those that none suits. So a character with no clips at all can walk, strafe, turn
-/// and jump. The new clips come after its own, with names such as "mannequin jump".
+/// Sorts a character's clips into the roles that `clips` leaves empty, and retargets the
+/// mannequin's onto it for those that none suits. So a character with no clips at all can walk,
+/// strafe, turn and jump. The new clips come after its own, with names such as "mannequin jump".
+/// Borrowed side steps, back-pedals and turns get the upper body of the character's own clips. A
+/// creature borrows nothing.
 ///
-/// Returns the character with them, and leaves every role filled in `clips`.
+/// Returns the character with them, and leaves the roles in `clips`.
 Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips);
 
 /// Calls `add_locomotion_clips`, and then `LocomotionDescription::make`.

@@ -67,8 +67,11 @@ class Animator {
   void set_value(size_t value, float number);
 
   /// Sets one clip of the direct blend, by its index in `AnimatorOptions::direct`. Nothing smooths
-  /// a change, so move times and weights gradually.
+  /// a change, so move times and weights gradually, or call `inertialize`.
   void set_direct(size_t clip, const DirectPlay& play);
+  /// Makes the next step cover a jump of the direct blend's times or weights, by inertialization
+  /// over so many seconds.
+  void inertialize(float seconds);
   std::span<const DirectPlay> direct() const { return state_.direct; }
 
   /// Plays on. Blends start and end at their exact moments within the step. A step that is negative

@@ -169,6 +169,8 @@ struct DirectClip {
   /// the others by a `CrossFade`. Set it for poses that may be half a turn from the others, such as
   /// a jump with raised arms beside a run. In a plain blend such a joint would flip.
   bool cross_fade = false;
+  /// What is taken out of it, so that it plays in place.
+  RootMotionOptions root_motion;
 };
 
 /// Describes an animator. Every clip of the character is a move already, without being listed.

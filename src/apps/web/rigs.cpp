@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "actor/locomotion/settings.hpp"
 #include "apps/json.hpp"
+#include "locomotion/settings.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/asset/compile.hpp"
 #include "sinew/asset/edit_library.hpp"
@@ -162,7 +162,7 @@ class Puppet {
         own.value("idle", ""),     own.value("gaits", std::vector<std::string>{}),
         own.value("turnLeft", ""), own.value("turnRight", ""),
         own.value("takeOff", ""),  own.value("fall", ""),
-        own.value("land", "")};
+        own.value("land", ""),     own.value("transitions", std::vector<std::string>{})};
     walker_.emplace(make_playable(character, {clips, settings, {}, options}).value(), placement);
   }
 

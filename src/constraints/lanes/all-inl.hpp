@@ -8,6 +8,7 @@
 
 #include "constraints/lanes/chain-inl.hpp"
 #include "constraints/lanes/feet-inl.hpp"
+#include "constraints/lanes/grounded-inl.hpp"
 #include "constraints/lanes/look-inl.hpp"
 #include "constraints/lanes/springs-inl.hpp"
 
@@ -15,9 +16,17 @@
 SINEW_LANES_BEGIN();
 namespace sinew::lanes::SINEW_LANES {
 
-inline constexpr detail::GroupSolvers solvers{
-    width,      solve_two_bone, solve_hold, solve_look_at,      solve_chain,
-    solve_copy, solve_gaze,     solve_feet, solve_spring_bones, solve_avatar_springs};
+inline constexpr detail::GroupSolvers solvers{width,
+                                              solve_two_bone,
+                                              solve_hold,
+                                              solve_look_at,
+                                              solve_chain,
+                                              solve_copy,
+                                              solve_gaze,
+                                              solve_feet,
+                                              solve_spring_bones,
+                                              solve_avatar_springs,
+                                              solve_grounded_pose};
 
 }  // namespace sinew::lanes::SINEW_LANES
 SINEW_LANES_END();

@@ -8,20 +8,12 @@
 
 #include "constraints/lanes/legs-inl.hpp"
 #include "constraints/lanes/poses-inl.hpp"
-#include "runtime/contact_evidence-inl.hpp"
 
 /// One foot of foot IK: its lock, and the ground that it is put on.
 SINEW_LANES_BEGIN();
 namespace sinew::lanes::SINEW_LANES {
 
-/// A lock is there for a body that moves at another speed than its clip, so a foot may slip as it
-/// would at this walking pace and still count as planted. In legs a second.
-inline constexpr float lock_body_speed = 1.1F;
-/// A foot is locked only within this of the clip's foot, and is let go beyond the other. In legs.
-inline constexpr float max_slip_to_lock = 0.1F;
-inline constexpr float max_locked_slip = 0.25F;
-/// The half-lives in which a free foot returns to the clip's, and a sole takes the ground's slope.
-inline constexpr float slip_half_life = 0.07F;
+/// The half-life in which a sole takes the ground's slope.
 inline constexpr float slope_half_life = 0.03F;
 /// A foot that has left a step comes down no faster than this, in legs a second.
 inline constexpr float max_drop_speed = 2.5F;
@@ -70,9 +62,9 @@ class Foot {
     load(jobs, index, ball);
 
     const Mask timed = footing.seconds > 0;
-    const Vector slipped = slip();
+    const Vector slipped = lock_.offset();
     hold(footing.locks && timed, ball, footing.seconds);
-    shift_ = select(footing.locks, slip(), splat(Vec3{0}));
+    shift_ = select(footing.locks, lock_.offset(), splat(Vec3{0}));
     moved_ = horizontal(ball - last_) + shift_ - slipped;
     last_ = select(timed, ball, last_);
     if (!any(footing.has_ground)) return;
@@ -123,10 +115,10 @@ class Foot {
     for (const detail::FeetJob& job : jobs) job.states[index].started = true;
     scatter(jobs, Field{index, &FootState::locked}, locked_);
     scatter(jobs, Field{index, &FootState::last}, last_);
-    scatter(jobs, Field{index, &FootState::anchor}, anchor_);
     scatter(jobs, Field{index, &FootState::ground}, ground_);
     scatter(jobs, Field{index, &FootState::normal}, normal_);
-    for (size_t axis = 0; axis < 2; ++axis) scatter(jobs, Slip{index, axis}, slip_[axis]);
+    scatter(jobs, Slip{index, 0}, lock_.x);
+    scatter(jobs, Slip{index, 1}, lock_.z);
   }
 
  private:
@@ -148,33 +140,27 @@ class Foot {
     started_ = gather(jobs, Field{index, &FootState::started}) && distance(ball, last_) <= 2 * leg_;
     last_ = select(started_, last_, ball);
     locked_ = started_ && gather(jobs, Field{index, &FootState::locked});
-    anchor_ = select(started_, gather(jobs, Field{index, &FootState::anchor}), splat(Vec3{0}));
     ground_ = gather(jobs, Field{index, &FootState::ground});
     normal_ = gather(jobs, Field{index, &FootState::normal});
-    for (size_t axis = 0; axis < 2; ++axis)
-      slip_[axis] = select(started_, gather(jobs, Slip{index, axis}), Spring{0, 0});
+    lock_ = {select(started_, gather(jobs, Slip{index, 0}), Spring{0, 0}),
+             select(started_, gather(jobs, Slip{index, 1}), Spring{0, 0})};
   }
-
-  SINEW_INLINE Vector slip() const { return {slip_[0].value, 0, slip_[1].value}; }
 
   /// Works out how far the foot is held from `at`, where the clip has it.
   SINEW_INLINE void hold(Mask mask, const Vector& at, Real seconds) {
     if (!any(mask)) return;
-    const Real lift = lift_ / leg_;
-    const Real speed = length(horizontal(at - last_)) / (seconds * leg_);
-    const Mask stays = contact_evidence(lift, 0, 0) > 0 &&
-                       length(horizontal(anchor_ - at)) < max_locked_slip * leg_;
-    const Mask lands = mask && !locked_ && contact_evidence(lift, speed, lock_body_speed) > 0 &&
-                       length(slip()) < max_slip_to_lock * leg_;
-    locked_ = (locked_ && (stays || !mask)) || lands;
-    anchor_ = select(lands, at + slip(), anchor_);
-    const std::array<Real, 2> held{anchor_.x - at.x, anchor_.z - at.z};
-    for (size_t axis = 0; axis < 2; ++axis) {
-      Spring next{held[axis], (held[axis] - slip_[axis].value) / seconds};
-      if (any(!locked_))
-        next = select(locked_, next, follow(slip_[axis], 0, slip_half_life, seconds));
-      slip_[axis] = select(mask, next, slip_[axis]);
-    }
+    const Vector moved = horizontal(at - last_);
+    const Mask locks = seems_planted(locked_, lift_ / leg_, length(moved) / (seconds * leg_),
+                                     length(lock_.offset()) / leg_);
+    // It is held from the step after the one in which it lands.
+    const Mask held = locked_ && locks;
+    FootLock holding = lock_;
+    FootLock free = lock_;
+    if (any(held)) holding.hold(moved, seconds);
+    if (any(!held)) free.release(splat(Vec3{0}), splat(Vec3{0}), free_foot_horizon, seconds);
+    lock_ = {select(mask, select(held, holding.x, free.x), lock_.x),
+             select(mask, select(held, holding.z, free.z), lock_.z)};
+    locked_ = (mask && locks) || (!mask && locked_);
   }
 
   /// Moves the foot's ground toward the highest step that the sole is over, or soon will be. On one
@@ -206,9 +192,9 @@ class Foot {
   }
 
   // The fields of `FootState`.
-  Vector last_, anchor_, normal_;
+  Vector last_, normal_;
   Real ground_;
-  std::array<Spring, 2> slip_;
+  FootLock lock_;
 
   /// The pose, in model space.
   Vector toe_;

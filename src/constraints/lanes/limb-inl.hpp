@@ -22,6 +22,16 @@ struct LimbGoal {
   Real weight = 1;
 };
 
+/// What may be known of a limb beyond its joints, in model space.
+struct LimbShape {
+  /// The point that is to reach the target.
+  Vector tip;
+  /// The axis that it bends about when it is nearly straight.
+  Vector hinge;
+  /// Whether it only ever bends that way.
+  bool one_way;
+};
+
 SINEW_INLINE Real soften(Real distance, Real length, Real softness) {
   const Real band = length * clamp(softness, 0, 1);
   const Real into = distance - (length - band);
@@ -44,11 +54,11 @@ inline Vector hinge_of_straight_limb(const Poses& poses, size_t top, const Vecto
 }
 
 inline void reach(const Poses& poses, Mask acts, const std::array<size_t, 3>& joints,
-                  const LimbGoal& limb) {
+                  const LimbGoal& limb, const LimbShape* shape = nullptr) {
   acts = acts && is_finite(limb.target);
   if (!any(acts)) return;
   const auto [top, middle, end] = joints;
-  const Vector tip = poses.position(end);
+  const Vector tip = shape != nullptr ? shape->tip : poses.position(end);
   const Vector root = poses.position(top);
   const Vector upper = poses.position(middle) - root;
   const Vector lower = tip - poses.position(middle);
@@ -60,9 +70,16 @@ inline void reach(const Poses& poses, Mask acts, const std::array<size_t, 3>& jo
       upper + lower, [&]() SINEW_LANES_LAMBDA { return normalize_or(upper, splat(y_axis)); });
 
   const Vector normal = cross(upper, lower);
-  const Real area = length(normal);
+  // Within about 14 degrees of straight, the bones say less and less about the way to bend.
+  Vector axis = normal;
+  if (shape != nullptr) {
+    const Real backward = shape->one_way ? max(-dot(normal, shape->hinge), 0) : Real{0};
+    axis =
+        normal + across(shape->hinge, line) * max(0.25F * a * b - length(normal) + 2 * backward, 0);
+  }
+  const Real area = length(axis);
   const Mask bent = area > 0.02F * a * b;
-  Vector hinge = normal * (1 / area);
+  Vector hinge = axis * (1 / area);
   if (any(acts && !bent))
     hinge = select(bent, hinge, hinge_of_straight_limb(poses, top, upper, line, a + b, pole));
 
@@ -93,7 +110,7 @@ inline void reach(const Poses& poses, Mask acts, const std::array<size_t, 3>& jo
                   part_of(turn_about(aim, swing * cross(line, hinge), pole), limb.weight) * turn,
                   turn);
   const Mask uneven_scale = poses.turn_limb(acts, joints, bend, turn);
-  if (!any(uneven_scale)) [[likely]]
+  if (!any(uneven_scale) || end == middle) [[likely]]
     return;
   const Vector reached = poses.position(end) - root;
   const Vector miss = cross(reached, aim) * unit;

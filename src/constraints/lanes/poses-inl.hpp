@@ -87,6 +87,15 @@ class Poses {
     group_.shifted(joint);
   }
 
+  /// Turns a joint that has no parent about the origin, and then shifts it.
+  void carry_root(Mask mask, size_t joint, const Rotation& turn, const Vector& offset) const {
+    float* const x = group_.component(detail::PoseLayout::translation, joint);
+    const Vector before = load_planes(x);
+    store_planes(select(mask, turn * before + offset, before), x);
+    set_local_rotation(mask, joint, turn * local_rotation(joint));
+    group_.shifted(joint);
+  }
+
  private:
   SINEW_INLINE Vector load_planes(const float* x) const {
     return {load(x), load(x + group_.plane_size()), load(x + 2 * group_.plane_size())};

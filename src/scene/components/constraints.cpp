@@ -126,7 +126,7 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
 
   /// Gives an actor the scene's numbers for its constraints of one wave.
   void tell(const Tick& tick, const ConstraintWave& wave, const ModelTurn& turn) const {
-    Actor& actor = Models::state(tick.world)[turn.model].actor;
+    Actor& actor = Models::state(tick.world)[turn.model].actor();
     actor.place_matrix(tick.world.nodes[Models::of(tick.scene).plays[turn.model].node].world);
     if (!actor.posed()) return;
     for (Index p = turn.begin; p < turn.end; ++p) {
@@ -148,7 +148,7 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
                    run_length_for(tick.parallel_for, wave.turns.size()), work);
     };
     const auto actor_at = [&](size_t t) -> ActorState& {
-      return state_of(models[wave.turns[t].model].actor);
+      return state_of(models[wave.turns[t].model].actor());
     };
     if (wave.reads_joints) {
       in_runs([&](size_t begin, size_t end) {
@@ -158,7 +158,7 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
     const SolidWorld solids(tick);
     const GroundBatchQuery ground = [&](std::span<GroundProbe> probes) {
       for (GroundProbe& probe : probes)
-        probe.ground = GroundOf(solids, models[probe.actor].actor)(probe.point);
+        probe.ground = GroundOf(solids, models[probe.actor].actor())(probe.point);
     };
     const Grounds grounds{.many = Solids::of(tick.scene).parts.empty() ? nullptr : &ground,
                           .after_target = true};

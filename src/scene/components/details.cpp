@@ -106,7 +106,7 @@ class Details final : public ComponentOf<Details, Number, DetailsState> {
       importance[m] = tick.world.nodes[plays[m].node].shown ? tick.real(parts[m]) : 0;
     Vector<ModelState>& models = Models::state(tick.world);
     choose_levels(
-        models.size(), [&](size_t m) -> Actor& { return models[m].actor; },
+        models.size(), [&](size_t m) -> Actor& { return models[m].actor(); },
         {tick.locate(viewer_),
          budget_ ? std::optional(std::max(tick.real(*budget_), 0.0F)) : std::nullopt, importance});
   }

@@ -48,16 +48,20 @@ void raise_clip_events(Tick& tick, const ModelSetup& model, std::span<const Fire
 
 const Actor* Models::actor_of(const SceneData& scene, const WorldState& world, size_t node) {
   const std::optional<Index> part = part_of(scene.nodes.at(node));
-  return part ? &state(world)[*part].actor : nullptr;
+  return part ? &state(world)[*part].actor() : nullptr;
 }
 
 Vector<ModelState> Models::first_state() const {
   Vector<ModelState> models;
   models.reserve(parts.size());
-  for (const ActorDescription& description : descriptions) {
-    const bool as_last =
-        !models.empty() && &data_of(models.back().actor.description()) == &data_of(description);
-    models.push_back({as_last ? models.back().actor : Actor(description)});
+  for (size_t m = 0; m < parts.size(); ++m) {
+    if (m > 0 && &data_of(descriptions[m - 1]) == &data_of(descriptions[m])) {
+      models.push_back(models.back());
+    } else if (const std::optional<LocomotionDescription>& walking = parts[m].locomotion) {
+      models.push_back({{Locomotion(*walking)}});
+    } else {
+      models.push_back({{Actor(descriptions[m])}});
+    }
   }
   return models;
 }
@@ -73,7 +77,7 @@ void Models::declare(Reader& reader, Index node, const Field& table) {
                  .speed = model.speed,
                  .first_input = static_cast<Index>(inputs_.size()),
                  .forward = model.character->forward,
-                 .walks = model.locomotion != nullptr,
+                 .walks = model.locomotion.has_value(),
                  .travels = model.travels};
   for (Index v = 0; v < model.values.size(); ++v) inputs_.emplace_back(v, model.values[v]);
   play.first_expression = static_cast<Index>(inputs_.size());
@@ -94,12 +98,21 @@ void Models::link(Reader& reader) {
     ModelData& model = parts[m];
     const size_t first = firsts.try_emplace(likeness_of(model), m).first->second;
     plays[m].has_constraints = !model.options.constraints.empty();
-    const ActorOptions options = std::exchange(model.options, {});
-    Result<ActorDescription> made =
-        first < m ? descriptions[first]
-                  : ActorDescription::make(model.character, model.repertoire, options);
-    if (!made) reader.outline.nodes[model.node].table.fail(made.error().what());
-    descriptions.push_back(std::move(made).value());
+    ActorOptions options = std::exchange(model.options, {});
+    const auto checked = [&](auto made) {
+      if (!made) reader.outline.nodes[model.node].table.fail(made.error().what());
+      return std::move(made).value();
+    };
+    if (model.locomotion) {
+      options.animator = std::move(model.animator);
+      model.locomotion =
+          first < m ? parts[first].locomotion.value() : checked(model.locomotion->with(options));
+      descriptions.push_back(model.locomotion->actor());
+    } else {
+      descriptions.push_back(
+          first < m ? descriptions[first]
+                    : checked(ActorDescription::make(model.character, model.repertoire, options)));
+    }
   }
 }
 
@@ -110,7 +123,7 @@ void Models::read_actions(Reader& reader, const Field& table, Actions& out) cons
   };
   const auto direct = [&](Index model, auto order) {
     out.deeds.emplace_back([model, order](Tick& tick, const Happening*) {
-      order(tick, state(tick.world)[model].actor.animator());
+      order(tick, state(tick.world)[model].actor().animator());
     });
   };
   for (const Field& entry : table["cancel"].items()) {
@@ -153,14 +166,14 @@ void Models::before_nodes(Tick& tick) const {
       [&](size_t begin, size_t end) {
         Grouper grouper({.animated_frames = true});
         for (size_t m = begin; m < end; ++m) {
-          if (m + 4 < end) prefetch_state(state_of(all[m + 4].actor));
-          if (m + 2 < end) prefetch_lists(state_of(all[m + 2].actor));
+          if (m + 4 < end) prefetch_state(state_of(all[m + 4].actor()));
+          if (m + 2 < end) prefetch_lists(state_of(all[m + 2].actor()));
           const ModelPlay& play = plays[m];
-          ActorState& actor = state_of(all[m].actor);
+          ActorState& actor = state_of(all[m].actor());
           for (Index i = play.first_input; i < play.inputs_end; ++i) {
             const auto [input, number] = inputs_[i];
             i < play.first_expression ? actor.animator.set_value(input, tick.real(number))
-                                      : all[m].actor.set_expression(input, tick.real(number));
+                                      : all[m].actor().set_expression(input, tick.real(number));
           }
           actor.speed = tick.real(play.speed);
           if (play.walks) continue;
@@ -183,7 +196,7 @@ void Models::place(Tick& tick, Index part, Placing& placing) const {
   ModelState& own = state(tick.world)[part];
   const auto& [motion, has_events] = own.step.value;
   if (has_events)
-    raise_clip_events(tick, parts[part], own.actor.animator().events(), {.node = play.node});
+    raise_clip_events(tick, parts[part], own.actor().animator().events(), {.node = play.node});
   own.travelled[0] += glm::dot(motion.translation, glm::cross(y_axis, play.forward));
   own.travelled[1] += glm::dot(motion.translation, play.forward);
   if (!play.travels) return;
@@ -197,10 +210,10 @@ void Models::place(Tick& tick, Index part, Placing& placing) const {
 void Models::after_nodes(Tick& tick) const {
   Vector<ModelState>& all = state(tick.world);
   for (size_t m = 0; m < all.size(); ++m) {
-    if (m + 8 < all.size()) prefetch(&state_of(all[m + 8].actor).placement);
-    all[m].actor.place_matrix(tick.world.nodes[plays[m].node].world);
+    if (m + 8 < all.size()) prefetch(&state_of(all[m + 8].actor()).placement);
+    all[m].actor().place_matrix(tick.world.nodes[plays[m].node].world);
     // A scene's hit volumes are its own, so the actor has none to sweep.
-    finish_placement(state_of(all[m].actor));
+    finish_placement(state_of(all[m].actor()));
   }
 }
 
@@ -222,7 +235,7 @@ void Models::show(Painter& painter) const {
     subject.drawing.reset();
     if (!painter.shown(data.node)) continue;
     subject.drawing = painter.frame.drawings.size();
-    const Actor& actor = state(painter.world)[m].actor;
+    const Actor& actor = state(painter.world)[m].actor();
     const std::array<WeightedPose, 2> ticks{
         {{actor.previous_pose(), 1 - painter.fraction}, {actor.local_pose(), painter.fraction}}};
     blend(character.skeleton, ticks, local, Flavour::fast);
@@ -240,7 +253,7 @@ void Models::bake(Baker& baker) const {
     const int top = baker.put(name + " (model)", baker.joint_of(data.node),
                               {.scale = Vec3{shown ? 1.0F : 0.0F}});
     baker.put_instance(*data.character->model, data.material, baker.tint(data.color), shown);
-    baker.put_pose(name, top, data.character->skeleton, state(baker.world)[m].actor.local_pose());
+    baker.put_pose(name, top, data.character->skeleton, state(baker.world)[m].actor().local_pose());
   }
 }
 

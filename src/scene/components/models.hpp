@@ -2,7 +2,7 @@
 
 #include "scene/component_of.hpp"
 #include "scene/file/model_setup.hpp"
-#include "sinew/actor/actor.hpp"
+#include "sinew/locomotion/locomotion.hpp"
 
 namespace sinew::detail {
 
@@ -42,8 +42,25 @@ struct ModelStep {
   bool has_events = false;
 };
 
+/// A model's actor, which its locomotion owns if it has that.
+struct Performer {
+  std::variant<Actor, Locomotion> own;
+
+  void transfer(Archive& archive) {
+    std::visit([&](auto& performer) { archive(performer); }, own);
+  }
+};
+
 struct ModelState {
-  Actor actor;
+  Actor& actor() {
+    Actor* const plain = std::get_if<Actor>(&performer.own);
+    return plain != nullptr ? *plain : walker().actor();
+  }
+  const Actor& actor() const { return const_cast<ModelState*>(this)->actor(); }
+  Locomotion& walker() { return std::get<Locomotion>(performer.own); }
+  const Locomotion& walker() const { return std::get<Locomotion>(performer.own); }
+
+  Performer performer;
   /// How far its clips have carried the node in its parent's space, and turned it.
   WorldPoint carried{0};
   float heading = 0;

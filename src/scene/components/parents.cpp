@@ -81,7 +81,7 @@ class Parents final : public ComponentOf<Parents, MountData> {
   }
 
   void place(Tick& tick, Index part, Placing& placing) const override {
-    const Actor& actor = Models::state(tick.world)[parts[part].model].actor;
+    const Actor& actor = Models::state(tick.world)[parts[part].model].actor();
     const Transform frame = actor.attachment_in_model(parts[part].attachment);
     WorldTransform& local = placing.local;
     local.translation = frame.translation + frame.rotation * Vec3{local.translation};

@@ -155,6 +155,10 @@ std::optional<WorldHit> SolidWorld::sweep(const WorldCapsule& capsule, Vec3 offs
   return ground && (!solid || ground->fraction < solid->fraction) ? ground : solid;
 }
 
+bool SolidWorld::contains(const WorldPoint& point) const {
+  return colliders_.contains(point) || (ground_ && point.y < ground_->point.y);
+}
+
 template std::unique_ptr<Component> make_component<Solids>();
 
 }  // namespace sinew::detail

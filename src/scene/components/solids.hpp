@@ -38,6 +38,7 @@ class SolidWorld final : public CollisionWorld {
 
   std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const override;
   std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override;
+  bool contains(const WorldPoint& point) const override;
 
  private:
   const Colliders& colliders_;

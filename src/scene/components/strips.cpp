@@ -82,7 +82,7 @@ class Strips final : public ComponentOf<Strips, StripData> {
   void show(Painter& painter) const override {
     for (const auto& [node, model, layer, position, size] : parts) {
       if (painter.shown(node))
-        add_strip(Models::state(painter.world)[model].actor.animator(), layer,
+        add_strip(Models::state(painter.world)[model].actor().animator(), layer,
                   painter.pair(position), painter.real(size), painter.aspect, painter.frame);
     }
   }

@@ -98,8 +98,8 @@ void Volumes::finish(Reader& reader) {
 /// Sweeps each volume over the tick.
 void Volumes::late_step(Tick& tick) const {
   const auto is_now = [&](const VolumeData::During& during) {
-    return Models::state(tick.world)[during.model].actor.animator().within(during.move,
-                                                                           during.window);
+    return Models::state(tick.world)[during.model].actor().animator().within(during.move,
+                                                                             during.window);
   };
   for (size_t v = 0; v < parts.size(); ++v) {
     const VolumeData& data = parts[v];

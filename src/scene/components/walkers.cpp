@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "actor/locomotion/locomotion_step.hpp"
-#include "actor/locomotion/motion_warp.hpp"
+#include "math/yaw.hpp"
 #include "scene/components/models.hpp"
 #include "scene/components/solids.hpp"
 #include "scene/controls.hpp"
@@ -11,12 +10,22 @@
 namespace sinew::detail {
 namespace {
 
-const LocomotionState& walker_at(const Tick& tick, Index node) {
-  return Walkers::state(tick.world)[tick.scene.nodes[node].parts[Walkers::index]].locomotion;
+const Locomotion& walker_at(const Tick& tick, Index node) {
+  return Models::state(tick.world)[tick.scene.nodes[node].parts[Models::index]].walker();
 }
 
-double walker_size(const SceneData& scene, Index node) {
-  return Models::of(scene).parts[scene.nodes[node].parts[Models::index]].locomotion->scale;
+/// Returns a property that depends only on how a node walks.
+template <float (LocomotionDescription::*Measure)() const>
+NodeProperty measure_of(std::string_view name) {
+  const auto of_scene = [](const SceneData& scene, Index node) -> double {
+    return (Models::of(scene).parts[scene.nodes[node].parts[Models::index]].locomotion.value().*
+            Measure)();
+  };
+  return {name, "locomotion",
+          [](const Tick& tick, Index node) -> double {
+            return (walker_at(tick, node).description().*Measure)();
+          },
+          false, of_scene};
 }
 
 /// Returns whether a field is a direction, and not an angle.
@@ -28,39 +37,24 @@ bool is_vector(const Field& field) {
 
 }  // namespace
 
-Vector<WalkerState> Walkers::first_state() const {
-  Vector<WalkerState> walkers;
-  walkers.reserve(parts.size());
-  for (const auto& data : data_) walkers.push_back({start_locomotion(*data)});
-  return walkers;
-}
-
-bool Walkers::is_possible(const SceneData& scene, const Vector<WalkerState>& restored) {
-  for (size_t w = 0; w < restored.size(); ++w) {
-    const ModelData& model = Models::of(scene).parts[of(scene).parts[w].model];
-    if (!detail::is_possible(*model.locomotion, model.repertoire, restored[w].locomotion))
-      return false;
-  }
-  return true;
-}
+Vector<WalkerState> Walkers::first_state() const { return Vector<WalkerState>(parts.size()); }
 
 std::vector<NodeProperty> Walkers::properties() const {
   return {{"speed", "locomotion",
            [](const Tick& tick, Index node) -> double {
-             const LocomotionState& own = walker_at(tick, node);
-             return glm::length(own.steering.velocity) * own.scale;
+             return glm::length(walker_at(tick, node).velocity());
            }},
           {"heading", "locomotion",
            [](const Tick& tick, Index node) -> double {
-             return walker_at(tick, node).steering.heading.value / radians(1);
+             return walker_at(tick, node).heading() / radians(1);
            }},
           {"grounded", "locomotion",
            [](const Tick& tick, Index node) -> double {
-             return walker_at(tick, node).capsule.grounded ? 1 : 0;
+             return walker_at(tick, node).capsule().grounded ? 1 : 0;
            }},
-          {"size", "locomotion",
-           [](const Tick& tick, Index node) { return walker_size(tick.scene, node); }, false,
-           walker_size}};
+          measure_of<&LocomotionDescription::scale>("size"),
+          measure_of<&LocomotionDescription::walk_speed>("walk_speed"),
+          measure_of<&LocomotionDescription::run_speed>("run_speed")};
 }
 
 void Walkers::read(Reader& reader, const NodeSource& source) {
@@ -83,17 +77,17 @@ void Walkers::read(Reader& reader, const NodeSource& source) {
   const Field jump = table["jump"];
   data.jump = jump.is_flag() ? (jump.flag(false) ? one : zero) : numbers.number(jump, 0);
   add(reader, source.node, data);
-  data_.push_back(Models::of(reader).parts[*model].locomotion);
   footstep_ = reader.event("footstep");
   landing_ = reader.event("landing");
-  reader.scene.max_events += 3;
+  reader.scene.max_events += 1 + Models::of(reader).parts[*model].locomotion.value().leg_count();
   if (table["action_keys"]) offer_keys(reader, *model, table["action_keys"]);
 }
 
 /// Puts the clips that have no role on keys, in their order.
 void Walkers::offer_keys(Reader& reader, Index model, const Field& keys) const {
   const Character& character = *Models::of(reader).parts[model].character;
-  const std::vector<LocomotionRole>& roles = data_.back()->roles;
+  const std::span<const LocomotionRole> roles =
+      Models::of(reader).parts[model].locomotion.value().roles();
   std::vector<ClipId> spare;
   for (ClipId clip = 0; clip < character.clips.size(); ++clip) {
     const auto has_it = [&](const LocomotionRole& role) { return role.clip == clip; };
@@ -107,7 +101,7 @@ void Walkers::offer_keys(Reader& reader, Index model, const Field& keys) const {
     if (bound == spare.size() || reader.root["keys"][name]) continue;
     const ClipId clip = spare[bound++];
     const auto queue = [model, clip](Tick& tick, const Happening*) {
-      Models::state(tick.world)[model].actor.animator().queue(clip);
+      Models::state(tick.world)[model].actor().animator().queue(clip);
     };
     reader.offered_keys.push_back({{name, character.clip_info[clip].name}, {.deeds = {queue}}});
   }
@@ -124,7 +118,7 @@ void Walkers::read_actions(Reader& reader, const Field& table, Actions& out) con
         named(reader, entry.only({"node", "clip", "to", "facing", "time"}).required("node"));
     const ModelData& model = Models::of(reader).parts[parts[part].model];
     const MoveId move = model.read_move(entry.required("clip"));
-    if (!can_warp(model.repertoire, move))
+    if (model.repertoire.layer_of(move) != 0)
       entry["clip"].fail("only an action on the whole body can be warped");
     const Target to = Needs{}.target(reader, entry.required("to"));
     const Number3 facing = reader.numbers.vector(entry["facing"], Vec3{0});
@@ -132,51 +126,45 @@ void Walkers::read_actions(Reader& reader, const Field& table, Actions& out) con
                           ? std::optional(static_cast<float>(entry["time"].number(0, 1e6)))
                           : std::nullopt;
     out.deeds.emplace_back([=, actor = parts[part].model](Tick& tick, const Happening*) {
-      queue_warped(Models::state(tick.world)[actor].actor.animator(), move,
-                   {tick.locate(to), tick.vector(facing), time},
-                   state(tick.world)[part].locomotion);
+      Models::state(tick.world)[actor].walker().queue_to(
+          move, {tick.locate(to), tick.vector(facing), time});
     });
   }
 }
 
 void Walkers::place(Tick& tick, Index part, Placing& placing) const {
-  const WalkerData& walker = parts[part];
-  const LocomotionData& data = *data_[part];
-  auto& [own, unplaced] = state(tick.world)[part];
-  if (std::exchange(unplaced, false) || tick.is_first()) {
+  const WalkerData& data = parts[part];
+  Locomotion& walker = Models::state(tick.world)[data.model].walker();
+  if (std::exchange(state(tick.world)[part].unplaced, false) || tick.is_first()) {
     // It starts out facing its node's +Z, whichever way its file has it.
     const WorldMatrix start = placing.parent * to_matrix(placing.local);
-    teleport(data, own,
-             {start.origin, start.rotation() * glm::conjugate(data.biped.front),
-              Vec3{std::clamp(glm::length(start.vector(y_axis)), 1e-6F, 1e6F)}});
+    walker.teleport({start.origin,
+                     start.rotation() * yaw_by(-yaw_of(walker.description().forward())),
+                     Vec3{std::clamp(glm::length(start.vector(y_axis)), 1e-6F, 1e6F)}});
     placing.jumped = true;
   }
   const Vec3 facing =
-      walker.yaw
-          ? yaw_by(radians(static_cast<float>(std::remainder(tick.number(*walker.yaw), 360)))) *
-                z_axis
-          : tick.vector(walker.facing);
-  const std::array<bool, 2> was_planted = planted_feet(own);
-  const bool was_falling = own.jump.airborne > 0.15F;
-  Actor& actor = Models::state(tick.world)[walker.model].actor;
-  step_locomotion(data, own, actor,
-                  {tick.vector(walker.velocity), facing, tick.number(walker.jump) > 0},
-                  SolidWorld(tick), tick.seconds);
-  const WorldTransform placement = placement_of(data, own);
-  placing.move_to(placement.translation);
-  placing.local.rotation = glm::conjugate(placing.parent.rotation()) * placement.rotation;
+      data.yaw
+          ? direction_of(radians(static_cast<float>(std::remainder(tick.number(*data.yaw), 360))))
+          : tick.vector(data.facing);
+  walker.animate({tick.vector(data.velocity), facing, tick.number(data.jump) > 0}, SolidWorld(tick),
+                 tick.seconds);
+  const WorldMatrix& placement = walker.actor().placement();
+  placing.move_to(placement.origin);
+  placing.local.rotation = glm::conjugate(placing.parent.rotation()) * placement.rotation();
 
-  raise_clip_events(tick, Models::of(tick.scene).parts[walker.model], actor.animator().events(),
-                    {.node = walker.node});
-  if (placing.jumped) return;
-  if (was_falling && own.capsule.grounded)
-    tick.raise({landing_, walker.node, {}, own.capsule.position});
-  for (const size_t side : both_sides) {
-    if (!was_planted[side] && planted_feet(own)[side])
-      tick.raise({footstep_,
-                  walker.node,
-                  {},
-                  own.capsule.position + WorldPoint{own.feet[side].now.at * own.scale}});
+  raise_clip_events(tick, Models::of(tick.scene).parts[data.model],
+                    walker.actor().animator().events(), {.node = data.node});
+  if (walker.landed() && !placing.jumped)
+    tick.raise({landing_, data.node, {}, walker.capsule().position});
+  uint32_t& planted = state(tick.world)[part].planted;
+  const uint32_t before = std::exchange(planted, 0);
+  for (size_t leg = 0; leg < walker.description().leg_count(); ++leg) {
+    const LocomotionFoot foot = walker.foot(leg);
+    if (!foot.planted) continue;
+    planted |= 1U << leg;
+    if ((before >> leg & 1U) == 0 && !placing.jumped)
+      tick.raise({footstep_, data.node, {}, foot.foothold});
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "actor/locomotion/state.hpp"
 #include "scene/component_of.hpp"
 
 namespace sinew::detail {
@@ -16,16 +15,16 @@ struct WalkerData {
 };
 
 struct WalkerState {
-  LocomotionState locomotion;
   /// Whether it is yet to be put where its node's own numbers, or the host, say.
   bool unplaced = true;
+  /// A bit for each foot that was planted at the last tick.
+  uint32_t planted = 0;
 };
 
 /// `locomotion`: a model that walks where it is told to, on the scene's solids.
 class Walkers final : public ComponentOf<Walkers, WalkerData, Vector<WalkerState>> {
  public:
   Vector<WalkerState> first_state() const;
-  static bool is_possible(const SceneData& scene, const Vector<WalkerState>& restored);
 
  private:
   Names keys() const override { return {"locomotion"}; }
@@ -37,8 +36,6 @@ class Walkers final : public ComponentOf<Walkers, WalkerData, Vector<WalkerState
   void place(Tick& tick, Index part, Placing& placing) const override;
   void relocate(WorldState& world, Index part, const WorldPoint& position) const override;
 
-  /// One for each part.
-  std::vector<std::shared_ptr<const LocomotionData>> data_;
   Index footstep_ = 0;
   Index landing_ = 0;
 };

@@ -2,8 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "actor/locomotion/data.hpp"
-#include "actor/locomotion/settings.hpp"
+#include "locomotion/settings.hpp"
 #include "runtime/archive.hpp"
 #include "scene/file/model_setup.hpp"
 #include "sinew/mannequin/playable.hpp"
@@ -12,7 +11,8 @@ namespace sinew::detail {
 namespace {
 
 LocomotionClips read_roles(const Character& character, const Field& table) {
-  table.only({"idle", "gaits", "turn_left", "turn_right", "take_off", "fall", "land"});
+  table.only(
+      {"idle", "gaits", "turn_left", "turn_right", "take_off", "fall", "land", "transitions"});
   const auto name_of = [&](const Field& field) {
     return field ? std::to_string(read_clip(character, field)) : "";
   };
@@ -21,6 +21,7 @@ LocomotionClips read_roles(const Character& character, const Field& table) {
                         name_of(table["take_off"]),  name_of(table["fall"]),
                         name_of(table["land"])};
   for (const Field& gait : table["gaits"].items()) clips.gaits.push_back(name_of(gait));
+  for (const Field& clip : table["transitions"].items()) clips.transitions.push_back(name_of(clip));
   return clips;
 }
 
@@ -39,9 +40,10 @@ LocomotionSettings read_handling(const Field& table) {
 }
 
 uint64_t digest_of_options(const LocomotionOptions& options) {
-  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land] = options.clips;
-  return digest_of(fmt::format("{} {} {} {} {} {} {}", idle, turn_left, turn_right, take_off, fall,
-                               land, fmt::join(gaits, " ")),
+  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land, transitions] =
+      options.clips;
+  return digest_of(fmt::format("{} {} {} {} {} {} {}, {}", idle, turn_left, turn_right, take_off,
+                               fall, land, fmt::join(gaits, " "), fmt::join(transitions, " ")),
                    Archive::checksum(options.settings));
 }
 
@@ -52,15 +54,16 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
   const Character& character = *model;
   // The copies of a repeated node share theirs.
   Walking& walking = reader.walkings[table.identity()];
-  if (walking.data) return walking;
+  if (walking.description) return walking;
   const LocomotionSettings settings = read_handling(table);
   LocomotionOptions options{read_roles(character, table["clips"]), settings};
-  Walking& cached = reader.resources.cache().walkings[{model, digest_of_options(options)}];
+  const uint64_t digest = digest_of_options(options);
+  Walking& cached = reader.resources.cache().walkings[{model, digest}];
   try {
-    if (!cached.data) {
+    if (!cached.description) {
       cached.character =
           std::make_shared<Character>(add_locomotion_clips(character, options.clips).value());
-      cached.data = std::make_shared<LocomotionData>(*cached.character, options);
+      cached.description = LocomotionDescription::make(*cached.character, options).value();
     }
   } catch (const Error& error) {
     table.fail(error.what());
@@ -69,7 +72,7 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
   const std::vector<std::string>& warnings = walking.character->warnings;
   reader.scene.warnings.insert(reader.scene.warnings.end(),
                                warnings.begin() + std::ssize(character.warnings), warnings.end());
-  reader.scene.identity += walking.data->identity;
+  reader.scene.identity += digest;
   return walking;
 }
 

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "actor/locomotion/data.hpp"
 #include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/find_clip.hpp"
@@ -197,6 +196,15 @@ LoadOptions read_load_options(const Field& table) {
   return options;
 }
 
+Result<Repertoire> make_repertoire(const Character& character,
+                                   const std::optional<LocomotionDescription>& locomotion,
+                                   const AnimatorOptions& options) {
+  if (!locomotion) return Repertoire::make(character, options);
+  const Result<LocomotionDescription> whole = locomotion->with({options});
+  if (!whole) return whole.error();
+  return whole.value().actor().repertoire();
+}
+
 }  // namespace
 
 ClipId read_clip(const Character& character, const Field& name, Names others) {
@@ -242,11 +250,11 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
               "expressions", "springs", "root_motion", "close_loops", "solid",    "textures"});
   std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
-  std::shared_ptr<const LocomotionData> locomotion;
+  std::optional<LocomotionDescription> locomotion;
   if (const Field walks = reader.outline.nodes[node].table["locomotion"]) {
     const Walking& walking = read_walking(reader, character, walks);
     character = walking.character;
-    locomotion = walking.data;
+    locomotion = walking.description;
   }
   OptionsReader read(reader, *character, table);
   if (locomotion) {
@@ -254,19 +262,19 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
         !reader.repertoires.contains(table.identity()))
       reader.scene.warnings.push_back(table["play"].place() +
                                       ": play is left out, since locomotion picks the clips");
-    locomotion->add_to(read.options);
   }
   // The copies of a repeated node differ only in their numbers.
   auto made = reader.repertoires.find(table.identity());
   if (made == reader.repertoires.end()) {
-    Result<Repertoire> repertoire = Repertoire::make(*character, read.options);
+    Result<Repertoire> repertoire = make_repertoire(*character, locomotion, read.options);
     if (!repertoire) table.fail(repertoire.error().what());
     made = reader.repertoires.emplace(table.identity(), std::move(repertoire).value()).first;
   }
   ModelSetup setup{.node = node,
                    .character = character,
                    .repertoire = made->second,
-                   .locomotion = std::move(locomotion),
+                   .locomotion = locomotion,
+                   .animator = locomotion ? read.options : AnimatorOptions{},
                    .values = std::move(read.values),
                    .speed = reader.numbers.number(table["speed"], 1),
                    .travels = table["travel"].flag(true),

@@ -10,8 +10,9 @@ struct ModelSetup {
   Index node = 0;
   std::shared_ptr<const Character> character;
   Repertoire repertoire;
-  /// Null unless the node has `locomotion`.
-  std::shared_ptr<const LocomotionData> locomotion;
+  /// If the node has `locomotion`: how it walks, and the options of the animator on top of that.
+  std::optional<LocomotionDescription> locomotion;
+  AnimatorOptions animator;
   /// One for each value of the repertoire.
   std::vector<Number> values;
   /// For each event of the repertoire, the scene's.

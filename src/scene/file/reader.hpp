@@ -50,8 +50,6 @@ struct NodeSource {
              std::initializer_list<std::string_view> rivals = {}) const;
 };
 
-struct LocomotionData;
-
 /// Reads what a node's `locomotion` says of its clips and its handling.
 const Walking& read_walking(Reader& reader, const std::shared_ptr<const Character>& model,
                             const Field& table);

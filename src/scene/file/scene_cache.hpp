@@ -1,15 +1,14 @@
 #pragma once
 
+#include "sinew/locomotion/description.hpp"
 #include "sinew/scene/scene.hpp"
 
 namespace sinew::detail {
 
-struct LocomotionData;
-
 /// A character with the clips that it has borrowed for locomotion, and how it walks.
 struct Walking {
   std::shared_ptr<const Character> character;
-  std::shared_ptr<const LocomotionData> data;
+  std::optional<LocomotionDescription> description;
 };
 
 /// What one load of a scene leaves for the next, beside its models. The owner removes what a

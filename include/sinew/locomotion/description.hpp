@@ -1,0 +1,109 @@
+#pragma once
+
+#include "sinew/actor/description.hpp"
+#include "sinew/physics/mover.hpp"
+
+namespace sinew::detail {
+struct LocomotionData;
+}
+
+/// What a kind of walking character is made of: which clip does what, and how it handles.
+namespace SINEW_EXPORT sinew {
+
+/// The clips that locomotion plays, each named as `Character::clip_id` takes it. An empty name is
+/// a role that has no clip.
+struct LocomotionClips {
+  std::string idle;
+  /// The cycles that walk or run, in any direction. Each one's velocity is measured.
+  std::vector<std::string> gaits;
+  /// These turn on the spot.
+  std::string turn_left, turn_right;
+  /// One clip of a whole jump may have all three roles.
+  std::string take_off, fall, land;
+  /// Starts, stops, pivots and further turns. Which of those each one is, is measured.
+  std::vector<std::string> transitions;
+};
+
+/// Returns the roles of `stated`, and gives each one that it leaves empty to the clip that suits it
+/// best, if any does. Clips are judged by how their feet and hips move, and names are only hints.
+/// It is an error if the character has no legs, or a stated clip cannot have its role.
+Result<LocomotionClips> sort_clips(const Character& character, const LocomotionClips& stated = {});
+
+/// How a walking character handles. Lengths are for a human, and are multiplied by
+/// `LocomotionDescription::scale`.
+struct LocomotionSettings {
+  /// The seconds in which its velocity goes half of the way to the wanted one.
+  float half_life = 0.1F;
+  /// The max change of its velocity, in metres a second squared.
+  float max_acceleration = 12;
+  /// The max rate at which it turns, in radians a second.
+  float turn_speed = radians(420);
+  /// The metres that a jump rises.
+  float jump_height = 0.75F;
+  /// The share of its acceleration that it has in the air.
+  float air_control = 0.3F;
+  /// How far it leans into starts, stops and turns. 0 is upright, and 1 would balance the force.
+  float lean = 0.4F;
+  /// It slows on stairs and slopes, so as to rise or descend by at most these metres a second.
+  float max_climb = forever;
+};
+
+/// Describes a walking character.
+struct LocomotionOptions {
+  /// Roles that are left empty go to the clips that `sort_clips` picks.
+  LocomotionClips clips;
+  LocomotionSettings settings;
+  /// The capsule, in metres of model space. By default it is fitted to the character.
+  std::optional<CapsuleSettings> capsule;
+  /// Its actions, layers, constraints, attachments and hit volumes. The animator must have no base
+  /// and no direct blend, since locomotion is that.
+  ActorOptions actor;
+};
+
+/// A clip that locomotion plays, and what was measured of it.
+struct LocomotionRole {
+  /// "idle", "gait", "turn_left", "turn_right", "start", "stop", "pivot", "take_off", "fall" or
+  /// "land".
+  std::string_view role;
+  ClipId clip = 0;
+  /// Of a gait, a start, a stop or a pivot: its metres a second, and its direction in radians to
+  /// the left of straight ahead.
+  float speed = 0;
+  float direction = 0;
+};
+
+/// A character with its sorted and measured clips, ready to make a `Locomotion` of. It is
+/// immutable, and copies share their data.
+class LocomotionDescription {
+ public:
+  /// It needs an idle and at least one gait. `add_locomotion_clips` supplies those that a character
+  /// lacks. The error names what is missing or out of range.
+  static Result<LocomotionDescription> make(const Character& character,
+                                            const LocomotionOptions& options = {});
+
+  /// Returns the same walking character with another actor, and measures nothing again.
+  Result<LocomotionDescription> with(const ActorOptions& actor) const;
+
+  const ActorDescription& actor() const { return actor_; }
+  std::span<const LocomotionRole> roles() const;
+  /// Returns the character's size as a multiple of a human's, which goes mostly by its legs.
+  float scale() const;
+  /// Returns the axis of model space that it faces along. A creature's is found from its clips.
+  Vec3 forward() const;
+  size_t leg_count() const;
+  /// Return the metres a second at which to have it walk, and run: a human's times its scale, or as
+  /// near to that as its own gaits stretch unnoticed. A creature's are those of its gaits.
+  float walk_speed() const;
+  float run_speed() const;
+  const CapsuleSettings& capsule() const;
+
+ private:
+  friend struct detail::Inside;
+  LocomotionDescription(ActorDescription actor, std::shared_ptr<const detail::LocomotionData> data)
+      : actor_(std::move(actor)), data_(std::move(data)) {}
+
+  ActorDescription actor_;
+  std::shared_ptr<const detail::LocomotionData> data_;
+};
+
+}  // namespace sinew

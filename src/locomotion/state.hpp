@@ -1,0 +1,100 @@
+#pragma once
+
+#include "locomotion/grounding/grounding.hpp"
+#include "locomotion/roles/clip_study.hpp"
+#include "sinew/physics/mover.hpp"
+
+/// The state that a `Locomotion` keeps. Unless they say otherwise, places are in ground space.
+namespace sinew::detail {
+
+/// Where a character wants to go, and how it gets there.
+struct Steering {
+  Vec3 velocity{0};
+  /// The velocity that the input asks for, and that which it is now making for.
+  Vec3 asked{0};
+  Vec3 wanted{0};
+  /// The yaw of the way that it faces, and how far it has left to turn.
+  Damped heading;
+  float to_turn = 0;
+  /// Whether that is toward the way that it goes.
+  bool faces_ahead = true;
+  /// The tilt of its body toward X and toward Z.
+  std::array<Damped, 2> lean{};
+  /// The horizontal normal of what stopped it at the last step, or zero, and whether that left it
+  /// no way to slide.
+  Vec3 blocked{0};
+  bool cornered = false;
+  /// The rise of the ground over each metre of its way.
+  Damped grade;
+  /// What it last saw of that, and the seconds until it looks ahead again.
+  float grade_seen = 0;
+  float until_look = 0;
+};
+
+/// Which clips play.
+struct Playback {
+  enum class Mode : uint8_t { gaits, transition, take_off, fall, land };
+  Mode mode = Mode::gaits;
+  /// Of the gaits: their family and phase, the speed that picks among them, and their weight
+  /// against the idle.
+  uint32_t family = 0;
+  double phase = 0;
+  Damped pace;
+  Damped moving;
+  /// Of a transition: its index, and how far the character is past its mark.
+  uint32_t transition = 0;
+  float distance = 0;
+  /// The seconds into a transition's clip, or since a part of a jump began.
+  float time = 0;
+  /// As in `Carriage`.
+  Damped warp, twist, floor, calm;
+  /// Whether no step is in sight.
+  bool standing = true;
+  /// Whether the gaits are to take over from other clips.
+  bool resumes = false;
+  /// Each foot's present or next contact, in seconds from now.
+  Vector<Stance> stances;
+};
+
+struct JumpState {
+  bool held = false;
+  /// The seconds for which a press of the button still counts, and since it left the ground.
+  float asked = 0;
+  float airborne = 0;
+  bool leapt = false;
+  /// Whether the last step ended a flight.
+  bool landed = false;
+};
+
+/// An action whose root motion is bent toward a target.
+struct MotionWarp {
+  MoveId move = 0;
+  WorldPoint position{0};
+  std::optional<float> heading;
+  /// Seconds of the action's clip: where it is, and where it arrives.
+  float time = 0;
+  float until = 0;
+  bool started = false;
+  /// Whether its target is more than a step above or below its start.
+  bool climbs = false;
+};
+
+/// All that changes in locomotion, but for its actor.
+struct LocomotionState {
+  CapsuleState capsule;
+  /// From the lengths of model space to those of the world.
+  float scale = 1;
+  /// Whether it has found the ground since it was put somewhere.
+  bool settled = false;
+  /// Whether an action has the body.
+  bool busy = false;
+  /// The height of its placement over the capsule, which takes each stair at once.
+  Damped glide;
+  Steering steering;
+  JumpState jump;
+  std::optional<MotionWarp> warp;
+  Playback playback;
+  GroundingState grounding;
+};
+
+}  // namespace sinew::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "locomotion/data.hpp"
+#include "sinew/locomotion/locomotion.hpp"
+
+/// From what is wanted to how the character moves, and where that will take it.
+namespace sinew::detail {
+
+/// The way that a step is to take the capsule, in ground space.
+struct Course {
+  Vec3 travel{0};
+  /// The part of the wanted velocity that is blocked.
+  Vec3 pushing{0};
+};
+
+/// Turns the character and changes its velocity, by as much as the world allows.
+Course steer(const LocomotionData& data, const Terrain& terrain, const LocomotionInput& input,
+             float seconds, LocomotionState& state);
+/// Tilts it into the change of velocity since the last step.
+void lean_into(const LocomotionData& data, Vec3 change, float seconds, Steering& steering);
+/// Returns the offset that keeps a long body's ends out of walls. If none does, it undoes `turned`.
+Vec3 keep_ends_clear(const LocomotionData& data, const Terrain& terrain, float turned,
+                     Steering& steering);
+
+/// Where a character will be, if what it wants stays the same.
+struct Forecast {
+  Vec3 position{0};
+  Vec3 velocity{0};
+  float heading = 0;
+};
+Forecast forecast(const Steering& steering, const LocomotionSettings& settings, float seconds);
+
+inline Vec3 finite_or_zero(Vec3 v) { return std::isfinite(glm::dot(v, v)) ? v : Vec3{0}; }
+
+}  // namespace sinew::detail
