@@ -57,7 +57,7 @@ sinew_library(pipeline FOLDER actor
 
 sinew_library(locomotion
   SOURCES description.cpp jump.cpp locomotion.cpp step.cpp
-          gaits/blend.cpp gaits/gait.cpp gaits/transitions.cpp
+          gaits/blend.cpp gaits/gait.cpp gaits/transition_clip.cpp gaits/transitions.cpp
           grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
           roles/body.cpp roles/clip_study.cpp roles/creature.cpp roles/roles.cpp
           steering/steering.cpp warping/motion_warp.cpp

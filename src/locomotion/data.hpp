@@ -1,30 +1,11 @@
 #pragma once
 
 #include "locomotion/gaits/gait.hpp"
+#include "locomotion/gaits/transition_clip.hpp"
 #include "locomotion/state.hpp"
 #include "sinew/locomotion/description.hpp"
 
 namespace sinew::detail {
-
-/// A clip that starts, stops, reverses or turns on the spot.
-struct TransitionClip {
-  enum class Kind { start, stop, pivot, turn };
-  Kind kind = Kind::start;
-  size_t slot = 0;
-  /// The seconds of it that play.
-  Window window;
-  /// At even times through the clip: how far it is along its way past its *mark*, where it is
-  /// still, and how far it has turned.
-  std::vector<Vec2> curve;
-  float duration = 0;
-  /// Its speed where it is under way, the direction of that in body space, and its whole turn.
-  float speed = 0;
-  float direction = 0;
-  float turn = 0;
-  float floor = 0;
-  /// For each foot, its contacts in order.
-  std::vector<std::vector<Stance>> stances;
-};
 
 /// A part of a jump: a clip of the direct blend, and the seconds of it that play.
 struct JumpPart {

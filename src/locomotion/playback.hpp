@@ -27,8 +27,6 @@ struct Playing {
 /// Blends the idle and the gaits that suit the velocity.
 void play_gaits(const Playing& playing);
 
-/// Returns nothing unless a clip starts, stops, reverses or turns on the spot.
-std::optional<TransitionClip> measure_transition(const ClipStudy& study, const Body& body);
 /// Starts a transition if one is called for, and ends one that is no longer. Returns whether it
 /// has played one.
 bool play_transition(const Playing& playing);

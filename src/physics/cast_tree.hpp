@@ -57,13 +57,15 @@ void CastTree::cast(const WorldBox& box, Vec3 offset, Visit visit) const {
   if (nodes_.empty()) return;
   // Along each axis: the side of a child that it enters by, and its own sides that enter and leave.
   std::array<size_t, 3> side{};
-  Vec3 front, back, pace;
+  Vec3 front;
+  Vec3 back;
+  Vec3 pace;
   for (int axis = 0; axis < 3; ++axis) {
     const auto low = static_cast<float>(box.min[axis] - centre_[axis]);
     const auto high = static_cast<float>(box.max[axis] - centre_[axis]);
     const float margin = 1e-6F * (reach_ + std::abs(low) + std::abs(high)) + 1e-20F;
     const bool down = offset[axis] < 0;
-    side[axis] = down ? 1 : 0;
+    side[axis] = static_cast<size_t>(down);
     front[axis] = down ? low - margin : high + margin;
     back[axis] = down ? high + margin : low - margin;
     pace[axis] = (down ? -1.0F : 1.0F) / std::max(std::abs(offset[axis]), 1e-25F);
@@ -90,7 +92,7 @@ void CastTree::cast(const WorldBox& box, Vec3 offset, Visit visit) const {
       const size_t first = count;
       for (int c = 0; c < width; ++c) {
         waiting[count] = {node.children[c], enter[c]};
-        count += enter[c] <= leave[c] ? 1 : 0;
+        count += static_cast<size_t>(enter[c] <= leave[c]);
       }
       if (count > first + 1 && waiting[first].enter < waiting[count - 1].enter)
         std::swap(waiting[first], waiting[count - 1]);

@@ -184,7 +184,7 @@ Vec3 way_out(const CollisionWorld& world, const WorldPoint& point, float radius)
   // The search ends about 500 radii away.
   constexpr int rings = 28;
   float reach = radius;
-  for (int ring = 0; ring < rings; ++ring, reach *= 1.25F) {
+  for (int ring = 0; ring < rings; ++ring) {
     for (int turn = 0; turn < 9; ++turn) {
       // The axes come before the diagonals.
       const Vec3 way =
@@ -197,6 +197,7 @@ Vec3 way_out(const CollisionWorld& world, const WorldPoint& point, float radius)
       const std::optional<WorldHit> face = world.ray(outside, -way * (reach + radius));
       return way * ((reach + radius) * (face ? 1 - face->fraction : 1) + radius);
     }
+    reach *= 1.25F;
   }
   return Vec3{0};
 }

@@ -194,7 +194,7 @@ void play_gaits(const Playing& playing) {
     const Stance& idle = data.idle_stances[l];
     const Stance own = playback.standing ? idle : pair.stance(l, playback.phase);
     const auto seconds_to = [&](float phase) {
-      return static_cast<float>(footfalls.time_at(playback.phase + phase) - now) / rate;
+      return static_cast<float>(footfalls.time_at(playing.playback.phase + phase) - now) / rate;
     };
     playback.stances[l] = playback.standing
                               ? idle

@@ -167,7 +167,7 @@ bool strides(const ClipStudy& study, const Body& body, size_t leg) {
 
 std::optional<Gait> measure_gait(const ClipStudy& study, const Body& body) {
   if (study.steps() < min_frames) return std::nullopt;
-  const std::optional<Gait> detected = fit_gait(study, body, study.contacts(body, true));
+  std::optional<Gait> detected = fit_gait(study, body, study.contacts(body, true));
   for (size_t l = 0; l < body.leg_count(); ++l) {
     if (!strides(study, body, l)) return detected;
   }

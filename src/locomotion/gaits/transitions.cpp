@@ -8,20 +8,6 @@ namespace {
 using Kind = TransitionClip::Kind;
 using Mode = Playback::Mode;
 
-// Speeds are in legs a second.
-/// The hips' velocity is taken over this long either way, which evens out their sway.
-constexpr float velocity_reach = 0.15F;
-/// A clip is still under the first speed, and under way over the second.
-constexpr float still_speed = 0.25F, moving_speed = 0.7F;
-/// A start is over once it has this share of its speed and of its turn, and then one more step.
-constexpr float done_share = 0.85F, last_step_seconds = 0.3F;
-/// At most so many seconds before its mark are played, and so many after a stop's.
-constexpr float max_approach = 1, stop_seconds = 0.6F;
-/// A turn on the spot is played from this share of its angle, until as much is left.
-constexpr float min_turned_share = 0.02F;
-/// It is at least this wide and goes at most so many legs. A start or a stop goes further. A pivot
-/// is this wide.
-constexpr float min_turn = radians(40), max_turn_travel = 1, min_pivot = radians(120);
 /// A clip serves if its turn or direction is within this of the wanted one, and its speed within
 /// this factor.
 constexpr float max_angle_error = radians(50), max_speed_error = 1.6F;
@@ -81,7 +67,8 @@ std::optional<Kind> kind_called_for(const Playing& playing) {
                ? std::optional(Kind::turn)
                : std::nullopt;
   }
-  if (glm::length(steering.velocity) < moving_speed * playing.data.body.leg) return std::nullopt;
+  if (glm::length(steering.velocity) < transition_speed * playing.data.body.leg)
+    return std::nullopt;
   if (!wants) return Kind::stop;
   return glm::dot(glm::normalize(steering.wanted), glm::normalize(steering.velocity)) < -0.5F
              ? std::optional(Kind::pivot)
@@ -143,89 +130,6 @@ bool goes_on(const Playing& playing, const TransitionClip& clip) {
 
 }  // namespace
 
-std::optional<TransitionClip> measure_transition(const ClipStudy& study, const Body& body) {
-  const int last = study.steps();
-  const int reach = std::max(static_cast<int>(velocity_reach / study.time_of(1)), 1);
-  if (last < 4 * reach || body.is_creature()) return std::nullopt;
-  const auto place = [&](int i) {
-    return horizontal(study.frames[i].root.move({}).translation +
-                      yaw_by(study.frames[i].root.turn) * study.frames[i].hips);
-  };
-  const auto velocity = [&](int i) {
-    const int middle = std::clamp(i, reach, last - reach);
-    return (place(middle + reach) - place(middle - reach)) /
-           study.time_of(static_cast<float>(2 * reach));
-  };
-  const auto speed = [&](int i) { return glm::length(velocity(i)) / body.leg; };
-  const auto first_where = [&](int from, auto holds) {
-    while (from < last && !holds(from)) ++from;
-    return from;
-  };
-  const auto seconds_of = [&](int i) { return study.time_of(static_cast<float>(i)); };
-
-  const bool comes = speed(reach) > moving_speed;
-  const bool goes = speed(last - reach) > moving_speed;
-  if ((!comes && speed(0) > still_speed) || (!goes && speed(last) > still_speed) ||
-      (comes || goes) !=
-          (glm::distance(place(0), place(last)) > max_turn_travel * body.leg || (comes && goes)))
-    return std::nullopt;
-  TransitionClip clip{comes ? (goes ? Kind::pivot : Kind::stop)
-                            : (goes ? Kind::start : Kind::turn)};
-  clip.curve = {Vec2{0}};
-  clip.duration = study.duration;
-  clip.floor = study.floor;
-  for (int i = 1; i <= last; ++i)
-    clip.curve.emplace_back(
-        clip.curve.back().x +
-            glm::distance(study.frames[i].root.translation, study.frames[i - 1].root.translation),
-        study.frames[i].root.turn);
-  int mark = comes ? first_where(0,
-                                 [&](int i) {
-                                   return glm::dot(velocity(i), glm::normalize(velocity(0))) <
-                                          (goes ? 0 : still_speed * body.leg / 2);
-                                 })
-                   : first_where(0, [&](int i) { return speed(i) > still_speed; });
-  // What a take goes on to do once it is under way is no part of it.
-  const int quick =
-      goes ? first_where(mark, [&](int i) { return speed(i) > done_share * speed(last - reach); })
-           : last;
-  const int under_way = comes ? 2 * reach : std::min(quick + 4 * reach, last - reach);
-  clip.turn = clip.curve[std::min(quick + 4 * reach, last)].y;
-  clip.speed = speed(under_way) * body.leg;
-  clip.direction = wrapped(yaw_of(velocity(under_way)) - clip.curve[under_way].y);
-  const bool turns = std::abs(clip.turn) > min_turn;
-  const auto turned = [&](float share) {
-    return first_where(0, [&](int i) { return !turns || clip.curve[i].y / clip.turn >= share; });
-  };
-  if (clip.kind == Kind::pivot
-          ? std::abs(wrapped(yaw_of(velocity(0)) - yaw_of(velocity(quick)))) < min_pivot
-          : clip.kind != Kind::start && turns != (clip.kind == Kind::turn))
-    return std::nullopt;
-  if (!comes && turns)
-    mark = goes ? std::min(mark, turned(1 - done_share)) : turned(min_turned_share);
-  clip.window = {
-      std::max(seconds_of(mark) - (comes ? max_approach : 0), 0.0F),
-      std::min(goes    ? seconds_of(std::max(quick, turned(done_share))) + last_step_seconds
-               : comes ? seconds_of(mark) + stop_seconds
-                       : seconds_of(turned(1 - min_turned_share)) + last_step_seconds / 2,
-               study.duration)};
-  const float at_mark = clip.curve[mark].x;
-  for (Vec2& point : clip.curve) point.x -= at_mark;
-
-  const std::vector<std::vector<StepRun>> contacts = study.contacts(body, false);
-  // A foot that stays down is placed by how it lands.
-  const int settling = 4 * reach;
-  for (size_t l = 0; l < body.leg_count(); ++l) {
-    std::vector<Stance>& stances = clip.stances.emplace_back();
-    for (const auto [from, to] : contacts[l]) {
-      stances.push_back(study.stance(l, {from, std::min(to, from + settling)}));
-      stances.back().to = to < last ? seconds_of(to) : 2 * study.duration;
-    }
-    if (stances.empty()) return std::nullopt;
-  }
-  return clip;
-}
-
 bool play_transition(const Playing& playing) {
   const auto& [data, steering, playback, animator, seconds, turned] = playing;
   if (playback.mode == Mode::transition && !goes_on(playing, data.transitions[playback.transition]))
@@ -259,7 +163,7 @@ bool play_transition(const Playing& playing) {
       (playback.time >= clip.window.to ||
        (clip.kind == Kind::stop && !brakes &&
         std::all_of(playback.stances.begin(), playback.stances.end(), [&](const Stance& stance) {
-          return stance.from <= 0 && stance.to > clip.window.to - playback.time;
+          return stance.from <= 0 && stance.to > clip.window.to - playing.playback.time;
         })));
   playback.floor.follow(clip.floor, lead_half_life, seconds);
 

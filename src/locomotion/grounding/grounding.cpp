@@ -68,7 +68,9 @@ void follow_feet(const Body& body, const Terrain& terrain, std::span<const Vec3>
                  float seconds, bool fresh, GroundingState& state) {
   const auto count = static_cast<float>(pivots.size());
   float mean = 0;
-  Vec3 centre{0}, moment{0}, spread{0};
+  Vec3 centre{0};
+  Vec3 moment{0};
+  Vec3 spread{0};
   for (size_t l = 0; l < pivots.size(); ++l) {
     const float height = state.feet[l].hold.height_at(pivots[l]) + state.feet[l].support;
     mean += height / count;
@@ -147,131 +149,194 @@ float reach_for(const LegPose& pose, const Sole& sole, Vec3 hip, const Terrain* 
   return excess;
 }
 
+/// One step of grounding for one character. All is in ground space.
+class Grounder {
+ public:
+  Grounder(const Body& body, const Terrain& terrain, const Carriage& carriage,
+           GroundingState& state)
+      : body_(body),
+        terrain_(terrain),
+        carriage_(carriage),
+        state_(state),
+        legs_(carriage.share > 0 ? body.leg_count() : 0),
+        fresh_(!state.started || !(carriage.seconds > 0 && carriage.seconds <= max_interval)),
+        seconds_(fresh_ ? max_interval : carriage.seconds),
+        facing_(yaw_by(carriage.heading + carriage.warp)),
+        to_ground_(facing_ * glm::conjugate(body.front)),
+        to_model_(body.front * yaw_by(-carriage.heading)),
+        level_(Affine::from_columns(turned_about_y(to_ground_, x_axis), y_axis,
+                                    turned_about_y(to_ground_, z_axis),
+                                    carriage.offset - y_axis * carriage.floor)),
+        hips_(carriage.offset + y_axis * body.hip_height) {}
+
+  void run(std::span<const FootCue> cues, PoseGroup& poses, size_t lane, GroundedPose& out) {
+    read_legs(poses, lane);
+    step_feet(cues);
+    keep_hips_over_ankles();
+    carry_body(out);
+    if (legs_ > 0) follow_drop(reach_for_feet(out));
+  }
+
+ private:
+  /// How far the feet need the body to be lowered, and how far they let it be.
+  struct Drop {
+    float needed;
+    float room;
+  };
+
+  float body_height() const { return state_.rise.value - state_.leap - state_.drop.value; }
+  Vec3 carry(Vec3 point) const { return pivot_ + tilt_ * (point - pivot_) + y_axis * height_; }
+  Vec3 in_model(Vec3 point) const {
+    return turned_about_y(to_model_, point - y_axis * carriage_.height);
+  }
+  /// On even ground, a foot that the animation has in the floor is no reason to raise the body.
+  float sunk(size_t leg) const {
+    return state_.feet[leg].swing.rough ? 0 : std::max(-animated_[leg].middle.y, 0.0F);
+  }
+
+  void read_legs(PoseGroup& poses, size_t lane) {
+    const Vec3 at_rest = hips_;
+    for (size_t l = 0; l < legs_; ++l) {
+      animated_[l] = body_.read(l, level_, [&](size_t joint) { return poses.matrix(joint, lane); });
+      pivots_[l] = body_.is_creature() ? facing_ * body_.supports[l] : carriage_.offset;
+      hips_ += (animated_[l].hip - at_rest) / static_cast<float>(legs_);
+    }
+  }
+
+  void step_feet(std::span<const FootCue> cues) {
+    const float yaw = carriage_.heading + carriage_.warp;
+    const Vec3 moved = fresh_ ? Vec3{0} : Vec3{terrain_.origin - state_.origin} / terrain_.scale;
+    const float turned = fresh_ ? 0 : wrapped(yaw - state_.yaw);
+    if (fresh_)
+      state_ = {.flight = carriage_.flight, .bob = {hips_.y}, .feet = std::move(state_.feet)};
+    state_.started = legs_ > 0;
+    state_.origin = terrain_.origin;
+    state_.yaw = yaw;
+    change_medium(body_, carriage_, moved, hips_.y, seconds_, state_);
+    if (legs_ == 0) return;
+
+    size_t stepping = 0;
+    for (size_t l = 0; l < legs_; ++l) {
+      if (fresh_) state_.feet[l] = start_foot(terrain_, body_.soles[l], animated_[l], cues[l]);
+      stepping += state_.feet[l].planted ? 0 : 1;
+    }
+    const std::span<const Vec3> pivots{pivots_.data(), legs_};
+    if (state_.flight) follow_feet(body_, terrain_, pivots, seconds_, fresh_, state_);
+    const FootStep step{terrain_, seconds_, moved, turned, body_height()};
+    for (size_t l = 0; l < legs_; ++l) {
+      const bool was_planted = state_.feet[l].planted;
+      placed_[l] = step_foot(step, body_.soles[l], animated_[l], cues[l],
+                             2 * (stepping + 1) <= legs_, pivots[l], state_.feet[l]);
+      stepping += was_planted && !state_.feet[l].planted ? 1 : 0;
+    }
+    if (!state_.flight) follow_feet(body_, terrain_, pivots, seconds_, fresh_, state_);
+  }
+
+  /// A hip that came down onto its ankle would flip the knee over, so there the body stops dead.
+  void keep_hips_over_ankles() {
+    for (size_t l = 0; l < legs_; ++l) {
+      const LegPose& leg = animated_[l];
+      const Vec3 way =
+          leg.hip - placed_[l].ankle + y_axis * (body_height() + placed_[l].slack + sunk(l));
+      const float lack =
+          std::min(min_gap * body_.leg, min_fold * glm::distance(leg.hip, leg.ankle)) -
+          glm::length(horizontal(way)) / 2 - way.y;
+      if (lack > 0 && leg.hip.y > leg.ankle.y)
+        state_.rise = {state_.rise.value + lack, std::max(state_.rise.rate, 0.0F)};
+    }
+  }
+
+  /// The body tilts about its hips, or a creature's about the ground under them.
+  void carry_body(GroundedPose& out) {
+    const Vec3 slope =
+        facing_ * Vec3{state_.slope[0].value, 0, state_.slope[1].value} * carriage_.share;
+    tilt_ = tilt_of(glm::normalize(y_axis + carriage_.lean - slope));
+    pivot_ = body_.is_creature()
+                 ? horizontal(hips_)
+                 : glm::mix(carriage_.offset + y_axis * body_.hip_height, hips_, carriage_.share);
+    height_ = glm::mix(carriage_.glide, body_height(), carriage_.share);
+    out.turn = to_model_ * tilt_ * to_ground_;
+    out.shift = in_model(carry(level_.translation()));
+    out.twist = carriage_.twist;
+    out.places_feet = legs_ > 0;
+  }
+
+  Drop reach_for_feet(GroundedPose& out) {
+    const float share = carriage_.share;
+    const auto faded = [&](Quat none, Quat all) {
+      return share < 1 ? glm::normalize(none + (all - none) * share) : all;
+    };
+    Drop drop{0, max_drop * body_.leg};
+    for (size_t l = 0; l < legs_; ++l) {
+      const LegPose& leg = animated_[l];
+      const Footing& foot = state_.feet[l];
+      PlacedFoot& placed = placed_[l];
+      Quat toe_turn = no_rotation;
+      const Vec3 hip = carry(leg.hip);
+      const float wanted_height = placed.ankle.y - sunk(l) - (foot.swing.rough ? 0 : placed.slack);
+      const float excess = reach_for(leg, body_.soles[l], hip, state_.flight ? nullptr : &terrain_,
+                                     placed, toe_turn);
+      out.feet[l] = {
+          in_model(share < 1 ? glm::mix(carry(leg.ankle), placed.ankle, share) : placed.ankle),
+          to_model_ * faded(tilt_, placed.turn) * to_ground_,
+          toe_turn.w < 1 ? to_model_ * faded(no_rotation, toe_turn) * glm::conjugate(to_model_)
+                         : no_rotation};
+      if (state_.flight) continue;
+      // A foot in the middle of its swing can wait.
+      const float urgency = foot.planted ? 1 : foot.swing.progress * foot.swing.progress;
+      const float lower = std::max(state_.rise.value - foot.hold.at.y, 0.0F);
+      if (excess > 0)
+        drop.needed = std::max(
+            drop.needed, urgency * std::min(state_.drop.value + excess - max_shortfall * body_.leg,
+                                            lower + max_level_drop * body_.leg));
+      const float own_room = std::min(min_headroom * body_.leg * body_.shortness,
+                                      min_fold * (leg.hip.y - leg.ankle.y));
+      drop.room = std::min(drop.room, hip.y + state_.drop.value - wanted_height - own_room);
+    }
+    return drop;
+  }
+
+  void follow_drop(Drop drop) {
+    float& lately = state_.needed_drop;
+    const float shortness = body_.shortness;
+    const float recovery =
+        (drop_recovery * body_.leg + std::abs(lately) * (state_.flight ? 1 / drop_half_life : 1)) *
+        seconds_;
+    const float eased = lately - std::clamp(lately, -recovery, recovery);
+    const float change = drop_speed * body_.leg * shortness * seconds_;
+    lately = std::clamp(std::min(drop.needed > 0 ? std::max(drop.needed, eased) : eased, drop.room),
+                        lately - change * shortness * shortness, lately + change);
+    if (lately != 0 || std::abs(state_.drop.value) > 1e-6F * body_.leg)
+      state_.drop.follow(lately, drop_half_life / shortness, seconds_);
+  }
+
+  const Body& body_;
+  const Terrain& terrain_;
+  const Carriage& carriage_;
+  GroundingState& state_;
+  /// It is 0 where the feet are left out.
+  size_t legs_;
+  bool fresh_;
+  float seconds_;
+  Quat facing_, to_ground_, to_model_;
+  /// Takes the pose onto level ground.
+  Affine level_;
+  Vec3 hips_;
+  std::array<LegPose, max_legs> animated_;
+  std::array<Vec3, max_legs> pivots_;
+  std::array<PlacedFoot, max_legs> placed_;
+  /// How the body is carried from there.
+  Quat tilt_;
+  Vec3 pivot_;
+  float height_ = 0;
+};
+
 }  // namespace
 
 void ground(const Body& body, const Terrain& terrain, const Carriage& carriage,
             std::span<const FootCue> cues, PoseGroup& poses, size_t lane, GroundingState& state,
             GroundedPose& out) {
-  const size_t legs = body.leg_count();
-  const float yaw = carriage.heading + carriage.warp;
-  const Quat facing = yaw_by(yaw);
-  const Quat to_ground = facing * glm::conjugate(body.front);
-  const Quat to_model = body.front * yaw_by(-carriage.heading);
-  const Affine level =
-      Affine::from_columns(turned_about_y(to_ground, x_axis), y_axis,
-                           turned_about_y(to_ground, z_axis), -y_axis * carriage.floor);
-  std::array<LegPose, max_legs> animated;
-  std::array<Vec3, max_legs> pivots;
-  Vec3 hips = y_axis * body.hip_height;
-  out.places_feet = carriage.share > 0;
-  for (size_t l = 0; out.places_feet && l < legs; ++l) {
-    animated[l] = body.read(l, level, [&](size_t joint) { return poses.matrix(joint, lane); });
-    pivots[l] = body.is_creature() ? facing * body.supports[l] : Vec3{0};
-    hips += (animated[l].hip - y_axis * body.hip_height) / static_cast<float>(legs);
-  }
-
-  const bool fresh = !state.started || !(carriage.seconds > 0 && carriage.seconds <= max_interval);
-  const float seconds = fresh ? max_interval : carriage.seconds;
-  const Vec3 moved = fresh ? Vec3{0} : Vec3{terrain.origin - state.origin} / terrain.scale;
-  const float turned = fresh ? 0 : wrapped(yaw - state.yaw);
-  if (fresh) state = {.flight = carriage.flight, .bob = {hips.y}, .feet = std::move(state.feet)};
-  state.started = out.places_feet;
-  state.origin = terrain.origin;
-  state.yaw = yaw;
-  change_medium(body, carriage, moved, hips.y, seconds, state);
-
-  std::array<PlacedFoot, max_legs> placed;
-  if (out.places_feet) {
-    size_t stepping = 0;
-    for (size_t l = 0; l < legs; ++l) {
-      if (fresh) state.feet[l] = start_foot(terrain, body.soles[l], animated[l], cues[l]);
-      stepping += state.feet[l].planted ? 0 : 1;
-    }
-    if (state.flight) follow_feet(body, terrain, {pivots.data(), legs}, seconds, fresh, state);
-    const FootStep step{terrain, seconds, moved, turned,
-                        state.rise.value - state.leap - state.drop.value};
-    for (size_t l = 0; l < legs; ++l) {
-      const bool was_planted = state.feet[l].planted;
-      placed[l] = step_foot(step, body.soles[l], animated[l], cues[l], 2 * (stepping + 1) <= legs,
-                            pivots[l], state.feet[l]);
-      stepping += was_planted && !state.feet[l].planted ? 1 : 0;
-    }
-    if (!state.flight) follow_feet(body, terrain, {pivots.data(), legs}, seconds, fresh, state);
-  }
-
-  // On even ground, a foot that the animation has in the floor is no reason to raise the body.
-  const auto sunk = [&](size_t l) {
-    return state.feet[l].swing.rough ? 0 : std::max(-animated[l].middle.y, 0.0F);
-  };
-  // A hip that came down onto its ankle would flip the knee over, so there the body stops dead.
-  for (size_t l = 0; out.places_feet && l < legs; ++l) {
-    const Vec3 way =
-        animated[l].hip - placed[l].ankle +
-        y_axis * (state.rise.value - state.leap - state.drop.value + placed[l].slack + sunk(l));
-    const float lack =
-        std::min(min_gap * body.leg, min_fold * glm::distance(animated[l].hip, animated[l].ankle)) -
-        glm::length(horizontal(way)) / 2 - way.y;
-    if (lack > 0 && animated[l].hip.y > animated[l].ankle.y)
-      state.rise = {state.rise.value + lack, std::max(state.rise.rate, 0.0F)};
-  }
-
-  // The body tilts about its hips, or a creature's about the ground under them.
-  const Vec3 slope = facing * Vec3{state.slope[0].value, 0, state.slope[1].value} * carriage.share;
-  const Quat tilt = tilt_of(glm::normalize(y_axis + carriage.lean - slope));
-  const Vec3 pivot = body.is_creature() ? horizontal(hips)
-                                        : glm::mix(y_axis * body.hip_height, hips, carriage.share);
-  const float height =
-      glm::mix(carriage.glide, state.rise.value - state.leap - state.drop.value, carriage.share);
-  const auto carry = [&](Vec3 point) { return pivot + tilt * (point - pivot) + y_axis * height; };
-  const auto in_model = [&](Vec3 point) {
-    return turned_about_y(to_model, point - y_axis * carriage.height);
-  };
-  out.turn = to_model * tilt * to_ground;
-  out.shift = in_model(carry(level.translation()));
-  out.twist = carriage.twist;
-  if (!out.places_feet) return;
-
-  float needed = 0;
-  float room = max_drop * body.leg;
-  for (size_t l = 0; l < legs; ++l) {
-    Quat toe_turn = no_rotation;
-    const Vec3 hip = carry(animated[l].hip);
-    const float wanted_height =
-        placed[l].ankle.y - sunk(l) - (state.feet[l].swing.rough ? 0 : placed[l].slack);
-    const float excess = reach_for(animated[l], body.soles[l], hip,
-                                   state.flight ? nullptr : &terrain, placed[l], toe_turn);
-    // A foot in the middle of its swing can wait.
-    const Footing& foot = state.feet[l];
-    const float urgency = foot.planted ? 1 : foot.swing.progress * foot.swing.progress;
-    const float lower = std::max(state.rise.value - foot.hold.at.y, 0.0F);
-    if (excess > 0 && !state.flight)
-      needed =
-          std::max(needed, urgency * std::min(state.drop.value + excess - max_shortfall * body.leg,
-                                              lower + max_level_drop * body.leg));
-    const float own_room = std::min(min_headroom * body.leg * body.shortness,
-                                    min_fold * (animated[l].hip.y - animated[l].ankle.y));
-    if (!state.flight) room = std::min(room, hip.y + state.drop.value - wanted_height - own_room);
-    const auto faded = [&](Quat none, Quat all) {
-      return carriage.share < 1 ? glm::normalize(none + (all - none) * carriage.share) : all;
-    };
-    out.feet[l] = {
-        in_model(carriage.share < 1
-                     ? glm::mix(carry(animated[l].ankle), placed[l].ankle, carriage.share)
-                     : placed[l].ankle),
-        to_model * faded(tilt, placed[l].turn) * to_ground,
-        toe_turn.w < 1 ? to_model * faded(no_rotation, toe_turn) * glm::conjugate(to_model)
-                       : no_rotation};
-  }
-  const float recovery = (drop_recovery * body.leg +
-                          std::abs(state.needed_drop) * (state.flight ? 1 / drop_half_life : 1)) *
-                         seconds;
-  const float eased = state.needed_drop - std::clamp(state.needed_drop, -recovery, recovery);
-  const float change = drop_speed * body.leg * body.shortness * seconds;
-  state.needed_drop = std::clamp(std::min(needed > 0 ? std::max(needed, eased) : eased, room),
-                                 state.needed_drop - change * body.shortness * body.shortness,
-                                 state.needed_drop + change);
-  if (state.needed_drop != 0 || std::abs(state.drop.value) > 1e-6F * body.leg)
-    state.drop.follow(state.needed_drop, drop_half_life / body.shortness, seconds);
+  Grounder(body, terrain, carriage, state).run(cues, poses, lane, out);
 }
 
 }  // namespace sinew::detail

@@ -50,6 +50,8 @@ struct Carriage {
   /// How much of the work on the feet shows.
   float share = 1;
   float seconds = 0;
+  /// How far the pose is moved from the origin, horizontally.
+  Vec3 offset{0};
 };
 
 /// Throws `std::invalid_argument` unless a character can be put there.

@@ -69,6 +69,64 @@ Vec2 apart(const BodyFrame& a, const BodyFrame& b) {
   return gaps;
 }
 
+/// Judges in which steps of a clip a foot is firm enough to be locked.
+class Firmness {
+ public:
+  Firmness(const ClipStudy& study, const Body& body, size_t leg, Vec3 ground_velocity, bool loops)
+      : study_(study), body_(body), leg_(leg), ground_velocity_(ground_velocity), loops_(loops) {
+    for (const int point : {0, 1}) {
+      std::vector<float> own;
+      for (const BodyFrame& frame : study.frames) own.push_back(heights(frame)[point]);
+      low_[point] = quantile(std::move(own), ground_share) + max_flat_height * body.leg;
+    }
+  }
+
+  /// Moves each end of a detected contact by up to a third of it.
+  StepRun refine(StepRun run) const {
+    const int third = (run.to - run.from) / 3;
+    StepRun firm{run.from + third, run.to - third};
+    while (firm.from > run.from - third && holds(firm.from - 1, firm.from > run.from)) --firm.from;
+    while (firm.to < run.to + third && holds(firm.to, firm.to < run.to)) ++firm.to;
+    return firm;
+  }
+
+ private:
+  /// Returns those of the ankle and the ball as grounding shows them, out of the floor.
+  Vec2 heights(const BodyFrame& frame) const {
+    const LegPose& pose = frame.legs[leg_];
+    return Vec2{pose.ankle.y, pose.sole[1].y} - std::min(pose.middle.y - study_.floor, 0.0F);
+  }
+  bool is_flat(int frame) const {
+    return glm::all(glm::lessThan(heights(study_.looped(frame)), low_));
+  }
+  float slip(int step) const {
+    const BodyFrame* const frame = &study_.looped(step);
+    const auto placed = [&](const BodyFrame& own) {
+      std::array<Vec3, 3> sole = own.legs[leg_].sole;
+      for (Vec3& point : sole) point = own.root.translation + yaw_by(own.root.turn) * point;
+      return sole;
+    };
+    return glm::distance(
+        contact_motion(placed(frame[0]), placed(frame[1]), body_.leg) / study_.time_of(1),
+        ground_velocity_);
+  }
+  /// A flat foot that skids is held. How one comes down or peels off is the animator's work.
+  bool holds(int step, bool detected_down) const {
+    if (!loops_ && (step < 0 || step >= study_.steps())) return false;
+    const float pace = glm::distance(study_.travel.translation / study_.duration, ground_velocity_);
+    if (body_.soles[leg_].half_length > 0 && is_flat(step) && is_flat(step + 1))
+      return detected_down || slip(step) < max_skid_share * pace;
+    return detected_down && slip(step) < max_firm_slip * body_.leg + max_firm_slip_share * pace;
+  }
+
+  const ClipStudy& study_;
+  const Body& body_;
+  size_t leg_;
+  Vec3 ground_velocity_;
+  bool loops_;
+  Vec2 low_{0};
+};
+
 }  // namespace
 
 ClipStudy::ClipStudy(const Character& character, const Body& body, ClipId id,
@@ -136,49 +194,10 @@ std::vector<std::vector<StepRun>> ClipStudy::contacts(const Body& body, bool loo
   }
   const DetectedContacts detected =
       detect_contacts(paths, {time_of(1), body.leg, loops, floor, z_axis});
-  const float pace = glm::distance(travel.translation / duration, detected.ground_velocity);
   std::vector<std::vector<StepRun>> all;
   for (size_t l = 0; l < paths.size(); ++l) {
-    const auto slip = [&](int i) {
-      const BodyFrame* const frame = &looped(i);
-      const auto placed = [&](const BodyFrame& own) {
-        std::array<Vec3, 3> sole = own.legs[l].sole;
-        for (Vec3& point : sole) point = own.root.translation + yaw_by(own.root.turn) * point;
-        return sole;
-      };
-      return glm::distance(
-          contact_motion(placed(frame[0]), placed(frame[1]), body.leg) / time_of(1),
-          detected.ground_velocity);
-    };
-    // These are as grounding shows them, out of the floor.
-    const auto heights = [&](const BodyFrame& frame) {
-      return Vec2{frame.legs[l].ankle.y, frame.legs[l].sole[1].y} -
-             std::min(frame.legs[l].middle.y - floor, 0.0F);
-    };
-    Vec2 low{0};
-    for (const int point : {0, 1}) {
-      std::vector<float> own;
-      for (const BodyFrame& frame : frames) own.push_back(heights(frame)[point]);
-      low[point] = quantile(std::move(own), ground_share) + max_flat_height * body.leg;
-    }
-    const auto is_flat = [&](int i) {
-      return heights(looped(i)).x < low.x && heights(looped(i)).y < low.y;
-    };
-    // A flat foot that skids is held. How one comes down or peels off is the animator's work.
-    const auto holds = [&](int i, bool detected_down) {
-      if (!loops && (i < 0 || i >= steps())) return false;
-      if (body.soles[l].half_length > 0 && is_flat(i) && is_flat(i + 1))
-        return detected_down || slip(i) < max_skid_share * pace;
-      return detected_down && slip(i) < max_firm_slip * body.leg + max_firm_slip_share * pace;
-    };
-    for (StepRun& run : all.emplace_back(detected.feet[l].planted)) {
-      const int third = (run.to - run.from) / 3;
-      StepRun firm{run.from + third, run.to - third};
-      while (firm.from > run.from - third && holds(firm.from - 1, firm.from > run.from))
-        --firm.from;
-      while (firm.to < run.to + third && holds(firm.to, firm.to < run.to)) ++firm.to;
-      run = firm;
-    }
+    const Firmness firmness(*this, body, l, detected.ground_velocity, loops);
+    for (StepRun& run : all.emplace_back(detected.feet[l].planted)) run = firmness.refine(run);
   }
   return all;
 }

@@ -52,9 +52,9 @@ class LegFinder {
       std::span<const size_t> joints = chain.joints;
       body.supports.push_back(horizontal(glm::conjugate(body.front) * at(joints.back())));
       std::optional<size_t> foot = chain.loose_foot;
+      const float max_ankle = max_ankle_share * height_of(at(top).y);
       const auto ankle = std::find_if(joints.begin() + 1, joints.end(), [&](size_t joint) {
-        return height_of(at(joint).y) < max_ankle_share * height_of(at(top).y) &&
-               !skin_.under(joint).empty();
+        return height_of(at(joint).y) < max_ankle && !skin_.under(joint).empty();
       });
       if (!foot && ankle != joints.end() && ankle - joints.begin() > 1) {
         foot = *ankle;
@@ -196,7 +196,7 @@ void find_creature(const Character& character, const RestSkin& skin, Body& body)
     const bool named =
         study.says({"walk", " run", "trot", "gallop"}) && !study.says({"back", "left", "right"});
     const float merit =
-        count < 2 || study.seam > max_gait_seam ? 0 : count + (named ? max_legs : 0);
+        count < 2 || study.seam > max_gait_seam ? 0 : count + (named ? float{max_legs} : 0);
     if (merit <= best) continue;
     best = merit;
     stepping = std::move(steps);
