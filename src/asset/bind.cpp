@@ -78,7 +78,7 @@ class Plan {
     const bool alike = paired_share(matches_, clips.skeleton, to_.rig.skeleton()) > 0.75F;
     humanoids_ = from_.body.found() && to_.body.found() &&
                  !(alike && may_be_creature(from_) && may_be_creature(to_));
-    copies_ = humanoids_ ? copier_.same_build() && names_suffice()
+    copies_ = humanoids_ ? copier_.same_build() && names_suffice() && !copier_.loses_travel()
                          : copier_.same_build() || copier_.same_rest();
     drives_ = copies_      ? retarget::plain_drives(copier_.pairs(), to_)
               : humanoids_ ? retarget::plan_humanoid(source, target, with_face(matches_))

@@ -60,6 +60,11 @@ TakeCopier::TakeCopier(const Asset& clips, const Skeleton& character, const Matc
     under_paired[j] = parent != no_parent && (paired[parent] || under_paired[parent]);
   }
   for (Pair& pair : pairs_) pair.top = !under_paired[pair.to];
+  for (const Pair& pair : pairs_) {
+    for (int j = from_.joints[pair.from].parent; pair.top && j != no_parent;
+         j = from_.joints[j].parent)
+      loses_travel_ = loses_travel_ || (moves[j] && !matches[j] && !boneless);
+  }
   compare();
 }
 

@@ -20,6 +20,8 @@ class TakeCopier {
   bool same_build() const { return same_; }
   /// Whether the rigs rest alike, so that a copy is also the difference from the rest pose.
   bool same_rest() const { return same_rest_; }
+  /// Whether a node that has no pair carries the rig about, which a copy would lose.
+  bool loses_travel() const { return loses_travel_; }
 
   /// On another build, the character keeps its bones' lengths and the travel is scaled with its
   /// legs.
@@ -55,6 +57,7 @@ class TakeCopier {
   std::vector<Pair> pairs_;
   bool same_ = true;
   bool same_rest_ = true;
+  bool loses_travel_ = false;
   /// The character's leg over the clip's.
   float ratio_ = 1;
 };
