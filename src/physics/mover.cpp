@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/math/repeatable.hpp"
+#include "math/yaw.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew {
@@ -19,7 +19,7 @@ class Mover {
       : capsule_(capsule),
         settings_(settings),
         world_(world),
-        min_normal_y_(repeatable::cos(settings.max_slope)) {}
+        min_normal_y_(detail::direction_of(settings.max_slope).z) {}
 
   void run(float seconds) {
     capsule_.grounded = capsule_.grounded && capsule_.velocity.y <= 0;

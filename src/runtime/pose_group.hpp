@@ -25,6 +25,11 @@ class LaneList {
  public:
   LaneList() {}  // NOLINT(modernize-use-equals-default): that would make the items too
   void push_back(const T& item) { new (&items_[size_++]) T(item); }
+  /// Has an item made in its place. A copy of one that has just been written would stall the CPU.
+  template <class Make>
+  void push_made(Make make) {
+    new (&items_[size_++]) T(make());
+  }
   void clear() { size_ = 0; }
   size_t size() const { return size_; }
   std::span<T> all() { return {items_, size_}; }

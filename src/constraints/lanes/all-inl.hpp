@@ -13,7 +13,6 @@
 #include "constraints/lanes/springs-inl.hpp"
 
 /// The solvers of one width.
-SINEW_LANES_BEGIN();
 namespace sinew::lanes::SINEW_LANES {
 
 inline constexpr detail::GroupSolvers solvers{width,
@@ -29,6 +28,5 @@ inline constexpr detail::GroupSolvers solvers{width,
                                               solve_grounded_pose};
 
 }  // namespace sinew::lanes::SINEW_LANES
-SINEW_LANES_END();
 
 #endif
