@@ -11,14 +11,16 @@
 #include "runtime/kernels/group-inl.hpp"
 #include "runtime/kernels/mix-inl.hpp"
 #include "runtime/kernels/sample-inl.hpp"
+#include "runtime/kernels/search-inl.hpp"
 #include "runtime/kernels/skinning-inl.hpp"
 
 namespace sinew::detail::HWY_NAMESPACE {
 
 template <Flavour F>
-constexpr Kernels table{sample<F>,   blend<F>,   to_model<F>,       to_palette<F>,
-                        to_world<F>, skin<F>,    overlay_rotations, add_rotation_layer,
-                        add_linear,  cross_fade, measure_switch,    add_difference};
+constexpr Kernels table{sample<F>,          blend<F>,         to_model<F>,       to_palette<F>,
+                        to_world<F>,        skin<F>,          overlay_rotations, add_rotation_layer,
+                        add_linear,         cross_fade,       measure_switch,    add_difference,
+                        bound_costs<false>, bound_costs<true>};
 
 InstructionSet instruction_set(std::string_view name) {
   InstructionSet set{name, {table<Flavour::exact>, table<Flavour::fast>}, {1}};

@@ -31,6 +31,10 @@ struct RotationLayer {
   float weight;
 };
 
+/// The numbers in a plane of a search's block, and the axes that it has.
+inline constexpr size_t search_width = 16;
+inline constexpr size_t search_axes = 16;
+
 /// The kernels of one instruction set in one flavour. They trust their arguments: the public
 /// functions check them.
 struct Kernels {
@@ -55,6 +59,12 @@ struct Kernels {
   void (*measure_switch)(const Inertia::Switch&, float* differences, uint16_t* rates);
   void (*add_difference)(LocalPose&, const float* differences, const uint16_t* rates,
                          Inertia::Remainder);
+  /// These take a block of points or of boxes: a plane of penalties, and then for each axis a plane
+  /// of places, or one of low sides and one of high. They write each one's penalty plus its squared
+  /// distance from the query, and return a bit for each that is within the limit. Only the costs of
+  /// those are whole. They round freely in either flavour.
+  uint32_t (*bound_points)(const float* block, const float* query, float limit, float* costs);
+  uint32_t (*bound_boxes)(const float* block, const float* query, float limit, float* costs);
 };
 
 /// How a pose differs from the rest pose, beside its rotations and morphs.
