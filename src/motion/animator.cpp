@@ -281,6 +281,8 @@ void Animator::set_value(size_t value, float number) {
 void Animator::set_direct(size_t clip, const DirectPlay& play) {
   require(clip < state_.direct.size(), "the direct blend has no such clip");
   require(std::isfinite(play.time + play.rate + play.weight), "a direct clip needs finite numbers");
+  require(play.alternative < data_of(repertoire_).direct[clip].clips.size(),
+          "the direct clip has no such alternative");
   state_.direct[clip] = play;
 }
 
@@ -374,6 +376,8 @@ void Animator::transfer(detail::Archive& archive) {
   if (!archive.restoring()) return;
   const detail::RepertoireData& data = data_of(repertoire_);
   archive.demand(std::isfinite(state_.pose_age));
+  for (size_t d = 0; d < data.direct.size(); ++d)
+    archive.demand(state_.direct[d].alternative < data.direct[d].clips.size());
   for (const ChannelState& channel : state_.channels)
     archive.demand(detail::is_possible(data, channel));
   for (const detail::PoseRecipe* recipe : {&state_.shown, &state_.earlier}) {

@@ -99,10 +99,10 @@ class LayerWriter {
 
   void add_direct(bool cross_fading) {
     for (size_t d = 0; d < direct_.size(); ++d) {
-      const auto& [time, rate, share] = direct_[d];
+      const auto& [time, rate, share, alternative] = direct_[d];
       const RepertoireData::Direct& clip = repertoire_.direct[d];
       if (!(share > 0) || clip.cross_fades != cross_fading) continue;
-      recipe_.samples[recipe_.sample_count] = {clip.sample.looped,
+      recipe_.samples[recipe_.sample_count] = {clip.clips[alternative],
                                                clip.within(time + rate * ahead_), share};
       count(1);
     }

@@ -54,10 +54,18 @@ class Builder {
     }
     for (const Move& move : moves) add_move(move);
 
-    for (const auto& [clip, loop, cross_fade, root_motion] : options_.direct) {
+    for (const auto& [clip, loop, cross_fade, root_motion, alternatives] : options_.direct) {
+      demand(alternatives.empty() || !loop, "a direct clip that has alternatives cannot loop");
       data_.direct.push_back(
           {make_sample(character_.clip_id(clip).value(), {root_motion}), loop, cross_fade});
       if (!loop) data_.direct.back().sample.looped = data_.direct.back().sample.once;
+      data_.direct.back().clips = {data_.direct.back().sample.looped};
+      for (const Clip& other : alternatives) {
+        demand(data_of(other).joint_count == skeleton_.size() &&
+                   data_of(other).morph_count == skeleton_.morphs().size(),
+               "an alternative to \"" + clip + "\" was made for another skeleton");
+        data_.direct.back().clips.push_back(keep(other));
+      }
     }
 
     set_base(0, options_.base);
@@ -279,7 +287,7 @@ uint64_t repertoire_identity(const RepertoireData& data) {
     for (const BlendSample& sample : move.samples) add(sample.at, sample.prepared->identity);
   }
   for (const RepertoireData::Direct& direct : data.direct)
-    add(direct.loops, direct.cross_fades, direct.sample.prepared->identity);
+    add(direct.loops, direct.cross_fades, direct.clips.size(), direct.sample.prepared->identity);
   for (const LayerData& layer : data.layers) {
     sum = digest_of(layer.mask.joints(), sum);
     add(layer.mask.morphs(), layer.additive, layer.base, layer.weight, layer.half_life,

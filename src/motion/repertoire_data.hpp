@@ -105,6 +105,8 @@ struct RepertoireData {
     BlendSample sample;
     bool loops;
     bool cross_fades;
+    /// The one that plays for each `DirectPlay::alternative`.
+    std::vector<ClipId> clips;
 
     float within(float time) const { return loops ? static_cast<float>(sample.wrap(time)) : time; }
   };

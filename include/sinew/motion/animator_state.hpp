@@ -36,6 +36,8 @@ struct DirectPlay {
   float rate = 1;
   /// Its weight, relative to those of the other clips.
   float weight = 0;
+  /// 0 plays the clip itself, and a higher number that one of `DirectClip::alternatives`.
+  uint32_t alternative = 0;
 };
 
 namespace detail {

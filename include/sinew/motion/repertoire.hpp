@@ -171,6 +171,9 @@ struct DirectClip {
   bool cross_fade = false;
   /// What is taken out of it, so that it plays in place.
   RootMotionOptions root_motion;
+  /// Clips that can play in its place, as they are and with no looping. However many there are, a
+  /// step costs the same, so they suit the takes of motion matching.
+  std::vector<Clip> alternatives;
 };
 
 /// Describes an animator. Every clip of the character is a move already, without being listed.
