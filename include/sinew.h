@@ -20,6 +20,7 @@
 #include "sinew/c/description.h"
 #include "sinew/c/library.h"
 #include "sinew/c/locomotion.h"
+#include "sinew/c/matching.h"
 #include "sinew/c/picture.h"
 #include "sinew/c/world.h"
 

@@ -59,7 +59,9 @@ sinew_library(locomotion
   SOURCES description.cpp jump.cpp locomotion.cpp step.cpp
           gaits/blend.cpp gaits/gait.cpp gaits/transition_clip.cpp gaits/transitions.cpp
           grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
-          roles/body.cpp roles/clip_study.cpp roles/creature.cpp roles/roles.cpp
+          matching/coverage.cpp matching/cycles.cpp matching/database.cpp matching/feature_index.cpp
+          matching/matcher.cpp matching/take_track.cpp matching/usable.cpp
+          roles/body.cpp roles/clip_study.cpp roles/creature.cpp roles/roles.cpp roles/takes.cpp
           steering/steering.cpp warping/motion_warp.cpp
   USES pipeline)
 
@@ -81,8 +83,8 @@ endif()
 sinew_part(cooked)
 
 sinew_library(cooked
-  SOURCES analysis.cpp cooked.cpp image_codec.cpp keys.cpp sections.cpp series.cpp webp.cpp
-  USES motion
+  SOURCES analysis.cpp cooked.cpp image_codec.cpp keys.cpp sections.cpp series.cpp takes.cpp webp.cpp
+  USES locomotion
   PRIVATE PkgConfig::stb)
 if(webp_FOUND)
   target_link_libraries(sinew_cooked PRIVATE PkgConfig::webp)
@@ -201,8 +203,8 @@ target_link_libraries(sinew_render INTERFACE sinew::renderer sinew::scene)
 set_property(GLOBAL APPEND PROPERTY sinew_render_targets sinew_render)
 
 if(EMSCRIPTEN)
-  # The time goes in the other libraries, and these are most of the download.
-  foreach(target asset formats scene renderer mannequin cooked)
+  # The time goes in the kernels and the solvers, and these are most of the download.
+  foreach(target asset formats scene renderer mannequin cooked locomotion motion physics pipeline)
     target_compile_options(sinew_${target} PRIVATE ${sinew_small_code})
   endforeach()
 endif()

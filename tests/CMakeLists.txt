@@ -42,7 +42,9 @@ sinew_tests(physics SOURCES body_test.cpp colliders_test.cpp hanging_test.cpp LI
 sinew_tests(actor
   SOURCES actor_test.cpp batch_test.cpp levels_test.cpp pipeline_test.cpp
   LINK sinew::mannequin)
-sinew_tests(locomotion SOURCES creature_test.cpp gaits_test.cpp grounding_test.cpp locomotion_test.cpp real_test.cpp
+sinew_tests(locomotion
+  SOURCES creature_test.cpp feature_index_test.cpp gaits_test.cpp grounding_test.cpp locomotion_test.cpp
+          matching_test.cpp real_test.cpp takes_test.cpp
   LINK sinew::formats sinew_test_walking)
 target_compile_definitions(locomotion_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(asset
@@ -64,10 +66,10 @@ sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES materials_test.cpp renderer_test.cpp LINK sinew::render)
 sinew_tests(apps
-  SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp outputs_test.cpp program.cpp
-          rigs_test.cpp scenes_test.cpp show_test.cpp
+  SOURCES commands_test.cpp export_test.cpp library_test.cpp limits_test.cpp matching_test.cpp
+          outputs_test.cpp program.cpp rigs_test.cpp scenes_test.cpp show_test.cpp
   LINK sinew_show sinew_samples sinew_test_remodel nlohmann_json::nlohmann_json)
-target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
+target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>" SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(apps_tests sinew)
 
 foreach(path export/export export/documents export/leaks export/strict formats/corpus

@@ -9,6 +9,7 @@
 #include "sinew/constraints/spring_bones.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/formats/load.hpp"
+#include "sinew/locomotion/feature_index.hpp"
 #include "sinew/locomotion/grounding.hpp"
 #include "sinew/locomotion/locomotion.hpp"
 #include "sinew/mannequin/playable.hpp"

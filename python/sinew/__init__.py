@@ -13,6 +13,7 @@ from .character import Character, load
 from .description import (
     Attachment, BlendPoint, Condition, Constraint, DetailLevel, Layer, Move, RootMotion, StateChange, Volume,
 )
+from .matching import FeatureIndex, MatchedFrame, TakeRange
 from .motion import Motion
 from .picture import Picture
 from .scene import Event, Scene
@@ -22,6 +23,6 @@ from .walker import Colliders, Grounding, Shape, Walker
 __version__ = _version()
 __all__ = [
     "Actor", "Actors", "Attachment", "BlendPoint", "Character", "Colliders", "Condition", "Constraint", "DetailLevel",
-    "Event", "Grounding", "Layer", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
-    "Skeleton", "StateChange", "Volume", "Walker", "load",
+    "Event", "FeatureIndex", "Grounding", "Layer", "MatchedFrame", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene",
+    "Shape", "SinewError", "SinewWarning", "Skeleton", "StateChange", "TakeRange", "Volume", "Walker", "load",
 ]

@@ -22,6 +22,7 @@ class Declared(NamedTuple):
 types: dict[str, Any] = {
     "void": None, "int": ctypes.c_int, "float": ctypes.c_float, "double": ctypes.c_double, "size_t": ctypes.c_size_t,
     "uint8_t": ctypes.c_uint8, "uint16_t": ctypes.c_uint16, "uint32_t": ctypes.c_uint32, "uint64_t": ctypes.c_uint64,
+    "int64_t": ctypes.c_int64,
 }
 fields: dict[str, list[Declared]] = {}
 parameters: dict[str, list[Declared]] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native as native
 from .actor import Puppet
 from .character import Character
+from .matching import MatchedFrame, TakeRange
 
 #: Takes a start and an offset. For a hit, it returns the share of the offset at which that is, and the normal there.
 Ray = Callable[[NDArray[np.float64], NDArray[np.float64]], Optional[tuple[float, ArrayLike]]]
@@ -130,6 +132,30 @@ class Walker(Puppet, native.Closeable):
     def speeds(self) -> tuple[float, float]:
         """The metres a second that suit its clips, for a walk and for a run."""
         return native.call("description_walk_speed", self._description), native.call("description_run_speed", self._description)
+
+    @property
+    def ranges(self) -> list[TakeRange]:
+        """What motion matching uses of each take, and why not the rest. It is empty if the walker plays gaits."""
+        count = native.call("description_range_count", self._description)
+        found = (native.ask("description_range", self._description, index) for index in range(count))
+        text = native.text_of
+        return [TakeRange(text(one.clip), one.start, one.end, text(one.why), text(one.tag), one.favour) for one in found]
+
+    @property
+    def missing(self) -> list[str]:
+        """What the takes have little or none of, as advice on what to record next."""
+        return list(itertools.takewhile(bool, (native.call("description_missing", self._description, i) for i in itertools.count())))
+
+    @property
+    def matched(self) -> MatchedFrame | None:
+        """The frame that plays, if matching has chosen it."""
+        frame, paths = native.types["SinewMatchedFrame"](), np.zeros((2, 4, 3))
+        native.call("walker_matched", self._handle, frame, paths)
+        return MatchedFrame(native.text_of(frame.clip), frame.time, bool(frame.mirrored), *paths) if frame.clip else None
+
+    def prefer(self, tag: str | None) -> None:
+        """Makes matching prefer the ranges that have a tag, or with None those that have none."""
+        native.call("walker_prefer", self._handle, tag or "")
 
     @property
     def roles(self) -> list[tuple[str, str]]:

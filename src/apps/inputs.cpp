@@ -34,6 +34,16 @@ void print_warnings(std::span<const std::string> warnings) {
     fmt::print(stderr, "sinew: warning: {}\n", line);
 }
 
+LocomotionWork locomotion_work() {
+  return {threads(),
+          [bar = std::make_shared<std::optional<Progress>>()](size_t done, size_t total) {
+            if (done == 1 || !*bar)
+              bar->emplace("matching", static_cast<int>(total - done + 1), std::chrono::seconds(1));
+            (*bar)->step();
+            if (done == total) bar->reset();
+          }};
+}
+
 LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path>* files_read) {
   for (const std::string& file : inputs.files) {
     if (is_scene(to_path(file)))
@@ -78,9 +88,9 @@ Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_r
 
 Scene open_scene(const std::string& scene, const SceneRun& options,
                  std::vector<std::filesystem::path>* files_read) {
-  Scene loaded =
-      load_scene(to_path(scene), {options.overrides, files_read, options.models, options.cache})
-          .value();
+  Scene loaded = load_scene(to_path(scene), {options.overrides, files_read, options.models,
+                                             options.cache, locomotion_work()})
+                     .value();
   print_warnings(loaded.warnings());
   return loaded;
 }

@@ -8,6 +8,9 @@ namespace sinew::app {
 
 void print_warnings(std::span<const std::string> warnings);
 
+/// Measures takes on all threads, with a progress bar if that takes a while.
+LocomotionWork locomotion_work();
+
 /// Returns what the flags say about loading. `files_read` is as in `LoadOptions`.
 LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path>* files_read);
 

@@ -36,6 +36,11 @@ Library with_root_bone(Library library) {
 void cut_clip(LibraryClip& clip, const Skeleton& skeleton, const ClipEdit& edit,
               std::vector<std::string>& warnings) {
   Take& take = clip.take;
+  if ((edit.trim || edit.loop != Looping::none || edit.reverse || edit.speed != 1) &&
+      !std::exchange(clip.info.ranges, {}).empty())
+    warnings.push_back(
+        one_line(fmt::format("{}: clip \"{}\" loses its ranges, since its times change",
+                             clip.info.file, clip.info.name)));
   // A clip that is trimmed to nothing is refused only if it is kept.
   if (edit.trim) take = trim_take(take, *edit.trim);
   if (edit.loop != Looping::cycle && (edit.loop != Looping::automatic || edit.trim)) return;

@@ -8,7 +8,7 @@
 #include "runtime/require.hpp"
 #include "sinew.h"
 #include "sinew/actor/actor.hpp"
-#include "sinew/locomotion/description.hpp"
+#include "sinew/locomotion/locomotion.hpp"
 
 /// What the C API's functions share: all that happens between C and C++.
 
@@ -27,6 +27,10 @@ struct SinewSurfacePoint {
 struct SinewDescription {
   sinew::ActorDescription actor;
   std::optional<sinew::LocomotionDescription> walking;
+};
+
+struct SinewWalker {
+  sinew::Locomotion locomotion;
 };
 
 namespace sinew::c {

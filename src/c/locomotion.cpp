@@ -14,10 +14,6 @@ struct SinewColliders {
   Colliders colliders;
 };
 
-struct SinewWalker {
-  Locomotion locomotion;
-};
-
 struct SinewGrounding {
   Grounding grounding;
 };
@@ -89,25 +85,25 @@ LocomotionDescription describe_walking(const Character& character,
   LocomotionOptions options{
       .clips = {text(theirs.idle), texts(theirs.gaits, theirs.gait_count), text(theirs.turn_left),
                 text(theirs.turn_right), text(theirs.take_off), text(theirs.fall),
-                text(theirs.land), texts(theirs.transitions, theirs.transition_count)},
+                text(theirs.land), texts(theirs.transitions, theirs.transition_count),
+                texts(theirs.takes, theirs.take_count), detail::method_named(text(theirs.method))},
       .actor = from_c(theirs.actor, character)};
-  // The C struct has the settings in a row, in the table's order.
-  std::array<float, detail::locomotion_settings.size()> numbers{};
+  // The C struct has the settings in a row, in the table's order, but for the last.
+  std::array<float, detail::locomotion_settings.size() - 1> numbers{};
   std::memcpy(
       numbers.data(),
       reinterpret_cast<const std::byte*>(&theirs) + offsetof(SinewLocomotionOptions, half_life),
       sizeof numbers);
   for (size_t s = 0; s < numbers.size(); ++s)
     take(options.settings.*detail::locomotion_settings[s].member, numbers[s]);
-  const Character completed = add_locomotion_clips(character, options.clips).value();
-  CapsuleSettings& capsule = options.capsule.emplace(
-      LocomotionDescription::make(completed, {options.clips}).value().capsule());
+  take(options.settings.snap, theirs.snap);
+  CapsuleSettings& capsule = options.capsule.emplace(detail::fit_capsule(detail::Body(character)));
   take(capsule.radius, theirs.radius);
   take(capsule.height, theirs.height);
   take(capsule.step_height, theirs.step_height);
   take(capsule.max_slope, theirs.max_slope);
   take(capsule.gravity, theirs.gravity);
-  return LocomotionDescription::make(completed, options).value();
+  return make_playable(character, options).value();
 }
 
 const LocomotionDescription& walking_of(const SinewDescription* description) {

@@ -11,6 +11,7 @@
 #include "cooked/io.hpp"
 #include "cooked/keys.hpp"
 #include "cooked/sections.hpp"
+#include "cooked/takes.hpp"
 #include "math/float_mode.hpp"
 #include "runtime/check_character.hpp"
 #include "runtime/limits.hpp"
@@ -153,6 +154,7 @@ Character assemble(Flat flat, std::span<const Section> sections) try {
   read_layouts(sections, flat.clips);
   for (PackedClip& motion : flat.clips)
     character.clips.push_back(unpack(character.skeleton, std::move(motion)));
+  read_ranges(sections, character);
   check_limits(*character.model);
   try {
     detail::check_all(character);
@@ -162,6 +164,7 @@ Character assemble(Flat flat, std::span<const Section> sections) try {
   for (const Section& section : sections) {
     if (section.name == analysis_section) read_analysis(section.bytes, character);
   }
+  read_tracks(sections, character);
   return character;
 } catch (const std::logic_error& error) {
   throw Error(std::string("is damaged: ") + error.what());
@@ -270,6 +273,7 @@ std::string to_cooked(const Character& character, bool packed_images) {
       cooked::write_sections(images, flat.character, flat.model);
   sections.push_back({std::string(cooked::analysis_section), cooked::write_analysis(character)});
   sections.push_back(cooked::write_layouts(character.clips));
+  cooked::write_takes(character, sections);
   body(flat, sections);
   cooked::Header header{{}, cooked::version, 0, body.bytes.size(), cooked::checksum(body.bytes)};
   cooked::magic.copy(header.magic.data(), header.magic.size());

@@ -266,6 +266,16 @@ class Loader {
     step();
   }
 
+  static void add_ranges(const ClipRecipe& wanted, LibraryClip& clip) {
+    for (const ClipRange& range : wanted.ranges) {
+      if (range.from >= clip.take.duration)
+        throw Error(
+            fmt::format("the range from {:g} s is outside clip \"{}\", which is {:.3f} s long",
+                        range.from, wanted.name, clip.take.duration));
+      clip.info.ranges.push_back(range);
+    }
+  }
+
   /// Returns the seconds of the whole take.
   float make_wanted(Job& job, std::span<const LibraryClip> takes, const ClipRecipe& wanted) const {
     if (job.file.empty()) takes = own_;
@@ -296,6 +306,7 @@ class Loader {
     // An export then keeps the file's own data for it.
     if (wanted.name == info.name && !edit.changes_anything()) job.clips.back().own = number;
     job.clips.back().take_index = index;
+    at_place(wanted.place, [&] { add_ranges(wanted, job.clips.back()); });
     job.clips.back().info.name = job.clips.back().take.name = wanted.name;
     return whole.duration;
   }

@@ -59,6 +59,15 @@ class RecipeReader {
     return field ? std::optional(static_cast<float>(field.number(low, high))) : std::nullopt;
   }
 
+  static Window read_seconds(const Field& field, std::string_view what) {
+    const std::vector<Field> ends = field.items();
+    if (ends.size() != 2) field.expected("[from, to], in seconds of the take");
+    const Window window{static_cast<float>(ends[0].number(0, 1e6)),
+                        static_cast<float>(ends[1].number(0, 1e6))};
+    if (window.from >= window.to) field.fail(fmt::format("{} must end after it starts", what));
+    return window;
+  }
+
   static ClipEdit read_edit(const Field& table) {
     ClipEdit edit{.mirror = table["mirror"].flag(false),
                   .reverse = table["reverse"].flag(false),
@@ -69,19 +78,22 @@ class RecipeReader {
     } else if (loop.flag(false)) {
       edit.loop = Looping::automatic;
     }
-    if (const Field trim = table["trim"]) {
-      const std::vector<Field> ends = trim.items();
-      if (ends.size() != 2) trim.expected("[from, to], in seconds of the take");
-      edit.trim = Window{static_cast<float>(ends[0].number(0, 1e6)),
-                         static_cast<float>(ends[1].number(0, 1e6))};
-      if (edit.trim->from >= edit.trim->to) trim.fail("a trim must end after it starts");
-    }
+    if (const Field trim = table["trim"]) edit.trim = read_seconds(trim, "a trim");
     return edit;
+  }
+
+  static ClipRange read_range(const Field& table) {
+    table.only({"seconds", "leave_out", "tag", "favour"});
+    const Window seconds =
+        table["seconds"] ? read_seconds(table["seconds"], "a range") : Window{0, 1e6};
+    return {seconds.from, seconds.to, table["leave_out"].flag(false),
+            table["tag"] ? table["tag"].text() : "",
+            number(table["favour"], -100, 100).value_or(0)};
   }
 
   ClipRecipe read_clip(const Field& table) const {
     table.only({"file", "take", "trim", "loop", "mirror", "reverse", "speed", "root_motion", "map",
-                "unit", "fps", "up"});
+                "unit", "fps", "up", "ranges"});
     ClipRecipe clip{.name = std::string(table.key()),
                     .edit = read_edit(table),
                     .unit = number(table["unit"], 1e-9, 1e9),
@@ -96,6 +108,7 @@ class RecipeReader {
     } else if (take) {
       clip.take = take.text();
     }
+    for (const Field& range : table["ranges"].items()) clip.ranges.push_back(read_range(range));
     if (table["up"]) clip.up = static_cast<UpAxis>(table["up"].choice({"y", "z"}));
     for (const char* key : {"map", "unit", "fps", "up"}) {
       if (table[key] && !table["file"])

@@ -48,6 +48,17 @@ std::string edit_lines(const ClipEdit& edit) {
   return text + root_motion_line(edit.root_motion);
 }
 
+std::string ranges_lines(std::span<const ClipRange> ranges) {
+  std::string text;
+  for (const auto& [from, to, leave_out, tag, favour] : ranges) {
+    text += fmt::format("  {{ seconds = [{}, {}]{}{}{} }},\n", from, to,
+                        leave_out ? ", leave_out = true" : "",
+                        tag.empty() ? "" : ", tag = " + toml_string(tag),
+                        favour != 0 ? fmt::format(", favour = {}", favour) : "");
+  }
+  return text.empty() ? "" : "ranges = [\n" + text + "]\n";
+}
+
 std::string clip_table(const ClipRecipe& clip, const std::filesystem::path& file) {
   const std::string table = "clips." + toml_string(clip.name);
   std::string text = fmt::format("\n[{}]\n", table);
@@ -60,7 +71,7 @@ std::string clip_table(const ClipRecipe& clip, const std::filesystem::path& file
   if (clip.unit) text += fmt::format("unit = {}\n", *clip.unit);
   if (clip.fps) text += fmt::format("fps = {}\n", *clip.fps);
   if (clip.up) text += fmt::format("up = \"{}\"\n", *clip.up == UpAxis::y ? 'y' : 'z');
-  text += edit_lines(clip.edit);
+  text += edit_lines(clip.edit) + ranges_lines(clip.ranges);
   if (!clip.map.empty()) text += fmt::format("\n[{}.map]\n", table);
   for (const JointPair& pair : clip.map)
     text += fmt::format("{} = {}\n", toml_string(pair.from), toml_string(pair.to));

@@ -2,6 +2,7 @@
 
 #include "locomotion/gaits/gait.hpp"
 #include "locomotion/gaits/transition_clip.hpp"
+#include "locomotion/matching/database.hpp"
 #include "locomotion/state.hpp"
 #include "sinew/locomotion/description.hpp"
 
@@ -16,8 +17,12 @@ struct JumpPart {
 
 /// A walking character as it is played. Lengths are metres of model space.
 struct LocomotionData {
-  /// Throws `Error`. It does not read `options.actor`.
-  LocomotionData(const Character& character, const LocomotionOptions& options);
+  /// Throws `Error`. It does not read `options.actor`. It adds the cycles that it cuts to the
+  /// character.
+  LocomotionData(Character& character, const LocomotionOptions& options);
+
+  /// Returns the height at which a clip is taken to have the ground, from that of its soles.
+  float floor_of(float measured) const;
 
   Body body;
   /// These are multiplied by the body's scale.
@@ -45,9 +50,14 @@ struct LocomotionData {
   float run_speed = 0;
   std::vector<TransitionClip> transitions;
   std::optional<JumpPart> take_off, fall, land;
+  /// It is null unless it plays by matching. Its clips are alternatives in one slot of `direct`.
+  std::unique_ptr<const MotionDatabase> database;
+  size_t matching_slot = 0;
   /// A digest of its settings, to tell its snapshots from those of another.
   uint64_t identity = 0;
 };
+
+CapsuleSettings fit_capsule(const Body& body);
 
 /// Returns whether a clip is one that `add_locomotion_clips` took from the mannequin.
 inline constexpr std::string_view borrowed_prefix = "mannequin ";

@@ -6,8 +6,10 @@
 #include "actor/actor_data.hpp"
 #include "locomotion/playback.hpp"
 #include "locomotion/roles/roles.hpp"
+#include "locomotion/roles/takes.hpp"
 #include "locomotion/settings.hpp"
 #include "math/float_mode.hpp"
+#include "runtime/find_named.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/text.hpp"
 
@@ -33,20 +35,14 @@ constexpr float solo_share = 0.15F;
 constexpr float max_own_stretch = 1.4F, min_own_stretch = 0.65F;
 /// A human's metres a second: in a walk, at which that becomes a run, and in a run.
 constexpr float human_walk = 1.5F, human_break = 2.2F, human_run = 4.2F;
-/// A gait looks itself within this factor of its speed.
-constexpr float unnoticed_stretch = 1.25F;
+/// A performer may well jog at the speed of that walk, and walks at this one.
+constexpr float performer_walk = 1.2F;
+/// A gait looks itself within this factor of its speed. Takes have the most to offer at the
+/// speeds of the gaits that were cut out of them.
+constexpr float unnoticed_stretch = 1.25F, unnoticed_take_stretch = 1.05F;
 /// A take-off starts this long before the feet leave the ground, or before the end of a clip in
 /// which they never do.
 constexpr float take_off_lead = 0.06F, grounded_take_off = 0.3F;
-
-CapsuleSettings fit_capsule(const Body& body) {
-  const CapsuleSettings human;
-  const float bulk = std::max(body.scale, 0.75F * body.height / human.height);
-  const float step_height = std::min(human.step_height * bulk, body.height / 3);
-  return {body.is_creature() ? std::min(body.half_width, (body.height - step_height) / 2)
-                             : human.radius * bulk,
-          body.height, step_height, human.max_slope, human_gravity * body.scale};
-}
 
 void check(const LocomotionSettings& settings, const CapsuleSettings& capsule) {
   const auto demand = [](bool holds, const char* complaint) {
@@ -100,7 +96,7 @@ Window blend_between(const Gait& slow, const Gait& fast) {
   return speeds;
 }
 
-void add_families(std::vector<Gait> gaits, LocomotionData& data) {
+void add_families(std::vector<Gait> gaits, bool matches, LocomotionData& data) {
   std::stable_sort(gaits.begin(), gaits.end(),
                    [](const Gait& a, const Gait& b) { return a.speed < b.speed; });
   data.top_speed = gaits.back().speed;
@@ -117,6 +113,7 @@ void add_families(std::vector<Gait> gaits, LocomotionData& data) {
     family.gaits.push_back(std::move(gait));
   }
   const float scale = data.body.scale;
+  const float stretch = matches ? unnoticed_take_stretch : unnoticed_stretch;
   const bool is_creature = data.body.is_creature() && !own_speeds.empty();
   const auto nearest = [&](float usual, float low, float high) {
     std::optional<float> best;
@@ -125,10 +122,11 @@ void add_families(std::vector<Gait> gaits, LocomotionData& data) {
           (!best || std::abs(speed - usual) < std::abs(*best - usual)))
         best = speed;
     }
-    return best ? std::clamp(usual, *best / unnoticed_stretch, *best * unnoticed_stretch) : usual;
+    return best ? std::clamp(usual, *best / stretch, *best * stretch) : usual;
   };
-  data.walk_speed =
-      is_creature ? own_speeds.front() : nearest(human_walk * scale, 0, human_break * scale);
+  data.walk_speed = is_creature ? own_speeds.front()
+                                : nearest((matches ? performer_walk : human_walk) * scale, 0,
+                                          human_break * scale);
   data.run_speed = is_creature ? std::max(own_speeds.back(), 2 * data.walk_speed)
                                : nearest(human_run * scale, human_break * scale, HUGE_VALF);
 }
@@ -142,12 +140,12 @@ class ClipAdder {
   void add_idle(const std::string& name) {
     const ClipStudy study = use("idle", name, true);
     if (std::abs(study.floor) > max_floor_error * body_.leg) data_.floor = study.floor;
-    data_.idle_floor = floor_of(study.floor);
+    data_.idle_floor = data_.floor_of(study.floor);
     for (size_t l = 0; l < body_.leg_count(); ++l)
       data_.idle_stances.push_back(study.stance(l, {}));
   }
 
-  void add_gaits(std::span<const std::string> names) {
+  void add_gaits(std::span<const std::string> names, bool matches) {
     std::vector<Gait> gaits;
     std::optional<Gait> backward;
     for (const std::string& name : names) {
@@ -155,7 +153,7 @@ class ClipAdder {
       const auto finish = [&](Gait gait) {
         gait.slot = data_.direct.size() - 1;
         gait.borrowed = is_borrowed(character_.clip_info[study.clip]);
-        gait.floor = floor_of(gait.floor);
+        gait.floor = data_.floor_of(gait.floor);
         return gait;
       };
       const Gait& gait = gaits.emplace_back(finish(measure_gait(study, body_).value()));
@@ -170,7 +168,7 @@ class ClipAdder {
       return std::abs(wrapped(gait.direction - backward->direction)) < pi / 3;
     };
     if (backward && std::none_of(gaits.begin(), gaits.end(), serves)) gaits.push_back(*backward);
-    add_families(std::move(gaits), data_);
+    add_families(std::move(gaits), matches, data_);
   }
 
   void add_transition(const std::string& name) {
@@ -186,7 +184,7 @@ class ClipAdder {
             .turn = std::abs(rough->turn) > family_angle, .recentre = true, .smooth = !travels});
     TransitionClip clip = measure_transition(study, body_).value_or(*rough);
     clip.slot = data_.direct.size() - 1;
-    clip.floor = floor_of(clip.floor);
+    clip.floor = data_.floor_of(clip.floor);
     constexpr std::array names{"start", "stop", "pivot"};
     data_.roles.back() =
         travels ? LocomotionRole{names.at(static_cast<size_t>(rough->kind)), study.clip, clip.speed,
@@ -203,6 +201,37 @@ class ClipAdder {
     return JumpPart{data_.direct.size() - 1, window, data_.direct.back().loop};
   }
 
+  /// Call it last.
+  void add_takes(std::span<const std::string> names, const LocomotionWork& work) {
+    const auto looped = [&](size_t slot, const Gait* gait) {
+      const ClipId clip = character_.clip_id(data_.direct[slot].clip).value();
+      const auto prepared =
+          ClipPreparer(character_).prepare(clip, {data_.direct[slot].root_motion});
+      return LoopedClip{
+          clip, prepared->looped.value_or(prepared->in_place.value_or(character_.clips[clip])),
+          gait};
+    };
+    std::vector cycles{looped(0, nullptr)};
+    for (LocomotionData::Family& family : data_.families) {
+      for (Gait& gait : family.gaits) {
+        gait.passage = static_cast<uint32_t>(cycles.size());
+        cycles.push_back(looped(gait.slot, &gait));
+      }
+    }
+    const std::vector<SortedTake> takes =
+        sort_takes(character_, body_, clip_ids(character_, names), {work.parallel_for});
+    auto database = std::make_unique<MotionDatabase>(character_, body_, takes, cycles, work);
+    fit_steering(takes, body_.leg, data_.settings, database->report);
+    for (const SortedTake& take : takes) {
+      if (take.is_used()) data_.roles.push_back({"take", take.clip});
+    }
+    data_.matching_slot = data_.direct.size();
+    data_.direct.push_back(
+        {data_.direct[0].clip, false, false, data_.direct[0].root_motion, database->clips});
+    data_.identity += database->identity;
+    data_.database = std::move(database);
+  }
+
  private:
   ClipStudy use(std::string_view role, const std::string& name, bool loops,
                 const std::optional<RootMotionOptions>& root_motion = {}) {
@@ -212,15 +241,19 @@ class ClipAdder {
     return study;
   }
 
-  float floor_of(float measured) const {
-    const float tolerance = floor_tolerance * body_.leg;
-    return std::clamp(data_.floor, measured - tolerance, measured + tolerance);
-  }
-
   const Character& character_;
   LocomotionData& data_;
   const Body& body_;
 };
+
+/// Takes the steering from the performer's toward the settings, by their snap.
+void steer_as_performer(LocomotionData& data) {
+  const MatchingReport& fitted = data.database->report;
+  LocomotionSettings& settings = data.settings;
+  const float snap = settings.snap = saturate(settings.snap);
+  settings.half_life = glm::mix(fitted.half_life, settings.half_life, snap);
+  settings.turn_speed = mix_limits(fitted.turn_speed, settings.turn_speed, snap);
+}
 
 LocomotionDescription describe(std::shared_ptr<const Character> character,
                                std::shared_ptr<const LocomotionData> data,
@@ -249,7 +282,24 @@ LocomotionDescription describe(std::shared_ptr<const Character> character,
 
 }  // namespace
 
-LocomotionData::LocomotionData(const Character& character, const LocomotionOptions& options)
+CapsuleSettings fit_capsule(const Body& body) {
+  const CapsuleSettings human;
+  const float bulk = std::max(body.scale, 0.75F * body.height / human.height);
+  const float step_height = std::min(human.step_height * bulk, body.height / 3);
+  return {body.is_creature() ? std::min(body.half_width, (body.height - step_height) / 2)
+                             : human.radius * bulk,
+          body.height, step_height, human.max_slope, human_gravity * body.scale};
+}
+
+LocomotionMethod method_named(std::string_view name) {
+  if (name.empty()) return LocomotionMethod::automatic;
+  if (name != "gaits" && name != "matching")
+    throw Error(one_line(R"(locomotion: the method is "gaits" or "matching", and not ")" +
+                         std::string(name) + "\""));
+  return name == "gaits" ? LocomotionMethod::gaits : LocomotionMethod::matching;
+}
+
+LocomotionData::LocomotionData(Character& character, const LocomotionOptions& options)
     : body(character),
       settings(options.settings),
       capsule(options.capsule.value_or(fit_capsule(body))) {
@@ -260,7 +310,7 @@ LocomotionData::LocomotionData(const Character& character, const LocomotionOptio
   if (body.is_creature()) settings.turn_speed *= creature_turn_share;
   identity = Archive::checksum(settings) + 3 * Archive::checksum(capsule);
 
-  const LocomotionClips clips = sort_clips(character, body, options.clips);
+  const LocomotionClips clips = complete_clips(character, body, options.clips, options.work);
   if (clips.idle.empty() || clips.gaits.empty()) {
     throw Error(character.name + ": locomotion needs " +
                 (clips.idle.empty() ? "an idle, and no clip stands still"
@@ -269,11 +319,19 @@ LocomotionData::LocomotionData(const Character& character, const LocomotionOptio
   ClipAdder adder(character, *this);
   adder.add_idle(clips.idle);
   for (const std::string& name : {clips.turn_left, clips.turn_right}) adder.add_transition(name);
-  adder.add_gaits(clips.gaits);
+  adder.add_gaits(clips.gaits, clips.method == LocomotionMethod::matching);
   for (const std::string& name : clips.transitions) adder.add_transition(name);
   take_off = adder.add_jump_part("take_off", clips.take_off);
   fall = adder.add_jump_part("fall", clips.fall);
   land = adder.add_jump_part("land", clips.land);
+  if (clips.method != LocomotionMethod::matching) return;
+  adder.add_takes(clips.takes, options.work);
+  steer_as_performer(*this);
+}
+
+float LocomotionData::floor_of(float measured) const {
+  const float tolerance = floor_tolerance * body.leg;
+  return std::clamp(floor, measured - tolerance, measured + tolerance);
 }
 
 }  // namespace detail
@@ -281,8 +339,8 @@ LocomotionData::LocomotionData(const Character& character, const LocomotionOptio
 Result<LocomotionDescription> LocomotionDescription::make(const Character& character,
                                                           const LocomotionOptions& options) try {
   const detail::StandardFloats floats;
-  return detail::describe(std::make_shared<Character>(character),
-                          std::make_shared<detail::LocomotionData>(character, options),
+  const auto own = std::make_shared<Character>(character);
+  return detail::describe(own, std::make_shared<detail::LocomotionData>(*own, options),
                           options.actor);
 } catch (const Error& error) {
   return Error(one_line(error.what()));
@@ -302,5 +360,19 @@ size_t LocomotionDescription::leg_count() const { return data_->body.leg_count()
 float LocomotionDescription::walk_speed() const { return data_->walk_speed; }
 float LocomotionDescription::run_speed() const { return data_->run_speed; }
 const CapsuleSettings& LocomotionDescription::capsule() const { return data_->capsule; }
+
+Result<size_t> LocomotionDescription::tag_id(std::string_view tag) const {
+  struct Named {
+    std::string name;
+  };
+  std::vector<Named> tags;
+  for (size_t t = 0; matching() != nullptr && t < matching()->tags.size(); ++t)
+    tags.push_back({matching()->tags[t]});
+  return detail::index_of(tags, tag, "tag", actor_.character().name);
+}
+
+const MatchingReport* LocomotionDescription::matching() const {
+  return data_->database ? &data_->database->report : nullptr;
+}
 
 }  // namespace sinew

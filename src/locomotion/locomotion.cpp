@@ -3,6 +3,7 @@
 #include "actor/choose_levels.hpp"
 #include "actor/stages.hpp"
 #include "actor/world_ground.hpp"
+#include "locomotion/playback.hpp"
 #include "locomotion/step.hpp"
 #include "locomotion/warping/motion_warp.hpp"
 #include "runtime/inside.hpp"
@@ -75,18 +76,33 @@ void Locomotion::follow(const CapsuleState& capsule, const LocomotionInput& inpu
 void Locomotion::teleport(const WorldTransform& placement) {
   detail::check_placement(placement);
   const detail::LocomotionData& data = data_of(description_);
+  detail::Match match = detail::first_match(placement.translation);
+  match.index = state_->match.index;
   *state_ = {
       .capsule = {placement.translation},
       .scale = placement.scale.y,
       .steering = {.heading = {twist_angle(placement.rotation * data.body.front, y_axis)}},
       .playback = {.floor = {data.idle_floor}, .stances = std::move(state_->playback.stances)},
-      .grounding = {.feet = std::move(state_->grounding.feet)}};
+      .grounding = {.feet = std::move(state_->grounding.feet)},
+      .match = match};
   state_->playback.stances.assign(data.idle_stances.begin(), data.idle_stances.end());
   actor_.teleport(placement_of(data, *state_));
 }
 
 Animator::Queued Locomotion::queue_to(MoveId action, const WarpTarget& target) {
   return detail::queue_warped(actor_.animator(), action, target, *state_);
+}
+
+void Locomotion::prefer(std::optional<size_t> tag) {
+  const MatchingReport* const report = description_.matching();
+  require(!tag || (report != nullptr && *tag < report->tags.size()), "the takes have no such tag");
+  state_->match.index = tag ? static_cast<uint32_t>(*tag + 1) : 0;
+}
+
+std::optional<MatchedFrame> Locomotion::matched() const {
+  const detail::StandardFloats floats;
+  if (state_->playback.mode != detail::Playback::Mode::matching) return std::nullopt;
+  return matched_frame(data_of(description_), *state_);
 }
 
 const CapsuleState& Locomotion::capsule() const { return state_->capsule; }
@@ -98,8 +114,9 @@ LocomotionFoot Locomotion::foot(size_t leg) const {
   require(leg < description_.leg_count(), "the character has no such leg");
   const detail::LocomotionState& state = *state_;
   const detail::Stance& stance = state.playback.stances[leg];
-  const Vec3 place = state.grounding.started ? state.grounding.feet[leg].hold.at
-                                             : detail::yaw_by(heading()) * stance.home;
+  const Vec3 place = state.grounding.started
+                         ? state.grounding.feet[leg].hold.at
+                         : offset_of(state.match) + detail::yaw_by(heading()) * stance.home;
   return {state.capsule.grounded && !state.busy && stance.from <= 0,
           state.capsule.position + WorldPoint{place * state.scale}};
 }
@@ -117,6 +134,13 @@ void Locomotion::transfer(detail::Archive& archive) {
       state_->scale > 0 && playback.mode <= Mode::land &&
       (playback.mode != Mode::transition || playback.transition < data.transitions.size()) &&
       (!state_->warp || state_->warp->move < description_.actor().repertoire().move_count()));
+  const detail::Match& match = state_->match;
+  archive.demand(data.database
+                     ? match.passage < data.database->passages.size() &&
+                           match.index < data.database->listed.size() &&
+                           match.time > (playback.mode == Mode::matching ? -1e-6F : -1e6F) &&
+                           match.time < 1e6F && match.rate > 0 && match.rate < 10
+                     : playback.mode != Mode::matching);
 }
 
 uint64_t Locomotion::identity() const {
@@ -157,11 +181,14 @@ void detail::step_walkers(size_t count, const std::function<Locomotion&(size_t)>
       [&](size_t begin, size_t end) {
         Grouper grouper({&grounding, true, true, entries > 0, {.many = &ground}});
         grouper.palettes_end = batch.palettes.data() + end * entries;
+        std::array<Locomotion*, 3> coming{nullptr, &walker_at(begin),
+                                          &walker_at(std::min(begin + 1, end - 1))};
         for (size_t w = begin; w < end; ++w) {
-          if (w + 2 < end) prefetch_state(state_of(walker_at(w + 2).actor()));
-          if (w + 2 < end) prefetch(&state_of(walker_at(w + 2)));
-          if (w + 1 < end) prefetch_lists(state_of(walker_at(w + 1).actor()));
-          const Walker walker = parts_at(w);
+          coming = {coming[1], coming[2], &walker_at(std::min(w + 2, end - 1))};
+          prefetch_state(state_of(coming[2]->actor()));
+          prefetch_between(&state_of(*coming[2]), &state_of(*coming[2]).match);
+          prefetch_lists(state_of(coming[1]->actor()));
+          const Walker walker = parts_of(*coming[0]);
           prefetch(walker.state.playback.stances.data(), walker.state.playback.stances.size());
           prefetch(walker.state.grounding.feet.data(), walker.state.grounding.feet.size());
           move_walker(walker, input_at(w), world, seconds);

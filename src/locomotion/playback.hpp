@@ -6,6 +6,9 @@
 /// when each foot will next be planted.
 namespace sinew::detail {
 
+/// Inertialization covers a change of clips in these seconds.
+inline constexpr float change_seconds = 0.22F;
+
 /// One step of one character's playback.
 struct Playing {
   const LocomotionData& data;
@@ -15,6 +18,10 @@ struct Playing {
   float seconds;
   /// How far the heading has turned in it.
   float turned;
+  /// How far the capsule is to go in it, and whether an action has the body.
+  Vec3 travel;
+  bool busy;
+  Match& match;
 
   /// Goes over to other clips, by inertialization.
   void change_to(Playback::Mode mode) const;
@@ -30,6 +37,14 @@ void play_gaits(const Playing& playing);
 /// Starts a transition if one is called for, and ends one that is no longer. Returns whether it
 /// has played one.
 bool play_transition(const Playing& playing);
+
+Match first_match(const WorldPoint& position);
+/// Returns whether it has played a take. It has not where the takes have nothing for the steering,
+/// or the character stands.
+bool play_matching(const Playing& playing);
+/// While other clips play, takes out the offset that matching has left.
+void return_to_capsule(const Playing& playing);
+MatchedFrame matched_frame(const LocomotionData& data, const LocomotionState& state);
 
 /// Returns whether the button starts a jump now. A press counts a little before the character
 /// lands, and a little after it has run off an edge.

@@ -28,7 +28,7 @@ inline constexpr float max_locomotion_setting = 1e6F;
 
 /// Scenes, the C API and three.js all read the settings by this table.
 /// tests/outside/options_test.py holds the C header and the manual to it.
-inline constexpr std::array<LocomotionSetting, 7> locomotion_settings{{
+inline constexpr std::array<LocomotionSetting, 8> locomotion_settings{{
     {"half_life", &LocomotionSettings::half_life},
     {"max_acceleration", &LocomotionSettings::max_acceleration, LocomotionSetting::Unit::length,
      true},
@@ -37,8 +37,12 @@ inline constexpr std::array<LocomotionSetting, 7> locomotion_settings{{
     {"air_control", &LocomotionSettings::air_control},
     {"lean", &LocomotionSettings::lean},
     {"max_climb", &LocomotionSettings::max_climb, LocomotionSetting::Unit::length, true},
+    {"snap", &LocomotionSettings::snap},
 }};
 static_assert(sizeof(LocomotionSettings) == locomotion_settings.size() * sizeof(float),
               "the table lacks a setting");
+
+/// Takes "gaits", "matching" or nothing. Throws `Error` for any other name.
+LocomotionMethod method_named(std::string_view name);
 
 }  // namespace sinew::detail

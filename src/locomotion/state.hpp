@@ -29,11 +29,14 @@ struct Steering {
   /// What it last saw of that, and the seconds until it looks ahead again.
   float grade_seen = 0;
   float until_look = 0;
+  /// The top speed that it has lately had or wanted, and the max acceleration that it now has.
+  float pace = 0;
+  float max_acceleration = 1;
 };
 
 /// Which clips play.
 struct Playback {
-  enum class Mode : uint8_t { gaits, transition, take_off, fall, land };
+  enum class Mode : uint8_t { gaits, matching, transition, take_off, fall, land };
   Mode mode = Mode::gaits;
   /// Of the gaits: their family and phase, the speed that picks among them, and their weight
   /// against the idle.
@@ -55,6 +58,43 @@ struct Playback {
   /// Each foot's present or next contact, in seconds from now.
   Vector<Stance> stances;
 };
+
+/// What motion matching remembers. A vector's Y is a rate of turning.
+struct Match {
+  /// The passage that plays, or that has the pose of the gaits, and the seconds into its clip.
+  uint32_t passage = 0;
+  float time = 0;
+  float rate = 1;
+  /// The present or next contact of each foot in that.
+  std::array<uint32_t, 2> contacts{};
+  /// The index of the tag that is preferred.
+  uint32_t index = 0;
+  /// The seconds until the next search, and since the clips last changed.
+  float until_search = 0;
+  float age = 0;
+  /// The seconds since the capsule came to rest, and since the take did too.
+  float stopping = 0;
+  float stood = 0;
+  /// The velocity and the yaw that were wanted at the last search.
+  Vec3 wanted{0};
+  float facing = 0;
+  /// The X and Z of the body's root, from the capsule.
+  std::array<Damped, 2> offset{};
+  /// What is to be added to the take's own velocity, and what that came to at the last step.
+  Vec3 correction{0};
+  Vec3 slip{0};
+  struct Transition {
+    float seconds = 1;
+    /// What the body moves by in it, so as to stay over its planted feet.
+    Vec3 owed{0};
+    /// The seconds from its start in which each foot can be down, if that was in the air.
+    std::array<float, 2> landings{};
+  } transition;
+};
+
+inline Vec3 offset_of(const Match& match) {
+  return {match.offset[0].value, 0, match.offset[1].value};
+}
 
 struct JumpState {
   bool held = false;
@@ -95,6 +135,8 @@ struct LocomotionState {
   std::optional<MotionWarp> warp;
   Playback playback;
   GroundingState grounding;
+  /// It comes last, since a walker on gaits never reads it.
+  Match match;
 };
 
 }  // namespace sinew::detail

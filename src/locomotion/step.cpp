@@ -20,6 +20,8 @@ constexpr float max_push = 0.3F;
 constexpr float min_leap_speed = 1;
 /// In short steps, a foot is lifted by up to this many legs more than the blend lifts it.
 constexpr float shuffle_lift = 0.06F;
+/// A take's root slips faster than this many legs a second only in the moment after a transition.
+constexpr float max_lasting_slip = 0.3F;
 /// A foot that stays down is placed for these seconds after its landing.
 constexpr float max_half_stance = 0.4F;
 
@@ -42,17 +44,19 @@ void start_jump(const Walker& walker, bool pressed, float seconds) {
   state.jump.leapt = true;
 }
 
-void play_clips(const Walker& walker, float turned, float seconds) {
+void play_clips(const Walker& walker, Vec3 travel, float turned, float seconds) {
   const auto& [data, state, actor] = walker;
   Animator& animator = actor.animator();
-  for (size_t slot = 0; slot < data.direct.size(); ++slot) {
-    if (animator.direct()[slot].weight > 0)
-      animator.set_direct(slot, {animator.direct()[slot].time});
+  const std::span<const DirectPlay> plays = animator.direct();
+  for (size_t slot = 0; slot < plays.size(); ++slot) {
+    if (plays[slot].weight > 0) animator.set_direct(slot, {plays[slot].time});
   }
-  const Playing playing{data, state.steering, state.playback, animator, seconds, turned};
+  const Playing playing{data,   state.steering, state.playback, animator,   seconds,
+                        turned, travel,         state.busy,     state.match};
   if (!play_jump(playing, state.jump, state.capsule.velocity.y / state.scale) &&
-      !play_transition(playing))
+      !play_matching(playing) && !play_transition(playing))
     play_gaits(playing);
+  if (data.database && state.playback.mode != Playback::Mode::matching) return_to_capsule(playing);
   animate(state_of(actor), seconds);
 }
 
@@ -114,8 +118,23 @@ FootCue cue_for(const LocomotionData& data, const LocomotionState& state, const 
   if (!state.capsule.grounded) return {airborne};
   if (state.busy) return {unknown};
   if (playback.standing) return {standing};
-  if (stance.from <= 0) return {planted, stance.from};
+  const bool matches = playback.mode == Playback::Mode::matching;
+  if (stance.from <= 0)
+    return {.kind = planted,
+            .seconds = stance.from,
+            .added_turn = matches ? std::optional(state.match.slip.y) : std::nullopt};
   const float half = std::min((stance.to - stance.from) / 2, max_half_stance);
+  if (matches) {
+    const Quat facing = yaw_by(state.steering.heading.value + playback.warp.value);
+    const Vec3 slip = clamp_length(horizontal(state.match.slip), max_lasting_slip * data.body.leg);
+    return {
+        swinging,
+        stance.from,
+        offset_of(state.match) + turned_about_y(facing, stance.home) + slip * (stance.from + half),
+        turned_about_y(facing, stance.ahead),
+        slip * half,
+        -slip};
+  }
   const Forecast landing = forecast(state.steering, data.settings, stance.from);
   const Forecast resting = forecast(state.steering, data.settings, stance.from + half);
   // In a transition the hips turn as the clip has them, which its contacts allow for.
@@ -156,7 +175,10 @@ void move_walker(const Walker& walker, const LocomotionInput& input, const Colli
         keep_ends_clear(data, terrain_of(walker, world),
                         wrapped(state.steering.heading.value - heading_before), state.steering);
   hosts != nullptr ? follow(walker, *hosts) : start_jump(walker, input.jump, seconds);
-  play_clips(walker, wrapped(state.steering.heading.value - heading_before), seconds);
+  play_clips(walker,
+             hosts != nullptr ? horizontal(hosts->position - before.position) / state.scale
+                              : course.travel,
+             wrapped(state.steering.heading.value - heading_before), seconds);
   if (hosts != nullptr) {
     state.steering.heading.value =
         wrapped(state.steering.heading.value + actor.animator().root_motion().turn);
@@ -164,7 +186,12 @@ void move_walker(const Walker& walker, const LocomotionInput& input, const Colli
     drive(walker, course, world, seconds);
   }
   follow_flight(state.capsule.grounded, seconds, state.jump);
-  lean_into(data, state.steering.velocity - velocity_before, seconds, state.steering);
+  // A take has its own lean.
+  lean_into(data,
+            state.playback.mode == Playback::Mode::matching
+                ? Vec3{0}
+                : state.steering.velocity - velocity_before,
+            seconds, state.steering);
   glide(data, Vec3{state.capsule.position - before.position} / state.scale,
         before.grounded && state.capsule.grounded, seconds, state.glide);
   fresh ? actor.teleport(placement_of(data, state)) : actor.place(placement_of(data, state));
@@ -191,10 +218,11 @@ void ground_walkers(const ActorGroup& group, const std::function<Walker(size_t i
                                 ? std::optional(state.capsule.velocity.y / state.scale)
                                 : std::nullopt,
                             share_at(own.detail.shown, group.data.grounding_until),
-                            own.pose.interval()};
+                            own.pose.interval(),
+                            data.database ? offset_of(state.match) : Vec3{0}};
     LaneList<FootCue, max_legs> cues;
     for (size_t l = 0; carriage.share > 0 && l < playback.stances.size(); ++l)
-      cues.push_back(cue_for(data, state, playback.stances[l]));
+      cues.push_made([&] { return cue_for(walker.data, walker.state, playback.stances[l]); });
     ground(data.body, terrain_of(walker, world), carriage, cues.all(), group.poses, lane,
            state.grounding, changes[lane]);
     rig = &data.body.rig;

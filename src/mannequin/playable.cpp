@@ -107,10 +107,11 @@ void restyle_gait(Character& character, const detail::Body& body, ClipId clip,
 
 }  // namespace
 
-Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips) try {
+Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips,
+                                       const LocomotionWork& work) try {
   const detail::StandardFloats floats;
   const detail::Body body(character);
-  LocomotionClips sorted = sort_clips(character, body, clips);
+  LocomotionClips sorted = complete_clips(character, body, clips, work);
   // The mannequin has nothing to lend to a creature.
   if (body.is_creature()) {
     clips = std::move(sorted);
@@ -163,7 +164,7 @@ Result<Character> add_locomotion_clips(Character character, LocomotionClips& cli
 }
 
 Result<LocomotionDescription> make_playable(const Character& character, LocomotionOptions options) {
-  const Result<Character> completed = add_locomotion_clips(character, options.clips);
+  const Result<Character> completed = add_locomotion_clips(character, options.clips, options.work);
   if (!completed) return completed.error();
   return LocomotionDescription::make(completed.value(), options);
 }

@@ -166,6 +166,9 @@ void check_clips(const Character& character) {
       demand(usable_each(info.frame_rate) && info.frame_rate > 0,
              "its frame rate must be positive");
       demand(usable_each(info.error, info.travel), "its error or travel is out of range");
+      for (const ClipRange& range : info.ranges)
+        demand(range.from >= 0 && range.from <= range.to && usable_each(range.to, range.favour),
+               "one of its ranges starts before 0, ends before it starts, or is out of range");
     });
   }
 }

@@ -122,10 +122,15 @@ const Animator* World::animator(const Place& place) const {
   return own != nullptr ? &own->animator() : nullptr;
 }
 
-std::array<bool, 2> World::planted(const Place& place) const {
+const Locomotion* World::walker(const Place& place) const {
   const std::optional<detail::Index> part = Models::part_of(data_of(scene_).nodes.at(place.node));
-  if (part && Models::of(data_of(scene_)).plays[*part].walks)
-    return Models::state(*state_)[*part].walker().planted();
+  return part && Models::of(data_of(scene_)).plays[*part].walks
+             ? &Models::state(*state_)[*part].walker()
+             : nullptr;
+}
+
+std::array<bool, 2> World::planted(const Place& place) const {
+  if (const Locomotion* const own = walker(place)) return own->planted();
   const Animator* const own = animator(place);
   return own != nullptr ? own->status().planted : std::array<bool, 2>{};
 }

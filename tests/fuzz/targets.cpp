@@ -116,7 +116,8 @@ bool run_recipe(std::string_view bytes) {
 Seeds recipe_seeds() {
   return {"character = 'hero.fbx'\nadd = ['hero.fbx']\nroot_motion = 'root'\n",
           "character = 'hero.fbx'\nown_clips = false\n[clips.a]\nfile = 'hero.fbx'\ntake = 0\n"
-          "trim = [0.5, 1.5]\nloop = true\nreverse = true\nspeed = 2\nmap = { Root = 'Root' }\n"};
+          "trim = [0.5, 1.5]\nloop = true\nreverse = true\nspeed = 2\nmap = { Root = 'Root' }\n"
+          "ranges = [{ seconds = [0, 0.2], tag = 'a', favour = 1 }, { leave_out = true }]\n"};
 }
 
 bool run_zip(std::string_view bytes) {

@@ -216,6 +216,30 @@ class Python(unittest.TestCase):
         self.assertAlmostEqual(left - right, 0.15, delta=0.015)
         grounding.restore(grounding.save())
 
+    def test_a_walker_matches_raw_capture_and_says_what_it_plays(self):
+        with tempfile.TemporaryDirectory() as folder:
+            command("bake", SOURCE / "tests/support/capture/stage.toml", "-o", f"{folder}/take.glb")
+            Path(folder, "hero.toml").write_text('character = "take.glb"\nclips.take.ranges = [{ seconds = [30, 50], tag = "tired" }]')
+            performer = sinew.load(f"{folder}/hero.toml")
+        walker = sinew.Walker(performer, snap=0)
+        self.assertEqual([(one.start, one.tag) for one in walker.ranges], [(0, ""), (30, "tired")])
+        self.assertIn("a steady run forward", walker.missing)
+        self.assertIsNone(walker.matched)
+        walker.prefer("tired")
+        walker.step(1 / 60, velocity=[0, 0, 1.2])
+        self.assertGreater(walker.matched.time, 30)
+        self.assertGreater(walker.matched.wanted[3, 2], 0.5)
+        self.assertRaisesRegex(sinew.SinewError, "tired", walker.prefer, "tierd")
+        self.assertEqual(sinew.Walker(performer, method="gaits").ranges, [])
+
+    def test_an_index_finds_the_nearest_rows(self):
+        rows, queries = np.split(np.random.default_rng(1).normal(size=(2050, 20)).astype(np.float32), [2000])
+        found, costs = sinew.FeatureIndex(rows).nearest(queries)
+        squares = ((queries[:, None] - rows) ** 2).sum(2)
+        np.testing.assert_array_equal(found, squares.argmin(1))
+        np.testing.assert_allclose(costs, squares.min(1), rtol=1e-5)
+        self.assertEqual(sinew.FeatureIndex(rows).nearest(queries[:1], max_cost=0.1)[0][0], -1)
+
     def test_a_scene_has_the_checksum_that_the_command_gives(self):
         scene = sinew.Scene("arena", seed=3, overrides=["health=7"])
         scene.key("k")

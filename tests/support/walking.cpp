@@ -304,12 +304,14 @@ double stray_from(const Clip& clip, Locomotion& walker, const LocomotionInput& i
     for (const size_t joint : joints)
       centre += horizontal(pose.joints[joint].translation()) / static_cast<float>(joints.size());
     std::vector<Vec3> places;
+    places.reserve(joints.size());
     for (const size_t joint : joints) places.push_back(pose.joints[joint].translation() - centre);
     return places;
   };
   std::vector<std::vector<Vec3>> own;
-  for (int frame = 0; frame < static_cast<int>(clip.duration() * 480); ++frame)
-    own.push_back(seen(pose_at(character, clip, static_cast<float>(frame) / 480)));
+  own.resize(static_cast<size_t>(clip.duration() * 480));
+  for (size_t frame = 0; frame < own.size(); ++frame)
+    own[frame] = seen(pose_at(character, clip, static_cast<float>(frame) / 480));
   const Course level = level_course();
   const int ticks = static_cast<int>(seconds * 60);
   double sum = 0;

@@ -74,6 +74,27 @@ for (const character of ["mannequin", soldier].filter(
     }));
 }
 
+test("a walker plays a take that was retargeted, by motion matching", () =>
+  visit("mannequin", async (page) => {
+    sinew("bake", join(source, "tests/support/capture/stage.toml"), "-o", "take.glb");
+    const [travel, complaint] = await page.evaluate(async () => {
+      const options = { method: "matching", snap: 0, solids: () => undefined };
+      const complaint = await Promise.resolve()
+        .then(() => window.rig.walker(options))
+        .catch((error) => error.message);
+      await window.rig.retarget("take.glb");
+      const { Mesh, PlaneGeometry } = window.THREE;
+      const floor = new Mesh(new PlaneGeometry(50, 50).rotateX(-Math.PI / 2));
+      const walker = window.rig.walker({ ...options, solids: [floor] });
+      const start = window.hero.position.x;
+      for (let tick = 0; tick < 180; tick++)
+        walker.update(1 / 60, { velocity: { x: 1.2, y: 0, z: 0 } });
+      return [window.hero.position.x - start, complaint];
+    });
+    assert.match(complaint, /matching needs takes/);
+    assert.ok(travel > 3 && travel < 3.6, `${travel}`);
+  }));
+
 test("bad input and a raycast that throws are errors that say why", () =>
   visit("mannequin", async (page) => {
     const messages = await page.evaluate(() => {

@@ -103,6 +103,20 @@ test("after 3,600 ticks of recorded input the checksum is the native one", async
   }
 });
 
+test("motion matching has the native checksum too", async () => {
+  const capture = join(source, "tests/support/capture");
+  sinew("bake", join(capture, "stage.toml"), "-o", "take.glb");
+  write("matched.toml", readFileSync(join(capture, "play.toml")));
+  sinew("web", "matched.toml", "-o", "matched");
+  await visit("matched/", async (page) => {
+    await seek(page, 10);
+    assert.equal(
+      await page.evaluate(() => window.player.checksum),
+      simulate("matched.toml", "--seconds", 10)[599].checksum,
+    );
+  });
+});
+
 test("j makes the arena's player jab, and so does a touch on a button kick", () =>
   visit(
     "some/where/#arena",

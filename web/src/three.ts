@@ -34,6 +34,11 @@ export interface LocomotionOptions {
   land?: string;
   /** Starts, stops, pivots and further turns. */
   transitions?: string[];
+  /** Raw capture, for motion matching. By default that is used if the clips hold enough of it. */
+  takes?: string[];
+  method?: "gaits" | "matching";
+  /** For matching: from 0, the performer's weight, to 1, a game's snap. */
+  snap?: number;
   /** For a human's size, in metres, metres a second squared and radians a second. */
   jumpHeight?: number;
   maxAcceleration?: number;

@@ -37,6 +37,8 @@ export interface Edits {
   readonly unit?: number;
   readonly fps?: number;
   readonly up?: number;
+  /** For motion matching: two seconds, whether it is left out, its tag and its favour. */
+  readonly ranges?: readonly (readonly [number, number, boolean, string, number])[];
 }
 
 export interface Clip extends Edits {

@@ -60,6 +60,7 @@ export function rowOf(work: Work, clip: Clip): object {
     fps,
     up,
     map,
+    ranges: clip.ranges,
   };
 }
 

@@ -97,6 +97,11 @@ typedef struct SinewLocomotionOptions {
   /** Starts, stops, pivots and further turns. */
   const char* const* transitions;
   size_t transition_count;
+  /** For motion matching: its takes, "gaits" or "matching" to decide the method, and its snap. */
+  const char* const* takes;
+  size_t take_count;
+  const char* method;
+  float snap;
 } SinewLocomotionOptions;
 
 /** Makes a description that walkers can be made of. */

@@ -30,6 +30,8 @@ struct ClipRecipe {
   std::string trim_place;
   /// The take's index, in place of `take`. It cannot be mistaken for a name.
   std::optional<size_t> take_index;
+  /// For motion matching, in seconds of the finished clip.
+  std::vector<ClipRange> ranges;
 };
 
 /// Says how to make a library of clips for a character. docs/library.md describes its file.

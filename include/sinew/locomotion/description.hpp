@@ -1,7 +1,9 @@
 #pragma once
 
 #include "sinew/actor/description.hpp"
+#include "sinew/locomotion/matching.hpp"
 #include "sinew/physics/mover.hpp"
+#include "sinew/runtime/parallel.hpp"
 
 namespace sinew::detail {
 struct LocomotionData;
@@ -9,6 +11,16 @@ struct LocomotionData;
 
 /// What a kind of walking character is made of: which clip does what, and how it handles.
 namespace SINEW_EXPORT sinew {
+
+/// How a walking character decides what to play.
+enum class LocomotionMethod {
+  /// It matches if the clips hold enough takes for that, unless gaits are stated and takes are not.
+  automatic,
+  /// It blends cycles by velocity.
+  gaits,
+  /// It searches takes for the frame that best goes on along the wanted path. Gaits fill in.
+  matching,
+};
 
 /// The clips that locomotion plays, each named as `Character::clip_id` takes it. An empty name is
 /// a role that has no clip.
@@ -22,6 +34,17 @@ struct LocomotionClips {
   std::string take_off, fall, land;
   /// Starts, stops, pivots and further turns. Which of those each one is, is measured.
   std::vector<std::string> transitions;
+  /// Raw capture, for matching. With either method, an idle and gaits are cut out of it if no clip
+  /// is like them.
+  std::vector<std::string> takes;
+  LocomotionMethod method = LocomotionMethod::automatic;
+};
+
+/// How the measuring of takes is done. It takes about a second for each ten minutes of them.
+struct LocomotionWork {
+  ParallelFor parallel_for;
+  /// It may be called from any of those threads, but from one at a time.
+  std::function<void(size_t done, size_t total)> progress;
 };
 
 /// Returns the roles of `stated`, and gives each one that it leaves empty to the clip that suits it
@@ -46,6 +69,9 @@ struct LocomotionSettings {
   float lean = 0.4F;
   /// It slows on stairs and slopes, so as to rise or descend by at most these metres a second.
   float max_climb = forever;
+  /// For matching: at 0 it steers as the performer does, with all of their weight. At 1 it steers
+  /// by the half-life, the max acceleration and the turn speed above, as gaits do.
+  float snap = 0.25F;
 };
 
 /// Describes a walking character.
@@ -58,12 +84,13 @@ struct LocomotionOptions {
   /// Its actions, layers, constraints, attachments and hit volumes. The animator must have no base
   /// and no direct blend, since locomotion is that.
   ActorOptions actor;
+  LocomotionWork work;
 };
 
 /// A clip that locomotion plays, and what was measured of it.
 struct LocomotionRole {
-  /// "idle", "gait", "turn_left", "turn_right", "start", "stop", "pivot", "take_off", "fall" or
-  /// "land".
+  /// "idle", "gait", "turn_left", "turn_right", "start", "stop", "pivot", "take_off", "fall",
+  /// "land" or "take".
   std::string_view role;
   ClipId clip = 0;
   /// Of a gait, a start, a stop or a pivot: its metres a second, and its direction in radians to
@@ -96,6 +123,10 @@ class LocomotionDescription {
   float walk_speed() const;
   float run_speed() const;
   const CapsuleSettings& capsule() const;
+  /// Returns null unless it plays by motion matching.
+  const MatchingReport* matching() const;
+  /// Finds one of `MatchingReport::tags` by name. The error suggests the nearest.
+  Result<size_t> tag_id(std::string_view tag) const;
 
  private:
   friend struct detail::Inside;

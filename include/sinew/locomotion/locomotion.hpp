@@ -83,6 +83,11 @@ class Locomotion {
   /// Only the last such request is kept.
   Animator::Queued queue_to(MoveId action, const WarpTarget& target);
 
+  /// Makes matching prefer the ranges with one of `MatchingReport::tags`, or with none.
+  void prefer(std::optional<size_t> tag);
+  /// Returns nothing unless matching has chosen what now plays.
+  std::optional<MatchedFrame> matched() const;
+
   /// Returns the capsule, which takes each stair at once. The actor's placement glides over them.
   const CapsuleState& capsule() const;
   /// Returns the horizontal velocity of its steering in the world, without any action's root

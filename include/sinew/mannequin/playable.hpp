@@ -11,7 +11,8 @@ namespace SINEW_EXPORT sinew {
 /// creature borrows nothing.
 ///
 /// Returns the character with them, and leaves the roles in `clips`.
-Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips);
+Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips,
+                                       const LocomotionWork& work = {});
 
 /// Calls `add_locomotion_clips`, and then `LocomotionDescription::make`.
 Result<LocomotionDescription> make_playable(const Character& character,

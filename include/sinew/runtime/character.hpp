@@ -13,6 +13,20 @@
 
 namespace SINEW_EXPORT sinew {
 
+/// What the user says of a stretch of a clip, for motion matching. A later range overrides an
+/// earlier one. One that is not left out is used, even if its motion does not look like locomotion.
+struct ClipRange {
+  /// Seconds of the clip.
+  float from = 0;
+  float to = 0;
+  bool leave_out = false;
+  /// With a tag, it plays only while that tag is preferred.
+  std::string tag;
+  /// How much it is preferred to others. At 1 it wins over a match that is somewhat better, and a
+  /// negative number makes it a last resort.
+  float favour = 0;
+};
+
 /// Where a clip came from, and what was measured when it was compiled.
 struct ClipInfo {
   /// The take's name or, for a file's only clip, the file's name without its extension.
@@ -27,6 +41,7 @@ struct ClipInfo {
   bool loops = false;
   /// The frames a second at which the file was made.
   float frame_rate = 30;
+  std::vector<ClipRange> ranges;
 };
 
 /// How the takes of another file were moved onto a character.

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sinew/locomotion/description.hpp"
 #include "sinew/result.hpp"
 #include "sinew/runtime/material.hpp"
 
@@ -115,6 +116,8 @@ struct SceneOptions {
   SceneModels* models = nullptr;
   /// For Sinew's own use, in reloading.
   detail::SceneCache* cache = nullptr;
+  /// The threads on which takes are measured for motion matching, and who is told of the progress.
+  LocomotionWork work;
 };
 
 /// Returns whether `input` is a .toml file, a folder with a scene.toml, or a built-in scene's name.

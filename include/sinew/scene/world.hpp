@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sinew/actor/actor.hpp"
+#include "sinew/locomotion/locomotion.hpp"
 #include "sinew/runtime/parallel.hpp"
 #include "sinew/scene/input.hpp"
 
@@ -87,6 +87,8 @@ class World {
   /// Return a node's model, or null if it has none or is a crowd.
   const Actor* actor(const Place& place) const;
   const Animator* animator(const Place& place) const;
+  /// Returns null unless the node has `locomotion`.
+  const Locomotion* walker(const Place& place) const;
   /// Returns whether the left foot of a node's model is planted, and the right.
   std::array<bool, 2> planted(const Place& place) const;
   /// Returns a value by its index in the scene's `value_names()`.

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "apps/show/history.hpp"
+#include "runtime/text.hpp"
 #include "scene/stage.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
@@ -67,6 +70,7 @@ void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
   }
   if (History* history = show.history()) {
     if (on[volumes]) add_volumes(history->world(), frame);
+    if (on[matching]) add_matching(history->world(), frame);
     if (const auto& watched = history->reach()) add_reach(*watched, frame);
     if (selection.node) {
       const Affine matrix = history->world().matrix({.node = *selection.node});
@@ -141,6 +145,29 @@ void Overlays::add_volumes(const World& world, Frame& frame) {
     const Vec4 color =
         volume.active ? Vec4{1, volume.seeks ? 0.1F : 0.75F, 0.02F, 0.4F} : Vec4{1, 1, 1, 0.15F};
     add_capsule(volume.capsule, color, frame);
+  }
+}
+
+void Overlays::add_matching(const World& world, Frame& frame) {
+  bool is_first = true;
+  for (size_t node = 0; node < world.scene().node_count(); ++node) {
+    const Locomotion* const walker = world.walker({.node = node});
+    if (walker == nullptr || walker->description().matching() == nullptr) continue;
+    const std::optional<MatchedFrame> own = walker->matched();
+    std::string text = "gaits";
+    if (own) {
+      const ClipInfo& info = walker->description().actor().character().clip_info[own->clip];
+      text = fmt::format("{}{}, frame {:.0f} ({:.2f} s)", one_line(info.name),
+                         own->mirrored ? ", mirrored" : "", own->time * info.frame_rate, own->time);
+      const float width =
+          0.02F * walker->description().scale() * glm::length(walker->actor().placement().axes[1]);
+      for (size_t p = 1; p < own->wanted.size(); ++p) {
+        add_line(own->wanted[p - 1], own->wanted[p], width, {0.03F, 0.3F, 1, 1}, true, frame);
+        add_line(own->matched[p - 1], own->matched[p], width, {1, 0.4F, 0.02F, 1}, true, frame);
+      }
+    }
+    if (std::exchange(is_first, false))
+      frame.labels.push_back({text, {0.5F, 0.06F}, {0.5F, 0}, 0.035F, {1, 0.4F, 0.02F, 1}});
   }
 }
 

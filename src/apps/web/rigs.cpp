@@ -158,11 +158,16 @@ class Puppet {
         key.replace(at, 2, 1, static_cast<char>(std::toupper(key[at + 1])));
       settings.*setting.member = own.value(key, settings.*setting.member);
     }
-    const LocomotionClips clips{
-        own.value("idle", ""),     own.value("gaits", std::vector<std::string>{}),
-        own.value("turnLeft", ""), own.value("turnRight", ""),
-        own.value("takeOff", ""),  own.value("fall", ""),
-        own.value("land", ""),     own.value("transitions", std::vector<std::string>{})};
+    const LocomotionClips clips{own.value("idle", ""),
+                                own.value("gaits", std::vector<std::string>{}),
+                                own.value("turnLeft", ""),
+                                own.value("turnRight", ""),
+                                own.value("takeOff", ""),
+                                own.value("fall", ""),
+                                own.value("land", ""),
+                                own.value("transitions", std::vector<std::string>{}),
+                                own.value("takes", std::vector<std::string>{}),
+                                detail::method_named(own.value("method", ""))};
     walker_.emplace(make_playable(character, {clips, settings, {}, options}).value(), placement);
   }
 

@@ -38,6 +38,8 @@ ClipRecipe clip_of(const Json& row, const std::string& character) {
                            .root_motion = optional_of<RootMotionMode>(row, "rootMotion")}};
   clip.take_index = detail::as_index(clip.take);
   if (row.contains("trim")) clip.edit.trim = Window{row["trim"].at(0), row["trim"].at(1)};
+  for (const Json& range : row.value("ranges", Json::array()))
+    clip.ranges.push_back({range.at(0), range.at(1), range.at(2), range.at(3), range.at(4)});
   if (clip.file.empty()) return clip;
   clip.unit = optional_of<float>(row, "unit");
   clip.fps = optional_of<float>(row, "fps");
@@ -60,6 +62,8 @@ Json row_of(const ClipRecipe& clip, const std::filesystem::path& character) {
   put_optional(row, "unit", clip.unit);
   put_optional(row, "fps", clip.fps);
   put_optional(row, "up", clip.up);
+  for (const auto& [from, to, leave_out, tag, favour] : clip.ranges)
+    row["ranges"].push_back(Json::array({from, to, leave_out, tag, favour}));
   for (const JointPair& pair : clip.map) row["map"].push_back(Json::array({pair.from, pair.to}));
   return row;
 }

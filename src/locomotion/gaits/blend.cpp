@@ -8,8 +8,6 @@ namespace {
 
 using Family = LocomotionData::Family;
 
-/// Inertialization covers a change of clips in these seconds.
-constexpr float change_seconds = 0.25F;
 /// The gaits are chosen for the velocity of this much later, since their weights trail.
 constexpr float choice_lead = 0.1F, weight_half_life = 0.06F, pace_half_life = 0.1F,
                 warp_half_life = 0.14F;
@@ -27,7 +25,8 @@ constexpr float max_step_rise = 0.42F, max_climbing_cadence = 2.7F, brisk_speed 
 constexpr float max_calm = 0.6F;
 /// The hips turn at most this far from the heading toward the way of travel, and less when it is
 /// turning to face that way anyhow.
-constexpr float max_warp = radians(100), max_passing_warp = radians(30);
+constexpr float max_warp = radians(100), max_passing_warp = radians(30),
+                max_standing_warp = radians(15);
 /// The spring's goal is at most this far ahead of it, which keeps the hips under a turn a second.
 constexpr float max_warp_lead = radians(60);
 /// A creature's spine bends by the turn that it makes in these seconds, up to a limit.
@@ -133,6 +132,26 @@ std::pair<float, float> cadence_for(const Playing& playing, float cadence, float
                                                         playing.data.body.shortness * haste))};
 }
 
+/// Turns the hips from the gaits' direction toward the way that it goes, if it goes anywhere.
+void turn_hips(const Playing& playing, const Pair& pair, std::optional<float> direction) {
+  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, match] = playing;
+  const float limit = steering.faces_ahead ? max_passing_warp : max_warp;
+  const float own_direction =
+      pair.leader.direction + pair.share * wrapped(pair.other.direction - pair.leader.direction);
+  // Where a take has stopped a little askew, that is not worth a further step.
+  const float askew = data.database && steering.faces_ahead && !busy ? max_standing_warp : 0;
+  const float warp = direction ? std::clamp(wrapped(*direction - own_direction), -limit, limit)
+                               : std::clamp(playback.warp.value, -askew, askew);
+  playback.warp.follow(
+      std::clamp(warp, playback.warp.value - max_warp_lead, playback.warp.value + max_warp_lead),
+      warp_half_life, seconds);
+  // A biped's chest keeps facing the heading.
+  playback.twist.follow(data.body.is_creature()
+                            ? std::clamp(steering.heading.rate * bend_seconds, -max_bend, max_bend)
+                            : -playback.warp.value,
+                        weight_half_life, seconds);
+}
+
 }  // namespace
 
 void Playing::change_to(Playback::Mode mode) const {
@@ -141,7 +160,7 @@ void Playing::change_to(Playback::Mode mode) const {
 }
 
 void play_gaits(const Playing& playing) {
-  const auto& [data, steering, playback, animator, seconds, turned] = playing;
+  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, match] = playing;
   const Forecast soon = forecast(steering, data.settings, choice_lead);
   // A creature that turns on the spot walks round.
   const float circling = data.body.is_creature()
@@ -189,6 +208,10 @@ void play_gaits(const Playing& playing) {
     playing.show(gait->slot, time_at(before), time_at(playback.phase), weight);
   }
   animator.set_direct(0, {animator.direct()[0].time, 1, 1 - moving});
+  if (data.database) {
+    match.passage = moving > 0.5F ? pair.leader.passage : 0;
+    match.time = static_cast<float>(now);
+  }
 
   for (size_t l = 0; l < playback.stances.size(); ++l) {
     const Stance& idle = data.idle_stances[l];
@@ -210,18 +233,7 @@ void play_gaits(const Playing& playing) {
       glm::mix(data.idle_floor, pair.mix([](const Gait& gait) { return gait.floor; }), moving),
       weight_half_life, seconds);
 
-  const float limit = steering.faces_ahead ? max_passing_warp : max_warp;
-  const float own_direction =
-      pair.leader.direction + pair.share * wrapped(pair.other.direction - pair.leader.direction);
-  const float warp = goes ? std::clamp(wrapped(direction - own_direction), -limit, limit) : 0;
-  playback.warp.follow(
-      std::clamp(warp, playback.warp.value - max_warp_lead, playback.warp.value + max_warp_lead),
-      warp_half_life, seconds);
-  // A biped's chest keeps facing the heading.
-  playback.twist.follow(data.body.is_creature()
-                            ? std::clamp(steering.heading.rate * bend_seconds, -max_bend, max_bend)
-                            : -playback.warp.value,
-                        weight_half_life, seconds);
+  turn_hips(playing, pair, goes ? std::optional(direction) : std::nullopt);
 }
 
 }  // namespace sinew::detail

@@ -27,6 +27,8 @@ struct Gait {
   float floor = 0;
   /// How like a steady walk it is, from 0 to 1.
   float regularity = 0;
+  /// Its place among the passages of matching.
+  uint32_t passage = 0;
 
   /// Returns the phases in a lap of the clip.
   float lap() const { return static_cast<float>(footfalls.times.size() - 1); }

@@ -131,7 +131,7 @@ bool goes_on(const Playing& playing, const TransitionClip& clip) {
 }  // namespace
 
 bool play_transition(const Playing& playing) {
-  const auto& [data, steering, playback, animator, seconds, turned] = playing;
+  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, match] = playing;
   if (playback.mode == Mode::transition && !goes_on(playing, data.transitions[playback.transition]))
     playing.change_to(Mode::gaits);
   if (const auto kind = playback.mode == Mode::gaits && !data.transitions.empty()

@@ -72,9 +72,10 @@ class FootMover {
     velocity_ = horizontal(pose.middle + step.moved - foot.last_middle) / seconds_ + rate_of(foot);
   }
 
-  PlacedFoot run(FootCue cue, bool may_step) {
-    const bool guessed = cue.kind == Cue::unknown;
-    cue = guessed ? guess_cue() : with_own_step(cue, may_step);
+  PlacedFoot run(const FootCue& given, bool may_step) {
+    const bool guessed = given.kind == Cue::unknown;
+    const std::optional<FootCue> own = guessed ? guess_cue() : own_step(given, may_step);
+    const FootCue& cue = own ? *own : given;
     float lift = 0;
     if (cue.kind == Cue::swinging || cue.kind == Cue::airborne) {
       cue.kind == Cue::airborne ? fly() : plan(cue, guessed);
@@ -89,7 +90,8 @@ class FootMover {
                     std::min({foot_.last[0].y, foot_.last[1].y, foot_.last[2].y}) >
                         max_flat_lift * leg_ / 2
                 ? std::min(-cue.seconds / seconds_, 1.0F)
-                : 1);
+                : 1,
+            cue.added_turn);
     }
     swing_.flies = cue.kind == Cue::airborne;
     foot_.last = points_;
@@ -141,11 +143,11 @@ class FootMover {
             middle() + clamp_length(velocity_ * look_seconds, leg_ / 2), pose_.ahead};
   }
 
-  /// Returns the cue, or one for a step that the animation lacks.
-  FootCue with_own_step(const FootCue& cue, bool may_step) {
+  /// Returns a cue for a step that the animation lacks, if it needs one.
+  std::optional<FootCue> own_step(const FootCue& cue, bool may_step) {
     if (cue.kind == Cue::swinging || cue.kind == Cue::airborne) {
       swing_.own = false;
-      return cue;
+      return std::nullopt;
     }
     const bool stands = cue.kind == Cue::standing;
     const float astray = glm::distance(offset_of(foot_), foot_.shift) / leg_;
@@ -157,8 +159,8 @@ class FootMover {
     }
     // A swing that a stop has cut short is finished.
     swing_.own = (swing_.own || (stands && !foot_.planted)) && swing_.seconds > seconds_;
-    if (!swing_.own) return cue;
-    return {
+    if (!swing_.own) return std::nullopt;
+    return FootCue{
         Cue::swinging, swing_.seconds - seconds_, horizontal(pose_.middle), pose_.ahead, Vec3{0},
         Vec3{0},       own_step_lift * leg_};
   }
@@ -225,9 +227,10 @@ class FootMover {
     const Vec3 rate_before = rate_of(foot_);
     const Vec3 goal = clamp_length(cue.lead + foot_.shift + settled_, max_locked_offset * leg_);
     if (const float first_half = horizon * (0.5F - swing_.progress) / (1 - swing_.progress);
-        timed && !swing_.rough && !swing_.own && first_half > min_horizon) {
+        timed && !swing_.rough && !swing_.own && first_half > 0 && horizon > 2 * min_horizon) {
       // Half way, it passes the body just as the animation's foot does.
-      foot_.lock.release(splat(Vec3{0}), splat((goal - before) / horizon), first_half, seconds_);
+      foot_.lock.release(splat(Vec3{0}), splat((goal - before) / horizon),
+                         std::max(first_half, min_horizon), seconds_);
     } else {
       foot_.lock.release(splat(goal), splat(cue.drift), horizon, seconds_);
     }
@@ -343,7 +346,7 @@ class FootMover {
   }
 
   /// `down` is the share of the step for which it has been on the ground.
-  void stand(float down) {
+  void stand(float down, std::optional<float> added_turn) {
     if (!std::exchange(foot_.planted, true) &&
         glm::distance(middle(), horizontal(foot_.hold.at)) > max_landing_miss * leg_)
       rebase(
@@ -354,8 +357,10 @@ class FootMover {
     const float flat =
         saturate(2 - std::abs(pose_.sole[0].y - pose_.sole[1].y) * 2 / (max_flat_lift * leg_));
     const float own_turn = glm::cross(foot_.last_ahead, pose_.ahead).y;
-    const float yaw = std::clamp(foot_.yaw.value - glm::mix(step_.turned, own_turn, flat),
-                                 -max_locked_yaw, max_locked_yaw);
+    const float yaw =
+        std::clamp(foot_.yaw.value -
+                       glm::mix(added_turn ? *added_turn * seconds_ : step_.turned, own_turn, flat),
+                   -max_locked_yaw, max_locked_yaw);
     foot_.yaw = {sole_.half_length > 0 ? yaw : 0, 0};
     const float share = std::min(seconds_ / min_horizon, 1.0F);
     foot_.normal = glm::normalize(glm::mix(foot_.normal, foot_.hold.normal, share));

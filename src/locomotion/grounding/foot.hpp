@@ -20,6 +20,9 @@ struct FootCue {
   Vec3 drift{0};
   /// How much higher than the animation it should be lifted.
   float lift = 0;
+  /// If the animation turns the body as well as the foot: the radians a second that are not its
+  /// own.
+  std::optional<float> added_turn;
 };
 
 struct Footing {

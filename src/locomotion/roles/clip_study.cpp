@@ -42,21 +42,12 @@ std::string spaced_words(std::string_view name) {
   return lower_case(words);
 }
 
-BodyFrame read_frame(const Character& character, const Body& body, const LocalPose& local) {
-  const ModelPose pose = to_model(character.skeleton, local);
-  const Affine to_body = to_affine({.rotation = glm::conjugate(body.front)});
-  BodyFrame frame{.clearance = HUGE_VALF};
-  for (size_t l = 0; l < body.leg_count(); ++l) {
-    const LegPose& leg = frame.legs.emplace_back(
-        body.read(l, to_body, [&](size_t joint) { return pose.joints[joint]; }));
-    frame.hips += leg.hip / static_cast<float>(body.leg_count());
-    frame.clearance = std::min(frame.clearance, leg.middle.y);
-  }
-  for (const size_t joint : body.extremities)
-    frame.extremities.push_back(to_body.point(pose.joints[joint].translation()));
-  if (!body.is_creature())
-    frame.facing = yaw_of(glm::cross(frame.legs[0].hip - frame.legs[1].hip, y_axis));
-  return frame;
+float find_floor(std::span<const BodyFrame> frames, float leg) {
+  std::vector<float> clearances;
+  for (const BodyFrame& frame : frames) clearances.push_back(frame.clearance);
+  const float floor = quantile(std::move(clearances), ground_share);
+  // Toes and heels dip into the floor in many a clip whose flat feet are on it.
+  return floor < 0 ? std::min(floor + max_dip * leg, 0.0F) : floor;
 }
 
 /// Returns how far apart two frames have their hands and heads, and their feet.
@@ -113,7 +104,12 @@ class Firmness {
   /// A flat foot that skids is held. How one comes down or peels off is the animator's work.
   bool holds(int step, bool detected_down) const {
     if (!loops_ && (step < 0 || step >= study_.steps())) return false;
-    const float pace = glm::distance(study_.travel.translation / study_.duration, ground_velocity_);
+    const auto place = [&](int i) {
+      return horizontal(study_.frames[i].root.translation + study_.frames[i].hips);
+    };
+    const float pace = glm::distance(loops_ ? study_.travel.translation / study_.duration
+                                            : (place(step + 1) - place(step)) / study_.time_of(1),
+                                     ground_velocity_);
     if (body_.soles[leg_].half_length > 0 && is_flat(step) && is_flat(step + 1))
       return detected_down || slip(step) < max_skid_share * pace;
     return detected_down && slip(step) < max_firm_slip * body_.leg + max_firm_slip_share * pace;
@@ -128,6 +124,26 @@ class Firmness {
 };
 
 }  // namespace
+
+BodyFrame read_frame(const Character& character, const Body& body, const LocalPose& local) {
+  const ModelPose pose = to_model(character.skeleton, local);
+  const Affine to_body = to_affine({.rotation = glm::conjugate(body.front)});
+  BodyFrame frame{.clearance = HUGE_VALF};
+  for (size_t l = 0; l < body.leg_count(); ++l) {
+    const LegPose& leg = frame.legs.emplace_back(
+        body.read(l, to_body, [&](size_t joint) { return pose.joints[joint]; }));
+    frame.hips += leg.hip / static_cast<float>(body.leg_count());
+    frame.clearance = std::min(frame.clearance, leg.middle.y);
+  }
+  for (const size_t joint : body.extremities)
+    frame.extremities.push_back(to_body.point(pose.joints[joint].translation()));
+  if (!body.is_creature())
+    frame.facing = yaw_of(glm::cross(frame.legs[0].hip - frame.legs[1].hip, y_axis));
+  return frame;
+}
+
+ClipStudy::ClipStudy(const Body& body, std::vector<BodyFrame> own_frames, float seconds)
+    : duration(seconds), frames(std::move(own_frames)), floor(find_floor(frames, body.leg)) {}
 
 ClipStudy::ClipStudy(const Character& character, const Body& body, ClipId id,
                      const std::optional<RootMotionOptions>& options)
@@ -149,19 +165,15 @@ ClipStudy::ClipStudy(const Character& character, const Body& body, ClipId id,
   }
   const Clip in_place = prepared->in_place.value_or(character.clips[id]);
   const size_t count = std::clamp<size_t>(step_count(in_place, study_rate), 1, max_frames);
-  std::vector<float> clearances;
   for (size_t i = 0; i <= count; ++i) {
     const float time = duration * static_cast<float>(i) / static_cast<float>(count);
     BodyFrame& frame =
         frames.emplace_back(read_frame(character, body, local_at(skeleton, in_place, time)));
     frame.root = prepared->analysis.root.path.between(0, time, false);
     frame.root.translation = glm::conjugate(body.front) * frame.root.translation;
-    clearances.push_back(frame.clearance);
   }
   travel = frames.back().root;
-  floor = quantile(std::move(clearances), ground_share);
-  // Toes and heels dip into the floor in many a clip whose flat feet are on it.
-  if (floor < 0) floor = std::min(floor + max_dip * body.leg, 0.0F);
+  floor = find_floor(frames, body.leg);
   const BodyFrame rest = read_frame(character, body, skeleton.rest_pose());
   const auto farthest = [&](Vec2 gaps) { return std::max(gaps.x, gaps.y) / body.leg; };
   seam = farthest(apart(frames[0], frames.back()));

@@ -20,6 +20,8 @@ struct BodyFrame {
   RootMotion root;
 };
 
+BodyFrame read_frame(const Character& character, const Body& body, const LocalPose& local);
+
 /// One contact of one foot. Its moments are a gait's phases, or any other clip's seconds.
 struct Stance {
   float from = 0;
@@ -38,6 +40,10 @@ struct ClipStudy {
   /// With no options for root motion, it takes the usual ones, but turns a clip that faces back.
   ClipStudy(const Character& character, const Body& body, ClipId id,
             const std::optional<RootMotionOptions>& options = {});
+
+  /// Takes frames that keep their root motion. Only their contacts and their floor can be asked
+  /// for.
+  ClipStudy(const Body& body, std::vector<BodyFrame> own_frames, float seconds);
 
   int steps() const { return static_cast<int>(frames.size()) - 1; }
   /// Returns a frame by a number that counts on over loops, either way.
@@ -58,7 +64,7 @@ struct ClipStudy {
   /// Returns when it has all its feet in the air for longest.
   std::optional<Window> flight(const Body& body) const;
 
-  ClipId clip;
+  ClipId clip = 0;
   RootMotionOptions root_motion;
   float duration;
   /// Its name in lower case, with a space before each word.

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "locomotion/playback.hpp"
+#include "locomotion/matching/cycles.hpp"
+#include "locomotion/roles/takes.hpp"
 #include "math/float_mode.hpp"
 #include "runtime/text.hpp"
 
@@ -85,8 +86,20 @@ class Sorter {
   Sorter(const Character& character, const Body& body)
       : character_(character), body_(body), studied_(character.clips.size()) {}
 
-  LocomotionClips sort(LocomotionClips clips) {
+  LocomotionClips sort(LocomotionClips clips, const LocomotionWork& work) {
     check(clips);
+    pick_takes(character_, body_, work, clips);
+    // Matching plays a take's own steps, starts and stops, but it may still be a jump.
+    const std::vector<ClipId> takes = clip_ids(character_, clips.takes);
+    const auto pass_over_takes = [&](float max_seconds) {
+      judged_.clear();
+      for (ClipId id = 0; id < studied_.size(); ++id) {
+        if (character_.clips[id].duration() <= max_seconds || character_.clip_info[id].loops ||
+            std::find(takes.begin(), takes.end(), id) == takes.end())
+          judged_.push_back(id);
+      }
+    };
+    pass_over_takes(clips.method == LocomotionMethod::matching ? 0 : max_transition_seconds);
     // Transitions suit the gaits that they were made with.
     if (clips.gaits.empty() && clips.transitions.empty()) clips.transitions = pick_transitions();
     if (clips.gaits.empty()) clips.gaits = pick_gaits();
@@ -97,6 +110,7 @@ class Sorter {
     std::erase_if(clips.transitions, [&](const std::string& name) {
       return name == clips.turn_left || name == clips.turn_right;
     });
+    pass_over_takes(max_jump_seconds);
     pick(clips.take_off, [&](const Candidate& clip) {
       return jump_merit(clip, !clip.starts_in_air() && clip.ends_in_air(),
                         {"start", "off", "begin", " up"});
@@ -168,7 +182,7 @@ class Sorter {
   void pick(std::string& role, Judge judge) {
     if (!role.empty()) return;
     Merit best;
-    for (ClipId id = 0; id < studied_.size(); ++id) {
+    for (const ClipId id : judged_) {
       const Merit merit = judge(candidate(id));
       if (!merit || (best && *merit <= *best)) continue;
       best = merit;
@@ -213,7 +227,7 @@ class Sorter {
   /// Takes the best first, and then those that add a direction or a speed.
   std::vector<std::string> pick_gaits() {
     std::vector<std::pair<float, const Candidate*>> ranked;
-    for (ClipId id = 0; id < studied_.size(); ++id) {
+    for (const ClipId id : judged_) {
       const Candidate& clip = candidate(id);
       if (fault_as_gait(clip) == nullptr)
         ranked.emplace_back(
@@ -257,7 +271,7 @@ class Sorter {
   /// Takes each that adds a kind, a turn, a direction or a speed.
   std::vector<std::string> pick_transitions() {
     std::vector<std::string> names;
-    for (ClipId id = 0; id < studied_.size(); ++id) {
+    for (const ClipId id : judged_) {
       if (!is_transition(candidate(id))) continue;
       const TransitionClip& own = *candidate(id).transition;
       const auto is_like = [&](const std::string& name) {
@@ -317,22 +331,32 @@ class Sorter {
   const Character& character_;
   const Body& body_;
   std::vector<std::optional<Candidate>> studied_;
+  /// The clips that may get the next role.
+  std::vector<ClipId> judged_;
 };
 
 }  // namespace
 
-LocomotionClips sort_clips(const Character& character, const Body& body,
-                           const LocomotionClips& stated) try {
-  return Sorter(character, body).sort(stated);
+LocomotionClips complete_clips(Character& character, const Body& body,
+                               const LocomotionClips& stated, const LocomotionWork& work) try {
+  LocomotionClips clips = Sorter(character, body).sort(stated, work);
+  if (!clips.takes.empty() && (clips.idle.empty() || stated.gaits.empty())) {
+    // The parts of the takes point into this, while the character grows.
+    const Character before = character;
+    add_cycles(character, body,
+               sort_takes(before, body, clip_ids(before, clips.takes), {work.parallel_for}),
+               stated.gaits.empty(), clips);
+  }
+  return clips;
 } catch (const std::invalid_argument& error) {
   throw Error(character.name + ": " + error.what());
 }
 
-std::vector<std::string> explain_clips(const Character& character) {
+std::vector<std::string> explain_clips(const Character& character, std::span<const ClipId> clips) {
   const Body body(character);
   Sorter sorter(character, body);
   std::vector<std::string> reasons;
-  for (ClipId id = 0; id < character.clips.size(); ++id) reasons.push_back(sorter.explain(id));
+  for (const ClipId id : clips) reasons.push_back(sorter.explain(id));
   return reasons;
 }
 
@@ -340,7 +364,10 @@ std::vector<std::string> explain_clips(const Character& character) {
 
 Result<LocomotionClips> sort_clips(const Character& character, const LocomotionClips& stated) try {
   const detail::StandardFloats floats;
-  return detail::sort_clips(character, detail::Body(character), stated);
+  const detail::Body body(character);
+  return detail::Sorter(character, body).sort(stated, {});
+} catch (const std::invalid_argument& error) {
+  return Error(one_line(character.name + ": " + error.what()));
 } catch (const Error& error) {
   return Error(one_line(error.what()));
 }

@@ -16,7 +16,7 @@ constexpr float min_unturned_share = 0.3F;
 /// It stands if a wall leaves it less than this share of what it wants.
 constexpr float min_slide_share = 0.12F;
 /// While no wall is in sight, it looks ahead only once in these seconds.
-constexpr float look_interval = 0.07F;
+constexpr float look_interval = 0.1F;
 /// It brakes so as to stay these seconds from a wall.
 constexpr float wall_seconds = 0.3F;
 /// The grade is read so many seconds ahead, but from one leg up to so many, and is evened out over
@@ -26,8 +26,14 @@ constexpr float grade_seconds = 0.5F, max_grade_reach = 2.5F, grade_half_life = 
 constexpr float lean_half_life = 0.11F, max_lean = radians(16);
 /// A biped leans into a climb by this many times the grade and its setting.
 constexpr float climbing_lean = 0.8F;
-/// A velocity that is within this many legs a second of the wanted one has arrived.
-constexpr float arrival = 0.02F;
+/// A velocity that is within this many legs a second of the wanted one has arrived. A performer's
+/// steering closes the gap slowly, and would creep on long after the take has stopped.
+constexpr float arrival = 0.02F, matching_arrival = 0.1F;
+
+/// A performer's pace is at least this many legs a second, and is forgotten over these seconds.
+constexpr float min_pace = 1, pace_seconds = 2;
+/// Gaits may go faster than the performer ever did, and still get there within a second.
+constexpr float min_agility = 1.5F;
 
 /// Is within 0.02 of e to the minus x, which is enough for a forecast.
 constexpr auto rough_decay = [](float x) {
@@ -42,7 +48,7 @@ Forecast close_gap(const Steering& steering, const LocomotionSettings& settings,
   const float size = glm::length(gap);
   if (!(size > 0 && grip > 0)) return {steering.velocity * seconds, steering.velocity};
   const float response = grip * std::numbers::ln2_v<float> / std::max(settings.half_life, 1e-3F);
-  const float acceleration = grip * std::min(settings.max_acceleration, 1e9F);
+  const float acceleration = grip * steering.max_acceleration;
   const float steady = std::clamp(size / acceleration - 1 / response, 0.0F, seconds);
   const float then = 1 - acceleration * steady / size;
   const float left = then * decay(response * (seconds - steady));
@@ -86,6 +92,20 @@ Vec3 allowed_velocity(const LocomotionData& data, const Terrain& terrain, Vec3 w
   return wanted + wall->outward * std::max(-glm::dot(wanted, wall->outward) - room, 0.0F);
 }
 
+/// A performer changes a walk more gently than a run.
+void limit_acceleration(const LocomotionData& data, Vec3 allowed, float seconds,
+                        Steering& steering) {
+  steering.max_acceleration = std::min(data.settings.max_acceleration, 1e9F);
+  if (!data.database) return;
+  const float speed = glm::length(steering.velocity);
+  steering.pace = std::max({steering.pace * rough_decay(seconds / pace_seconds), speed,
+                            glm::length(allowed), min_pace * data.body.leg});
+  const MatchingReport& fitted = data.database->report;
+  const float own = std::max(std::min(fitted.agility * steering.pace, fitted.max_acceleration),
+                             min_agility * steering.pace);
+  steering.max_acceleration = mix_limits(own, steering.max_acceleration, data.settings.snap);
+}
+
 void turn_toward(const LocomotionSettings& settings, Vec3 direction, float seconds,
                  Steering& steering) {
   Damped& heading = steering.heading;
@@ -123,13 +143,14 @@ Course steer(const LocomotionData& data, const Terrain& terrain, const Locomotio
   if (glm::length(allowed) < min_slide_share * glm::length(asked)) allowed = Vec3{0};
   if (steering.cornered) course.pushing += std::exchange(allowed, Vec3{0});
 
+  limit_acceleration(data, allowed, seconds, steering);
   const float grip = state.capsule.grounded ? 1 : data.settings.air_control;
   const int parts = 1 + static_cast<int>(seconds / max_part_seconds);
   const float part = seconds / static_cast<float>(parts);
   for (int done = 0; done < parts; ++done) {
     steering.wanted = allowed;
     Vec3 direction = steering.faces_ahead ? asked : facing;
-    if (steering.faces_ahead && allowed != Vec3{0}) {
+    if (steering.faces_ahead && allowed != Vec3{0} && !data.database) {
       const Vec3 ahead = direction_of(steering.heading.value);
       const float aligned = glm::dot(glm::normalize(allowed), ahead);
       // A creature goes the way that its body points.
@@ -144,10 +165,10 @@ Course steer(const LocomotionData& data, const Terrain& terrain, const Locomotio
     const Forecast next =
         close_gap(steering, data.settings, grip, part, [](float x) { return repeatable::exp(-x); });
     course.travel += next.position;
-    steering.velocity =
-        glm::distance(next.velocity, steering.wanted) < arrival * data.body.leg * grip
-            ? steering.wanted
-            : next.velocity;
+    steering.velocity = glm::distance(next.velocity, steering.wanted) <
+                                (data.database ? matching_arrival : arrival) * data.body.leg * grip
+                            ? steering.wanted
+                            : next.velocity;
     turn_toward(data.settings, direction, part, steering);
   }
   return course;

@@ -30,6 +30,11 @@ struct Forecast {
 };
 Forecast forecast(const Steering& steering, const LocomotionSettings& settings, float seconds);
 
+/// Mixes two limits by the time that a change takes, since the second may be infinite.
+inline float mix_limits(float own, float set, float share) {
+  return 1 / glm::mix(1 / own, 1 / set, share);
+}
+
 inline Vec3 finite_or_zero(Vec3 v) { return std::isfinite(glm::dot(v, v)) ? v : Vec3{0}; }
 
 }  // namespace sinew::detail

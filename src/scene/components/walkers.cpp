@@ -74,8 +74,16 @@ void Walkers::read(Reader& reader, const NodeSource& source) {
   } else if (facing) {
     data.yaw = numbers.number(facing, 0);
   }
-  const Field jump = table["jump"];
-  data.jump = jump.is_flag() ? (jump.flag(false) ? one : zero) : numbers.number(jump, 0);
+  const auto read_button = [&](const Field& field) {
+    return field.is_flag() ? (field.flag(false) ? one : zero) : numbers.number(field, 0);
+  };
+  data.jump = read_button(table["jump"]);
+  for (const Field& entry : table["tags"].entries()) {
+    const Result<size_t> tag =
+        Models::of(reader).parts[*model].locomotion.value().tag_id(entry.key());
+    if (!tag) entry.fail(tag.error().what());
+    data.tags.emplace_back(tag.value(), read_button(entry));
+  }
   add(reader, source.node, data);
   footstep_ = reader.event("footstep");
   landing_ = reader.event("landing");
@@ -84,7 +92,7 @@ void Walkers::read(Reader& reader, const NodeSource& source) {
 }
 
 /// Puts the clips that have no role on keys, in their order.
-void Walkers::offer_keys(Reader& reader, Index model, const Field& keys) const {
+void Walkers::offer_keys(Reader& reader, Index model, const Field& keys) {
   const Character& character = *Models::of(reader).parts[model].character;
   const std::span<const LocomotionRole> roles =
       Models::of(reader).parts[model].locomotion.value().roles();
@@ -147,6 +155,9 @@ void Walkers::place(Tick& tick, Index part, Placing& placing) const {
       data.yaw
           ? direction_of(radians(static_cast<float>(std::remainder(tick.number(*data.yaw), 360))))
           : tick.vector(data.facing);
+  const auto tag = std::find_if(data.tags.begin(), data.tags.end(),
+                                [&](const auto& own) { return tick.number(own.second) > 0; });
+  walker.prefer(tag != data.tags.end() ? std::optional(tag->first) : std::nullopt);
   walker.animate({tick.vector(data.velocity), facing, tick.number(data.jump) > 0}, SolidWorld(tick),
                  tick.seconds);
   const WorldMatrix& placement = walker.actor().placement();

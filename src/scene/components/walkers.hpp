@@ -12,6 +12,8 @@ struct WalkerData {
   Number3 facing{};
   std::optional<Number> yaw;
   Number jump;
+  /// The first of these tags whose number is over 0 is preferred.
+  std::vector<std::pair<size_t, Number>> tags;
 };
 
 struct WalkerState {
@@ -31,7 +33,7 @@ class Walkers final : public ComponentOf<Walkers, WalkerData, Vector<WalkerState
   Names action_keys() const override { return {"warp"}; }
   std::vector<NodeProperty> properties() const override;
   void read(Reader& reader, const NodeSource& source) override;
-  void offer_keys(Reader& reader, Index model, const Field& keys) const;
+  static void offer_keys(Reader& reader, Index model, const Field& keys);
   void read_actions(Reader& reader, const Field& table, Actions& out) const override;
   void place(Tick& tick, Index part, Placing& placing) const override;
   void relocate(WorldState& world, Index part, const WorldPoint& position) const override;

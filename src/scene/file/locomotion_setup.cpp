@@ -4,6 +4,7 @@
 
 #include "locomotion/settings.hpp"
 #include "runtime/archive.hpp"
+#include "runtime/text.hpp"
 #include "scene/file/model_setup.hpp"
 #include "sinew/mannequin/playable.hpp"
 
@@ -11,8 +12,8 @@ namespace sinew::detail {
 namespace {
 
 LocomotionClips read_roles(const Character& character, const Field& table) {
-  table.only(
-      {"idle", "gaits", "turn_left", "turn_right", "take_off", "fall", "land", "transitions"});
+  table.only({"idle", "gaits", "turn_left", "turn_right", "take_off", "fall", "land", "transitions",
+              "takes"});
   const auto name_of = [&](const Field& field) {
     return field ? std::to_string(read_clip(character, field)) : "";
   };
@@ -22,12 +23,13 @@ LocomotionClips read_roles(const Character& character, const Field& table) {
                         name_of(table["land"])};
   for (const Field& gait : table["gaits"].items()) clips.gaits.push_back(name_of(gait));
   for (const Field& clip : table["transitions"].items()) clips.transitions.push_back(name_of(clip));
+  for (const Field& clip : table["takes"].items()) clips.takes.push_back(name_of(clip));
   return clips;
 }
 
 LocomotionSettings read_handling(const Field& table) {
   LocomotionSettings settings;
-  Names keys{"velocity", "facing", "jump", "clips", "action_keys"};
+  Names keys{"velocity", "facing", "jump", "clips", "action_keys", "method", "tags"};
   for (const LocomotionSetting& setting : locomotion_settings) keys.push_back(setting.name);
   table.only(keys);
   for (const auto& [name, member, unit, is_limit] : locomotion_settings) {
@@ -40,11 +42,13 @@ LocomotionSettings read_handling(const Field& table) {
 }
 
 uint64_t digest_of_options(const LocomotionOptions& options) {
-  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land, transitions] =
-      options.clips;
-  return digest_of(fmt::format("{} {} {} {} {} {} {}, {}", idle, turn_left, turn_right, take_off,
-                               fall, land, fmt::join(gaits, " "), fmt::join(transitions, " ")),
-                   Archive::checksum(options.settings));
+  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land, transitions, takes,
+               method] = options.clips;
+  return digest_of(
+      fmt::format("{} {} {} {} {} {} {}, {}, {}, {}", idle, turn_left, turn_right, take_off, fall,
+                  land, fmt::join(gaits, " "), fmt::join(transitions, " "), fmt::join(takes, " "),
+                  static_cast<int>(method)),
+      Archive::checksum(options.settings));
 }
 
 }  // namespace
@@ -57,12 +61,16 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
   if (walking.description) return walking;
   const LocomotionSettings settings = read_handling(table);
   LocomotionOptions options{read_roles(character, table["clips"]), settings};
+  if (const Field method = table["method"])
+    options.clips.method = method.choice({"gaits", "matching"}) == 0 ? LocomotionMethod::gaits
+                                                                     : LocomotionMethod::matching;
+  options.work = reader.resources.work();
   const uint64_t digest = digest_of_options(options);
   Walking& cached = reader.resources.cache().walkings[{model, digest}];
   try {
     if (!cached.description) {
-      cached.character =
-          std::make_shared<Character>(add_locomotion_clips(character, options.clips).value());
+      cached.character = std::make_shared<Character>(
+          add_locomotion_clips(character, options.clips, options.work).value());
       cached.description = LocomotionDescription::make(*cached.character, options).value();
     }
   } catch (const Error& error) {
@@ -72,6 +80,10 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
   const std::vector<std::string>& warnings = walking.character->warnings;
   reader.scene.warnings.insert(reader.scene.warnings.end(),
                                warnings.begin() + std::ssize(character.warnings), warnings.end());
+  if (walking.description->matching() != nullptr && !table["method"] && !table["clips"]["takes"])
+    reader.scene.warnings.push_back(one_line(fmt::format(
+        "{}: its clips hold raw capture, so it plays by motion matching; \"method\" decides that",
+        character.name)));
   reader.scene.identity += digest;
   return walking;
 }

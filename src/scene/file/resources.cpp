@@ -46,7 +46,8 @@ Resources::Resources(const fs::path& input, const SceneOptions& options)
       built_in_(is_built_in(input)),
       files_read_(options.files_read),
       known_(options.models),
-      cache_(options.cache != nullptr ? *options.cache : own_cache_) {
+      cache_(options.cache != nullptr ? *options.cache : own_cache_),
+      work_(options.work) {
   if (built_in_ || holds_scene(input)) file_ /= main_file;
 }
 

@@ -27,6 +27,7 @@ class Resources {
                                              const Field& map, LoadOptions options);
 
   SceneCache& cache() { return cache_; }
+  const LocomotionWork& work() const { return work_; }
 
   /// Hands over the shaders and the models' warnings.
   void finish(SceneData& scene) const;
@@ -44,6 +45,7 @@ class Resources {
   SceneModels* known_;
   SceneCache own_cache_;
   SceneCache& cache_;
+  LocomotionWork work_;
 };
 
 }  // namespace sinew::detail
