@@ -14,6 +14,7 @@ set(SINEW_UP_TO ${last_part} CACHE STRING "The parts to build, with those that t
 option(SINEW_BUILD_TESTS "Build the tests and the benchmark" OFF)
 option(SINEW_BUILD_FUZZER "Build the libFuzzer program; needs Clang" OFF)
 option(SINEW_BUILD_PAGE "Build what `sinew web` writes, if Emscripten and npm are there" ON)
+set(SINEW_MATCHING_ROOT "" CACHE PATH "A checkout of orangeduck/Motion-Matching, for the benchmark to run too")
 set(SINEW_OZZ_ROOT "" CACHE PATH "An installed ozz-animation 0.16, for the benchmark to run too")
 set(SINEW_ACL_ROOT "" CACHE PATH "The headers of ACL 2.1 and RTM, for the benchmark to run too")
 

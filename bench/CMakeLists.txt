@@ -17,7 +17,7 @@ find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench
   actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp features.cpp files.cpp locomotion.cpp
-  main.cpp posing.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
+  main.cpp matching.cpp posing.cpp ramblers.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
@@ -63,6 +63,15 @@ if(SINEW_ACL_ROOT)
   set_source_files_properties(acl.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mbmi;-mpopcnt")
 else()
   target_sources(sinew-bench PRIVATE no_acl.cpp)
+endif()
+
+if(SINEW_MATCHING_ROOT)
+  # The root is a checkout of orangeduck/Motion-Matching, whose search is in a header.
+  target_sources(sinew-bench PRIVATE matching_peer.cpp)
+  set_source_files_properties(matching_peer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "-isystem;${SINEW_MATCHING_ROOT};-O3;-march=native;-ffast-math;-ffp-contract=fast;-DNDEBUG")
+else()
+  target_sources(sinew-bench PRIVATE no_matching_peer.cpp)
 endif()
 
 add_test(NAME bench_runs COMMAND sinew-bench single actor_ik crowd_1000 --repetitions 1 --json)

@@ -14,6 +14,7 @@
 #include "features.hpp"
 #include "files.hpp"
 #include "locomotion.hpp"
+#include "matching.hpp"
 #include "posing.hpp"
 #include "retargeting.hpp"
 #include "scenes.hpp"
@@ -66,6 +67,9 @@ int run(int count, char** arguments) {
       {"actor_levels", [&] { return time_levels(repetitions); }},
       {"actor_scaling", [&] { return time_actor_scaling(pair, repetitions); }},
       {"locomotion", [&] { return time_locomotion(actor_job(pair), repetitions); }},
+      {"matching_search", [&] { return time_matching_search(folder / "..", few()); }},
+      {"matching_crowd", [&] { return time_matching_crowd(folder / "..", repetitions); }},
+      {"matching_build", [&] { return time_matching_build(folder / ".."); }},
       {"springs", [&] { return time_springs(pair, repetitions); }},
       {"clips", [&] { return time_clips(folder / "..", few()); }},
       {"single", posing(1, false)},
