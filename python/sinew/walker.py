@@ -149,8 +149,8 @@ class Walker(Puppet, native.Closeable):
     @property
     def matched(self) -> MatchedFrame | None:
         """The frame that plays, if matching has chosen it."""
-        frame, paths = native.types["SinewMatchedFrame"](), np.zeros((2, 4, 3))
-        native.call("walker_matched", self._handle, frame, paths)
+        paths = np.zeros((2, 4, 3))
+        frame = native.ask("walker_matched", self._handle, paths)
         return MatchedFrame(native.text_of(frame.clip), frame.time, bool(frame.mirrored), *paths) if frame.clip else None
 
     def prefer(self, tag: str | None) -> None:

@@ -51,8 +51,8 @@ SinewStatus sinew_walker_prefer(SinewWalker* walker, const char* tag) {
   });
 }
 
-SinewStatus sinew_walker_matched(const SinewWalker* walker, SinewMatchedFrame* frame,
-                                 SinewPoint* paths) {
+SinewStatus sinew_walker_matched(const SinewWalker* walker, SinewPoint* paths,
+                                 SinewMatchedFrame* frame) {
   return guard([&] {
     const std::optional<MatchedFrame> own = given(walker)->locomotion.matched();
     *given(frame) = {};

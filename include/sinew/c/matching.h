@@ -37,8 +37,8 @@ typedef struct SinewMatchedFrame {
 
 /** Unless `paths` is null, it gets eight points: where its steering wants it now and after each
  * third of the next second, and then where the take leads. */
-SINEW_API SinewStatus sinew_walker_matched(const SinewWalker* walker, SinewMatchedFrame* frame,
-                                           SinewPoint* paths);
+SINEW_API SinewStatus sinew_walker_matched(const SinewWalker* walker, SinewPoint* paths,
+                                           SinewMatchedFrame* frame);
 
 /** Finds the nearest of many rows of your own features, exactly. The cost of a row is its squared
  * distance from the query, plus its penalty. */
