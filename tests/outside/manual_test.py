@@ -148,7 +148,7 @@ class Manual(InFolder):
                 self.assertTrue(target.exists(), f"{page.name}: {path}")
                 if heading:
                     titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-                    self.assertIn(heading, [title.lower().replace(" ", "-") for title in titles], page.name)
+                    self.assertIn(heading, [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], page.name)
             for tool in re.findall(r"`(tools/[\w-]+)", text):
                 self.assertTrue((SOURCE / tool).exists(), f"{page.name}: {tool}")
 
