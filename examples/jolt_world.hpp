@@ -32,7 +32,8 @@ class JoltWorld final : public sinew::CollisionWorld {
     const JPH::Vec3 normal = physics_.GetBodyInterface()
                                  .GetTransformedShape(hit.mBodyID)
                                  .GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
-    return sinew::WorldHit{hit.mFraction, from_jolt(point), from_jolt(normal)};
+    return sinew::WorldHit{hit.mFraction, from_jolt(point), from_jolt(normal),
+                           hit.mBodyID.GetIndexAndSequenceNumber()};
   }
 
   std::optional<sinew::WorldHit> sweep(const sinew::WorldCapsule& capsule,
@@ -49,7 +50,18 @@ class JoltWorld final : public sinew::CollisionWorld {
         {&shape, JPH::Vec3::sReplicate(1), start, to_jolt(offset)}, {}, JPH::RVec3::sZero(), first);
     if (!first.HadHit()) return std::nullopt;
     return sinew::WorldHit{first.mHit.mFraction, from_jolt(first.mHit.mContactPointOn2),
-                           from_jolt(-first.mHit.mPenetrationAxis.Normalized())};
+                           from_jolt(-first.mHit.mPenetrationAxis.Normalized()),
+                           first.mHit.mBodyID2.GetIndexAndSequenceNumber()};
+  }
+
+  /// With this, a body that moves carries the characters on it.
+  std::optional<sinew::WorldTransform> placement(uint32_t body) const override {
+    const JPH::BodyInterface& bodies = physics_.GetBodyInterface();
+    const JPH::BodyID id(body);
+    if (!bodies.IsAdded(id)) return std::nullopt;
+    const JPH::Quat turn = bodies.GetRotation(id);
+    return sinew::WorldTransform{from_jolt(bodies.GetPosition(id)),
+                                 {turn.GetW(), turn.GetX(), turn.GetY(), turn.GetZ()}};
   }
 
  private:

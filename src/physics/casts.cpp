@@ -64,7 +64,24 @@ std::optional<WorldHit> advance(const WorldCapsule& mover, const WorldPoint& off
   return std::nullopt;
 }
 
+/// `gap` leads from the mover's axis to the other's core, which should be `wanted` apart.
+Vec3 make_room(const Segment& gap, double wanted) {
+  const double distance = glm::distance(gap.a, gap.b);
+  return distance > 0 && distance < wanted ? Vec3{(gap.a - gap.b) * (wanted / distance - 1)}
+                                           : Vec3{0};
+}
+
 }  // namespace
+
+Vec3 separation(const WorldCapsule& mover, const ColliderList::Triangle& triangle) {
+  return make_room(Face{triangle.corner, triangle.u, triangle.v}.bridge_from({mover.a, mover.b}),
+                   mover.radius);
+}
+
+Vec3 separation(const WorldCapsule& mover, const WorldCapsule& capsule) {
+  return make_room(bridge(Segment{mover.a, mover.b}, {capsule.a, capsule.b}),
+                   mover.radius + capsule.radius);
+}
 
 std::optional<WorldHit> cast(const WorldCapsule& mover, Vec3 offset,
                              const ColliderList::Triangle& triangle) {

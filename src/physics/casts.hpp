@@ -11,4 +11,8 @@ std::optional<WorldHit> cast(const WorldCapsule& mover, Vec3 offset, const World
 std::optional<WorldHit> cast(const WorldCapsule& mover, Vec3 offset,
                              const ColliderList::Plane& plane);
 
+/// Return the shortest offset that takes a capsule off a shape that it overlaps, or else zero.
+Vec3 separation(const WorldCapsule& mover, const ColliderList::Triangle& triangle);
+Vec3 separation(const WorldCapsule& mover, const WorldCapsule& capsule);
+
 }  // namespace sinew::detail

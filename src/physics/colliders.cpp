@@ -5,22 +5,11 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "physics/cast_tree.hpp"
 #include "physics/casts.hpp"
+#include "physics/collider_data.hpp"
 #include "physics/segments.hpp"
 
 namespace sinew {
-namespace detail {
-
-struct ColliderData {
-  std::vector<ColliderList::Triangle> triangles;
-  std::vector<WorldCapsule> capsules;
-  std::vector<ColliderList::Plane> planes;
-  /// The triangles have the first indices, and the capsules the rest.
-  CastTree tree;
-};
-
-}  // namespace detail
 namespace {
 
 void check_finite(const WorldPoint& point) {
@@ -35,7 +24,7 @@ detail::WorldBox box_of(const WorldCapsule& capsule) {
 
 /// It has a margin, so that rounding never hides a hit that a tree of another shape would find.
 detail::WorldBox box_of(const ColliderList::Triangle& triangle) {
-  const auto& [corner, u, v, closed] = triangle;
+  const auto& [corner, u, v, closed, surface] = triangle;
   const float margin = 1e-4F * (glm::length(u) + glm::length(v));
   return {corner + WorldPoint{glm::min(glm::min(u, v), 0.0F) - margin},
           corner + WorldPoint{glm::max(glm::max(u, v), 0.0F) + margin}};
@@ -69,7 +58,7 @@ bool is_closed(std::span<const Vec3> positions, std::span<const uint32_t> indice
 
 void ColliderList::add_plane(const WorldPoint& point, Vec3 normal) {
   check_finite(point + WorldPoint{normal});
-  planes_.push_back({point, normalize_or(normal, y_axis)});
+  planes_.push_back({point, normalize_or(normal, y_axis), surface});
 }
 
 void ColliderList::add_box(Vec3 size, const WorldMatrix& placement) {
@@ -87,7 +76,7 @@ void ColliderList::add_sphere(const WorldPoint& centre, float radius) {
 
 void ColliderList::add_capsule(const WorldCapsule& capsule) {
   check_finite(capsule.a + capsule.b + double{capsule.radius});
-  if (capsule.radius > 0) capsules_.push_back(capsule);
+  if (capsule.radius > 0) capsules_.push_back({capsule, surface});
 }
 
 void ColliderList::add_mesh(std::span<const Vec3> positions, std::span<const uint32_t> indices,
@@ -102,7 +91,7 @@ void ColliderList::add_mesh(std::span<const Vec3> positions, std::span<const uin
   for (size_t i = 0; i < indices.size(); i += 3) {
     const auto corner = [&](size_t c) { return placement.point(positions[indices[i + c]]); };
     const Triangle triangle{corner(0), corner(second) - corner(0), corner(3 - second) - corner(0),
-                            closed};
+                            closed, surface};
     if (glm::cross(WorldPoint{triangle.u}, WorldPoint{triangle.v}) != WorldPoint{0})
       triangles_.push_back(triangle);
   }
@@ -114,8 +103,11 @@ Colliders::Colliders(ColliderList list) {
   std::vector<detail::WorldBox> boxes;
   boxes.reserve(data.triangles.size() + data.capsules.size());
   for (const ColliderList::Triangle& triangle : data.triangles) boxes.push_back(box_of(triangle));
-  for (const WorldCapsule& capsule : data.capsules)
+  for (const auto& [capsule, surface] : data.capsules)
     boxes.push_back(box_of({capsule.a, capsule.b, 1.001F * capsule.radius}));
+  for (const auto& [min, max] : boxes)
+    data.reach = std::max(data.reach, glm::length(glm::max(-min, max)));
+  if (!data.planes.empty()) data.reach = HUGE_VAL;
   data.tree = detail::CastTree(boxes);
   data_ = std::make_shared<detail::ColliderData>(std::move(data));
 }
@@ -132,7 +124,7 @@ std::optional<WorldHit> Colliders::sweep(const WorldCapsule& capsule, Vec3 offse
   std::optional<WorldHit> first;
   for (const ColliderList::Plane& plane : data_->planes) {
     const std::optional<WorldHit> hit = detail::cast(capsule, offset, plane);
-    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+    if (hit && (!first || hit->fraction < first->fraction)) (first = hit)->surface = plane.surface;
   }
   // The shape of the tree depends on the standard library, so ties go to the lowest index.
   uint32_t first_index = 0;
@@ -141,10 +133,12 @@ std::optional<WorldHit> Colliders::sweep(const WorldCapsule& capsule, Vec3 offse
   data_->tree.cast(box_of(padded), offset, [&](uint32_t index) {
     const std::optional<WorldHit> hit =
         index < triangles ? detail::cast(capsule, offset, data_->triangles[index])
-                          : detail::cast(capsule, offset, data_->capsules[index - triangles]);
+                          : detail::cast(capsule, offset, data_->capsules[index - triangles].shape);
     if (hit &&
         (!first || std::pair(hit->fraction, index) < std::pair(first->fraction, first_index))) {
       first = hit;
+      first->surface = index < triangles ? data_->triangles[index].surface
+                                         : data_->capsules[index - triangles].surface;
       first_index = index;
     }
     return first ? first->fraction + 1e-5F : 1;
@@ -160,7 +154,7 @@ bool Colliders::contains(const WorldPoint& point) const {
   int exits = 0;
   data_->tree.cast({point, point}, way, [&](uint32_t index) {
     if (index >= triangles) {
-      const auto& [a, b, radius] = data_->capsules[index - triangles];
+      const auto& [a, b, radius] = data_->capsules[index - triangles].shape;
       exits +=
           bridge(detail::Segment{point, point}, {a, b}).squared_length() < radius * radius ? 1 : 0;
     } else if (const ColliderList::Triangle& face = data_->triangles[index];
@@ -174,6 +168,26 @@ bool Colliders::contains(const WorldPoint& point) const {
                      [&](const ColliderList::Plane& plane) {
                        return glm::dot(point - plane.point, WorldPoint{plane.normal}) < 0;
                      });
+}
+
+std::optional<WorldTransform> Colliders::placement(uint32_t /*body*/) const {
+  return WorldTransform{};
+}
+
+Vec3 detail::ColliderData::way_out(const WorldCapsule& capsule) const {
+  Vec3 deepest{0};
+  std::pair<float, uint32_t> rank{0, 0};
+  tree.cast(box_of(capsule), Vec3{0}, [&](uint32_t index) {
+    const Vec3 own = index < triangles.size()
+                         ? separation(capsule, triangles[index])
+                         : separation(capsule, capsules[index - triangles.size()].shape);
+    if (const std::pair own_rank(glm::dot(own, own), index); own_rank > rank) {
+      rank = own_rank;
+      deepest = own;
+    }
+    return 1.0F;
+  });
+  return deepest;
 }
 
 }  // namespace sinew

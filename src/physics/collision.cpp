@@ -10,6 +10,12 @@ bool CollisionWorld::contains(const WorldPoint& point) const {
   return hit && hit->fraction == 0;
 }
 
+std::optional<WorldTransform> CollisionWorld::placement(uint32_t /*body*/) const {
+  return std::nullopt;
+}
+
+Vec3 CollisionWorld::push_out(const WorldCapsule& /*capsule*/) const { return Vec3{0}; }
+
 std::optional<WorldHit> sweep_with_rays(const CollisionWorld& world, const WorldCapsule& capsule,
                                         Vec3 offset) {
   const Vec3 way = normalize_or(offset, Vec3{0});
@@ -20,7 +26,8 @@ std::optional<WorldHit> sweep_with_rays(const CollisionWorld& world, const World
     const auto hit = seen ? detail::cast({from, from, capsule.radius}, offset,
                                          ColliderList::Plane{seen->point, seen->normal})
                           : std::nullopt;
-    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+    if (hit && (!first || hit->fraction < first->fraction))
+      first = {hit->fraction, hit->point, hit->normal, seen->body, seen->surface};
   };
   if (way == Vec3{0}) return first;
   if (std::abs(way.y) > 0.9F) {

@@ -28,12 +28,15 @@ class Mover {
     const std::optional<WorldHit> ground = walk(seconds);
     if (!capsule_.grounded || !ground || !bears(*ground)) return fall(seconds);
     capsule_.velocity.y = 0;
+    stands_on = ground;
     // There may be no room for it on the step.
     if (!go_to_height(ground->point.y) && ground->point.y > start.y) {
       capsule_.position = start;
       capsule_.velocity = Vec3{0};
     }
   }
+
+  std::optional<WorldHit> stands_on;
 
  private:
   bool is_walkable(const WorldHit& hit) const { return hit.normal.y >= min_normal_y_; }
@@ -56,6 +59,7 @@ class Mover {
     capsule_.position = {capsule_.position.x + travel.x, ground->point.y,
                          capsule_.position.z + travel.z};
     capsule_.velocity.y = 0;
+    stands_on = ground;
     return true;
   }
 
@@ -171,6 +175,7 @@ class Mover {
     const bool wedged = rise < 0 && std::abs(capsule_.position.y - start) < -0.02F * rise;
     capsule_.grounded = falling && (borne || wedged);
     if (capsule_.grounded) capsule_.velocity.y = 0;
+    stands_on = capsule_.grounded ? ground : std::nullopt;
   }
 
   CapsuleState& capsule_;
@@ -212,6 +217,13 @@ void settle(CapsuleState& capsule, const CapsuleSettings& settings, const Collis
       world.ray(capsule.position + half, -y_axis * (settings.height / 2 + settings.step_height));
   if (ground) capsule.position.y = ground->point.y;
   capsule.grounded = ground.has_value();
+  // A capsule of half the width finds the walls that this one overlaps.
+  for (const Vec3 way : {x_axis, -x_axis, z_axis, -z_axis}) {
+    WorldCapsule thin = shape_of(settings, capsule.position);
+    thin.radius /= 2;
+    if (const std::optional<WorldHit> wall = world.sweep(thin, way * thin.radius))
+      capsule.position -= WorldPoint{way * (thin.radius * (1 - wall->fraction))};
+  }
 }
 
 WorldCapsule shape_of(const CapsuleSettings& settings, const WorldPoint& position) {
@@ -221,15 +233,16 @@ WorldCapsule shape_of(const CapsuleSettings& settings, const WorldPoint& positio
           settings.radius};
 }
 
-void move(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world,
-          float seconds) {
+std::optional<WorldHit> move(CapsuleState& capsule, const CapsuleSettings& settings,
+                             const CollisionWorld& world, float seconds) {
   if (!std::isfinite(glm::length(capsule.velocity))) capsule.velocity = Vec3{0};
-  if (!(seconds > 0)) return;
+  if (!(seconds > 0)) return std::nullopt;
   const float reach = (glm::length(capsule.velocity) + settings.gravity * seconds) * seconds;
   const float max_reach = 0.9F * std::min(settings.radius, settings.step_height);
   const int parts = reach < 63 * max_reach ? 1 + static_cast<int>(reach / max_reach) : 64;
   Mover mover(capsule, settings, world);
   for (int part = 0; part < parts; ++part) mover.run(seconds / static_cast<float>(parts));
+  return mover.stands_on;
 }
 
 }  // namespace sinew

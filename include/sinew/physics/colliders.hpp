@@ -17,6 +17,9 @@ namespace SINEW_EXPORT sinew {
 /// is out of range, throws `std::invalid_argument`.
 class ColliderList {
  public:
+  /// The `WorldHit::surface` of the shapes that are added from now on.
+  uint32_t surface = 0;
+
   /// Adds an endless plane. All that is behind its normal is solid.
   void add_plane(const WorldPoint& point, Vec3 normal = y_axis);
   /// Adds a box whose centre is at the placement's origin.
@@ -34,16 +37,22 @@ class ColliderList {
     Vec3 u, v;
     /// Whether it is part of a closed surface. The cross product of `u` and `v` then points out.
     bool closed = false;
+    uint32_t surface = 0;
   };
   struct Plane {
     WorldPoint point;
     Vec3 normal;
+    uint32_t surface = 0;
+  };
+  struct Capsule {
+    WorldCapsule shape;
+    uint32_t surface = 0;
   };
 
  private:
   friend class Colliders;
   std::vector<Triangle> triangles_;
-  std::vector<WorldCapsule> capsules_;
+  std::vector<Capsule> capsules_;
   std::vector<Plane> planes_;
 };
 
@@ -59,9 +68,40 @@ class Colliders final : public CollisionWorld {
   std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const override;
   std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override;
   bool contains(const WorldPoint& point) const override;
+  /// They are all body 0, which stays at the origin.
+  std::optional<WorldTransform> placement(uint32_t body) const override;
 
  private:
+  friend class MovingColliders;
   std::shared_ptr<const detail::ColliderData> data_;
+};
+
+/// Colliders that move and turn as one, such as a lift.
+struct MovingBody {
+  /// They are in the body's own space.
+  Colliders shapes;
+  /// Its scale is ignored.
+  WorldTransform placement;
+};
+
+/// Static colliders, which are body 0, and moving bodies, which are numbered from 1. It refers to
+/// both, so change a body's placement and then step the characters. A query looks at each body's
+/// bounds in turn, which suits up to some hundreds of them.
+class MovingColliders final : public CollisionWorld {
+ public:
+  MovingColliders(const Colliders& fixed, std::span<const MovingBody> bodies)
+      : fixed_(fixed), bodies_(bodies) {}
+  MovingColliders(Colliders&& fixed, std::span<const MovingBody> bodies) = delete;
+
+  std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const override;
+  std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override;
+  bool contains(const WorldPoint& point) const override;
+  std::optional<WorldTransform> placement(uint32_t body) const override;
+  Vec3 push_out(const WorldCapsule& capsule) const override;
+
+ private:
+  const Colliders& fixed_;
+  std::span<const MovingBody> bodies_;
 };
 
 }  // namespace sinew

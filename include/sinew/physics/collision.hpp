@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "sinew/math/world_space.hpp"
@@ -23,6 +24,10 @@ struct WorldHit {
   WorldPoint point{0};
   /// The unit normal there, which points out of the solid.
   Vec3 normal = y_axis;
+  /// The world's own numbers for the body that it met, and for the kind of surface there. Sinew
+  /// passes both on in its events, and gives the body back to `CollisionWorld::placement`.
+  uint32_t body = 0;
+  uint32_t surface = 0;
 };
 
 /// Whatever is solid, apart from the character itself. Derive from it to use your physics engine,
@@ -40,6 +45,14 @@ class CollisionWorld {
   /// By default a point is inside if a ray from it hits at once, as it does in most physics
   /// engines.
   virtual bool contains(const WorldPoint& point) const;
+
+  /// Returns where a body is now, so that it can carry the characters that stand on it. Its scale
+  /// is ignored. By default it returns nothing, and characters then follow only the rise and fall
+  /// of the ground, which rays can tell.
+  virtual std::optional<WorldTransform> placement(uint32_t body) const;
+  /// Returns the offset that takes a capsule out of any bodies that have moved into it. By default
+  /// it is zero, and moving bodies do not push characters aside.
+  virtual Vec3 push_out(const WorldCapsule& capsule) const;
 };
 
 /// Approximates `sweep` with a few rays, for a world that has only those. It takes each surface

@@ -32,12 +32,14 @@ struct CapsuleState {
 
 /// Moves a capsule by its velocity. It slides along walls, which take away their share of the
 /// velocity. On the ground it steps up and follows the ground down with no loss of horizontal
-/// speed, and its velocity has no Y. In the air it falls, and lands.
-void move(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world,
-          float seconds);
+/// speed, and its velocity has no Y. In the air it falls, and lands. Returns the ground that it
+/// then stands on.
+std::optional<WorldHit> move(CapsuleState& capsule, const CapsuleSettings& settings,
+                             const CollisionWorld& world, float seconds);
 
 /// Puts a capsule on the ground that is under or just over it, if there is any. One that is inside
-/// a solid is first taken out by the shortest way, sideways or up.
+/// a solid is first taken out by the shortest way, sideways or up. It is then moved out of any
+/// wall that it overlaps.
 void settle(CapsuleState& capsule, const CapsuleSettings& settings, const CollisionWorld& world);
 
 /// Returns the shape that `move` sweeps, for a capsule whose feet are at `position`.
