@@ -6,6 +6,7 @@
 
 #include "math/float_mode.hpp"
 #include "motion/channel.hpp"
+#include "motion/marks.hpp"
 #include "motion/pose_recipe.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/inside.hpp"
@@ -120,6 +121,7 @@ class Animator::Step {
   /// Starts what is due, and gives how much of `seconds` there is until the next change.
   double begin_piece(double seconds) {
     double piece = seconds;
+    if (data_.cancels_layers) cancel_layers();
     for (size_t l = 0; l < data_.layers.size(); ++l) {
       Channel layer = channel(l);
       double& wait = state_.channels[l].until_change;
@@ -159,6 +161,8 @@ class Animator::Step {
       state_.fades[0].restart();
     for (size_t l = 1; l < data_.layers.size(); ++l) channel(l).advance(seconds);
     const auto time = static_cast<float>(seconds);
+    if (data_.direct_events && !state_.channels[0].in.move)
+      detail::fire_direct_events(data_, state_.direct, time, events());
     for (size_t d = 0; d < state_.direct.size(); ++d) {
       DirectPlay& play = state_.direct[d];
       if (play.weight > 0) play.time = data_.direct[d].within(play.time + play.rate * time);
@@ -180,6 +184,13 @@ class Animator::Step {
     unshown_ += time;
   }
 
+  void cancel_layers() const {
+    const Voice& body = state_.channels[0].in;
+    if (!body.action || !data_.moves[*body.move].cancels_layers) return;
+    for (size_t l = 1; l < data_.layers.size(); ++l)
+      channel(l).cancel(data_.moves[*body.move].blend_in, Transition::cross_fade);
+  }
+
   void restart_new_fades() {
     for (size_t l = 0; l < data_.layers.size(); ++l) {
       const ChannelState& layer = state_.channels[l];
@@ -188,8 +199,9 @@ class Animator::Step {
   }
 
   void write_recipes(detail::PoseRecipe& recipe) const {
+    const float uncancelled = detail::uncancelled_share(data_, state_.channels[0]);
     for (size_t l = 0; l < data_.layers.size(); ++l)
-      detail::write_recipe(data_, l, state_.channels[l], state_.direct, 0, recipe);
+      detail::write_recipe(data_, l, state_.channels[l], state_.direct, 0, uncancelled, recipe);
     recipe.inertia = state_.inertia.remainder();
   }
 
@@ -210,12 +222,16 @@ class Animator::Step {
   /// Plays the new motion a moment ahead, on a copy, and gives its root's velocity.
   Vec4 peek(detail::PoseRecipe& recipe) const {
     Vec4 velocity{0};
+    float uncancelled = 1;
     for (size_t l = 0; l < data_.layers.size(); ++l) {
       ChannelState ahead = state_.channels[l];
       ahead.in.heard = ahead.out.heard = false;
       const RootMotion motion = channel(l, ahead).advance(look_ahead);
-      if (l == 0) velocity = to_vec4(motion) / look_ahead;
-      detail::write_recipe(data_, l, ahead, state_.direct, look_ahead, recipe);
+      if (l == 0) {
+        velocity = to_vec4(motion) / look_ahead;
+        uncancelled = detail::uncancelled_share(data_, ahead);
+      }
+      detail::write_recipe(data_, l, ahead, state_.direct, look_ahead, uncancelled, recipe);
     }
     return velocity;
   }
@@ -408,6 +424,12 @@ bool Animator::within(MoveId action, Window window) const {
            voice.times[move.leader] >= window.from;
   };
   return passed(state_.channels[move.layer].in) || passed(state_.channels[move.layer].out);
+}
+
+float Animator::curve(size_t curve) const {
+  require(curve < data_of(repertoire_).curves.size(), "the repertoire has no such curve");
+  const detail::StandardFloats floats;
+  return detail::read_curve(data_of(repertoire_), state_, curve);
 }
 
 Animator::Status Animator::status(size_t layer) const {

@@ -120,6 +120,15 @@ inline float incoming_weight(const ChannelState& state) {
   return smoothstep(0, 1, static_cast<float>(state.blend_elapsed / state.blend_seconds));
 }
 
+/// Returns how much of the layers the actions of the whole body leave to show.
+inline float uncancelled_share(const RepertoireData& repertoire, const ChannelState& body) {
+  if (!repertoire.cancels_layers) return 1;
+  const auto share = [&](const Voice& voice) {
+    return voice.action && repertoire.moves[*voice.move].cancels_layers ? 0.0F : 1.0F;
+  };
+  return glm::mix(share(body.out), share(body.in), incoming_weight(body));
+}
+
 /// The mean of `smoothstep` from a fraction of its way to a later one, which may be past its end.
 inline double mean_smoothstep(double from, double to) {
   const auto at = [](double u) { return u * u * (3 - 2 * u); };

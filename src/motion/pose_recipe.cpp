@@ -11,8 +11,10 @@ namespace sinew::detail {
 namespace {
 
 void lay_rotations(const RepertoireData& data, const BlendRecipe& blend, float* under,
-                   const float* over) {
+                   float* over) {
   const LayerData& layer = data.layers[blend.layer];
+  if (!layer.model_space.empty())
+    keep_in_model_space(layer.model_space, layer.mask, blend.weight, under, over);
   RotationLayer rotations{nullptr, over, data.skeleton.size(), layer.mask, blend.weight};
   rotations.under = under;
   const Kernels& exact = kernels(Flavour::exact);
@@ -130,15 +132,16 @@ PoseRecipe make_recipe(const RepertoireData& repertoire) {
 }
 
 void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelState& state,
-                  std::span<const DirectPlay> direct, float ahead, PoseRecipe& recipe) {
+                  std::span<const DirectPlay> direct, float ahead, float uncancelled,
+                  PoseRecipe& recipe) {
   if (layer == 0) recipe.blend_count = recipe.sample_count = 0;
   const float weight = state.mixes ? incoming_weight(state) : 1;
   // On the layers above the first, a silent voice lets what is under them show.
   const bool leaves = layer > 0 && !state.in.move;
   const bool enters = layer > 0 && !state.out.move;
   const float cover = layer == 0 ? 1
-                                 : state.weight.value * state.share * (leaves ? 1 - weight : 1) *
-                                       (enters ? weight : 1);
+                                 : state.weight.value * state.share * uncancelled *
+                                       (leaves ? 1 - weight : 1) * (enters ? weight : 1);
   if (!(cover > 0) || (leaves && enters)) return;
   LayerWriter writer(repertoire, layer, direct, ahead, recipe);
   if (weight == 1 && !state.in.move) return writer.add_direct_blend();

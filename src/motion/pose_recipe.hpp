@@ -29,9 +29,11 @@ inline RecipeView view_of(const PoseRecipe& recipe) {
 PoseRecipe make_recipe(const RepertoireData& repertoire);
 
 /// Adds what a layer shows to a recipe, or starts it afresh for layer 0. Where that is silent it
-/// shows the direct blend, as it will be `ahead` seconds from now.
+/// shows the direct blend, as it will be `ahead` seconds from now. `uncancelled` is what
+/// `uncancelled_share` gives.
 void write_recipe(const RepertoireData& repertoire, size_t layer, const ChannelState& state,
-                  std::span<const DirectPlay> direct, float ahead, PoseRecipe& recipe);
+                  std::span<const DirectPlay> direct, float ahead, float uncancelled,
+                  PoseRecipe& recipe);
 
 /// Makes the pose that the last step ended in. Its cross-fades note which way round they went.
 void make_shown_pose(const RepertoireData& repertoire, AnimatorState& state, LocalPose& pose);

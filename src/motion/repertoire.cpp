@@ -54,19 +54,7 @@ class Builder {
     }
     for (const Move& move : moves) add_move(move);
 
-    for (const auto& [clip, loop, cross_fade, root_motion, alternatives] : options_.direct) {
-      demand(alternatives.empty() || !loop, "a direct clip that has alternatives cannot loop");
-      data_.direct.push_back(
-          {make_sample(character_.clip_id(clip).value(), {root_motion}), loop, cross_fade});
-      if (!loop) data_.direct.back().sample.looped = data_.direct.back().sample.once;
-      data_.direct.back().clips = {data_.direct.back().sample.looped};
-      for (const Clip& other : alternatives) {
-        demand(data_of(other).joint_count == skeleton_.size() &&
-                   data_of(other).morph_count == skeleton_.morphs().size(),
-               "an alternative to \"" + clip + "\" was made for another skeleton");
-        data_.direct.back().clips.push_back(keep(other));
-      }
-    }
+    for (const DirectClip& clip : options_.direct) add_direct(clip);
 
     set_base(0, options_.base);
     for (size_t l = 0; l < options_.layers.size(); ++l) set_base(l + 1, options_.layers[l].base);
@@ -78,6 +66,27 @@ class Builder {
   }
 
  private:
+  void add_direct(const DirectClip& own) {
+    demand(own.alternatives.empty() || !own.loop,
+           "a direct clip that has alternatives cannot loop");
+    const ClipId id = character_.clip_id(own.clip).value();
+    RepertoireData::Direct direct{make_sample(id, {own.root_motion}), own.loop, own.cross_fade};
+    if (!own.loop) direct.sample.looped = direct.sample.once;
+    direct.clips = {direct.sample.looped};
+    direct.moves = {id};
+    for (const auto& [other, source] : own.alternatives) {
+      demand(data_of(other).joint_count == skeleton_.size() &&
+                 data_of(other).morph_count == skeleton_.morphs().size() &&
+                 source < character_.clips.size(),
+             "an alternative to \"" + own.clip + "\" was made for another character");
+      direct.clips.push_back(keep(other));
+      direct.moves.push_back(source);
+    }
+    for (const MoveId move : direct.moves)
+      data_.direct_events = data_.direct_events || !data_.moves[move].marks.empty();
+    data_.direct.push_back(std::move(direct));
+  }
+
   bool turns_only(const JointMask& mask) const {
     const size_t stride = mask.joints().size();
     const auto is_covered = [&](const auto& moved) {
@@ -147,6 +156,11 @@ class Builder {
                             {},
                             optional_value(layer.weight),
                             layer.half_life});
+    demand(!layer.model_space || !layer.additive,
+           "layer \"" + layer.name + "\" cannot be both additive and in model space");
+    if (layer.model_space)
+      data_.layers.back().model_space =
+          find_model_space_joints(skeleton_, data_.layers.back().mask);
   }
 
   void set_base(size_t layer, const std::string& name) {
@@ -165,6 +179,7 @@ class Builder {
   BlendSample make_sample(ClipId id, const Preparation& how) {
     const Clip& clip = character_.clips[id];
     BlendSample sample{.name = character_.clip_info[id].name + (how.mirror ? ", mirrored" : ""),
+                       .source = id,
                        .duration = clip.duration(),
                        .prepared = preparer_.prepare(id, how)};
     const auto [entry, is_new] = kept_.try_emplace(sample.prepared.get());
@@ -206,6 +221,25 @@ class Builder {
            about + "its blends, half-life and expiry must not be negative");
     demand(!move.cancel || move.cancel->from <= move.cancel->to,
            about + "its cancel window ends before it starts");
+    demand(move.steer >= 0, about + "its steer must not be negative");
+    demand(
+        move.layer.empty() || !(move.cancels_layers || move.keep_velocity || move.steer > 0),
+        about + "only a move of the whole body can cancel layers, keep a velocity or be steered");
+    for (const ClipEvent& event : move.events)
+      demand(event.length >= 0, about + "event \"" + event.name + "\" has a negative length");
+    for (const auto& [name, keys] : move.curves) {
+      bool sound = !keys.empty();
+      for (size_t k = 0; k < keys.size(); ++k)
+        sound =
+            sound && std::isfinite(keys[k].x + keys[k].y) && (k == 0 || keys[k - 1].x <= keys[k].x);
+      demand(sound,
+             about + "curve \"" + name + "\" needs finite keys, in the order of their times");
+    }
+  }
+
+  size_t curve_id(const std::string& name) {
+    if (!find_named(data_.curves, name)) data_.curves.push_back({name});
+    return find_named(data_.curves, name).value();
   }
 
   void add_move(const Move& move) {
@@ -219,7 +253,13 @@ class Builder {
                   .priority = move.priority,
                   .cancel = move.cancel,
                   .expires = move.expires,
-                  .hold = move.hold};
+                  .hold = move.hold,
+                  .cancels_layers = move.cancels_layers,
+                  .keep_velocity = move.keep_velocity,
+                  .steer = move.steer};
+    data_.cancels_layers = data_.cancels_layers || (move.cancels_layers && data_.layers.size() > 1);
+    for (const auto& [name, keys] : move.curves)
+      data.curves.push_back({curve_id(name), false, keys});
     if (!move.layer.empty())
       data.layer = 1 + index_of(options_.layers, move.layer, "layer", "the animator").value();
     const std::vector<BlendPoint> points =
@@ -235,13 +275,14 @@ class Builder {
     };
     data.blend_in = seconds(move.blend_in);
     data.blend_out = seconds(move.blend_out);
-    for (const auto& [name, time] : move.events) {
+    for (const auto& [name, time, length] : move.events) {
       demand(time >= 0 && time <= duration + 1e-3F, "move \"" + move.name + "\": event \"" + name +
                                                         "\" is not within its " +
                                                         std::to_string(duration) + " s");
       data.marks.push_back(
           {std::min(time, duration), static_cast<uint32_t>(data_.event_names.size())});
       data_.event_names.push_back(name);
+      if (length > 0) data.curves.push_back({curve_id(name), true, {{time, time + length}}});
     }
     std::stable_sort(data.marks.begin(), data.marks.end(),
                      [](MoveData::Mark a, MoveData::Mark b) { return a.time < b.time; });
@@ -284,6 +325,7 @@ uint64_t repertoire_identity(const RepertoireData& data) {
     sum = digest_of(move.marks, digest_of(move.name, sum));
     add(std::array{move.half_life, move.speed, move.blend_in, move.blend_out, move.expires},
         move.by, move.layer, move.loop, move.transition, move.priority, move.cancel, move.hold);
+    add(move.cancels_layers, move.keep_velocity, move.steer, move.curves);
     for (const BlendSample& sample : move.samples) add(sample.at, sample.prepared->identity);
   }
   for (const RepertoireData::Direct& direct : data.direct)
@@ -291,7 +333,7 @@ uint64_t repertoire_identity(const RepertoireData& data) {
   for (const LayerData& layer : data.layers) {
     sum = digest_of(layer.mask.joints(), sum);
     add(layer.mask.morphs(), layer.additive, layer.base, layer.weight, layer.half_life,
-        layer.changes);
+        layer.changes, layer.model_space.size());
   }
   return sum;
 }
@@ -326,6 +368,10 @@ Result<MoveId> Repertoire::move_id(std::string_view name) const {
 
 Result<size_t> Repertoire::value_id(std::string_view name) const {
   return detail::index_of(data_->values, name, "value", "the animator");
+}
+
+Result<size_t> Repertoire::curve_id(std::string_view name) const {
+  return detail::index_of(data_->curves, name, "curve or window", "the animator");
 }
 
 size_t Repertoire::move_count() const { return data_->moves.size(); }

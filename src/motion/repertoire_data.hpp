@@ -1,6 +1,7 @@
 #pragma once
 
 #include "motion/guides.hpp"
+#include "motion/model_space.hpp"
 #include "sinew/motion/repertoire.hpp"
 #include "sinew/runtime/mix.hpp"
 
@@ -10,6 +11,8 @@ namespace sinew::detail {
 /// A clip of a move, and where it stands in the move's blend space.
 struct BlendSample {
   std::string name;
+  /// The character's clip that it was made from.
+  ClipId source = 0;
   Vec2 at{0};
   /// Indices into the repertoire's clips: in place, and with its ends closed too.
   ClipId once = 0;
@@ -55,6 +58,16 @@ struct MoveData {
   std::optional<Window> cancel;
   float expires = forever;
   bool hold = false;
+  bool cancels_layers = false;
+  bool keep_velocity = false;
+  float steer = 0;
+  /// A window has one key, which is its start and its end.
+  struct Curve {
+    size_t id;
+    bool is_window;
+    std::vector<Vec2> keys;
+  };
+  std::vector<Curve> curves;
 
   const BlendSample& lead() const { return samples[leader]; }
 };
@@ -85,6 +98,8 @@ struct LayerData {
   bool turns_only = false;
   /// The guide for laying it over the layers before it.
   uint32_t guide = Guides::none;
+  /// If it blends in model space: the joints at which its share rises, and all above them.
+  ModelSpaceJoints model_space;
 };
 
 struct RepertoireData {
@@ -96,6 +111,13 @@ struct RepertoireData {
   std::vector<LayerData> layers;
   std::vector<NamedValue> values;
   std::vector<std::string> event_names;
+  struct NamedCurve {
+    std::string name;
+  };
+  std::vector<NamedCurve> curves;
+  /// Whether any move cancels the layers, and whether any direct clip has events.
+  bool cancels_layers = false;
+  bool direct_events = false;
   float settle_seconds = 0;
   size_t queue_length = 0;
   /// Tells its snapshots from those of another.
@@ -105,8 +127,9 @@ struct RepertoireData {
     BlendSample sample;
     bool loops;
     bool cross_fades;
-    /// The one that plays for each `DirectPlay::alternative`.
+    /// For each `DirectPlay::alternative`: the one that plays, and the move that it stands for.
     std::vector<ClipId> clips;
+    std::vector<MoveId> moves;
 
     float within(float time) const { return loops ? static_cast<float>(sample.wrap(time)) : time; }
   };

@@ -18,12 +18,18 @@ constexpr bool takes_fields(std::index_sequence<Each...> /*count*/) {
 }
 
 /// Calls `visit` with all the fields of an aggregate, in order. So a struct's declaration is the
-/// only list of its fields, and none can be forgotten. One of more than 15 does not compile.
+/// only list of its fields, and none can be forgotten. One of more than 17 does not compile.
 template <class T, class Visit>
 void visit_fields(T& record, Visit visit) {
   static_assert(std::is_aggregate_v<T>, "a class needs a `transfer` function");
   if constexpr (std::is_empty_v<T>) {
     visit();
+  } else if constexpr (takes_fields<T>(std::make_index_sequence<17>{})) {
+    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q] = record;
+    visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q);
+  } else if constexpr (takes_fields<T>(std::make_index_sequence<16>{})) {
+    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = record;
+    visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
   } else if constexpr (takes_fields<T>(std::make_index_sequence<15>{})) {
     auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = record;
     visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);

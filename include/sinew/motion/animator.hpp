@@ -92,6 +92,9 @@ class Animator {
   std::span<const FiredEvent> events() const { return {events_.data(), state_.events.reported}; }
   /// Returns whether the last step played any of those seconds of that action's clip.
   bool within(MoveId action, Window window) const;
+  /// Returns one of the repertoire's curves or windows after the last step. A curve is blended as
+  /// the poses are, and is 0 in a move that lacks it. A window is 1 or 0.
+  float curve(size_t curve) const;
 
   /// What one layer is doing, for a display or for a game's logic.
   struct Status {

@@ -52,6 +52,17 @@ struct ClipEvent {
   /// Seconds into the clip. In a blend space they are of its first clip that has footfalls, or else
   /// of its first.
   float time = 0;
+  /// With a length in seconds it is also a window, such as that of a combo: a curve of its name is
+  /// 1 for that long, and 0 otherwise.
+  float length = 0;
+};
+
+/// A named number that follows a clip, such as the weight of an IK. `Animator::curve` reads it.
+struct ClipCurve {
+  std::string name;
+  /// Seconds into the clip and the values there, in order. It is straight between them, and
+  /// constant beyond.
+  std::vector<Vec2> keys;
 };
 
 /// Something to play, as a base or as an action: a clip, or a blend space of several.
@@ -95,6 +106,16 @@ struct Move {
   /// `AnimatorOptions::close_loops`.
   std::optional<bool> close_loop;
 
+  std::vector<ClipCurve> curves;
+  /// Whether this action on the whole body hides the layers while it plays, and cancels their
+  /// actions.
+  bool cancels_layers = false;
+  /// Whether a walking character keeps the velocity that it had when this action began. If not, it
+  /// brakes. The action's root motion is added either way.
+  bool keep_velocity = false;
+  /// The radians a second at which a walking character's input may turn it during this action.
+  float steer = 0;
+
   /// Returns the move that plays a clip once, exactly as it was authored, with its root motion left
   /// in the pose. Set `loop` on it to repeat it.
   static Move as_authored(std::string clip) {
@@ -128,6 +149,9 @@ struct AnimatorLayer {
   std::string weight;
   /// The seconds in which the layer's weight goes half of the way to that value.
   float half_life = 0.1F;
+  /// Whether its branches take the rotations that its clips have in model space, however the joints
+  /// above them are turned. A torso that holds a weapon then stays steady over swaying hips.
+  bool model_space = false;
 };
 
 /// Compares one of the animator's values with a threshold, for a `StateChange`.
@@ -161,7 +185,8 @@ struct NamedValue {
 
 /// A clip whose time and weight the host sets at each step, with `Animator::set_direct`.
 struct DirectClip {
-  /// The clip, as `Character::clip_id` takes it. It plays in place, and has no events.
+  /// The clip, as `Character::clip_id` takes it. It plays in place. It has the curves of the move
+  /// of its name and, while no other direct clip has more weight, the events.
   std::string clip;
   /// Whether its times count on over loops. If not, they are clamped to the clip.
   bool loop = true;
@@ -171,9 +196,14 @@ struct DirectClip {
   bool cross_fade = false;
   /// What is taken out of it, so that it plays in place.
   RootMotionOptions root_motion;
+  /// A clip that was made from one of the character's, whose events and curves it has.
+  struct Alternative {
+    Clip clip;
+    ClipId source = 0;
+  };
   /// Clips that can play in its place, as they are and with no looping. However many there are, a
   /// step costs the same, so they suit the takes of motion matching.
-  std::vector<Clip> alternatives;
+  std::vector<Alternative> alternatives;
 };
 
 /// Describes an animator. Every clip of the character is a move already, without being listed.
@@ -213,9 +243,11 @@ class Repertoire {
   /// unknown, missing or out of range.
   static Result<Repertoire> make(const Character& character, const AnimatorOptions& options = {});
 
-  /// Find a move or a value by its name. They search, so call them once and not every frame.
+  /// Find a move, a value or a curve by its name. They search, so call them once and not every
+  /// frame.
   Result<MoveId> move_id(std::string_view name) const;
   Result<size_t> value_id(std::string_view name) const;
+  Result<size_t> curve_id(std::string_view name) const;
 
   size_t move_count() const;
   size_t queue_length() const;
