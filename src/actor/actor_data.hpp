@@ -19,6 +19,8 @@ struct ConstraintData {
   /// The attachment that is its target.
   std::optional<size_t> target;
   bool needs_target = true;
+  /// The animator's curve that multiplies its weight.
+  std::optional<size_t> curve;
   /// The joints that it writes, and all that it reads or writes.
   std::vector<size_t> writes;
   std::vector<size_t> joints;

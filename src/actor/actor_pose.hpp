@@ -63,6 +63,8 @@ class ActorPose {
   static void set_share(Animator& animator, size_t layer, float share) {
     animator.state_.channels[layer].share = share;
   }
+  /// Returns what the animator's whole body plays, for locomotion.
+  static ChannelState& body_of(Animator& animator) { return animator.state_.channels[0]; }
   /// Asks the cache for what the next `advance` uses.
   static void prefetch_animator(const Animator& animator);
   /// Ask it for what the next `take` writes, and for what the corrections after that do.

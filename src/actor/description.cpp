@@ -76,7 +76,7 @@ uint64_t actor_identity(const ActorData& actor) {
   add(actor.apply_root_motion, actor.character->avatar.expressions.size(), actor.feet);
   for (size_t c = 0; c < actor.constraints.size(); ++c)
     add(actor.constraints[c].solver.index(), actor.constraints[c].target,
-        actor.footprints[c].moves);
+        actor.constraints[c].curve, actor.footprints[c].moves);
   for (const AttachmentData& attachment : actor.attachments)
     add(attachment.joint, attachment.offset, attachment.animated_frame);
   for (const HitVolumeData& volume : actor.volumes) add(volume.shape, volume.during, volume.window);

@@ -30,6 +30,22 @@ class Resolver {
     return LookAtSolver{move_roles({Role::neck, Role::head})};
   }
 
+  Solver operator()(const AimConstraint& aim) {
+    if (aim.with.empty()) throw Error("it needs the attachment that it aims with");
+    AimSolver solver{aim.joints.empty() ? move_roles({Role::spine, Role::chest, Role::upper_chest})
+                                        : move_chain(aim.joints, 1, max_chain_length),
+                     attachment(aim.with).value()};
+    if (solver.joints.empty())
+      throw Error(character_.name + " has no spine that Sinew knows of, so name the joints");
+    for (const size_t carrier : actor_.attachments[solver.with].joints) {
+      if (!skeleton_.carries(solver.joints.back(), carrier))
+        throw Error("what it aims with is not under \"" +
+                    skeleton_.joints()[solver.joints.back()].name + '"');
+      also_read.push_back(carrier);
+    }
+    return solver;
+  }
+
   Solver operator()(const ChainConstraint& chain) {
     if (!chain.limits.empty() && chain.limits.size() + 1 != chain.joints.size())
       throw Error("it needs no limits, or one for each joint but the last");
@@ -234,6 +250,7 @@ void add_constraint(ActorData& actor, const Constraint& constraint) {
   data.needs_target = !data.target && !std::holds_alternative<FeetSolver>(data.solver) &&
                       !std::holds_alternative<SpringBonesSolver>(data.solver) &&
                       !std::holds_alternative<AvatarSpringsSolver>(data.solver);
+  if (!constraint.curve.empty()) data.curve = actor.repertoire.curve_id(constraint.curve).value();
   const auto append = [](std::vector<size_t>& list, std::span<const size_t> more) {
     list.insert(list.end(), more.begin(), more.end());
   };

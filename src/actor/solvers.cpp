@@ -12,8 +12,8 @@ float weight_of(const ActorState& actor, uint32_t constraint) {
   const float share = share_at(actor.detail.shown, data.until);
   if (share == 0) return 0;
   const ConstraintState& own = actor.constraints[constraint];
-  return own.weight > 0 && (!data.needs_target || own.target) ? std::min(own.weight, 1.0F) * share
-                                                              : 0;
+  const float weight = data.curve ? own.weight * actor.animator.curve(*data.curve) : own.weight;
+  return weight > 0 && (!data.needs_target || own.target) ? std::min(weight, 1.0F) * share : 0;
 }
 
 template <class State>
@@ -77,6 +77,20 @@ class Solving {
       const auto& [forward, max_turn] = settings<LookAtConstraint>(l);
       return LookAt{look.joints, target_point(l), forward.value_or(character_.forward), max_turn,
                     weights_[l]};
+    });
+  }
+
+  void operator()(const AimSolver& aim) const {
+    const AttachmentData& with = group_.data.attachments[aim.with];
+    run(solvers_.aim, [&](size_t l) {
+      const auto& [muzzle, forward, max_turn] = settings<AimConstraint>(l);
+      const Transform frame = with.frame(group_.read(l, with.joints));
+      return Aim{aim.joints,
+                 frame.translation + frame.rotation * muzzle,
+                 frame.rotation * forward,
+                 target_point(l),
+                 max_turn,
+                 weights_[l]};
     });
   }
 

@@ -20,6 +20,12 @@ struct LookAtSolver {
   std::vector<size_t> joints;
 };
 
+struct AimSolver {
+  std::vector<size_t> joints;
+  /// The attachment that is the muzzle.
+  size_t with;
+};
+
 struct ChainSolver {
   std::vector<size_t> joints;
   std::vector<JointLimit> limits;
@@ -52,7 +58,8 @@ struct AvatarSpringsSolver {
   size_t first_tip;
 };
 
-using Solver = std::variant<TwoBoneSolver, HoldSolver, LookAtSolver, ChainSolver, CopySolver,
-                            FeetSolver, SpringBonesSolver, GazeSolver, AvatarSpringsSolver>;
+using Solver =
+    std::variant<TwoBoneSolver, HoldSolver, LookAtSolver, ChainSolver, CopySolver, FeetSolver,
+                 SpringBonesSolver, GazeSolver, AvatarSpringsSolver, AimSolver>;
 
 }  // namespace sinew::detail

@@ -49,6 +49,11 @@ void animate(ActorState& actor, float seconds) {
     take_pose(actor);
 }
 
+void hold_pose(ActorState& actor) {
+  actor.seconds = 0;
+  actor.pose.advance(actor.animator, 0, 0);
+}
+
 void take_pose(ActorState& actor) {
   if (!actor.pose.is_held()) return;
   ActorExpressions& expressions = actor.expressions;

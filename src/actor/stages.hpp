@@ -8,6 +8,8 @@ namespace sinew::detail {
 
 /// Advances the animator and the level of detail, and takes a pose if one is due.
 void animate(ActorState& actor, float seconds);
+/// Starts a step in which no time passes, and the pose stays as it is.
+void hold_pose(ActorState& actor);
 /// Takes the animator's pose, if this step has held the last one.
 void take_pose(ActorState& actor);
 /// Moves and turns an actor by its animator's root motion.

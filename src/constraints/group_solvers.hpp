@@ -144,6 +144,7 @@ struct GroupSolvers {
   void (*two_bone)(PoseGroup&, std::span<const TwoBoneIk>);
   void (*hold)(PoseGroup&, std::span<const Hold>);
   void (*look_at)(PoseGroup&, std::span<const LookAt>);
+  void (*aim)(PoseGroup&, std::span<const Aim>);
   void (*chain)(PoseGroup&, std::span<const ChainIk>);
   void (*copy)(PoseGroup&, std::span<const CopyTransform>);
   void (*gaze)(PoseGroup&, const GazeRig&, std::span<const Gaze>);

@@ -108,6 +108,12 @@ void solve(Poser& poser, const LookAt& look) {
   lanes::one::solve_look_at(group, {&look, 1});
 }
 
+void solve(Poser& poser, const Aim& aim) {
+  require(aim.joints.size() <= max_chain_length, "an aim has at most 64 joints");
+  PoserGroup group(poser, aim.joints);
+  lanes::one::solve_aim(group, {&aim, 1});
+}
+
 void solve(Poser& poser, const ChainIk& ik) {
   require(ik.joints.size() >= 2 && ik.joints.size() <= max_chain_length,
           "a chain has 2 to 64 joints");

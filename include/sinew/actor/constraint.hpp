@@ -58,6 +58,21 @@ struct LookAtConstraint {
   } settings;
 };
 
+/// Turns the spine so that a prop's muzzle points at the target.
+struct AimConstraint {
+  /// The name of the attachment that is the muzzle.
+  std::string with;
+  /// The joints that share the turn, from the top down. Defaults to a humanoid's spine and chest.
+  std::vector<std::string> joints;
+  struct Settings {
+    /// Where the muzzle is in the attachment's frame, and the way that it points there.
+    Vec3 muzzle{0};
+    Vec3 forward = z_axis;
+    /// The maximum turn from where the pose points, in radians.
+    float max_turn = radians(90);
+  } settings;
+};
+
 /// Bends a chain of any length, such as a tentacle, so that its last joint reaches the target.
 struct ChainConstraint {
   /// From 2 to `max_chain_length` joints, from the top down.
@@ -121,9 +136,10 @@ struct AvatarSpringsConstraint {
 };
 
 /// Any one kind of constraint.
-using ConstraintKind = std::variant<TwoBoneConstraint, HoldConstraint, LookAtConstraint,
-                                    ChainConstraint, CopyConstraint, FeetConstraint,
-                                    SpringBonesConstraint, GazeConstraint, AvatarSpringsConstraint>;
+using ConstraintKind =
+    std::variant<TwoBoneConstraint, HoldConstraint, LookAtConstraint, ChainConstraint,
+                 CopyConstraint, FeetConstraint, SpringBonesConstraint, GazeConstraint,
+                 AvatarSpringsConstraint, AimConstraint>;
 
 /// A constraint of an actor. One that needs a target does nothing until it has one.
 struct Constraint {
@@ -134,6 +150,8 @@ struct Constraint {
   /// The name of one of the actor's attachments to take as the target, as when the left hand holds
   /// a prop that is in the right. Otherwise the host calls `Actor::set_target`.
   std::string target;
+  /// The name of one of the animator's curves, which multiplies the weight.
+  std::string curve;
 };
 
 namespace detail {

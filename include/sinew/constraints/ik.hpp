@@ -75,6 +75,23 @@ struct LookAt {
 /// Turns the joints toward the target.
 void solve(Poser& poser, const LookAt& look);
 
+/// Turns a spine so that something that it carries, such as the muzzle of a gun, points at a
+/// target.
+struct Aim {
+  /// The joints that share the turn, parents first.
+  std::span<const size_t> joints;
+  /// Where the muzzle is in the pose as it stands, and the way that it points there.
+  Vec3 muzzle{0};
+  Vec3 forward = z_axis;
+  Vec3 target{0};
+  /// The max angle in radians from where the animated pose points. The constraint fades out for a
+  /// target that passes behind.
+  float max_turn = radians(90);
+  float weight = 1;
+};
+/// Turns the joints until the line of the muzzle goes through the target.
+void solve(Poser& poser, const Aim& aim);
+
 /// How far a joint may turn from its rest pose, in radians.
 struct JointLimit {
   /// The one axis that a joint such as a knee turns about, in the model space of the rest pose.
@@ -84,7 +101,7 @@ struct JointLimit {
   float max_angle = pi;
 };
 
-/// The largest number of joints in a `ChainIk` or a `LookAt`.
+/// The largest number of joints in a `ChainIk`, a `LookAt` or an `Aim`.
 inline constexpr size_t max_chain_length = 64;
 
 /// Bends a chain of any length, such as a tail or a tentacle, so that its end reaches a target.

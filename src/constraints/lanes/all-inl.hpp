@@ -15,17 +15,10 @@
 /// The solvers of one width.
 namespace sinew::lanes::SINEW_LANES {
 
-inline constexpr detail::GroupSolvers solvers{width,
-                                              solve_two_bone,
-                                              solve_hold,
-                                              solve_look_at,
-                                              solve_chain,
-                                              solve_copy,
-                                              solve_gaze,
-                                              solve_feet,
-                                              solve_spring_bones,
-                                              solve_avatar_springs,
-                                              solve_grounded_pose};
+inline constexpr detail::GroupSolvers solvers{
+    width,      solve_two_bone,     solve_hold,           solve_look_at,
+    solve_aim,  solve_chain,        solve_copy,           solve_gaze,
+    solve_feet, solve_spring_bones, solve_avatar_springs, solve_grounded_pose};
 
 }  // namespace sinew::lanes::SINEW_LANES
 

@@ -9,7 +9,7 @@
 #include "constraints/lanes/poses-inl.hpp"
 #include "constraints/lanes/turns-inl.hpp"
 
-/// Turning the head, and the eyes.
+/// Turning the head, a weapon and the eyes.
 SINEW_LANES_BEGIN();
 namespace sinew::lanes::SINEW_LANES {
 
@@ -40,6 +40,40 @@ inline void solve_look_at(detail::PoseGroup& group, std::span<const LookAt> jobs
     const Vector pivot = poses.position(joints[i]);
     seen = pivot + conjugate(turns[i]) * (seen - pivot);
     origin = conjugate(turns[i]) * origin;
+  }
+  for (size_t i = joints.size(); i-- > 0;) poses.turn(acts, joints.subspan(i), turns[i]);
+}
+
+/// Returns the way from a pivot to the point of a ray that is as far from it as a target is. A turn
+/// about the pivot that takes that point to the target aims the ray. `start` is from the pivot too.
+SINEW_INLINE Vector point_as_far(const Vector& start, const Vector& forward, const Vector& target) {
+  const Real along = dot(start, forward);
+  // A target that is nearer than the muzzle counts as being as far.
+  const Real beyond = max(dot(target, target) - dot(start, start), 0);
+  return start + forward * (sqrt(along * along + beyond) - along);
+}
+
+inline void solve_aim(detail::PoseGroup& group, std::span<const Aim> jobs) {
+  const Poses poses(group);
+  const std::span<const size_t> joints = jobs[0].joints;
+  const Vector muzzle = gather(jobs, &Aim::muzzle);
+  const Vector forward = normalize_or(gather(jobs, &Aim::forward), splat(z_axis));
+  Vector seen = gather(jobs, &Aim::target);
+  const Effect effect = effect_of(jobs);
+  const Mask acts = effect.acts && is_finite(seen) && is_finite(muzzle);
+  if (joints.empty() || !any(acts)) return;
+  // As in a look-at, the target is turned back after each joint, and the pose stays as it is.
+  std::array<Rotation, max_chain_length> turns;
+  for (size_t i = 0; i < joints.size(); ++i) {
+    const Vector pivot = poses.position(joints[i]);
+    const Vector own = point_as_far(muzzle - pivot, forward, seen - pivot);
+    Rotation whole = turn_toward(own, seen - pivot);
+    if (i == 0) {
+      whole = part_of(restrain(whole, gather(jobs, &Aim::max_turn)), effect.weight);
+      seen = pivot + whole * own;
+    }
+    turns[i] = part_of(whole, 1 / static_cast<float>(joints.size() - i));
+    seen = pivot + conjugate(turns[i]) * (seen - pivot);
   }
   for (size_t i = joints.size(); i-- > 0;) poses.turn(acts, joints.subspan(i), turns[i]);
 }
