@@ -25,17 +25,6 @@ Posture mirror(Posture posture) {
   return posture;
 }
 
-/// A leg by its ball, about which the foot pitches. `lift` is the ball's, over the ground.
-Posture::Leg on_ball(const Rig& rig, Vec2 place, float lift, float pitch, float turn_out) {
-  const Vec3 ball{place.x, rig.position("ToeBase").y + lift, place.y};
-  return {.ankle = ball - axis_angle(y_axis, radians(turn_out)) *
-                              axis_angle(x_axis, radians(pitch)) *
-                              (rig.position("ToeBase") - rig.position("Foot")),
-          .pitch = pitch,
-          .turn_out = turn_out,
-          .toes = pitch * (1 - smoothstep(0, 0.06F, lift))};
-}
-
 Posture::Arm loose_arm(float swing, float spread, float elbow) {
   return {.swing = swing, .spread = spread, .turn_in = 12, .elbow = elbow, .grip = 0.3F};
 }

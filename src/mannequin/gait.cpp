@@ -253,6 +253,52 @@ Take make_back_run(const Rig& rig) {
   return perform_gait(rig, "back_run", gait, true);
 }
 
+Take make_crouch_walk(const Rig& rig) {
+  Gait gait = walk;
+  gait.seconds = 32.0F / 30;
+  gait.stride = 1.0F;
+  gait.track = 0.115F;
+  gait.turn_out = 12;
+  gait.landing = 0.36F;
+  gait.landing_pitch = -12;
+  gait.heel_off_at = 0.2F;
+  gait.toe_off_at = 0.62F;
+  gait.leaving_pitch = 62;
+  gait.swing = {
+      {{0.71F, {0.21F, -0.1F, 56}}, {0.82F, {0.16F, 0.13F, 18}}, {0.93F, {0.115F, 0.35F, -8}}}};
+  gait.height = {0.625F, 0.012F, 0.3F};
+  gait.lean = {46, 1.2F, 0.12F};
+  gait.nod.mean = 10;
+  gait.sway.amplitude = 0.025F;
+  gait.arm_swing = {34, 11, 0.51F};
+  gait.elbow = {68, 8, 0.57F};
+  gait.spread = 17;
+  gait.grip = 0.45F;
+  return perform_gait(rig, "crouch_walk", gait);
+}
+
+Take make_crouch_idle(const Rig& rig) {
+  return perform(rig, "crouch_idle", 3, [&](float phase) {
+    const float breath = Wave{0, 1, 0.4F}.at(phase);
+    const float shift = Wave{0, 1, 0.15F}.at(phase);
+    Posture posture{
+        .hips = {0.01F * shift, 0.585F + 0.005F * breath, -0.1F},
+        .pelvis = {34, -6 + shift, 0},
+        .chest = {44 - 1.2F * breath, -3, 0},
+        .head = {9 - breath, 7 * Wave{0, 1, 0.3F}.at(phase), 0},
+        .legs = {on_ball(rig, {0.17F, 0.25F}, 0, 0, 12), on_ball(rig, {0.18F, -0.04F}, 0, 30, 20)}};
+    for (size_t side = 0; side < 2; ++side) {
+      posture.arms[side] = {.swing = (side == 0 ? 36.0F : 26.0F) - breath,
+                            .spread = 17,
+                            .turn_in = 16,
+                            .elbow = 62 + 2 * breath,
+                            .grip = 0.45F,
+                            .shrug = 1.2F * breath};
+    }
+    return posture;
+  });
+}
+
 Take make_cross_walk(const Rig& rig) {
   constexpr float stride = 0.64F;
   constexpr float stance = 0.6F;

@@ -5,6 +5,7 @@
 #include "mannequin/fight.hpp"
 #include "mannequin/gait.hpp"
 #include "mannequin/lender.hpp"
+#include "mannequin/traversal.hpp"
 #include "runtime/find_named.hpp"
 
 namespace sinew {
@@ -25,7 +26,8 @@ Asset mannequin::make_lender(std::span<const std::string> names) {
   const Rig rig;
   std::vector<Take> all = make_agility(rig);
   all.insert(all.end(), {make_idle(rig), make_walk(rig), make_run(rig), make_back_pedal(rig),
-                         make_back_run(rig)});
+                         make_back_run(rig), make_crouch_idle(rig), make_crouch_walk(rig),
+                         make_vault(rig), make_step_up(rig)});
   Asset asset{.name = std::string(mannequin_name), .skeleton = rig.skeleton()};
   for (const std::string& name : names) {
     Take& take = asset.takes.emplace_back(all[detail::find_named(all, name).value()]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locomotion/roles/roles.hpp"
+#include "locomotion/roles/stances.hpp"
 #include "mannequin/lender.hpp"
 #include "math/float_mode.hpp"
 #include "motion/clip_keys.hpp"
@@ -140,6 +141,20 @@ Result<Character> add_locomotion_clips(Character character, LocomotionClips& cli
                                    {&sorted.land, "land"}}) {
     if (!role->empty()) continue;
     roles.push_back(role);
+    wanted.emplace_back(name);
+  }
+  // A character's own vault may need a run-up that there is no room for, so it gets these as well.
+  const bool lacks_traversals = clips.traversals.empty();
+  const LocomotionClips crouch = sort_stance_clips(character, body, sorted.crouch);
+  sorted.crouch.reserve(sorted.crouch.size() + 2);
+  sorted.traversals.reserve(sorted.traversals.size() + 2);
+  for (const auto& [list, lacks, name] :
+       {std::tuple(&sorted.crouch, crouch.idle.empty(), "crouch_idle"),
+        {&sorted.crouch, crouch.gaits.empty(), "crouch_walk"},
+        {&sorted.traversals, lacks_traversals, "vault"},
+        {&sorted.traversals, lacks_traversals, "step_up"}}) {
+    if (!lacks) continue;
+    roles.push_back(&list->emplace_back());
     wanted.emplace_back(name);
   }
   const size_t own = character.clips.size();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew::mannequin {
@@ -43,6 +44,8 @@ class Poser {
   void pose_spine() {
     const auto [pelvis, chest, head] = std::array{posture_.pelvis, posture_.chest, posture_.head};
     Quat parent = no_rotation;
+    Vec3 above = rig_.position("Hips");
+    Vec3 position = posture_.hips;
     for (const auto& [name, angles] : {std::pair("Hips", pelvis),
                                        {"Spine", glm::mix(pelvis, chest, 0.3F)},
                                        {"Spine1", glm::mix(pelvis, chest, 0.68F)},
@@ -50,6 +53,9 @@ class Poser {
                                        {"Neck", glm::mix(chest, head, 0.45F)},
                                        {"Head", head}}) {
       set(name, Hand::left, glm::conjugate(parent) * facing(angles));
+      position += parent * (rig_.position(name) - above);
+      above = rig_.position(name);
+      if (name == std::string_view("Spine2")) chest_position_ = position;
       parent = facing(angles);
     }
   }
@@ -66,7 +72,8 @@ class Poser {
 
     const Vec3 down = glm::normalize(leg.ankle - hip);
     const float reach = std::min(glm::distance(leg.ankle, hip), 0.9999F * (thigh + shin));
-    const Vec3 sideways = turn(y_axis, 0.6F * leg.turn_out) * x_axis;
+    const Quat roll = turn(z_axis, leg.roll);
+    const Vec3 sideways = roll * turn(y_axis, 0.6F * leg.turn_out) * x_axis;
     const Vec3 hinge = glm::normalize(sideways - down * glm::dot(sideways, down));
     const float along = (thigh * thigh - shin * shin + reach * reach) / (2 * reach);
     const Vec3 knee =
@@ -76,7 +83,7 @@ class Poser {
     const Quat lower = aim(rest_shin, down * reach - knee, hinge);
     set("UpLeg", hand, glm::conjugate(pelvis) * upper);
     set("Leg", hand, glm::conjugate(upper) * lower);
-    set("Foot", hand, glm::conjugate(lower) * facing({leg.pitch, leg.turn_out, 0}));
+    set("Foot", hand, glm::conjugate(lower) * roll * facing({leg.pitch, leg.turn_out, 0}));
     set("ToeBase", hand, turn(x_axis, -leg.toes));
   }
 
@@ -90,8 +97,16 @@ class Poser {
   void reach(Hand hand, const Posture::Arm& arm, const Posture::Reach& goal) {
     const float upper_arm = rig_.position("ForeArm").x - rig_.position("Arm").x;
     const float forearm = rig_.position("Hand").x - rig_.position("ForeArm").x;
-    const Vec3 line = glm::normalize(goal.wrist);
-    const float length = std::min(glm::length(goal.wrist), 0.995F * (upper_arm + forearm));
+    // The collarbone goes forward with the hand.
+    const Quat shoulder =
+        turn(y_axis, goal.from_origin ? 0 : -30 * goal.wrist.z) * turn(z_axis, arm.shrug - 5);
+    const Quat chest = mirrored(hand, facing(posture_.chest));
+    const Vec3 top = mirrored(hand, chest_position_) +
+                     chest * (rig_.position("Shoulder") - rig_.position("Spine2") +
+                              shoulder * (rig_.position("Arm") - rig_.position("Shoulder")));
+    const Vec3 wrist = goal.from_origin ? goal.wrist - top : goal.wrist;
+    const Vec3 line = glm::normalize(wrist);
+    const float length = std::min(glm::length(wrist), 0.995F * (upper_arm + forearm));
     const Vec3 hinge = glm::normalize(glm::cross(line, goal.elbow));
     const float along =
         (upper_arm * upper_arm - forearm * forearm + length * length) / (2 * length);
@@ -101,13 +116,12 @@ class Poser {
     const Quat upper = bone(elbow / upper_arm);
     const Quat lower = bone((line * length - elbow) / forearm) * turn(x_axis, goal.roll / 2);
 
-    // The collarbone goes forward with the hand.
-    const Quat shoulder = turn(y_axis, -30 * goal.wrist.z) * turn(z_axis, arm.shrug - 5);
-    const Quat chest = mirrored(hand, facing(posture_.chest));
     set("Shoulder", hand, shoulder);
     set("Arm", hand, glm::conjugate(chest * shoulder) * upper);
     set("ForeArm", hand, glm::conjugate(upper) * lower);
-    set("Hand", hand, turn(x_axis, goal.roll / 2));
+    const Quat loose = turn(x_axis, goal.roll / 2);
+    set("Hand", hand,
+        goal.flat > 0 ? slerp(loose, glm::conjugate(lower) * turn(y_axis, -60), goal.flat) : loose);
   }
 
   void swing(Hand hand, const Posture::Arm& arm) {
@@ -142,9 +156,20 @@ class Poser {
   const Rig& rig_;
   const Posture& posture_;
   std::vector<Quat> rotations_;
+  Vec3 chest_position_{0};
 };
 
 }  // namespace
+
+Posture::Leg on_ball(const Rig& rig, Vec2 place, float lift, float pitch, float turn_out) {
+  const Vec3 ball{place.x, rig.position("ToeBase").y + lift, place.y};
+  return {.ankle = ball - axis_angle(y_axis, radians(turn_out)) *
+                              axis_angle(x_axis, radians(pitch)) *
+                              (rig.position("ToeBase") - rig.position("Foot")),
+          .pitch = pitch,
+          .turn_out = turn_out,
+          .toes = pitch * (1 - smoothstep(0, 0.06F, lift))};
+}
 
 Take perform(const Rig& rig, std::string name, float duration,
              const std::function<Posture(float)>& posture_at) {

@@ -25,6 +25,8 @@ struct Posture {
     float turn_out = 0;
     /// How far the toes bend up from the line of the foot.
     float toes = 0;
+    /// Rolls the knee and the foot, for a leg that is raised out to its side.
+    float roll = 0;
   };
   std::array<Leg, 2> legs;
 
@@ -36,6 +38,10 @@ struct Posture {
     Vec3 elbow{0};
     /// Turns the palm down.
     float roll = 0;
+    /// Whether `wrist` is from the origin instead.
+    bool from_origin = false;
+    /// How far the palm lies flat, with the fingers ahead, from 0 to 1.
+    float flat = 0;
   };
 
   struct Arm {
@@ -55,6 +61,9 @@ struct Posture {
   };
   std::array<Arm, 2> arms;
 };
+
+/// Returns a leg by its ball, about which the foot pitches. `lift` is the ball's, over the ground.
+Posture::Leg on_ball(const Rig& rig, Vec2 place, float lift, float pitch, float turn_out);
 
 /// Poses the rig at 60 keys a second. `posture_at` takes the fraction of the take, 0 to 1.
 Take perform(const Rig& rig, std::string name, float duration,

@@ -6,9 +6,9 @@ namespace SINEW_EXPORT sinew {
 
 /// Sorts a character's clips into the roles that `clips` leaves empty, and retargets the
 /// mannequin's onto it for those that none suits. So a character with no clips at all can walk,
-/// strafe, turn and jump. The new clips come after its own, with names such as "mannequin jump".
-/// Borrowed side steps, back-pedals and turns get the upper body of the character's own clips. A
-/// creature borrows nothing.
+/// strafe, turn, jump, crouch, vault and step up. The new clips come after its own, with names such
+/// as "mannequin jump". Borrowed side steps, back-pedals and turns get the upper body of the
+/// character's own clips. A creature borrows nothing.
 ///
 /// Returns the character with them, and leaves the roles in `clips`.
 Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips,
