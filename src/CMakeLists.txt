@@ -37,8 +37,8 @@ endif()
 
 sinew_library(motion
   SOURCES animator.cpp channel.cpp clip_keys.cpp contact_detector.cpp contacts.cpp crowd.cpp
-          crowd_pose.cpp crowd_rig.cpp edit.cpp guides.cpp mirror.cpp player.cpp playlist.cpp pose_recipe.cpp
-          prepared_clip.cpp repertoire.cpp root_motion.cpp small_joints.cpp
+          crowd_pose.cpp crowd_rig.cpp edit.cpp guides.cpp marks.cpp mirror.cpp model_space.cpp player.cpp
+          playlist.cpp pose_recipe.cpp prepared_clip.cpp repertoire.cpp root_motion.cpp small_joints.cpp
   USES runtime)
 
 sinew_library(constraints
@@ -47,22 +47,25 @@ sinew_library(constraints
   PRIVATE hwy::hwy)
 
 sinew_library(physics
-  SOURCES body.cpp box_tree.cpp cast_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp spring.cpp sweep.cpp
+  SOURCES body.cpp box_tree.cpp cast_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp
+          moving_colliders.cpp spring.cpp sweep.cpp
   USES math)
 
 sinew_library(pipeline FOLDER actor
   SOURCES actor.cpp actor_group.cpp actor_pose.cpp batch.cpp choose_levels.cpp description.cpp levels.cpp
-          resolve_constraints.cpp solvers.cpp stages.cpp
+          prop.cpp resolve_constraints.cpp solvers.cpp stages.cpp
   USES constraints motion physics)
 
 sinew_library(locomotion
-  SOURCES description.cpp jump.cpp locomotion.cpp step.cpp
+  SOURCES description.cpp events.cpp jump.cpp keep_apart.cpp kit.cpp locomotion.cpp moving_ground.cpp remote.cpp
+          stance_change.cpp step.cpp
           gaits/blend.cpp gaits/gait.cpp gaits/transition_clip.cpp gaits/transitions.cpp
           grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
           matching/coverage.cpp matching/cycles.cpp matching/database.cpp matching/feature_index.cpp
           matching/matcher.cpp matching/take_track.cpp matching/usable.cpp
-          roles/body.cpp roles/clip_study.cpp roles/creature.cpp roles/roles.cpp roles/takes.cpp
-          steering/steering.cpp warping/motion_warp.cpp
+          roles/body.cpp roles/clip_study.cpp roles/creature.cpp roles/roles.cpp roles/stances.cpp
+          roles/takes.cpp steering/steering.cpp steering/stop_at.cpp
+          warping/action.cpp warping/ledge.cpp warping/traversal.cpp warping/warp_plan.cpp warping/warp_pose.cpp
   USES pipeline)
 
 # Actors, and those that walk.
@@ -113,7 +116,7 @@ sinew_library(asset
 
 sinew_library(mannequin
   SOURCES agility.cpp body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp playable.cpp
-          posture.cpp remesh.cpp rig.cpp sculpt.cpp
+          posture.cpp remesh.cpp rig.cpp sculpt.cpp traversal.cpp
   USES asset locomotion)
 # A build for another machine cannot run what it compiles, so there the surface is made on loading.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -4,6 +4,7 @@
 /// drawing in sinew/render.
 
 #include "sinew/actor/actor.hpp"
+#include "sinew/actor/prop.hpp"
 #include "sinew/constraints/gaze.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/constraints/spring_bones.hpp"

@@ -4,6 +4,7 @@
 #include "locomotion/gaits/transition_clip.hpp"
 #include "locomotion/matching/database.hpp"
 #include "locomotion/state.hpp"
+#include "locomotion/warping/traversal.hpp"
 #include "sinew/locomotion/description.hpp"
 
 namespace sinew::detail {
@@ -15,22 +16,20 @@ struct JumpPart {
   bool loops = false;
 };
 
-/// A walking character as it is played. Lengths are metres of model space.
+/// One stance of a walking character, as it is played. Lengths are metres of model space.
 struct LocomotionData {
-  /// Throws `Error`. It does not read `options.actor`. It adds the cycles that it cuts to the
-  /// character.
-  LocomotionData(Character& character, const LocomotionOptions& options);
-
+  /// Returns settings as the steering uses them: for its size, and for its performer.
+  LocomotionSettings in_play(LocomotionSettings stated) const;
   /// Returns the height at which a clip is taken to have the ground, from that of its soles.
   float floor_of(float measured) const;
 
   Body body;
-  /// These are multiplied by the body's scale.
+  std::string name;
+  /// As they were stated.
   LocomotionSettings settings;
   CapsuleSettings capsule;
-  std::vector<LocomotionRole> roles;
-  /// The idle comes first.
-  std::vector<DirectClip> direct;
+  /// Its idle's place in the direct blend.
+  size_t idle_slot = 0;
   /// The height in model space at which it stands, and where its feet are then.
   float floor = 0;
   float idle_floor = 0;
@@ -50,14 +49,43 @@ struct LocomotionData {
   float run_speed = 0;
   std::vector<TransitionClip> transitions;
   std::optional<JumpPart> take_off, fall, land;
-  /// It is null unless it plays by matching. Its clips are alternatives in one slot of `direct`.
-  std::unique_ptr<const MotionDatabase> database;
+  /// It is null unless it plays by matching. Its clips are alternatives in one slot of the blend.
+  std::shared_ptr<const MotionDatabase> database;
   size_t matching_slot = 0;
+};
+
+/// All that is measured of a walking character's clips.
+struct LocomotionKit {
+  /// Throws `Error`. It does not read `options.actor`. It adds the cycles that it cuts to the
+  /// character.
+  LocomotionKit(Character& character, const LocomotionOptions& options);
+
+  /// The usual one comes first.
+  std::vector<LocomotionData> stances;
+  std::vector<LocomotionRole> roles;
+  std::vector<DirectClip> direct;
+  std::string hard_landing;
   /// A digest of its settings, to tell its snapshots from those of another.
   uint64_t identity = 0;
 };
 
+/// What the copies of a `LocomotionDescription` share: the kit, and what depends on their moves.
+struct WalkerKind {
+  std::shared_ptr<const LocomotionKit> kit;
+  /// The moves that cross a ledge.
+  std::vector<Traversal> traversals;
+  std::optional<MoveId> hard_landing;
+
+  const Traversal* traversal(MoveId move) const {
+    const auto found = std::find_if(traversals.begin(), traversals.end(),
+                                    [&](const Traversal& own) { return own.move == move; });
+    return found != traversals.end() ? &*found : nullptr;
+  }
+};
+
 CapsuleSettings fit_capsule(const Body& body);
+
+inline constexpr std::string_view crouch_name = "crouch";
 
 /// Returns whether a clip is one that `add_locomotion_clips` took from the mannequin.
 inline constexpr std::string_view borrowed_prefix = "mannequin ";

@@ -3,9 +3,14 @@
 #include "actor/choose_levels.hpp"
 #include "actor/stages.hpp"
 #include "actor/world_ground.hpp"
+#include "locomotion/events.hpp"
+#include "locomotion/moving_ground.hpp"
 #include "locomotion/playback.hpp"
+#include "locomotion/remote.hpp"
+#include "locomotion/settings.hpp"
 #include "locomotion/step.hpp"
-#include "locomotion/warping/motion_warp.hpp"
+#include "locomotion/warping/ledge.hpp"
+#include "locomotion/warping/warp.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/runs.hpp"
 #include "sinew/math/rotation.hpp"
@@ -13,15 +18,10 @@
 namespace sinew {
 namespace {
 
-detail::Walker parts_of(Locomotion& walker) {
-  return {data_of(walker.description()), state_of(walker), walker.actor()};
-}
+using detail::parts_of;
 
 /// A lone walker is a group of one, and is posed in its own memory.
-void animate_alone(Locomotion& walker, const LocomotionInput& input, const CollisionWorld& world,
-                   float seconds, const CapsuleState* hosts) {
-  const detail::StandardFloats floats;
-  move_walker(parts_of(walker), input, world, seconds, hosts);
+void pose_alone(Locomotion& walker, const CollisionWorld& world) {
   detail::ActorState& actor = state_of(walker.actor());
   if (actor.pose.is_held()) return;
   detail::PoseGroup poses = actor.pose.alone();
@@ -29,7 +29,15 @@ void animate_alone(Locomotion& walker, const LocomotionInput& input, const Colli
   detail::ground_walkers(
       {actor.data(), poses, {&member, 1}}, [&](size_t) { return parts_of(walker); }, world);
   poses.finish();
+  if (places_limbs(state_of(walker))) place_limbs(parts_of(walker));
   if (!actor.data().early_joints.empty()) keep_animated_frames(actor, actor.pose.model());
+}
+
+void animate_alone(Locomotion& walker, const LocomotionInput& input, const CollisionWorld& world,
+                   float seconds, const CapsuleState* hosts) {
+  const detail::StandardFloats floats;
+  move_walker(parts_of(walker), input, world, seconds, hosts);
+  pose_alone(walker, world);
 }
 
 /// Foot IK among the actor's own constraints stands on the same world.
@@ -39,13 +47,41 @@ void finish_step(Actor& actor, const CollisionWorld& world) {
   actor.finish();
 }
 
+bool is_possible(const detail::ActionState& state, const detail::WalkerKind& kind,
+                 const ActorDescription& actor) {
+  const auto is_action = [&](MoveId move) {
+    return move < actor.repertoire().move_count() && actor.repertoire().layer_of(move) == 0;
+  };
+  const auto has_joint = [&](const WarpTarget& target) {
+    return !target.joint || *target.joint < actor.character().skeleton.size();
+  };
+  const auto& [request, action, motion] = state;
+  if (request && !(is_action(request->move) && request->target_count <= max_warp_targets &&
+                   std::all_of(request->targets.begin(), request->targets.end(), has_joint)))
+    return false;
+  if (!action) return true;
+  const std::optional<detail::Warp>& warp = action->warp;
+  return is_action(action->move) && std::isfinite(action->time + action->began) &&
+         (!warp || (warp->bend_count <= warp->bends.size() &&
+                    (!warp->obstacle || kind.traversal(action->move) != nullptr)));
+}
+
 }  // namespace
+
+detail::Walker detail::parts_of(const Locomotion& walker) {
+  auto& own = const_cast<Locomotion&>(walker);
+  const WalkerKind& kind = data_of(walker.description());
+  return {kind.kit->stances[state_of(own).stance.present], state_of(own), own.actor(), kind};
+}
 
 Locomotion::Locomotion(LocomotionDescription description, const WorldTransform& placement)
     : description_(std::move(description)),
       actor_(description_.actor(), placement),
       state_(detail::LocomotionState{}) {
   state_->grounding.feet.resize(description_.leg_count());
+  state_->events.list.resize(description_.leg_count() + detail::max_other_events);
+  for (const detail::LocomotionData& stance : data_of(description_).kit->stances)
+    state_->stance.settings.push_back(stance.settings);
   teleport(placement);
   actor_.animator().set_direct(0, {.weight = 1});
   actor_.animate(0);
@@ -75,13 +111,17 @@ void Locomotion::follow(const CapsuleState& capsule, const LocomotionInput& inpu
 
 void Locomotion::teleport(const WorldTransform& placement) {
   detail::check_placement(placement);
-  const detail::LocomotionData& data = data_of(description_);
+  const detail::LocomotionData& data = parts_of(*this).data;
   detail::Match match = detail::first_match(placement.translation);
   match.index = state_->match.index;
+  const LocomotionSettings settings = data.in_play(state_->stance.settings[state_->stance.present]);
   *state_ = {
       .capsule = {placement.translation},
       .scale = placement.scale.y,
-      .steering = {.heading = {twist_angle(placement.rotation * data.body.front, y_axis)}},
+      .stance = std::move(state_->stance),
+      .steering = {.settings = settings,
+                   .heading = {twist_angle(placement.rotation * data.body.front, y_axis)}},
+      .events = {.list = std::move(state_->events.list)},
       .playback = {.floor = {data.idle_floor}, .stances = std::move(state_->playback.stances)},
       .grounding = {.feet = std::move(state_->grounding.feet)},
       .match = match};
@@ -89,9 +129,96 @@ void Locomotion::teleport(const WorldTransform& placement) {
   actor_.teleport(placement_of(data, *state_));
 }
 
-Animator::Queued Locomotion::queue_to(MoveId action, const WarpTarget& target) {
-  return detail::queue_warped(actor_.animator(), action, target, *state_);
+void Locomotion::correct(Vec3 offset) {
+  const detail::StandardFloats floats;
+  require(std::isfinite(glm::length(offset)), "the correction is not finite");
+  correct_position(parts_of(*this), offset);
 }
+
+void Locomotion::push(Vec3 velocity) {
+  require(glm::length(velocity) < detail::max_locomotion_setting,
+          "the push is not finite, or vast");
+  state_->influence.drift += horizontal(velocity);
+  state_->capsule.velocity.y += velocity.y;
+  state_->jump.leapt = state_->jump.leapt || (velocity.y > 0 && !state_->acting.leads);
+}
+
+void Locomotion::stop_time(float seconds) { state_->influence.stopped = seconds > 0 ? seconds : 0; }
+
+void Locomotion::set_stance(size_t stance) {
+  require(stance < description_.stance_count(), "the description has no such stance");
+  state_->stance.wanted = static_cast<uint32_t>(stance);
+}
+
+void Locomotion::set_settings(const LocomotionSettings& settings, size_t stance) {
+  const detail::StandardFloats floats;
+  require(stance < description_.stance_count(), "the description has no such stance");
+  if (const std::string fault = detail::fault_of(settings); !fault.empty())
+    throw std::invalid_argument(fault);
+  state_->stance.settings[stance] = settings;
+  if (stance == state_->stance.present)
+    state_->steering.settings = parts_of(*this).data.in_play(settings);
+}
+
+void Locomotion::stop_at(const std::optional<StopTarget>& target) {
+  require(!target || (std::isfinite(glm::length(target->position) +
+                                    glm::length(target->facing.value_or(Vec3{0}))) &&
+                      target->speed.value_or(1) > 0),
+          "a place to stop at needs finite numbers and a positive speed");
+  state_->goal = target.value_or(StopTarget{});
+  state_->influence.seeks = target.has_value();
+  state_->influence.brakes = state_->influence.brakes && target;
+}
+
+Animator::Queued Locomotion::queue_to(MoveId action, const WarpTarget& target) {
+  return queue_through(action, {&target, 1});
+}
+
+Animator::Queued Locomotion::queue_through(MoveId action, std::span<const WarpTarget> targets) {
+  require(!targets.empty() && targets.size() <= max_warp_targets,
+          "a warp needs one to four targets");
+  detail::WarpRequest request{action, static_cast<uint32_t>(targets.size())};
+  std::copy(targets.begin(), targets.end(), request.targets.begin());
+  return queue_warped(parts_of(*this), request);
+}
+
+std::optional<Ledge> Locomotion::find_ledge(const CollisionWorld& world, Vec3 direction) const {
+  const detail::StandardFloats floats;
+  return detail::find_ledge(parts_of(*this), world, direction);
+}
+
+Animator::Queued Locomotion::traverse(const Ledge& ledge) {
+  require(std::isfinite(glm::length(ledge.edge)), "the ledge is not finite");
+  if (!ledge.move || !state_->capsule.grounded || state_->acting.busy ||
+      actor_.animator().status().action)
+    return Animator::Queued::refused;
+  return queue_warped(parts_of(*this),
+                      {.move = *ledge.move, .toward = Vec3{ledge.edge - state_->capsule.position}});
+}
+
+Result<LocomotionInput> Locomotion::receive(const RemoteState& state) {
+  const detail::StandardFloats floats;
+  return receive_state(parts_of(*this), state);
+}
+
+RemoteState Locomotion::remote_state() const {
+  const detail::StandardFloats floats;
+  return remote_state_of(parts_of(*this));
+}
+
+std::span<const LocomotionEvent> Locomotion::events() const {
+  return {state_->events.list.data(), state_->events.count};
+}
+
+size_t Locomotion::stance() const { return state_->stance.present; }
+
+const LocomotionSettings& Locomotion::settings(size_t stance) const {
+  require(stance < description_.stance_count(), "the description has no such stance");
+  return state_->stance.settings[stance];
+}
+
+bool Locomotion::leads() const { return state_->acting.leads; }
+Vec3 Locomotion::root_motion() const { return state_->action.motion; }
 
 void Locomotion::prefer(std::optional<size_t> tag) {
   const MatchingReport* const report = description_.matching();
@@ -102,7 +229,7 @@ void Locomotion::prefer(std::optional<size_t> tag) {
 std::optional<MatchedFrame> Locomotion::matched() const {
   const detail::StandardFloats floats;
   if (state_->playback.mode != detail::Playback::Mode::matching) return std::nullopt;
-  return matched_frame(data_of(description_), *state_);
+  return matched_frame(parts_of(*this).data, *state_);
 }
 
 const CapsuleState& Locomotion::capsule() const { return state_->capsule; }
@@ -112,13 +239,7 @@ bool Locomotion::landed() const { return state_->jump.landed; }
 
 LocomotionFoot Locomotion::foot(size_t leg) const {
   require(leg < description_.leg_count(), "the character has no such leg");
-  const detail::LocomotionState& state = *state_;
-  const detail::Stance& stance = state.playback.stances[leg];
-  const Vec3 place = state.grounding.started
-                         ? state.grounding.feet[leg].hold.at
-                         : offset_of(state.match) + detail::yaw_by(heading()) * stance.home;
-  return {state.capsule.grounded && !state.busy && stance.from <= 0,
-          state.capsule.position + WorldPoint{place * state.scale}};
+  return {(state_->events.planted >> leg & 1U) != 0, foothold_of(parts_of(*this), leg)};
 }
 
 std::array<bool, 2> Locomotion::planted() const { return {foot(0).planted, foot(1).planted}; }
@@ -127,24 +248,31 @@ void Locomotion::transfer(detail::Archive& archive) {
   archive(actor_, *state_);
   if (!archive.restoring()) return;
   using Mode = detail::Playback::Mode;
-  const detail::LocomotionData& data = data_of(description_);
+  const detail::StanceState& stance = state_->stance;
+  if (!archive.demand(std::max(stance.present, stance.wanted) < description_.stance_count()))
+    return;
+  const detail::LocomotionData& data = parts_of(*this).data;
   const detail::Playback& playback = state_->playback;
   archive.demand(
       playback.family < data.families.size() && std::abs(playback.phase) < 1e6 &&
       state_->scale > 0 && playback.mode <= Mode::land &&
       (playback.mode != Mode::transition || playback.transition < data.transitions.size()) &&
-      (!state_->warp || state_->warp->move < description_.actor().repertoire().move_count()));
+      state_->events.count <= state_->events.list.size() &&
+      (!state_->acting.busy || state_->acting.any) &&
+      is_possible(state_->action, data_of(description_), description_.actor()));
   const detail::Match& match = state_->match;
-  archive.demand(data.database
-                     ? match.passage < data.database->passages.size() &&
-                           match.index < data.database->listed.size() &&
-                           match.time > (playback.mode == Mode::matching ? -1e-6F : -1e6F) &&
-                           match.time < 1e6F && match.rate > 0 && match.rate < 10
-                     : playback.mode != Mode::matching);
+  const detail::MotionDatabase* const database =
+      data_of(description_).kit->stances[0].database.get();
+  archive.demand(data.database || playback.mode != Mode::matching);
+  archive.demand(database == nullptr ||
+                 (match.passage < database->passages.size() &&
+                  match.index < database->listed.size() &&
+                  match.time > (playback.mode == Mode::matching ? -1e-6F : -1e6F) &&
+                  match.time < 1e6F && match.rate > 0 && match.rate < 10));
 }
 
 uint64_t Locomotion::identity() const {
-  return data_of(description_.actor()).identity + data_of(description_).identity;
+  return data_of(description_.actor()).identity + data_of(description_).kit->identity;
 }
 
 void Locomotion::save(Snapshot& snapshot) const {
@@ -195,6 +323,14 @@ void detail::step_walkers(size_t count, const std::function<Locomotion&(size_t)>
           ActorState& actor = state_of(walker.actor);
           if (actor.pose.is_held()) {
             finish_placement(actor);
+            continue;
+          }
+          if (walker.state.acting.leads && places_limbs(walker.state)) {
+            // Few are ever in a vault, and a group has no room for their arms.
+            pose_alone(*coming[0], world);
+            finish_step(walker.actor, world);
+            if (entries > 0)
+              walker.actor.write_palette(batch.palettes.subspan(w * entries, entries));
             continue;
           }
           const std::span<const uint32_t> order = actor.data().order;

@@ -18,9 +18,13 @@ struct Playing {
   float seconds;
   /// How far the heading has turned in it.
   float turned;
-  /// How far the capsule is to go in it, and whether an action has the body.
+  /// How far the capsule is to go in it.
   Vec3 travel;
+  /// Whether an action has the body, whether that hides these clips, and whether the body must
+  /// stand exactly where the capsule does.
   bool busy;
+  bool hidden;
+  bool exact;
   Match& match;
 
   /// Goes over to other clips, by inertialization.
@@ -33,6 +37,8 @@ struct Playing {
 
 /// Blends the idle and the gaits that suit the velocity.
 void play_gaits(const Playing& playing);
+/// Takes out the offset of the body that matching or a correction has left.
+void return_to_capsule(const Playing& playing);
 
 /// Starts a transition if one is called for, and ends one that is no longer. Returns whether it
 /// has played one.
@@ -42,8 +48,6 @@ Match first_match(const WorldPoint& position);
 /// Returns whether it has played a take. It has not where the takes have nothing for the steering,
 /// or the character stands.
 bool play_matching(const Playing& playing);
-/// While other clips play, takes out the offset that matching has left.
-void return_to_capsule(const Playing& playing);
 MatchedFrame matched_frame(const LocomotionData& data, const LocomotionState& state);
 
 /// Returns whether the button starts a jump now. A press counts a little before the character

@@ -2,17 +2,22 @@
 
 #include "locomotion/grounding/grounding.hpp"
 #include "locomotion/roles/clip_study.hpp"
-#include "sinew/physics/mover.hpp"
+#include "locomotion/warping/action_state.hpp"
+#include "sinew/locomotion/locomotion.hpp"
 
 /// The state that a `Locomotion` keeps. Unless they say otherwise, places are in ground space.
 namespace sinew::detail {
 
 /// Where a character wants to go, and how it gets there.
 struct Steering {
+  /// Those of its stance, from `LocomotionData::in_play`.
+  LocomotionSettings settings;
   Vec3 velocity{0};
   /// The velocity that the input asks for, and that which it is now making for.
   Vec3 asked{0};
   Vec3 wanted{0};
+  /// The seconds for which it goes where it was pushed, and not where it faces.
+  float stagger = 0;
   /// The yaw of the way that it faces, and how far it has left to turn.
   Damped heading;
   float to_turn = 0;
@@ -57,7 +62,13 @@ struct Playback {
   bool resumes = false;
   /// Each foot's present or next contact, in seconds from now.
   Vector<Stance> stances;
+  /// The X and Z of the body's root, from the capsule. Matching and corrections leave it there.
+  std::array<Damped, 2> offset{};
 };
+
+inline Vec3 offset_of(const Playback& playback) {
+  return {playback.offset[0].value, 0, playback.offset[1].value};
+}
 
 /// What motion matching remembers. A vector's Y is a rate of turning.
 struct Match {
@@ -78,8 +89,6 @@ struct Match {
   /// The velocity and the yaw that were wanted at the last search.
   Vec3 wanted{0};
   float facing = 0;
-  /// The X and Z of the body's root, from the capsule.
-  std::array<Damped, 2> offset{};
   /// What is to be added to the take's own velocity, and what that came to at the last step.
   Vec3 correction{0};
   Vec3 slip{0};
@@ -92,10 +101,6 @@ struct Match {
   } transition;
 };
 
-inline Vec3 offset_of(const Match& match) {
-  return {match.offset[0].value, 0, match.offset[1].value};
-}
-
 struct JumpState {
   bool held = false;
   /// The seconds for which a press of the button still counts, and since it left the ground.
@@ -106,17 +111,47 @@ struct JumpState {
   bool landed = false;
 };
 
-/// An action whose root motion is bent toward a target.
-struct MotionWarp {
-  MoveId move = 0;
-  WorldPoint position{0};
-  std::optional<float> heading;
-  /// Seconds of the action's clip: where it is, and where it arrives.
-  float time = 0;
-  float until = 0;
-  bool started = false;
-  /// Whether its target is more than a step above or below its start.
-  bool climbs = false;
+/// The ground that carries a character. All is in the world.
+struct Base {
+  /// Whether it stands on any, and whether it is in the air or has only just landed.
+  bool bears = false;
+  bool is_new = false;
+  uint32_t body = 0;
+  /// Where that was at the last step. If the world cannot say, a point of its surface may serve.
+  std::optional<WorldTransform> placement;
+  std::optional<WorldPoint> probe;
+  /// That of the point under the character.
+  Vec3 velocity{0};
+};
+
+/// What the host and other characters do to one. All is in the world.
+struct Influence {
+  /// A horizontal velocity that its legs have no part in: a push, or that of ground that it left.
+  Vec3 drift{0};
+  /// How far others push it in the next step.
+  Vec3 shove{0};
+  /// The seconds for which its time stands still.
+  float stopped = 0;
+  /// Whether it is on its way to its `goal`, whether it brakes there, and whether it has stood
+  /// still since it arrived.
+  bool seeks = false;
+  bool brakes = false;
+  bool stands_at_goal = false;
+};
+
+struct StanceState {
+  uint32_t present = 0;
+  uint32_t wanted = 0;
+  /// For each stance, as they were stated.
+  Vector<LocomotionSettings> settings;
+};
+
+struct EventState {
+  /// A bit for each foot that is planted.
+  uint32_t planted = 0;
+  /// The first `count` are the last step's.
+  uint32_t count = 0;
+  Vector<LocomotionEvent> list;
 };
 
 /// All that changes in locomotion, but for its actor.
@@ -126,17 +161,21 @@ struct LocomotionState {
   float scale = 1;
   /// Whether it has found the ground since it was put somewhere.
   bool settled = false;
-  /// Whether an action has the body.
-  bool busy = false;
+  ActionShare acting;
   /// The height of its placement over the capsule, which takes each stair at once.
   Damped glide;
+  StanceState stance;
+  Influence influence;
+  Base base;
   Steering steering;
   JumpState jump;
-  std::optional<MotionWarp> warp;
+  EventState events;
   Playback playback;
   GroundingState grounding;
-  /// It comes last, since a walker on gaits never reads it.
+  /// From here on is what a walker on gaits does not read in most steps.
   Match match;
+  ActionState action;
+  StopTarget goal;
 };
 
 }  // namespace sinew::detail

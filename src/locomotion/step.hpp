@@ -1,21 +1,13 @@
 #pragma once
 
 #include "actor/actor_group.hpp"
-#include "locomotion/data.hpp"
-#include "sinew/locomotion/locomotion.hpp"
+#include "locomotion/walker.hpp"
 
 namespace sinew::detail {
 
-/// The parts of one `Locomotion`.
-struct Walker {
-  const LocomotionData& data;
-  LocomotionState& state;
-  Actor& actor;
-};
-
 /// Does the part of a step that needs no pose: it steers, picks the clips, advances the animator,
 /// moves the capsule and places the actor. With `hosts`, the host has moved the capsule.
-void move_walker(const Walker& walker, const LocomotionInput& input, const CollisionWorld& world,
+void move_walker(const Walker& given, const LocomotionInput& input, const CollisionWorld& world,
                  float seconds, const CapsuleState* hosts = nullptr);
 /// Grounds the poses of a group. `walker_at` takes the `index` of a member.
 void ground_walkers(const ActorGroup& group, const std::function<Walker(size_t index)>& walker_at,

@@ -6,7 +6,7 @@
 #include "sinew/runtime/parallel.hpp"
 
 namespace sinew::detail {
-struct LocomotionData;
+struct WalkerKind;
 }
 
 /// What a kind of walking character is made of: which clip does what, and how it handles.
@@ -38,6 +38,10 @@ struct LocomotionClips {
   /// is like them.
   std::vector<std::string> takes;
   LocomotionMethod method = LocomotionMethod::automatic;
+  /// The idle and the gaits of the stance "crouch", in any order.
+  std::vector<std::string> crouch;
+  /// The clips that vault over a fence, or step or climb onto a ledge. Which they do is measured.
+  std::vector<std::string> traversals;
 };
 
 /// How the measuring of takes is done. It takes about a second for each ten minutes of them.
@@ -72,6 +76,26 @@ struct LocomotionSettings {
   /// For matching: at 0 it steers as the performer does, with all of their weight. At 1 it steers
   /// by the half-life, the max acceleration and the turn speed above, as gaits do.
   float snap = 0.25F;
+  /// It goes at no more than these metres a second, whatever is asked.
+  float max_speed = forever;
+  /// A landing is hard from these metres a second downward.
+  float hard_landing_speed = 8;
+  /// Kilograms, for `keep_apart`. With 0 it passes through other characters.
+  float mass = 75;
+};
+
+/// Another way to stand and go, such as a crouch or a limp.
+struct LocomotionStance {
+  std::string name;
+  /// Its idle, gaits and transitions, in any order: which is which is measured. With no idle or no
+  /// gait it has the usual ones, or if it is named "crouch" those of `LocomotionClips::crouch`.
+  std::vector<std::string> clips;
+  /// Its capsule, in metres of model space. The height defaults to that of the head in its clips,
+  /// and the radius to the usual one.
+  std::optional<float> height, radius;
+  /// They default to the usual ones. A crouch with no max speed gets twice that of its fastest
+  /// gait.
+  std::optional<LocomotionSettings> settings;
 };
 
 /// Describes a walking character.
@@ -85,12 +109,17 @@ struct LocomotionOptions {
   /// and no direct blend, since locomotion is that.
   ActorOptions actor;
   LocomotionWork work;
+  /// These are stances 1 and on. If none is named "crouch" and there are clips for one, it follows.
+  std::vector<LocomotionStance> stances;
+  /// The name of an action that a hard landing queues, such as a roll.
+  std::string hard_landing;
 };
 
 /// A clip that locomotion plays, and what was measured of it.
 struct LocomotionRole {
   /// "idle", "gait", "turn_left", "turn_right", "start", "stop", "pivot", "take_off", "fall",
-  /// "land" or "take".
+  /// "land", "take", "vault" or "step_up". A crouch has "crouch_idle" and "crouch_gait", and other
+  /// stances "stance_idle", "stance_gait" and "stance_transition".
   std::string_view role;
   ClipId clip = 0;
   /// Of a gait, a start, a stop or a pivot: its metres a second, and its direction in radians to
@@ -120,9 +149,13 @@ class LocomotionDescription {
   size_t leg_count() const;
   /// Return the metres a second at which to have it walk, and run: a human's times its scale, or as
   /// near to that as its own gaits stretch unnoticed. A creature's are those of its gaits.
-  float walk_speed() const;
-  float run_speed() const;
-  const CapsuleSettings& capsule() const;
+  float walk_speed(size_t stance = 0) const;
+  float run_speed(size_t stance = 0) const;
+  const CapsuleSettings& capsule(size_t stance = 0) const;
+  /// Stance 0 is the usual one, and is named "stand". The error of `stance_id` suggests a name.
+  size_t stance_count() const;
+  const std::string& stance_name(size_t stance) const;
+  Result<size_t> stance_id(std::string_view name) const;
   /// Returns null unless it plays by motion matching.
   const MatchingReport* matching() const;
   /// Finds one of `MatchingReport::tags` by name. The error suggests the nearest.
@@ -130,11 +163,11 @@ class LocomotionDescription {
 
  private:
   friend struct detail::Inside;
-  LocomotionDescription(ActorDescription actor, std::shared_ptr<const detail::LocomotionData> data)
+  LocomotionDescription(ActorDescription actor, std::shared_ptr<const detail::WalkerKind> data)
       : actor_(std::move(actor)), data_(std::move(data)) {}
 
   ActorDescription actor_;
-  std::shared_ptr<const detail::LocomotionData> data_;
+  std::shared_ptr<const detail::WalkerKind> data_;
 };
 
 }  // namespace sinew

@@ -31,6 +31,9 @@ constexpr float max_warp = radians(100), max_passing_warp = radians(30),
 constexpr float max_warp_lead = radians(60);
 /// A creature's spine bends by the turn that it makes in these seconds, up to a limit.
 constexpr float bend_seconds = 0.22F, max_bend = radians(35);
+/// Where a take has stopped, the body may stay this many legs from its capsule, and so needs no
+/// further step.
+constexpr float max_resting_offset = 0.12F, offset_half_life = 0.2F;
 // What it costs to choose a family, in right angles of warp.
 constexpr float borrowed_cost = 0.45F, hysteresis = 0.12F, max_speed_cost = 1.3F,
                 backward_cost = 0.1F;
@@ -134,14 +137,17 @@ std::pair<float, float> cadence_for(const Playing& playing, float cadence, float
 
 /// Turns the hips from the gaits' direction toward the way that it goes, if it goes anywhere.
 void turn_hips(const Playing& playing, const Pair& pair, std::optional<float> direction) {
-  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, match] = playing;
+  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, hidden, exact,
+               match] = playing;
   const float limit = steering.faces_ahead ? max_passing_warp : max_warp;
   const float own_direction =
       pair.leader.direction + pair.share * wrapped(pair.other.direction - pair.leader.direction);
   // Where a take has stopped a little askew, that is not worth a further step.
-  const float askew = data.database && steering.faces_ahead && !busy ? max_standing_warp : 0;
-  const float warp = direction ? std::clamp(wrapped(*direction - own_direction), -limit, limit)
-                               : std::clamp(playback.warp.value, -askew, askew);
+  const float askew =
+      data.database && steering.faces_ahead && !busy && !exact ? max_standing_warp : 0;
+  const float warp = direction && !busy
+                         ? std::clamp(wrapped(*direction - own_direction), -limit, limit)
+                         : std::clamp(playback.warp.value, -askew, askew);
   playback.warp.follow(
       std::clamp(warp, playback.warp.value - max_warp_lead, playback.warp.value + max_warp_lead),
       warp_half_life, seconds);
@@ -156,12 +162,25 @@ void turn_hips(const Playing& playing, const Pair& pair, std::optional<float> di
 
 void Playing::change_to(Playback::Mode mode) const {
   playback.resumes = std::exchange(playback.mode, mode) != Playback::Mode::gaits;
-  animator.inertialize(change_seconds);
+  if (!hidden) animator.inertialize(change_seconds);
+}
+
+void return_to_capsule(const Playing& playing) {
+  Playback& playback = playing.playback;
+  const Vec3 offset = offset_of(playback);
+  const float leg = playing.data.body.leg;
+  const bool stays = playing.data.database && playback.standing &&
+                     playback.mode == Playback::Mode::gaits && !playing.busy && !playing.exact;
+  const Vec3 goal = stays ? clamp_length(offset, max_resting_offset * leg) : Vec3{0};
+  playback.offset[0].follow(goal.x, offset_half_life, playing.seconds);
+  playback.offset[1].follow(goal.z, offset_half_life, playing.seconds);
+  if (glm::length(offset) < 1e-5F * leg) playback.offset = {};
 }
 
 void play_gaits(const Playing& playing) {
-  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, match] = playing;
-  const Forecast soon = forecast(steering, data.settings, choice_lead);
+  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, hidden, exact,
+               match] = playing;
+  const Forecast soon = forecast(steering, choice_lead);
   // A creature that turns on the spot walks round.
   const float circling = data.body.is_creature()
                              ? std::abs(steering.heading.rate) * glm::length(data.body.supports[0])
@@ -207,7 +226,7 @@ void play_gaits(const Playing& playing) {
     };
     playing.show(gait->slot, time_at(before), time_at(playback.phase), weight);
   }
-  animator.set_direct(0, {animator.direct()[0].time, 1, 1 - moving});
+  animator.set_direct(data.idle_slot, {animator.direct()[data.idle_slot].time, 1, 1 - moving});
   if (data.database) {
     match.passage = moving > 0.5F ? pair.leader.passage : 0;
     match.time = static_cast<float>(now);

@@ -53,8 +53,7 @@ float braking_distance(const Playing& playing) {
   const Vec3 way = normalize_or(steering.velocity, z_axis);
   float farthest = 0;
   for (const float seconds : {0.1F, 0.2F, 0.4F, 1.0F})
-    farthest = std::max(farthest,
-                        glm::dot(forecast(steering, playing.data.settings, seconds).position, way));
+    farthest = std::max(farthest, glm::dot(forecast(steering, seconds).position, way));
   return farthest;
 }
 
@@ -131,10 +130,12 @@ bool goes_on(const Playing& playing, const TransitionClip& clip) {
 }  // namespace
 
 bool play_transition(const Playing& playing) {
-  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, match] = playing;
-  if (playback.mode == Mode::transition && !goes_on(playing, data.transitions[playback.transition]))
+  const auto& [data, steering, playback, animator, seconds, turned, travel, busy, hidden, exact,
+               match] = playing;
+  if (playback.mode == Mode::transition &&
+      (busy || !goes_on(playing, data.transitions[playback.transition])))
     playing.change_to(Mode::gaits);
-  if (const auto kind = playback.mode == Mode::gaits && !data.transitions.empty()
+  if (const auto kind = playback.mode == Mode::gaits && !data.transitions.empty() && !busy
                             ? kind_called_for(playing)
                             : std::nullopt)
     begin(playing, *kind);

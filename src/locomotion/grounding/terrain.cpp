@@ -78,7 +78,9 @@ std::optional<WorldHit> Terrain::ray(Vec3 from, Vec3 offset) const {
 }
 
 std::optional<Foothold> Terrain::near(Vec3 point, float range) const {
-  const float above = std::max(range, step_height + headroom * leg);
+  const float above = std::min(std::max(range, std::min(step_height + headroom * leg, height)),
+                               max_start - point.y);
+  if (above <= -range) return std::nullopt;
   const std::optional<WorldHit> hit = ray(point + y_axis * above, -y_axis * (above + range));
   const float rise = hit ? above - hit->fraction * (above + range) : HUGE_VALF;
   if (!hit || rise > range) return std::nullopt;

@@ -30,6 +30,10 @@ struct Terrain {
   float scale;
   float leg;
   float step_height;
+  /// The character's own, over which there may be a ceiling.
+  float height = HUGE_VALF;
+  /// No ray starts higher. An action may take a foot up to that ceiling, which is no ground.
+  float max_start = HUGE_VALF;
 
   std::optional<WorldHit> ray(Vec3 from, Vec3 offset) const;
   /// Returns the ground that is within `range` above or below a point, unless a wall stands there.

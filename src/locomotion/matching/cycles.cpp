@@ -19,6 +19,10 @@ constexpr float like_share = 0.1F;
 /// An idle is cut from a stand of at least the first of these, and at most the second.
 constexpr int min_idle_frames = frames_in(0.5F), max_idle_frames = frames_in(2);
 
+/// A take crouches, and does not just bend over, while its hips are between these shares of their
+/// height in a stand, and its head is this far over them.
+constexpr float min_take_crouch = 0.3F, max_take_crouch = 0.82F, min_head_over_hips = 0.35F;
+
 struct Cut {
   const SortedTake* take;
   StepRun frames;
@@ -181,6 +185,30 @@ void add_cycles(Character& character, const Body& body, std::span<const SortedTa
   if (const auto stand = clips.idle.empty() ? find_stand(takes, body.leg) : std::nullopt)
     clips.idle = add_clip(character, body, *stand);
   if (adds_gaits) add_gaits(character, body, takes, clips);
+}
+
+std::vector<std::string> cut_crouch(Character& character, const Body& body,
+                                    std::span<const SortedTake> takes) {
+  // The low stretches pass for takes of their own.
+  std::vector<SortedTake> low;
+  for (const SortedTake& take : takes) {
+    std::vector<TakePart>& parts = low.emplace_back(SortedTake{take.clip, take.track}).parts;
+    for (const TakePart& part : take.parts) {
+      for (int i = part.frames.from; part.why == crouching && i < part.frames.to; ++i) {
+        const TakeFrame& frame = take.track->at(i);
+        const float hips = (frame.hips.y - take.track->floor) / body.hip_height;
+        if (hips < min_take_crouch || hips > max_take_crouch ||
+            frame.head - frame.hips.y < min_head_over_hips * body.leg)
+          continue;
+        if (parts.empty() || parts.back().frames.to < i) parts.push_back({{i}});
+        parts.back().frames.to = i + 1;
+      }
+    }
+  }
+  LocomotionClips clips;
+  add_cycles(character, body, low, true, clips);
+  if (!clips.idle.empty()) clips.gaits.push_back(clips.idle);
+  return clips.gaits;
 }
 
 }  // namespace sinew::detail

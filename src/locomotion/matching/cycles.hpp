@@ -9,4 +9,9 @@ namespace sinew::detail {
 void add_cycles(Character& character, const Body& body, std::span<const SortedTake> takes,
                 bool adds_gaits, LocomotionClips& clips);
 
+/// Cuts an idle and gaits out of the parts of the takes that crouch, as far as there are such. Adds
+/// them to the character, and returns their names.
+std::vector<std::string> cut_crouch(Character& character, const Body& body,
+                                    std::span<const SortedTake> takes);
+
 }  // namespace sinew::detail

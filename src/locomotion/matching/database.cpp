@@ -61,7 +61,7 @@ class Builder {
         track_of_cycle(character_, body_, cycle.looped, cycle.gait, seconds)));
     Passage passage{&track, false, {0, seconds_of(track.size() - 1)}, lap, cycle.clip};
     if (searched) {
-      passage.alternative = keep(cycle.looped);
+      passage.alternative = keep({cycle.looped, cycle.clip});
       passage.frames = frames_in(lap);
       passage.penalty = -cycle_bonus;
     }
@@ -80,8 +80,8 @@ class Builder {
            marked != nullptr ? marked->favour : 0});
     if (clips == nullptr) return;
     database_.tracks.push_back(take.track);
-    const uint32_t alternative = keep(clips->in_place);
-    if (report_.mirrored) keep(clips->mirrored.value());
+    const uint32_t alternative = keep({clips->in_place, take.clip});
+    if (report_.mirrored) keep({clips->mirrored.value(), take.clip});
     for (const TakePart& part : take.parts) {
       if (!part.is_used()) continue;
       const uint32_t index = part.is_tagged() ? index_for(part.marked->tag) : 0;
@@ -115,7 +115,7 @@ class Builder {
   }
 
  private:
-  uint32_t keep(const Clip& clip) {
+  uint32_t keep(const DirectClip::Alternative& clip) {
     database_.clips.push_back(clip);
     return static_cast<uint32_t>(database_.clips.size());
   }

@@ -26,8 +26,8 @@ struct MotionDatabase {
 
   MatchingReport report;
   std::vector<Passage> passages;
-  /// The clips that they play, for `DirectClip::alternatives`.
-  std::vector<Clip> clips;
+  /// The clips that they play.
+  std::vector<DirectClip::Alternative> clips;
   /// For each index: what it covers, and its passages in the order of their rows.
   std::vector<Coverage> coverages;
   std::vector<std::vector<uint32_t>> listed;

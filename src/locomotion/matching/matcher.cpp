@@ -52,28 +52,24 @@ constexpr float easy_offset = 0.22F, max_offset = 0.4F, easy_yaw = radians(70),
 constexpr float settle_seconds = 0.6F, max_stop_seconds = 1.5F;
 /// The idle takes over in these seconds.
 constexpr float idle_change_seconds = 0.6F;
-/// A character that stands may stay this far from its capsule, and so needs no further step.
-constexpr float max_resting_offset = 0.12F, offset_half_life = 0.2F;
 /// With all of its snap, the spine leads a turn by this share of what is left, up to a limit.
 constexpr float snap_lead_share = 0.4F, max_snap_lead = radians(35);
 
 /// Returns where the steering will have the capsule, in the space of the body's root.
-RootMotion wanted_after(const LocomotionData& data, const Steering& steering,
-                        const Playback& playback, const Match& match, Quat back, float seconds) {
-  const Forecast then = forecast(steering, data.settings, seconds);
+RootMotion wanted_after(const Steering& steering, const Playback& playback, Quat back,
+                        float seconds) {
+  const Forecast then = forecast(steering, seconds);
   return {turned_about_y(
-              back, then.position -
-                        offset_of(match) * glm::mix(offset_share_now, offset_share_later, seconds)),
+              back, then.position - offset_of(playback) *
+                                        glm::mix(offset_share_now, offset_share_later, seconds)),
           then.heading - steering.heading.value - playback.warp.value};
 }
 
 /// Returns the features of the pose that plays, with the wanted path in place of its own.
-Features query_for(const LocomotionData& data, const Steering& steering, const Playback& playback,
-                   const Match& match, Features own) {
+Features query_for(const Steering& steering, const Playback& playback, Features own) {
   const Quat back = yaw_by(-steering.heading.value - playback.warp.value);
   for (size_t moment = 0; moment < Features::path_seconds.size(); ++moment)
-    own.set_path(moment, wanted_after(data, steering, playback, match, back,
-                                      Features::path_seconds[moment]));
+    own.set_path(moment, wanted_after(steering, playback, back, Features::path_seconds[moment]));
   return own;
 }
 
@@ -135,6 +131,8 @@ class Matcher {
 
  private:
   const Passage& passage() const { return database_.passages[match_.passage]; }
+  /// No take has the steps of an action or of a stagger.
+  bool is_held() const { return playing_.busy || steering_.stagger > 0; }
   float left_to_turn() const { return steering_.to_turn - playback_.warp.value; }
   bool turns_on_the_spot() const {
     return std::abs(left_to_turn()) > min_turn && database_.coverages[0].turns_on_the_spot();
@@ -151,7 +149,7 @@ class Matcher {
   }
 
   bool begins() {
-    if (playback_.mode != Mode::gaits || playing_.busy || !(seconds_ > 0)) return false;
+    if (playback_.mode != Mode::gaits || is_held() || !(seconds_ > 0)) return false;
     const bool is_ready = playback_.standing || (due_ && match_.age > min_gait_seconds);
     if (!(wants_ ? is_ready && is_covered(1) : playback_.standing && turns_on_the_spot()))
       return false;
@@ -165,7 +163,7 @@ class Matcher {
     const bool is_new =
         glm::distance(steering_.wanted, match_.wanted) > new_velocity * leg_ ||
         std::abs(wrapped(steering_.heading.value + steering_.to_turn - match_.facing)) > new_facing;
-    if (playing_.busy || (wants_ && (due_ || is_new) && !is_covered(2))) return leave();
+    if (is_held() || (wants_ && (due_ || is_new) && !is_covered(2))) return leave();
     const bool stops = !wants_ && steering_.velocity == Vec3{0} && !turns_on_the_spot();
     const auto stands = [&](float later) {
       return is_standing(*passage().track, frames_in(match_.time + later), leg_);
@@ -197,7 +195,7 @@ class Matcher {
     match_.facing = steering_.heading.value + steering_.to_turn;
     const Passage& own = passage();
     const Features pose = own.features(match_.time);
-    const Features wanted = query_for(data_, steering_, playback_, match_, pose);
+    const Features wanted = query_for(steering_, playback_, pose);
     const FeatureRow query = database_.weighed(wanted);
     const auto cost_of = [&](uint32_t index) { return index == match_.index ? 0 : untagged_cost; };
     float limit = HUGE_VALF;
@@ -246,7 +244,7 @@ class Matcher {
     const RootMotion step = step_over(seconds_of(1));
     const Vec3 velocity =
         seconds_ > 0 && !playback_.standing
-            ? Vec3{match_.offset[0].rate, playback_.warp.rate, match_.offset[1].rate} +
+            ? Vec3{playback_.offset[0].rate, playback_.warp.rate, playback_.offset[1].rate} +
                   (playing_.travel + y_axis * playing_.turned) / seconds_
             : Vec3{0};
     match_.correction = velocity - (step.translation + y_axis * step.turn) * track_rate;
@@ -296,8 +294,8 @@ class Matcher {
   /// Sets the rate and the correction that take the body to where the capsule will be.
   void warp_toward_capsule() {
     const RootMotion own = step_over(warp_seconds);
-    const Forecast then = forecast(steering_, data_.settings, warp_seconds);
-    const Vec3 wanted = playing_.travel + then.position - offset_of(match_);
+    const Forecast then = forecast(steering_, warp_seconds);
+    const Vec3 wanted = playing_.travel + then.position - offset_of(playback_);
     const float length = glm::length(own.translation);
     const float ratio = (glm::length(wanted) + leg_ / 4) / (length / match_.rate + leg_ / 4);
     const float left = damp(1.0F, 0.0F, correction_half_life, seconds_);
@@ -307,7 +305,7 @@ class Matcher {
     // Only a body that is moving can be warped unseen.
     const Vec3 now = passage().track->velocity(frames_in(match_.time));
     const float speed = glm::length(horizontal(now));
-    const float stretch = max_stretch * (1 + data_.settings.snap);
+    const float stretch = max_stretch * (1 + steering_.settings.snap);
     const float max_turn = 2 * stretch * std::abs(now.y) + max_curvature * speed / leg_;
     const float turn = wrapped(then.heading - steering_.heading.value + playing_.turned -
                                playback_.warp.value - own.turn);
@@ -323,15 +321,15 @@ class Matcher {
         match_.transition.owed * (smoothstep(0, match_.transition.seconds, match_.age + seconds_) -
                                   smoothstep(0, match_.transition.seconds, match_.age));
     const Vec3 shift =
-        held_back(offset_of(match_),
+        held_back(offset_of(playback_),
                   own.translation + horizontal(match_.correction) * seconds_ - playing_.travel,
                   easy_offset * leg_, max_offset * leg_);
     const float yaw =
         held_back(playback_.warp.value, own.turn + match_.correction.y * seconds_ - playing_.turned,
                   easy_yaw, max_yaw);
     if (seconds_ > 0) {
-      match_.offset = {{{match_.offset[0].value + shift.x, shift.x / seconds_},
-                        {match_.offset[1].value + shift.z, shift.z / seconds_}}};
+      playback_.offset = {{{playback_.offset[0].value + shift.x, shift.x / seconds_},
+                           {playback_.offset[1].value + shift.z, shift.z / seconds_}}};
       playback_.warp = {playback_.warp.value + yaw, yaw / seconds_};
       match_.slip = (shift + playing_.travel - own.translation +
                      y_axis * (yaw + playing_.turned - own.turn)) /
@@ -351,7 +349,7 @@ class Matcher {
     playback_.calm.follow(0, correction_half_life, seconds_);
     playback_.twist.follow(
         std::clamp(snap_lead_share * left_to_turn(), -max_snap_lead, max_snap_lead) *
-            data_.settings.snap,
+            steering_.settings.snap,
         correction_half_life, seconds_);
   }
 
@@ -407,30 +405,18 @@ bool play_matching(const Playing& playing) {
   return playing.data.database && Matcher(playing).run();
 }
 
-void return_to_capsule(const Playing& playing) {
-  Match& match = playing.match;
-  const Vec3 offset = offset_of(match);
-  if (offset == Vec3{0}) return;
-  const float leg = playing.data.body.leg;
-  const bool stays =
-      playing.playback.standing && playing.playback.mode == Mode::gaits && !playing.busy;
-  const Vec3 goal = stays ? clamp_length(offset, max_resting_offset * leg) : Vec3{0};
-  match.offset[0].follow(goal.x, offset_half_life, playing.seconds);
-  match.offset[1].follow(goal.z, offset_half_life, playing.seconds);
-  if (glm::length(offset) < 1e-5F * leg) match.offset = {};
-}
-
 MatchedFrame matched_frame(const LocomotionData& data, const LocomotionState& state) {
   const Match& match = state.match;
   const Passage& passage = data.database->passages[match.passage];
   MatchedFrame frame{passage.clip, match.time, passage.mirrored};
   const Features own = passage.features(match.time);
-  const Features query = query_for(data, state.steering, state.playback, match, own);
+  const Features query = query_for(state.steering, state.playback, own);
   frame.query = data.database->weighed(query);
   const Quat facing = yaw_by(state.steering.heading.value + state.playback.warp.value);
   const auto in_world = [&](Vec2 place) {
     return state.capsule.position +
-           WorldPoint{(offset_of(match) + facing * Vec3{place.x, 0, place.y}) * state.scale};
+           WorldPoint{(offset_of(state.playback) + facing * Vec3{place.x, 0, place.y}) *
+                      state.scale};
   };
   frame.wanted[0] = state.capsule.position;
   frame.matched[0] = in_world(Vec2{0});

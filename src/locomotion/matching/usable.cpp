@@ -49,7 +49,7 @@ constexpr std::array<std::pair<std::string_view, float>, none> faults{
      {"a jump or a skip", 0.6F},
      {"a T-pose", 0.4F},
      {"a glitch", 0.2F},
-     {"crouching or bending", 0.5F},
+     {crouching, 0.5F},
      {"lifting or carrying", 0.4F},
      {"a kick", 0.5F},
      {"a gesture", 0.3F}}};

@@ -6,6 +6,7 @@
 namespace sinew::detail {
 
 inline constexpr std::string_view only_standing = "only standing";
+inline constexpr std::string_view crouching = "crouching or bending";
 
 /// A stretch of a take, from one frame up to another.
 struct TakePart {

@@ -191,6 +191,13 @@ void find_biped(const Character& character, const RestSkin& skin, Body& body) {
   body.extremities = {
       top, roles.joint(Role::left_hand).value_or(roles.joint(Role::left_lower_arm).value_or(top)),
       roles.joint(Role::right_hand).value_or(roles.joint(Role::right_lower_arm).value_or(top))};
+  for (const auto [upper, lower, hand] :
+       {std::array{Role::left_upper_arm, Role::left_lower_arm, Role::left_hand},
+        {Role::right_upper_arm, Role::right_lower_arm, Role::right_hand}}) {
+    if (roles.joint(upper) && roles.joint(lower) && roles.joint(hand))
+      body.arms[hand == Role::left_hand ? 0 : 1] = {*roles.joint(upper), *roles.joint(lower),
+                                                    *roles.joint(hand)};
+  }
   measure_size(character, skin, std::max(skin.under(top).max.y, 1.1F * skin.at(top).y), body);
   body.height = std::max(body.height, 1.5F * body.hip_height);
 }

@@ -74,6 +74,8 @@ struct Body {
   std::vector<Vec3> supports;
   /// The head, and a humanoid's hands.
   std::vector<size_t> extremities;
+  /// The shoulder, the elbow and the wrist of a humanoid's left arm, and of its right.
+  std::array<std::optional<std::array<size_t, 3>>, 2> arms;
   /// From body space to model space.
   Quat front = no_rotation;
   /// In metres at rest: a leg's length, and the heights of the hip joints, the whole body and the

@@ -163,13 +163,25 @@ ClipStudy::ClipStudy(const Character& character, const Body& body, ClipId id,
     root_motion.turn = false;
     prepared = preparer.prepare(id, {root_motion});
   }
-  const Clip in_place = prepared->in_place.value_or(character.clips[id]);
+  measure(character, body, prepared->in_place.value_or(character.clips[id]),
+          prepared->analysis.root.path);
+}
+
+ClipStudy::ClipStudy(const Character& character, const Body& body, ClipId id, const Clip& in_place,
+                     const RootPath& path)
+    : clip(id), duration(in_place.duration()), name(spaced_words(character.clip_info[id].name)) {
+  measure(character, body, in_place, path);
+}
+
+void ClipStudy::measure(const Character& character, const Body& body, const Clip& in_place,
+                        const RootPath& path) {
+  const Skeleton& skeleton = character.skeleton;
   const size_t count = std::clamp<size_t>(step_count(in_place, study_rate), 1, max_frames);
   for (size_t i = 0; i <= count; ++i) {
     const float time = duration * static_cast<float>(i) / static_cast<float>(count);
     BodyFrame& frame =
         frames.emplace_back(read_frame(character, body, local_at(skeleton, in_place, time)));
-    frame.root = prepared->analysis.root.path.between(0, time, false);
+    frame.root = path.between(0, time, false);
     frame.root.translation = glm::conjugate(body.front) * frame.root.translation;
   }
   travel = frames.back().root;

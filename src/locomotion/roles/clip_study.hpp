@@ -41,6 +41,9 @@ struct ClipStudy {
   ClipStudy(const Character& character, const Body& body, ClipId id,
             const std::optional<RootMotionOptions>& options = {});
 
+  /// Takes a clip that was made from that one and plays in place, along a path.
+  ClipStudy(const Character& character, const Body& body, ClipId id, const Clip& in_place,
+            const RootPath& path);
   /// Takes frames that keep their root motion. Only their contacts and their floor can be asked
   /// for.
   ClipStudy(const Body& body, std::vector<BodyFrame> own_frames, float seconds);
@@ -84,6 +87,10 @@ struct ClipStudy {
   float from_rest = 0;
   /// The top speed of its hands and head, in legs a second.
   float agitation = 0;
+
+ private:
+  void measure(const Character& character, const Body& body, const Clip& in_place,
+               const RootPath& path);
 };
 
 /// Returns how far the lowest points of a sole have moved over the ground.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "locomotion/matching/cycles.hpp"
+#include "locomotion/roles/candidate.hpp"
+#include "locomotion/roles/stances.hpp"
 #include "locomotion/roles/takes.hpp"
 #include "math/float_mode.hpp"
 #include "runtime/text.hpp"
@@ -13,7 +15,6 @@ namespace sinew {
 namespace detail {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
 using Merit = std::optional<float>;
 
 // Lengths are in legs, and heights of the head are shares of its height at rest.
@@ -29,57 +30,11 @@ constexpr float min_unnamed_regularity = 0.55F;
 /// name gives it another pace, it is the second.
 constexpr float like_angle = radians(25), like_speed = 1.4F, like_named_speed = 1.15F;
 constexpr float min_transition_height = 0.85F, max_transition_seconds = 12, max_turn_seconds = 5;
-constexpr float min_jump_height = 0.45F, min_flight_seconds = 0.12F, max_flight_seconds = 1.2F,
-                max_unnamed_jump_seconds = 3, max_jump_seconds = 6;
+constexpr float min_jump_height = 0.45F, max_flight_seconds = 1.2F, max_unnamed_jump_seconds = 3,
+                max_jump_seconds = 6;
 /// In a jump that is not called one, the hips go this far up and down, and the feet stay this close
 /// in height.
 constexpr float min_jump_travel = 0.15F, max_jump_split = 0.45F;
-
-/// A clip, with what it does.
-struct Candidate {
-  Candidate(const Character& character, const Body& body, ClipId id)
-      : study(character, body, id),
-        gait(measure_gait(study, body)),
-        transition(measure_transition(study, body)),
-        flight(study.flight(body)) {}
-
-  /// Returns 1 for one of the words, and a little less for each letter more. So "Idle" is ahead of
-  /// "Sword_Idle", and "Walk_A" of "Walk_B".
-  float hint(Words words) const {
-    const std::string& name = study.name;
-    const bool is_variant =
-        name.size() > 2 && name[name.size() - 2] == ' ' && name.back() != 'a' && name.back() != '1';
-    return (study.says(words) ? 1.0F : 0.0F) - (is_variant ? 0.2F : 0.0F) -
-           0.01F * static_cast<float>(std::min<size_t>(study.name.size(), 40));
-  }
-  bool says_action() const {
-    return study.says({"attack", "punch",   "kick",   " hit",   "death",  "dying",
-                       "dance",  "dancing", "dodge",  "shoot",  "crouch", "crawl",
-                       "swim",   "climb",   "stairs", " roll",  "flip",   " hang",
-                       " skip",  " carry",  " push",  " eating"});
-  }
-  bool says_jump() const { return study.says({"jump", "leap", " hop"}); }
-  bool says_gait() const {
-    return study.says({"walk", "run", "jog", "sprint", "straf", "pedal", "trot", "gallop"});
-  }
-  bool starts_in_air() const { return flight && flight->from == 0; }
-  bool ends_in_air() const { return flight && flight->to >= study.duration; }
-  bool is_whole_jump() const {
-    return flight && !starts_in_air() && !ends_in_air() &&
-           flight->to - flight->from > min_flight_seconds;
-  }
-  /// Returns the mean place of its hands from its hips, which tells one style from another.
-  Vec3 carriage(size_t extremity) const {
-    Vec3 sum{0};
-    for (const BodyFrame& frame : study.frames) sum += frame.extremities[extremity] - frame.hips;
-    return sum / static_cast<float>(study.frames.size());
-  }
-
-  ClipStudy study;
-  std::optional<Gait> gait;
-  std::optional<TransitionClip> transition;
-  std::optional<Window> flight;
-};
 
 class Sorter {
  public:
@@ -100,6 +55,7 @@ class Sorter {
       }
     };
     pass_over_takes(clips.method == LocomotionMethod::matching ? 0 : max_transition_seconds);
+    if (clips.traversals.empty()) clips.traversals = pick_traversals();
     // Transitions suit the gaits that they were made with.
     if (clips.gaits.empty() && clips.transitions.empty()) clips.transitions = pick_transitions();
     if (clips.gaits.empty()) clips.gaits = pick_gaits();
@@ -110,6 +66,16 @@ class Sorter {
     std::erase_if(clips.transitions, [&](const std::string& name) {
       return name == clips.turn_left || name == clips.turn_right;
     });
+    if (clips.crouch.empty() && !body_.is_creature()) {
+      std::vector<const Candidate*> spare;
+      for (const ClipId id : judged_) {
+        const std::string& name = character_.clip_info[id].name;
+        if (name != clips.idle && std::count(clips.gaits.begin(), clips.gaits.end(), name) == 0)
+          spare.push_back(&candidate(id));
+      }
+      for (const ClipId id : pick_crouch(body_, spare))
+        clips.crouch.push_back(character_.clip_info[id].name);
+    }
     pass_over_takes(max_jump_seconds);
     pick(clips.take_off, [&](const Candidate& clip) {
       return jump_merit(clip, !clip.starts_in_air() && clip.ends_in_air(),
@@ -167,6 +133,14 @@ class Sorter {
     std::erase_if(clips.transitions, [&](const std::string& name) {
       return is_unfit(name, candidate(name).transition.has_value(),
                       "a transition: it does not start, stop, reverse or turn on the spot");
+    });
+    std::erase_if(clips.traversals, [&](const std::string& name) {
+      return is_unfit(name, measure_traversal(candidate(name).study, body_).has_value(),
+                      "a traversal: it neither vaults on a hand nor ends higher than it starts");
+    });
+    std::erase_if(clips.crouch, [&](const std::string& name) {
+      return is_unfit(name, part_in_stance(candidate(name)).has_value(),
+                      "a crouch: it neither stays on the spot nor steps in a cycle");
     });
     for (const std::string& name : {clips.turn_left, clips.turn_right}) {
       if (!name.empty())
@@ -255,10 +229,27 @@ class Sorter {
     return names;
   }
 
-  static bool is_transition(const Candidate& clip) {
+  bool is_traversal(const Candidate& clip) const {
     const ClipStudy& study = clip.study;
-    if (!clip.transition || study.upright < min_transition_height || clip.says_action() ||
-        clip.says_jump())
+    const bool named = study.says({"vault", "mantle", "step up", "climb up", "ledge"});
+    return (named || (study.upright > min_gait_height && !clip.says_action() && !clip.says_jump() &&
+                      !clip.says_gait())) &&
+           measure_traversal(study, body_);
+  }
+
+  std::vector<std::string> pick_traversals() {
+    std::vector<std::string> names;
+    for (ClipId id = 0; id < studied_.size() && !body_.is_creature(); ++id) {
+      if (character_.clips[id].duration() < max_jump_seconds && is_traversal(candidate(id)))
+        names.push_back(character_.clip_info[id].name);
+    }
+    return names;
+  }
+
+  bool is_transition(const Candidate& clip) const {
+    const ClipStudy& study = clip.study;
+    if (!clip.transition || is_traversal(clip) || study.upright < min_transition_height ||
+        clip.says_action() || clip.says_jump())
       return false;
     if (clip.transition->kind != TransitionClip::Kind::turn)
       return study.duration < max_transition_seconds;
@@ -290,7 +281,7 @@ class Sorter {
   }
 
   /// `way` is 1 for the left, and -1 for the right.
-  static Merit turn_merit(const Candidate& clip, float way) {
+  Merit turn_merit(const Candidate& clip, float way) const {
     if (!is_transition(clip) || clip.transition->kind != TransitionClip::Kind::turn ||
         way * clip.transition->turn < 0)
       return std::nullopt;
@@ -304,7 +295,8 @@ class Sorter {
     const bool named = clip.says_jump() || study.says({"land", "falling"});
     if (study.upright < min_jump_height || study.duration < min_flight_seconds ||
         study.duration > max_jump_seconds || clip.says_action() || (!named && clip.says_gait()) ||
-        fault_as_gait(clip) == nullptr || std::abs(study.travel.turn) > 2 * max_gait_turn)
+        fault_as_gait(clip) == nullptr || is_traversal(clip) ||
+        std::abs(study.travel.turn) > 2 * max_gait_turn)
       return std::nullopt;
     // A clip that was made for a capsule to carry may never leave the ground itself.
     if (named && study.says(words))
@@ -343,9 +335,10 @@ LocomotionClips complete_clips(Character& character, const Body& body,
   if (!clips.takes.empty() && (clips.idle.empty() || stated.gaits.empty())) {
     // The parts of the takes point into this, while the character grows.
     const Character before = character;
-    add_cycles(character, body,
-               sort_takes(before, body, clip_ids(before, clips.takes), {work.parallel_for}),
-               stated.gaits.empty(), clips);
+    const std::vector<SortedTake> takes =
+        sort_takes(before, body, clip_ids(before, clips.takes), {work.parallel_for});
+    add_cycles(character, body, takes, stated.gaits.empty(), clips);
+    if (clips.crouch.empty()) clips.crouch = cut_crouch(character, body, takes);
   }
   return clips;
 } catch (const std::invalid_argument& error) {

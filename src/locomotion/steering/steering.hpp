@@ -13,9 +13,17 @@ struct Course {
   Vec3 pushing{0};
 };
 
-/// Turns the character and changes its velocity, by as much as the world allows.
+/// Returns the velocity that an input asks for, within its limits.
+Vec3 asked_velocity(const LocomotionData& data, const LocomotionInput& input,
+                    const LocomotionState& state);
+/// Turns the character at up to `turn_speed`, and changes its velocity by as much as the world
+/// allows.
 Course steer(const LocomotionData& data, const Terrain& terrain, const LocomotionInput& input,
-             float seconds, LocomotionState& state);
+             float turn_speed, float seconds, LocomotionState& state);
+/// Says that its velocity is none of its own doing, so that it steps that way without turning.
+void stagger(Steering& steering);
+/// Returns how far it would go on if it wanted to stop now.
+Vec3 braking_travel(const LocomotionData& data, const Steering& steering);
 /// Tilts it into the change of velocity since the last step.
 void lean_into(const LocomotionData& data, Vec3 change, float seconds, Steering& steering);
 /// Returns the offset that keeps a long body's ends out of walls. If none does, it undoes `turned`.
@@ -28,7 +36,7 @@ struct Forecast {
   Vec3 velocity{0};
   float heading = 0;
 };
-Forecast forecast(const Steering& steering, const LocomotionSettings& settings, float seconds);
+Forecast forecast(const Steering& steering, float seconds);
 
 /// Mixes two limits by the time that a change takes, since the second may be infinite.
 inline float mix_limits(float own, float set, float share) {
