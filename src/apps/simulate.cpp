@@ -25,10 +25,16 @@ Json describe(const World& world, std::span<const Place> traced) {
     json["values"][names[v]] =
         value == std::floor(value) ? Json(static_cast<int64_t>(value)) : Json(value);
   }
-  for (const auto& [name, node, other] : world.events()) {
+  for (const auto& [name, node, other, ground] : world.events()) {
     Json& event = json["events"].emplace_back(Json{{"name", name}});
     if (!node.empty()) event["node"] = node;
     if (!other.empty()) event["other"] = other;
+    if (!ground) continue;
+    if (ground->foot) event["foot"] = *ground->foot;
+    event["point"] = to_json(ground->point);
+    event["normal"] = to_json(ground->normal);
+    event["surface"] = ground->surface;
+    event["speed"] = to_json(ground->speed);
   }
   json["checksum"] = fmt::format("{:016x}", world.checksum());
   return json;
@@ -41,7 +47,7 @@ void print_text(const World& world, std::span<const Place> traced) {
     const WorldPoint at = world.precise_matrix(place).origin;
     line += fmt::format("  {} ({:.4f} {:.4f} {:.4f})", place.name, at.x, at.y, at.z);
   }
-  for (const auto& [name, node, other] : world.events())
+  for (const auto& [name, node, other, ground] : world.events())
     line += fmt::format("  [{}{}{}{}{}]", name, node.empty() ? "" : " ", node,
                         other.empty() ? "" : " ", other);
   fmt::print("{}\n", one_line(line));

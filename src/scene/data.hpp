@@ -64,6 +64,7 @@ struct Wave {
 };
 
 struct MaterialData {
+  std::string name;
   /// All but what the numbers give.
   Material base;
   Number3 color = ones;
@@ -91,6 +92,9 @@ struct RuleData {
   /// Only for what happens to this node, or under it.
   std::optional<Index> node;
   Actions actions;
+  /// Only for a footstep or a landing with this foot, on this material, and at this speed or more.
+  std::optional<Index> foot, material;
+  std::optional<Number> min_speed;
 };
 
 /// A slot that tells expressions about a node.
@@ -98,6 +102,8 @@ struct Reading {
   Index slot;
   Index node;
   NodeProperty property;
+  /// If the property has no function, it is this curve of the node's model.
+  size_t curve = 0;
 };
 
 struct ValueData {
@@ -165,11 +171,16 @@ struct SceneData {
     const auto name_of = [&](std::optional<Index> node) {
       return node ? std::string_view(nodes[*node].name) : std::string_view{};
     };
-    return {event_names[happening.event],
-            happening.node && happening.member
-                ? std::string_view(member_names.at(*happening.node)[*happening.member])
-                : name_of(happening.node),
-            name_of(happening.other)};
+    Event event{event_names[happening.event],
+                happening.node && happening.member
+                    ? std::string_view(member_names.at(*happening.node)[*happening.member])
+                    : name_of(happening.node),
+                name_of(happening.other)};
+    if (const std::optional<Happening::Ground>& ground = happening.ground)
+      event.ground = {ground->foot, happening.point.value(), ground->normal,
+                      ground->material ? std::string_view(materials[*ground->material].name) : "",
+                      ground->speed};
+    return event;
   }
 
   /// Whether a node is `top`, or somewhere under it.

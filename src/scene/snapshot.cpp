@@ -40,10 +40,12 @@ struct WholeWorld {
   }
 
   bool is_possible(const Happening& happening) const {
-    const auto& [event, node, other, point, member] = happening;
+    const auto& [event, node, other, point, member, ground] = happening;
     const auto names = node ? scene.member_names.find(*node) : scene.member_names.end();
     return event < scene.event_names.size() && (!node || *node < scene.nodes.size()) &&
            (!other || *other < scene.nodes.size()) &&
+           (!ground ||
+            (point && (!ground->material || *ground->material < scene.materials.size()))) &&
            (!member || (names != scene.member_names.end() && *member < names->second.size()));
   }
 };

@@ -31,6 +31,14 @@ struct Happening {
   std::optional<WorldPoint> point;
   /// The member of the node's crowd that it happened to.
   std::optional<uint32_t> member;
+  /// As in `GroundContact`.
+  struct Ground {
+    std::optional<uint32_t> foot;
+    Vec3 normal = y_axis;
+    std::optional<uint32_t> material;
+    float speed = 0;
+  };
+  std::optional<Ground> ground;
 };
 
 /// The events of one tick.

@@ -14,6 +14,9 @@ const WorldMatrix& parent_matrix(const SceneData& scene, const WorldState& state
 }
 
 void Tick::begin() {
+  for (const Reading& reading : scene.readings) {
+    if (reading.property.fixed != nullptr) world.slots[reading.slot] = scene.starts[reading.slot];
+  }
   for (const ValueData& value : scene.values) world.slots[value.slot] = number(value.number);
   // Twice, since expressions may read where nodes are.
   settle();
@@ -56,8 +59,7 @@ void Tick::each(void (Component::*hook)(Tick&) const) {
 
 /// Works out everything that follows from the state.
 void Tick::settle() {
-  for (const auto& [slot, node, property] : scene.readings)
-    world.slots[slot] = property.read(*this, node);
+  for (const Reading& reading : scene.readings) world.slots[reading.slot] = read(reading);
   update_values(seconds);
   each(&Component::before_nodes);
   size_t placed = 0;
@@ -67,9 +69,15 @@ void Tick::settle() {
       scene.components[static_cast<size_t>(std::countr_zero(left))]->run_tasks(*this, w);
   }
   each(&Component::after_nodes);
-  for (const auto& [slot, node, property] : scene.readings) {
-    if (property.reread) world.slots[slot] = property.read(*this, node);
+  for (const Reading& reading : scene.readings) {
+    if (reading.property.reread) world.slots[reading.slot] = read(reading);
   }
+}
+
+double Tick::read(const Reading& reading) const {
+  return reading.property.read != nullptr
+             ? reading.property.read(*this, reading.node)
+             : Models::actor_of(scene, world, reading.node)->animator().curve(reading.curve);
 }
 
 void Tick::update_values(float elapsed) {
@@ -163,13 +171,20 @@ void Tick::raise(const Happening& happening) {
   events.described[events.count++] = scene.describe(happening);
 }
 
+bool Tick::applies(const RuleData& rule, const Happening& happening) const {
+  const std::optional<Happening::Ground>& ground = happening.ground;
+  return (!rule.node || (happening.node && scene.is_under(*happening.node, *rule.node))) &&
+         (!rule.foot || (ground && ground->foot == rule.foot)) &&
+         (!rule.material || (ground && ground->material == rule.material)) &&
+         (!rule.min_speed || (ground && ground->speed >= real(*rule.min_speed)));
+}
+
 bool Tick::run_rules() {
   bool acted = false;
   while (world.events.answered < world.events.count) {
     const Happening happening = world.events.happenings[world.events.answered++];
     for (const RuleData& rule : scene.rules) {
-      if (rule.event != happening.event) continue;
-      if (rule.node && !(happening.node && scene.is_under(*happening.node, *rule.node))) continue;
+      if (rule.event != happening.event || !applies(rule, happening)) continue;
       run(rule.actions, &happening);
       acted = true;
     }

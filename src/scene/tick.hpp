@@ -68,6 +68,8 @@ class Tick : public Instant {
   void each(void (Component::*hook)(Tick&) const);
   void run(const Actions& actions, const Happening* cause = nullptr);
   void run_cues();
+  bool applies(const RuleData& rule, const Happening& happening) const;
+  double read(const Reading& reading) const;
   void settle();
   void place(Index node);
   bool is_visible(Index node) const;

@@ -52,13 +52,13 @@ TEST_F(Scenes, BodiesAndFeetMeetSolidsAndAFloorReplacesTheGround) {
   EXPECT_NEAR(where(world, "hero/leftFoot").y - where(world, "hero/rightFoot").y, 0.15, 0.01);
 }
 
-TEST_F(Scenes, ASolidThatWouldMoveIsRefused) {
+TEST_F(Scenes, ASolidThatCannotMoveAsOneBodyIsRefused) {
   const std::string solid = "nodes.a = { shape = { type = 'box', solid = true }, ";
-  EXPECT_CONTAINS(refuse(solid + "translate = ['t', 0, 0] }"),
-                  "a.toml:1: \"a\" is solid, so it must stand still");
-  EXPECT_CONTAINS(refuse(solid + "parent = 'b' }\nnodes.b.body = {}"), "but \"b\" has body");
+  EXPECT_CONTAINS(refuse(solid + "scale = ['t', 1, 1] }"),
+                  "a.toml:1: \"a\" cannot be solid, since it has a size that changes");
+  EXPECT_CONTAINS(refuse(solid + "parent = 'b' }\nnodes.b.body = {}"), "since \"b\" has body");
   EXPECT_CONTAINS(refuse(solid + "scale = 'k' }\nvalues.k = 1\nkeys.j.set.k = 2"),
-                  "a.toml:3: \"k\" places a solid");
+                  "has a size that changes");
   EXPECT_CONTAINS(refuse(walker, {"nodes.hero.locomotion.clips.idle=idel"}),
                   "did you mean \"idle\"");
 }
@@ -127,6 +127,7 @@ TEST_F(Scenes, AnHourInThePlaygroundNeverLeavesItOrSticks) {
   EXPECT_TRUE(glm::all(glm::lessThan(all.max, Vec3{16, 5, 22})) &&
               glm::all(glm::greaterThan(all.min, Vec3{-16, -0.3F, -14})));
   EXPECT_GT(all.diagonal(), 40);
+  EXPECT_EQ(world.take_warnings(), std::vector<std::string>{});
 }
 
 TEST_F(Scenes, ThePlaygroundRollsBack) {

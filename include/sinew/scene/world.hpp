@@ -15,13 +15,26 @@ struct WorldState;
 
 namespace SINEW_EXPORT sinew {
 
+/// The ground under a footstep or a landing.
+struct GroundContact {
+  /// The leg of a footstep. A biped's left one is 0.
+  std::optional<size_t> foot;
+  WorldPoint point{0};
+  Vec3 normal = y_axis;
+  /// The name of the solid's material, which may be empty.
+  std::string_view surface;
+  /// Metres a second: downward for a landing, and otherwise the character's over the ground.
+  float speed = 0;
+};
+
 /// Something that happened in a world. Its texts live as long as the scene.
 struct Event {
   std::string_view name;
   /// The node that it happened to, or a member of a crowd such as "people/7". It may be empty.
   std::string_view node;
-  /// For a contact, the node whose volume was met.
+  /// For a contact, the node whose volume was met. For a footstep or a landing, the solid one.
   std::string_view other;
+  std::optional<GroundContact> ground;
 };
 
 /// One of a world's hit volumes, for a tool that draws them.

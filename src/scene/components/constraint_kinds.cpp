@@ -100,6 +100,36 @@ class KindReader {
         }};
   }
 
+  ConstraintReading aim() {
+    allow({"joints", "target", "with", "forward", "max_turn"});
+    // The muzzle's place on its joint is found from the nodes between, since it moves with the aim.
+    std::vector<Index> nodes;
+    Site site = reader_.site(table_.required("with"));
+    const Scope& scope = numbers_.scope();
+    while (!site.joint && nodes.size() < reader_.outline.nodes.size()) {
+      const Outline::Node& node = reader_.outline.nodes[nodes.emplace_back(site.node)];
+      if (!node.parent && node.holder == no_parent) break;
+      numbers_.enter(*node.scope);
+      site = node.parent ? reader_.site(node.parent) : Site{static_cast<Index>(node.holder)};
+    }
+    numbers_.enter(scope, model_.node);
+    if (!site.joint || site.node != model_.node)
+      table_["with"].expected("a joint of this model, or a node that sits on one");
+    AimConstraint kind{fmt::format("the muzzle of {}", table_.key())};
+    model_.attach({.name = kind.with, .joint = site.joint_name});
+    if (table_["joints"] || !character_.humanoid.joint(Role::spine))
+      kind.joints = joints(table_.required("joints"), 1, max_chain_length);
+    const Number3 forward = numbers_.vector(table_["forward"], kind.settings.forward);
+    const Number turn = numbers_.number(table_["max_turn"], degrees(kind.settings.max_turn));
+    return {kind, target(), {}, [=](const Tick& tick, Actor& actor, size_t own) {
+              WorldMatrix muzzle;
+              for (const Index node : nodes) muzzle = to_matrix(tick.own_placement(node)) * muzzle;
+              actor.settings<AimConstraint>(own) = {Vec3{muzzle.origin},
+                                                    muzzle.vector(tick.vector(forward)),
+                                                    radians(tick.real(turn))};
+            }};
+  }
+
   ConstraintReading chain() {
     allow({"joints", "target", "limits", "iterations"});
     ChainConstraint kind{joints(table_.required("joints"), 2, max_chain_length)};
@@ -157,7 +187,7 @@ class KindReader {
 
  private:
   void allow(Names keys) const {
-    keys.insert(keys.end(), {"type", "weight"});
+    keys.insert(keys.end(), {"type", "weight", "curve"});
     table_.only(keys);
   }
 
@@ -209,9 +239,9 @@ ConstraintReading read_constraint(Reader& reader, ModelData& model, const Field&
                                   Needs& needs) {
   constexpr std::array kinds{&KindReader::two_bone,     &KindReader::hold, &KindReader::look_at,
                              &KindReader::chain,        &KindReader::copy, &KindReader::feet,
-                             &KindReader::spring_bones, &KindReader::gaze};
+                             &KindReader::spring_bones, &KindReader::gaze, &KindReader::aim};
   const size_t type = table.required("type").choice(
-      {"two_bone", "hold", "look_at", "chain", "copy", "feet", "spring_bones", "gaze"});
+      {"two_bone", "hold", "look_at", "chain", "copy", "feet", "spring_bones", "gaze", "aim"});
   KindReader kind_reader(reader, model, table, needs);
   return (kind_reader.*kinds[type])();
 }

@@ -54,9 +54,15 @@ class Constraints final : public ComponentOf<Constraints, SceneConstraint> {
                           Needs needs) {
       const Task task{index, static_cast<Index>(parts.size())};
       const std::string name(table.key());
+      const Field curve = table["curve"];
+      if (const auto found = model.repertoire.curve_id(curve ? curve.text() : ""); curve && !found)
+        curve.fail(found.error().what());
       model.tables.push_back(table.identity());
       add(reader, source.node,
-          {*part, append(model.options.constraints, Constraint{name, std::move(reading.kind)}),
+          {*part,
+           append(model.options.constraints, Constraint{.name = name,
+                                                        .kind = std::move(reading.kind),
+                                                        .curve = curve ? curve.text() : ""}),
            reader.add_task(task, "constraint " + name, table, std::move(needs)), weight,
            reading.target, reading.pole, std::move(reading.tune)});
     };

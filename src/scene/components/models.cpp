@@ -51,6 +51,15 @@ const Actor* Models::actor_of(const SceneData& scene, const WorldState& world, s
   return part ? &state(world)[*part].actor() : nullptr;
 }
 
+void Models::find_curves(SceneData& scene) {
+  for (auto& [slot, node, property, curve] : scene.readings) {
+    if (property.read != nullptr) continue;
+    const Repertoire& repertoire = of(scene).parts[part_of(scene.nodes[node]).value()].repertoire;
+    // The name is the file's, which does not outlast the loading.
+    curve = repertoire.curve_id(std::exchange(property.name, {})).value();
+  }
+}
+
 Vector<ModelState> Models::first_state() const {
   Vector<ModelState> models;
   models.reserve(parts.size());

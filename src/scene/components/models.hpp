@@ -75,6 +75,8 @@ class Models final : public ComponentOf<Models, ModelData, Vector<ModelState>> {
   /// Returns null for a node with no model.
   static const Actor* actor_of(const SceneData& scene, const WorldState& world, size_t node);
   Vector<ModelState> first_state() const;
+  /// Finds the curves that expressions read, once all of those are known.
+  static void find_curves(SceneData& scene);
 
   /// One for each part. The descriptions are there from `link` on, and like ones share their data.
   std::vector<ModelPlay> plays;

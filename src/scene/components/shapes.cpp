@@ -42,7 +42,8 @@ class Shapes final : public ComponentOf<Shapes, ShapeData> {
            numbers.number(table["opacity"], 1),
            table["shadow"].flag(true)});
       if (table["solid"].flag(source.table["solid"].flag(false)))
-        Solids::of(reader).add_shape(reader, source.node, shape, parts.back().placement);
+        Solids::of(reader).add_shape(
+            reader, {source.node, shape, parts.back().placement, parts.back().material});
     }
   }
 

@@ -30,6 +30,7 @@ using ComponentTable = ComponentList<
     class Walkers,
     class Constraints,
     class Parents,
+    class Props,
     class Lives,
     class Follows,
     class Rods,

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "locomotion/events.hpp"
+#include "locomotion/keep_apart.hpp"
+#include "locomotion/settings.hpp"
 #include "math/yaw.hpp"
 #include "scene/components/models.hpp"
 #include "scene/components/solids.hpp"
@@ -15,17 +18,62 @@ const Locomotion& walker_at(const Tick& tick, Index node) {
 }
 
 /// Returns a property that depends only on how a node walks.
-template <float (LocomotionDescription::*Measure)() const>
+template <float (*Measure)(const LocomotionDescription&)>
 NodeProperty measure_of(std::string_view name) {
   const auto of_scene = [](const SceneData& scene, Index node) -> double {
-    return (Models::of(scene).parts[scene.nodes[node].parts[Models::index]].locomotion.value().*
-            Measure)();
+    return Measure(
+        Models::of(scene).parts[scene.nodes[node].parts[Models::index]].locomotion.value());
   };
   return {name, "locomotion",
           [](const Tick& tick, Index node) -> double {
-            return (walker_at(tick, node).description().*Measure)();
+            return Measure(walker_at(tick, node).description());
           },
           false, of_scene};
+}
+
+float size_of(const LocomotionDescription& own) { return own.scale(); }
+float walk_speed_of(const LocomotionDescription& own) { return own.walk_speed(); }
+float run_speed_of(const LocomotionDescription& own) { return own.run_speed(); }
+float height_of(const LocomotionDescription& own) { return own.capsule().height; }
+float min_height_of(const LocomotionDescription& own) {
+  float height = HUGE_VALF;
+  for (size_t stance = 0; stance < own.stance_count(); ++stance)
+    height = std::min(height, own.capsule(stance).height);
+  return height;
+}
+
+Number read_button(NumberReader& numbers, const Field& field) {
+  return field.is_flag() ? (field.flag(false) ? one : zero) : numbers.number(field, 0);
+}
+
+/// Returns the first item whose number is over 0.
+std::optional<size_t> first_on(const Tick& tick, std::span<const std::pair<size_t, Number>> items) {
+  const auto found = std::find_if(items.begin(), items.end(),
+                                  [&](const auto& own) { return tick.number(own.second) > 0; });
+  return found != items.end() ? std::optional(found->first) : std::nullopt;
+}
+
+void read_stances(NumberReader& numbers, const Field& table,
+                  const LocomotionDescription& description, WalkerData& data) {
+  for (size_t stance = 0; stance < description.stance_count(); ++stance) {
+    const Field own = stance > 0 ? table["stances"][description.stance_name(stance)] : table;
+    if (stance > 0 && own["when"])
+      data.stances.emplace_back(stance, read_button(numbers, own["when"]));
+    for (size_t s = 0; s < locomotion_settings.size(); ++s) {
+      const std::string_view name = locomotion_settings[s].name;
+      if (const Field field = own[name] ? own[name] : table[name]; field && !field.is_number())
+        data.settings.push_back({stance, s, numbers.number(field, 0)});
+    }
+  }
+}
+
+void tune(const Tick& tick, const WalkerData::Setting& own, Locomotion& walker) {
+  const auto& [name, member, unit, is_limit] = locomotion_settings[own.index];
+  LocomotionSettings settings = walker.settings(own.stance);
+  settings.*member =
+      std::clamp(tick.real(own.number), is_limit ? min_stated_limit : 0, max_stated_setting) *
+      (unit == LocomotionSetting::Unit::angle ? radians(1) : 1);
+  walker.set_settings(settings, own.stance);
 }
 
 /// Returns whether a field is a direction, and not an angle.
@@ -52,9 +100,15 @@ std::vector<NodeProperty> Walkers::properties() const {
            [](const Tick& tick, Index node) -> double {
              return walker_at(tick, node).capsule().grounded ? 1 : 0;
            }},
-          measure_of<&LocomotionDescription::scale>("size"),
-          measure_of<&LocomotionDescription::walk_speed>("walk_speed"),
-          measure_of<&LocomotionDescription::run_speed>("run_speed")};
+          {"stance", "locomotion",
+           [](const Tick& tick, Index node) {
+             return static_cast<double>(walker_at(tick, node).stance());
+           }},
+          measure_of<size_of>("size"),
+          measure_of<walk_speed_of>("walk_speed"),
+          measure_of<run_speed_of>("run_speed"),
+          measure_of<height_of>("height"),
+          measure_of<min_height_of>("min_height")};
 }
 
 void Walkers::read(Reader& reader, const NodeSource& source) {
@@ -74,20 +128,19 @@ void Walkers::read(Reader& reader, const NodeSource& source) {
   } else if (facing) {
     data.yaw = numbers.number(facing, 0);
   }
-  const auto read_button = [&](const Field& field) {
-    return field.is_flag() ? (field.flag(false) ? one : zero) : numbers.number(field, 0);
-  };
-  data.jump = read_button(table["jump"]);
+  data.jump = read_button(numbers, table["jump"]);
+  data.traverse = read_button(numbers, table["traverse"]);
+  const LocomotionDescription& description = Models::of(reader).parts[*model].locomotion.value();
+  read_stances(numbers, table, description, data);
   for (const Field& entry : table["tags"].entries()) {
-    const Result<size_t> tag =
-        Models::of(reader).parts[*model].locomotion.value().tag_id(entry.key());
+    const Result<size_t> tag = description.tag_id(entry.key());
     if (!tag) entry.fail(tag.error().what());
-    data.tags.emplace_back(tag.value(), read_button(entry));
+    data.tags.emplace_back(tag.value(), read_button(numbers, entry));
   }
   add(reader, source.node, data);
-  footstep_ = reader.event("footstep");
-  landing_ = reader.event("landing");
-  reader.scene.max_events += 1 + Models::of(reader).parts[*model].locomotion.value().leg_count();
+  events_ = {reader.event("footstep"), reader.event("landing"), reader.event("arrival"),
+             reader.event("warp_failure")};
+  reader.scene.max_events += max_other_events + description.leg_count();
   if (table["action_keys"]) offer_keys(reader, *model, table["action_keys"]);
 }
 
@@ -120,24 +173,19 @@ void Walkers::offer_keys(Reader& reader, Index model, const Field& keys) {
   }
 }
 
-void Walkers::read_actions(Reader& reader, const Field& table, Actions& out) const {
-  for (const Field& entry : table["warp"].items()) {
-    const Index part =
-        named(reader, entry.only({"node", "clip", "to", "facing", "time"}).required("node"));
-    const ModelData& model = Models::of(reader).parts[parts[part].model];
-    const MoveId move = model.read_move(entry.required("clip"));
-    if (model.repertoire.layer_of(move) != 0)
-      entry["clip"].fail("only an action on the whole body can be warped");
-    const Target to = Needs{}.target(reader, entry.required("to"));
-    const Number3 facing = reader.numbers.vector(entry["facing"], Vec3{0});
-    const auto time = entry["time"]
-                          ? std::optional(static_cast<float>(entry["time"].number(0, 1e6)))
-                          : std::nullopt;
-    out.deeds.emplace_back([=, actor = parts[part].model](Tick& tick, const Happening*) {
-      Models::state(tick.world)[actor].walker().queue_to(
-          move, {tick.locate(to), tick.vector(facing), time});
-    });
+void Walkers::link(Reader& reader) {
+  const std::optional<Index> solids = Solids::of(reader).task;
+  for (const WalkerData& data : parts) {
+    if (solids) reader.needs[data.node].tasks.push_back(*solids);
   }
+}
+
+void Walkers::before_nodes(Tick& tick) const {
+  if (parts.size() < 2) return;
+  Vector<ModelState>& models = Models::state(tick.world);
+  keep_apart(
+      parts.size(), [&](size_t w) -> Locomotion& { return models[parts[w].model].walker(); },
+      tick.seconds);
 }
 
 void Walkers::place(Tick& tick, Index part, Placing& placing) const {
@@ -146,36 +194,49 @@ void Walkers::place(Tick& tick, Index part, Placing& placing) const {
   if (std::exchange(state(tick.world)[part].unplaced, false) || tick.is_first()) {
     // It starts out facing its node's +Z, whichever way its file has it.
     const WorldMatrix start = placing.parent * to_matrix(placing.local);
-    walker.teleport({start.origin,
-                     start.rotation() * yaw_by(-yaw_of(walker.description().forward())),
-                     Vec3{std::clamp(glm::length(start.vector(y_axis)), 1e-6F, 1e6F)}});
+    // At tick 0 it is placed again after the cues, whose orders must not be lost.
+    if (!tick.is_first() || !state(tick.world)[part].has_orders)
+      walker.teleport({start.origin,
+                       start.rotation() * yaw_by(-yaw_of(walker.description().forward())),
+                       Vec3{std::clamp(glm::length(start.vector(y_axis)), 1e-6F, 1e6F)}});
     placing.jumped = true;
   }
   const Vec3 facing =
       data.yaw
           ? direction_of(radians(static_cast<float>(std::remainder(tick.number(*data.yaw), 360))))
           : tick.vector(data.facing);
-  const auto tag = std::find_if(data.tags.begin(), data.tags.end(),
-                                [&](const auto& own) { return tick.number(own.second) > 0; });
-  walker.prefer(tag != data.tags.end() ? std::optional(tag->first) : std::nullopt);
-  walker.animate({tick.vector(data.velocity), facing, tick.number(data.jump) > 0}, SolidWorld(tick),
-                 tick.seconds);
+  walker.prefer(first_on(tick, data.tags));
+  if (!data.stances.empty()) walker.set_stance(first_on(tick, data.stances).value_or(0));
+  for (const WalkerData::Setting& setting : data.settings) tune(tick, setting, walker);
+  const SolidWorld solids(tick);
+  const Vec3 velocity = tick.vector(data.velocity);
+  if (tick.number(data.traverse) > 0 && !tick.is_first() && !walker.leads()) {
+    if (const std::optional<Ledge> ledge = walker.find_ledge(solids, velocity))
+      walker.traverse(*ledge);
+  }
+  walker.animate({velocity, facing, tick.number(data.jump) > 0}, solids, tick.seconds);
   const WorldMatrix& placement = walker.actor().placement();
   placing.move_to(placement.origin);
   placing.local.rotation = glm::conjugate(placing.parent.rotation()) * placement.rotation();
 
+  raise_events(tick, data, walker);
+}
+
+void Walkers::raise_events(Tick& tick, const WalkerData& data, const Locomotion& walker) const {
+  using enum LocomotionEvent::Kind;
   raise_clip_events(tick, Models::of(tick.scene).parts[data.model],
                     walker.actor().animator().events(), {.node = data.node});
-  if (walker.landed() && !placing.jumped)
-    tick.raise({landing_, data.node, {}, walker.capsule().position});
-  uint32_t& planted = state(tick.world)[part].planted;
-  const uint32_t before = std::exchange(planted, 0);
-  for (size_t leg = 0; leg < walker.description().leg_count(); ++leg) {
-    const LocomotionFoot foot = walker.foot(leg);
-    if (!foot.planted) continue;
-    planted |= 1U << leg;
-    if ((before >> leg & 1U) == 0 && !placing.jumped)
-      tick.raise({footstep_, data.node, {}, foot.foothold});
+  for (const LocomotionEvent& event : walker.events()) {
+    Happening happening{events_[static_cast<size_t>(event.kind)], data.node, {}, event.point};
+    if (event.kind == footstep || event.kind == landing) {
+      const SolidData* const solid =
+          event.surface > 0 ? &Solids::of(tick.scene).parts[event.surface - 1] : nullptr;
+      if (solid != nullptr) happening.other = solid->node;
+      happening.ground = {event.kind == footstep ? std::optional(event.foot) : std::nullopt,
+                          event.normal, solid != nullptr ? solid->material : std::nullopt,
+                          event.speed};
+    }
+    tick.raise(happening);
   }
 }
 

@@ -31,8 +31,7 @@ Index settable(const Reader& reader, std::string_view name, const Field& place) 
   const auto value = std::find_if(scene.values.begin(), scene.values.end(),
                                   [&](const ValueData& v) { return v.slot == found->second; });
   if (value->frozen)
-    place.fail(
-        fmt::format("\"{}\" places a solid, which cannot move, so it cannot be changed", name));
+    place.fail(fmt::format("\"{}\" gives a solid its size, so it cannot be changed", name));
   if (!value->constant)
     place.fail(fmt::format("\"{}\" is animated, and only a constant value can be changed", name));
   return found->second;
@@ -88,6 +87,12 @@ Actions read_actions(Reader& reader, const Field& table) {
   return actions;
 }
 
+std::optional<Index> read_foot(const Field& field) {
+  if (!field) return std::nullopt;
+  return static_cast<Index>(field.is_text() ? field.choice({"left", "right"})
+                                            : static_cast<size_t>(field.number(0, 15)));
+}
+
 /// Counts the events that actions can raise of their own accord in one tick, with each key pressed
 /// a few times.
 size_t count_unprompted_events(const SceneData& scene) {
@@ -129,11 +134,19 @@ void read_rules(Reader& reader, const Field& list) {
   SceneData& scene = reader.scene;
   const std::vector<Field> tables = list.items();
   for (const Field& table : tables) {
-    table.only(with_actions(reader, {"on", "node"}));
-    if (table["node"] && !table["on"]) table["node"].fail("node is for a rule that has \"on\"");
+    table.only(with_actions(reader, {"on", "node", "foot", "surface", "min_speed"}));
+    for (const char* key : {"node", "foot", "surface", "min_speed"}) {
+      if (table[key] && !table["on"])
+        table[key].fail(fmt::format("{} is for a rule that has \"on\"", key));
+    }
     scene.rules.push_back(
         {.node = table["node"] ? std::optional(reader.node(table["node"])) : std::nullopt,
-         .actions = read_actions(reader, table)});
+         .actions = read_actions(reader, table),
+         .foot = read_foot(table["foot"]),
+         .material = reader.material(table["surface"]),
+         .min_speed = table["min_speed"]
+                          ? std::optional(reader.numbers.number(table["min_speed"], 0))
+                          : std::nullopt});
   }
   const Names names{scene.event_names.begin(), scene.event_names.end()};
   std::vector<std::vector<Index>> raises(names.size());

@@ -4,6 +4,7 @@
 
 #include "math/float_mode.hpp"
 #include "runtime/text.hpp"
+#include "scene/components/models.hpp"
 #include "scene/file/identity.hpp"
 #include "scene/file/reader.hpp"
 
@@ -97,6 +98,7 @@ SceneData read_scene(const Field& root, const Outline& outline, Resources& resou
   read_timeline(reader, root["timeline"]);
   read_key_bindings(reader, root["keys"]);
   read_rules(reader, root["rules"]);
+  Models::find_curves(scene);
   resources.finish(scene);
   return scene;
 }

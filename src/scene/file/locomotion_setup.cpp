@@ -11,9 +11,16 @@
 namespace sinew::detail {
 namespace {
 
+std::vector<std::string> read_clip_list(const Character& character, const Field& list) {
+  std::vector<std::string> clips;
+  for (const Field& clip : list.items())
+    clips.push_back(std::to_string(read_clip(character, clip)));
+  return clips;
+}
+
 LocomotionClips read_roles(const Character& character, const Field& table) {
   table.only({"idle", "gaits", "turn_left", "turn_right", "take_off", "fall", "land", "transitions",
-              "takes"});
+              "takes", "crouch", "traversals"});
   const auto name_of = [&](const Field& field) {
     return field ? std::to_string(read_clip(character, field)) : "";
   };
@@ -21,34 +28,51 @@ LocomotionClips read_roles(const Character& character, const Field& table) {
                         name_of(table["turn_left"]), name_of(table["turn_right"]),
                         name_of(table["take_off"]),  name_of(table["fall"]),
                         name_of(table["land"])};
-  for (const Field& gait : table["gaits"].items()) clips.gaits.push_back(name_of(gait));
-  for (const Field& clip : table["transitions"].items()) clips.transitions.push_back(name_of(clip));
-  for (const Field& clip : table["takes"].items()) clips.takes.push_back(name_of(clip));
+  clips.gaits = read_clip_list(character, table["gaits"]);
+  clips.transitions = read_clip_list(character, table["transitions"]);
+  clips.takes = read_clip_list(character, table["takes"]);
+  clips.crouch = read_clip_list(character, table["crouch"]);
+  clips.traversals = read_clip_list(character, table["traversals"]);
   return clips;
 }
 
-LocomotionSettings read_handling(const Field& table) {
-  LocomotionSettings settings;
-  Names keys{"velocity", "facing", "jump", "clips", "action_keys", "method", "tags"};
+/// Reads the settings that are plain numbers. The table may have `keys` besides.
+LocomotionSettings read_handling(const Field& table, Names keys, LocomotionSettings settings) {
   for (const LocomotionSetting& setting : locomotion_settings) keys.push_back(setting.name);
   table.only(keys);
   for (const auto& [name, member, unit, is_limit] : locomotion_settings) {
-    if (!table[name]) continue;
+    if (!table[name].is_number()) continue;
     const auto number =
-        static_cast<float>(table[name].number(is_limit ? 1e-3 : 0, max_locomotion_setting / 10));
+        static_cast<float>(table[name].number(is_limit ? 1e-3 : 0, max_stated_setting));
     settings.*member = unit == LocomotionSetting::Unit::angle ? radians(1) * number : number;
   }
   return settings;
 }
 
+LocomotionStance read_stance(const Character& character, const Field& table,
+                             const LocomotionSettings& usual) {
+  const auto length = [&](const char* key) {
+    return table[key] ? std::optional(static_cast<float>(table[key].number(1e-4, 1e4)))
+                      : std::nullopt;
+  };
+  const LocomotionSettings settings =
+      read_handling(table, {"clips", "when", "height", "radius"}, usual);
+  return {std::string(table.key()), read_clip_list(character, table["clips"]), length("height"),
+          length("radius"), settings};
+}
+
 uint64_t digest_of_options(const LocomotionOptions& options) {
-  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land, transitions, takes,
-               method] = options.clips;
-  return digest_of(
-      fmt::format("{} {} {} {} {} {} {}, {}, {}, {}", idle, turn_left, turn_right, take_off, fall,
-                  land, fmt::join(gaits, " "), fmt::join(transitions, " "), fmt::join(takes, " "),
-                  static_cast<int>(method)),
-      Archive::checksum(options.settings));
+  const auto& [idle, gaits, turn_left, turn_right, take_off, fall, land, transitions, takes, method,
+               crouch, traversals] = options.clips;
+  uint64_t digest =
+      digest_of(fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {}", idle, turn_left, turn_right,
+                            take_off, fall, land, gaits, transitions, takes,
+                            static_cast<int>(method), crouch, traversals, options.hard_landing),
+                Archive::checksum(options.settings));
+  for (const auto& [name, clips, height, radius, settings] : options.stances)
+    digest = digest_of(fmt::format("{} {}", name, clips),
+                       Archive::checksum(digest, height, radius, settings));
+  return digest;
 }
 
 }  // namespace
@@ -59,11 +83,18 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
   // The copies of a repeated node share theirs.
   Walking& walking = reader.walkings[table.identity()];
   if (walking.description) return walking;
-  const LocomotionSettings settings = read_handling(table);
+  const LocomotionSettings settings =
+      read_handling(table,
+                    {"velocity", "facing", "jump", "traverse", "clips", "stances", "hard_landing",
+                     "action_keys", "method", "tags"},
+                    {});
   LocomotionOptions options{read_roles(character, table["clips"]), settings};
   if (const Field method = table["method"])
     options.clips.method = method.choice({"gaits", "matching"}) == 0 ? LocomotionMethod::gaits
                                                                      : LocomotionMethod::matching;
+  for (const Field& stance : table["stances"].entries())
+    options.stances.push_back(read_stance(character, stance, settings));
+  if (table["hard_landing"]) options.hard_landing = table["hard_landing"].text();
   options.work = reader.resources.work();
   const uint64_t digest = digest_of_options(options);
   Walking& cached = reader.resources.cache().walkings[{model, digest}];
@@ -71,6 +102,9 @@ const Walking& read_walking(Reader& reader, const std::shared_ptr<const Characte
     if (!cached.description) {
       cached.character = std::make_shared<Character>(
           add_locomotion_clips(character, options.clips, options.work).value());
+      // The model's own moves come later, and the hard landing may be one of those.
+      if (!options.hard_landing.empty() && !character.clip_id(options.hard_landing))
+        options.actor.animator.moves.push_back({options.hard_landing, {{options.clips.idle}}});
       cached.description = LocomotionDescription::make(*cached.character, options).value();
     }
   } catch (const Error& error) {

@@ -42,14 +42,14 @@ void read_materials(Reader& reader, const Field& table) {
         entry[key].fail("a material has either specular and shininess, or metallic and roughness");
     }
     const bool mapped = static_cast<bool>(entry["metallic_roughness_map"]);
-    reader.materials[std::string(entry.key())] =
-        append(reader.scene.materials,
-               {read_fixed_parts(reader.resources, entry), numbers.color(entry["color"], Vec3{1}),
-                numbers.number(entry["opacity"], 1), numbers.color(entry["specular"], Vec3{0.3F}),
-                numbers.number(entry["shininess"], 30),
-                numbers.color(entry["emissive"], Vec3{entry["emissive_map"] ? 1.0F : 0.0F}),
-                numbers.number(entry["metallic"], mapped ? 1 : 0),
-                numbers.number(entry["roughness"], mapped ? 1 : 0.5)});
+    reader.materials[std::string(entry.key())] = append(
+        reader.scene.materials,
+        {std::string(entry.key()), read_fixed_parts(reader.resources, entry),
+         numbers.color(entry["color"], Vec3{1}), numbers.number(entry["opacity"], 1),
+         numbers.color(entry["specular"], Vec3{0.3F}), numbers.number(entry["shininess"], 30),
+         numbers.color(entry["emissive"], Vec3{entry["emissive_map"] ? 1.0F : 0.0F}),
+         numbers.number(entry["metallic"], mapped ? 1 : 0),
+         numbers.number(entry["roughness"], mapped ? 1 : 0.5)});
   }
 }
 

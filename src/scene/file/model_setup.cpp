@@ -17,14 +17,6 @@ float plain(const Field& field, float fallback, double low = 0, double high = 1e
   return field ? static_cast<float>(field.number(low, high)) : fallback;
 }
 
-std::optional<Window> read_window(const Field& field) {
-  if (!field) return std::nullopt;
-  const std::vector<Field> ends = field.items();
-  if (ends.size() != 2) field.expected("[from, to], in seconds of the clip");
-  const float from = plain(ends[0], 0);
-  return Window{from, plain(ends[1], 0, from)};
-}
-
 /// `true`, `false`, or a table of the parts to take.
 RootMotionOptions read_root_motion(const Character& character, const Field& field) {
   if (field.is_flag()) return field.flag(true) ? RootMotionOptions{} : RootMotionOptions::none();
@@ -113,9 +105,11 @@ class OptionsReader {
   }
 
   Move read_move(const Field& table) {
-    table.only({"clip",   "mirror",  "clips", "by",       "half_life",   "layer",      "speed",
-                "events", "loop",    "blend", "blend_in", "blend_out",   "transition", "priority",
-                "cancel", "expires", "hold",  "active",   "root_motion", "close_loop"});
+    table.only({"clip",        "mirror",     "clips",  "by",      "half_life",      "layer",
+                "speed",       "events",     "loop",   "blend",   "blend_in",       "blend_out",
+                "transition",  "priority",   "cancel", "expires", "hold",           "active",
+                "root_motion", "close_loop", "curves", "windows", "cancels_layers", "keep_velocity",
+                "steer"});
     Move move{.name = std::string(table.key()),
               .half_life = plain(table["half_life"], Move{}.half_life),
               .speed = plain(table["speed"], Move{}.speed, 1e-3, 1e3),
@@ -124,7 +118,10 @@ class OptionsReader {
               .priority = static_cast<int>(plain(table["priority"], 0, -1e6)),
               .cancel = read_window(table["cancel"]),
               .expires = plain(table["expires"], forever),
-              .hold = table["hold"].flag(false)};
+              .hold = table["hold"].flag(false),
+              .cancels_layers = table["cancels_layers"].flag(false),
+              .keep_velocity = table["keep_velocity"].flag(false),
+              .steer = radians(plain(table["steer"], 0))};
     read_clips(table, move);
     if (table["root_motion"]) move.root_motion = read_root_motion(character_, table["root_motion"]);
     if (table["close_loop"]) move.close_loop = table["close_loop"].flag(true);
@@ -137,6 +134,11 @@ class OptionsReader {
       for (const Field& known : table_["layers"].entries()) layers.push_back(known.key());
       move.layer = layers[layer.choice(layers)];
     }
+    read_marks(table, move);
+    return move;
+  }
+
+  void read_marks(const Field& table, Move& move) const {
     float max_duration = 0;
     for (const BlendPoint& point : move.clips)
       max_duration = std::max(max_duration,
@@ -145,18 +147,35 @@ class OptionsReader {
       for (const Field& time : event.items())
         move.events.push_back({std::string(event.key()), plain(time, 0, 0, max_duration + 1e-4)});
     }
-    return move;
+    for (const Field& entry : table["windows"].entries()) {
+      const auto [from, to] = read_window(entry).value();
+      if (!(from < to && from < max_duration))
+        entry.expected(fmt::format("[from, to], and start within the clip's {:g} s", max_duration));
+      move.events.push_back({std::string(entry.key()), from, to - from});
+    }
+    for (const Field& entry : table["curves"].entries()) {
+      std::vector<Vec2>& keys = move.curves.emplace_back(ClipCurve{std::string(entry.key())}).keys;
+      if (entry.is_number()) keys.emplace_back(0, plain(entry, 0, -1e6));
+      for (const Field& key : entry.is_number() ? std::vector<Field>{} : entry.items()) {
+        const std::vector<Field> pair = key.items();
+        if (pair.size() != 2) entry.expected("a number, or a list of [seconds, value]");
+        const float time = plain(pair[0], 0, keys.empty() ? 0 : keys.back().x);
+        keys.emplace_back(time, plain(pair[1], 0, -1e6));
+      }
+    }
   }
 
   AnimatorLayer read_layer(const Field& table) {
-    table.only({"mask", "morphs", "additive", "reference", "play", "weight", "half_life"});
+    table.only(
+        {"mask", "morphs", "additive", "reference", "play", "weight", "half_life", "model_space"});
     AnimatorLayer layer{.name = std::string(table.key()),
                         .morphs = table["morphs"].flag(false),
                         .additive = table["additive"].flag(false),
                         .reference = clip_name(table["reference"]),
                         .base = move_name(table["play"]),
                         .weight = value(table["weight"]),
-                        .half_life = plain(table["half_life"], AnimatorLayer{}.half_life)};
+                        .half_life = plain(table["half_life"], AnimatorLayer{}.half_life),
+                        .model_space = table["model_space"].flag(false)};
     const bool shared = table["mask"].is_table();
     for (const Field& branch : shared ? table["mask"].entries() : table["mask"].items()) {
       const std::string joint = shared ? std::string(branch.key()) : branch.text();
@@ -215,6 +234,14 @@ ClipId read_clip(const Character& character, const Field& name, Names others) {
   if (const Result<ClipId> clip = character.clip_id(text)) return clip.value();
   for (const ClipInfo& info : character.clip_info) others.push_back(info.name);
   name.fail(fmt::format("no clip \"{}\" in {}{}", text, character.name, suggest(text, others)));
+}
+
+std::optional<Window> read_window(const Field& field) {
+  if (!field) return std::nullopt;
+  const std::vector<Field> ends = field.items();
+  if (ends.size() != 2) field.expected("[from, to], in seconds of the clip");
+  const float from = plain(ends[0], 0);
+  return Window{from, plain(ends[1], 0, from)};
 }
 
 Transition read_transition(const Field& field) {

@@ -34,6 +34,7 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table);
 /// `others` are more names to suggest.
 ClipId read_clip(const Character& character, const Field& name, Names others = {});
 size_t read_joint(const Character& character, const Field& name);
+std::optional<Window> read_window(const Field& field);
 Transition read_transition(const Field& field);
 
 }  // namespace sinew::detail

@@ -67,7 +67,7 @@ void put_in_waves(Reader& reader) {
 /// Works out the starts of the values again, with what is now known of the nodes.
 void update_starts(SceneData& scene) {
   scene.starts.resize(scene.slot_count, NAN);
-  for (const auto& [slot, node, property] : scene.readings) {
+  for (const auto& [slot, node, property, curve] : scene.readings) {
     if (property.fixed != nullptr) scene.starts[slot] = property.fixed(scene, node);
   }
   for (const ValueData& value : scene.values)
@@ -90,6 +90,7 @@ void read_nodes(Reader& reader) {
     read_placement(reader, source.table, scene.nodes[n]);
     for (const auto& component : scene.components) component->read(reader, source);
   }
+  update_starts(scene);
   for (const auto& component : scene.components) component->link(reader);
   put_in_waves(reader);
   update_starts(scene);

@@ -218,6 +218,11 @@ Number NumberReader::reading(std::string_view node_name, std::string_view proper
 Number NumberReader::reading(Index node, std::string_view name) {
   if (const auto known = reading_slots_.find({node, name}); known != reading_slots_.end())
     return scene_.formulas.slot(known->second);
+  const auto add = [&](const NodeProperty& property) {
+    scene_.readings.push_back({scene_.slot_count, node, property});
+    reading_slots_[{node, property.name}] = scene_.slot_count;
+    return scene_.formulas.slot(scene_.slot_count++);
+  };
   Names names;
   for (const auto& component : scene_.components) {
     for (const NodeProperty& property : component->properties()) {
@@ -226,9 +231,16 @@ Number NumberReader::reading(Index node, std::string_view name) {
       if (!property.needs.empty() && !outline_.nodes[node].table[property.needs])
         throw Error(fmt::format(R"("{}" has no {}, and so no "{}")", outline_.nodes[node].name,
                                 property.needs, name));
-      scene_.readings.push_back({scene_.slot_count, node, property});
-      reading_slots_[{node, property.name}] = scene_.slot_count;
-      return scene_.formulas.slot(scene_.slot_count++);
+      return add(property);
+    }
+  }
+  for (const Field& move : outline_.nodes[node].table["model"]["moves"].entries()) {
+    for (const char* kind : {"curves", "windows"}) {
+      for (const Field& curve : move[kind].entries()) {
+        names.push_back(curve.key());
+        if (curve.key() == name && !outline_.nodes[node].table["crowd"])
+          return add({curve.key(), "model", nullptr, true});
+      }
     }
   }
   throw Error(fmt::format("a node has no \"{}\"{}", name, suggest(name, names)));
