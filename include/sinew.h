@@ -18,6 +18,7 @@
 #include "sinew/c/base.h"
 #include "sinew/c/character.h"
 #include "sinew/c/description.h"
+#include "sinew/c/hero.h"
 #include "sinew/c/library.h"
 #include "sinew/c/locomotion.h"
 #include "sinew/c/matching.h"

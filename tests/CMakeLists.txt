@@ -43,8 +43,9 @@ sinew_tests(actor
   SOURCES actor_test.cpp batch_test.cpp levels_test.cpp pipeline_test.cpp
   LINK sinew::mannequin)
 sinew_tests(locomotion
-  SOURCES creature_test.cpp feature_index_test.cpp gaits_test.cpp grounding_test.cpp locomotion_test.cpp
-          matching_test.cpp real_test.cpp takes_test.cpp
+  SOURCES actions_test.cpp aiming_test.cpp creature_test.cpp feature_index_test.cpp gaits_test.cpp
+          grounding_test.cpp hero_soak_test.cpp locomotion_test.cpp matching_test.cpp moving_ground_test.cpp
+          others_test.cpp real_test.cpp stances_test.cpp takes_test.cpp
   LINK sinew::formats sinew_test_walking)
 target_compile_definitions(locomotion_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(asset
@@ -58,8 +59,8 @@ sinew_tests(formats
   LINK sinew_samples sinew_test_remodel)
 target_compile_definitions(formats_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(scene
-  SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp host_test.cpp
-          models_test.cpp playground_test.cpp snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
+  SOURCES arm_test.cpp crowd_test.cpp file_test.cpp film_test.cpp games_test.cpp hero_test.cpp
+          host_test.cpp models_test.cpp playground_test.cpp snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
 sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
@@ -83,7 +84,7 @@ foreach(name manual options package programs tools)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
 # Debian's Python has numpy.
-foreach(name python objects wheel)
+foreach(name python objects hero wheel)
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/python/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew> TIMEOUT 3600)
 endforeach()

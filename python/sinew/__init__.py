@@ -10,19 +10,22 @@ Lengths are metres, times seconds and angles radians. Y is up, and a quaternion 
 from ._native import SinewError, SinewWarning, version as _version
 from .actor import Actor, Actors
 from .character import Character, load
+from .colliders import Body, Colliders, Shape
 from .description import (
-    Attachment, BlendPoint, Condition, Constraint, DetailLevel, Layer, Move, RootMotion, StateChange, Volume,
+    Attachment, BlendPoint, Condition, Constraint, Curve, DetailLevel, Layer, Move, RootMotion, StateChange, Volume,
 )
+from .hero import Ledge, Prop, Stance, WalkerEvent, WarpTarget
 from .matching import FeatureIndex, MatchedFrame, TakeRange
 from .motion import Motion
 from .picture import Picture
-from .scene import Event, Scene
+from .scene import Event, GroundContact, Scene
 from .skeleton import Mesh, Skeleton
-from .walker import Colliders, Grounding, Shape, Walker
+from .walker import Grounding, Walker, keep_apart
 
 __version__ = _version()
 __all__ = [
-    "Actor", "Actors", "Attachment", "BlendPoint", "Character", "Colliders", "Condition", "Constraint", "DetailLevel",
-    "Event", "FeatureIndex", "Grounding", "Layer", "MatchedFrame", "Mesh", "Motion", "Move", "Picture", "RootMotion", "Scene",
-    "Shape", "SinewError", "SinewWarning", "Skeleton", "StateChange", "TakeRange", "Volume", "Walker", "load",
+    "Actor", "Actors", "Attachment", "BlendPoint", "Body", "Character", "Colliders", "Condition", "Constraint", "Curve",
+    "DetailLevel", "Event", "FeatureIndex", "GroundContact", "Grounding", "Layer", "Ledge", "MatchedFrame", "Mesh", "Motion",
+    "Move", "Picture", "Prop", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning", "Skeleton", "Stance",
+    "StateChange", "TakeRange", "Volume", "Walker", "WalkerEvent", "WarpTarget", "keep_apart", "load",
 ]

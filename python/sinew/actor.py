@@ -123,6 +123,10 @@ class Puppet:
         """The names of the events that the last step passed."""
         return list(native.listed("actor_event", self._actor))
 
+    def curve(self, name: str) -> float:
+        """Returns a curve or a window of the moves that play."""
+        return float(native.ask("actor_curve", self._actor, self._find("curves", name)))
+
     @property
     def playing(self) -> str | None:
         """The move that the whole body plays."""

@@ -33,6 +33,14 @@ class BlendPoint:
 
 
 @dataclass
+class Curve:
+    """A named number that follows a clip. Each key is its seconds into the clip, and the value there."""
+
+    name: str
+    keys: Sequence[tuple[float, float]]
+
+
+@dataclass
 class Move:
     """Something to play, as a base or as an action: a clip, or a blend space of several."""
 
@@ -61,6 +69,13 @@ class Move:
     expires: float | None = None
     hold: bool = False
     root_motion: RootMotion | None = None
+    #: Names, with the seconds of the clip in which `curve` gives 1 for them.
+    windows: Mapping[str, tuple[float, float]] | None = None
+    curves: Sequence[Curve] | None = None
+    cancels_layers: bool = False
+    #: For a walker: it keeps the velocity that it had, and its input turns it at so many radians a second.
+    keep_velocity: bool = False
+    steer: float | None = None
 
 
 @dataclass
@@ -77,6 +92,7 @@ class Layer:
     #: The name of the value that fades it.
     weight: str | None = None
     half_life: float | None = None
+    model_space: bool = False
 
 
 @dataclass
@@ -105,8 +121,8 @@ class Constraint:
     """IK or springs. Each kind reads only its own fields, as `SinewConstraint` in the C API does."""
 
     name: str
-    kind: Literal["two_bone", "hold", "look_at", "chain", "copy", "feet", "spring_bones", "gaze"]
-    #: Names or roles, from the top down. A humanoid needs none for "look_at" and "feet".
+    kind: Literal["two_bone", "hold", "look_at", "chain", "copy", "feet", "spring_bones", "gaze", "aim"]
+    #: Names or roles, from the top down. A humanoid needs none for "look_at", "aim" and "feet".
     joints: Sequence[str] | None = None
     weight: float | None = None
     #: The name of an attachment to take as the target. Otherwise call `Actor.set_target`.
@@ -132,6 +148,9 @@ class Constraint:
     radius: float | None = None
     #: Each is a joint, the two ends of a capsule in its space, and a radius.
     colliders: Sequence[tuple[str, Vector, Vector, float]] | None = None
+    muzzle: Vector | None = None
+    #: The name of a curve that multiplies the weight.
+    curve: str | None = None
 
 
 @dataclass

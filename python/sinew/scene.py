@@ -7,18 +7,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native as native
 from ._native import Floats
 from .picture import Picture, draw
 
 
-class Event(NamedTuple):
-    """Something that happened in a scene. `other` is the node whose hit volume was met."""
+class GroundContact(NamedTuple):
+    """The ground under a footstep or a landing. `surface` is the name of the solid's material."""
 
+    foot: int | None
+    point: NDArray[np.float64]
+    normal: NDArray[np.float64]
+    surface: str
+    speed: float
+
+
+class _Named(NamedTuple):
     name: str
     node: str
     other: str
+
+
+class Event(_Named):
+    """Something that happened in a scene. `other` is the node whose hit volume was met, or that was stepped on."""
+
+    ground: GroundContact | None = None
 
 
 class Scene(native.Closeable):
@@ -46,6 +61,9 @@ class Scene(native.Closeable):
             for index in range(native.call("world_event_count", self._handle)):
                 one = native.ask("world_event", self._handle, index)
                 events.append(Event(*map(native.text_of, (one.name, one.node, one.other))))
+                if (own := native.ask("world_event_ground", self._handle, index)).surface is not None:
+                    place = native.xyz(own.point), native.xyz(own.normal)
+                    events[-1].ground = GroundContact(own.foot if own.foot >= 0 else None, *place, native.text_of(own.surface), own.speed)
         self._warn()
         return events
 

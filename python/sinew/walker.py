@@ -2,83 +2,30 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import pickle
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Optional
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native as native
+from ._declarations import enums
 from .actor import Puppet
 from .character import Character
+from .colliders import World, solids_of
+from .hero import Ledge, WalkerEvent, WarpTarget
 from .matching import MatchedFrame, TakeRange
 
-#: Takes a start and an offset. For a hit, it returns the share of the offset at which that is, and the normal there.
-Ray = Callable[[NDArray[np.float64], NDArray[np.float64]], Optional[tuple[float, ArrayLike]]]
+
+def _vector(values: ArrayLike, name: str) -> list[float]:
+    return list(native.floats(values, name, (3,)).tolist())
 
 
-@dataclass
-class Shape:
-    """One static collider. Make it with one of the static methods."""
-
-    _fields: dict[str, Any]
-
-    @staticmethod
-    def plane(height: float = 0) -> Shape:
-        """An endless floor."""
-        return Shape({"kind": "plane", "placement": native.placement([0, height, 0])})
-
-    @staticmethod
-    def box(size: Sequence[float], centre: ArrayLike, rotation: ArrayLike | None = None) -> Shape:
-        return Shape({"kind": "box", "sides": size, "placement": native.placement(centre, rotation)})
-
-    @staticmethod
-    def sphere(radius: float, centre: ArrayLike) -> Shape:
-        return Shape({"kind": "sphere", "radius": radius, "placement": native.placement(centre)})
-
-    @staticmethod
-    def mesh(positions: ArrayLike, triangles: ArrayLike) -> Shape:
-        """It takes [vertices, 3], and [triangles, 3] indices of those."""
-        native.floats(triangles, "triangles", (-1, 3))
-        indices = np.ascontiguousarray(triangles, np.uint32).ravel()
-        return Shape({"kind": "triangles", "positions": native.floats(positions, "positions", (-1, 3)), "indices": indices})
-
-
-class Colliders(native.Closeable):
-    """A level for walkers to walk in."""
-
-    def __init__(self, shapes: Sequence[Shape]) -> None:
-        self._shapes = list(shapes)
-        self._handle = native.make("colliders", "colliders_create", [shape._fields for shape in shapes], len(shapes))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Colliders, (self._shapes,)
-
-
-@functools.cache
-def _floor() -> Colliders:
-    return Colliders([Shape.plane()])
-
-
-def _solids(world: Colliders | Ray) -> dict[str, Any]:
-    if isinstance(world, Colliders):
-        return {"colliders": world._handle}
-    ray = world
-
-    def answer(start: int, offset: int, hit: int) -> int:
-        origin, way = native.xyz(native.at("SinewPoint", start)), native.xyz(native.at("SinewVec3", offset))
-        found = ray(origin, way)
-        if found is None:
-            return 0
-        out = native.at("SinewHit", hit)
-        out.fraction, out.point, out.normal = found[0], tuple(origin + found[0] * way), tuple(native.floats(found[1], "the normal", (3,)))
-        return 1
-
-    return {"ray": answer}
+def keep_apart(walkers: Sequence[Walker], seconds: float) -> None:
+    """Keeps walkers from passing through one another in their next step of so many seconds."""
+    native.call("walkers_keep_apart", [walker._handle for walker in walkers], len(walkers), seconds)
 
 
 class Walker(Puppet, native.Closeable):
@@ -88,11 +35,11 @@ class Walker(Puppet, native.Closeable):
     docs/locomotion.md, such as `idle="Breathing"` or `jump_height=1`, and `actor`: a dict of the options of `Actors`.
     """
 
-    def __init__(self, character: Character, world: Colliders | Ray | None = None, position: ArrayLike = (0, 0, 0), **options: Any) -> None:
+    def __init__(self, character: Character, world: World | None = None, position: ArrayLike = (0, 0, 0), **options: Any) -> None:
         key = pickle.dumps(options)
         if key not in character._walking:
             character._walking[key] = native.make("description", "description_create_walking", character._compiled, options)
-        self._start(character._compiled, character._walking[key], _solids(_floor() if world is None else world), position)
+        self._start(character._compiled, character._walking[key], solids_of(world), position)
 
     def _start(self, character: native.Handle, description: native.Handle, world: dict[str, Any], position: ArrayLike) -> Walker:
         self._world = world
@@ -111,13 +58,81 @@ class Walker(Puppet, native.Closeable):
 
     def step(self, seconds: float, velocity: ArrayLike = (0, 0, 0), facing: ArrayLike = (0, 0, 0), jump: bool = False) -> None:
         """`velocity` is wanted, in the world. With a zero `facing` it faces the way that it goes. Each press of `jump` jumps once."""
-        wanted = (native.floats(velocity, "velocity", (3,)).tolist(), native.floats(facing, "facing", (3,)).tolist(), jump)
+        wanted = (_vector(velocity, "velocity"), _vector(facing, "facing"), jump)
         native.call("walkers_step", [self._handle], wanted, 1, self._world, seconds)
 
     def queue_to(self, move: str, target: ArrayLike, time: float = 0) -> bool:
         """Queues an action, and bends its root motion to be at `target` after `time` seconds of its clip, or at its end."""
         point = tuple(native.placement(target)["position"])
         return bool(native.ask("walker_queue_to", self._handle, self._find("moves", move), point, (0, 0, 0), time) != 2)
+
+    def queue_through(self, move: str, targets: Sequence[WarpTarget]) -> bool:
+        """Queues an action, and bends it through up to four targets."""
+        return bool(native.ask("walker_queue_through", self._handle, self._find("moves", move), list(targets), len(targets)) != 2)
+
+    def find_ledge(self, direction: ArrayLike = (0, 0, 0)) -> Ledge | None:
+        """Looks for a ledge within reach of its vaults and steps up, by default the way that it faces."""
+        one = native.ask("walker_find_ledge", self._handle, self._world, _vector(direction, "direction"))
+        if not one.found:
+            return None
+        move = native.call("description_move_name", self._description, one.move) if one.move >= 0 else None
+        lengths = one.height, one.depth, one.room_on_top, one.drop or None, one.room_beyond
+        return Ledge(native.xyz(one.edge), native.xyz(one.normal), *lengths, one.body, move)
+
+    def traverse(self, ledge: Ledge | None) -> bool:
+        """Goes over or onto a ledge. Returns False if there is none, no move suits it, or the walker is busy."""
+        if ledge is None or ledge.move is None:
+            return False
+        fields = {"found": 1, "edge": ledge.edge.tolist(), "move": self._find("moves", ledge.move)}
+        return bool(native.ask("walker_traverse", self._handle, fields) != 2)
+
+    @property
+    def stance(self) -> str:
+        """The stance that it is in. Set it to "stand", "crouch" or one of its own: it rises when there is headroom."""
+        return str(native.call("walker_stance", self._handle))
+
+    @stance.setter
+    def stance(self, name: str) -> None:
+        native.call("walker_set_stance", self._handle, self._find("stances", name))
+
+    def set_handling(self, stance: str = "stand", **numbers: float) -> None:
+        """Changes numbers of docs/locomotion.md in play, such as `jump_height=1`."""
+        native.call("walker_set_handling", self._handle, self._find("stances", stance), numbers)
+
+    def push(self, velocity: ArrayLike) -> None:
+        """Adds to its velocity, as a blow does."""
+        native.call("walker_push", self._handle, _vector(velocity, "velocity"))
+
+    def correct(self, offset: ArrayLike) -> None:
+        """Moves it at once, with no loss of stride."""
+        native.call("walker_correct", self._handle, _vector(offset, "offset"))
+
+    def stop_time(self, seconds: float) -> None:
+        """Freezes it for a while, as a hit does."""
+        native.call("walker_stop_time", self._handle, seconds)
+
+    def stop_at(self, point: ArrayLike | None, facing: ArrayLike = (0, 0, 0), speed: float = 0) -> None:
+        """Walks to a point and stops there, which `happened` reports as an "arrival". None gives that up."""
+        place = None if point is None else tuple(native.placement(point)["position"])
+        native.call("walker_stop_at", self._handle, place, _vector(facing, "facing"), speed)
+
+    @property
+    def happened(self) -> list[WalkerEvent]:
+        """The footsteps, landings, arrivals and failed warps of the last step. `events` has those of its clips."""
+        found = (native.ask("walker_event", self._handle, index) for index in range(native.call("walker_event_count", self._handle)))
+        kinds = list(enums["SinewWalkerEventKind"])
+        return [WalkerEvent(kinds[e.kind], e.foot, native.xyz(e.point), native.xyz(e.normal), e.body, e.surface, e.speed) for e in found]
+
+    def remote_state(self) -> bytes:
+        """Returns the 88 bytes that drive a copy of it on another machine."""
+        return bytes(native.ask("walker_remote_state", self._handle))
+
+    def receive(self, state: bytes) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Brings a copy into line. Returns the velocity and the facing to step it with until the next state comes."""
+        if len(state) != len(self.remote_state()):
+            raise native.SinewError("a remote state has 88 bytes")
+        wanted = native.ask("walker_receive", self._handle, bytes(state))
+        return native.xyz(wanted.velocity), native.xyz(wanted.facing)
 
     def teleport(self, position: ArrayLike, rotation: ArrayLike | None = None) -> None:
         native.call("walker_teleport", self._handle, native.placement(position, rotation))
@@ -174,8 +189,8 @@ class Walker(Puppet, native.Closeable):
 class Grounding(native.Closeable):
     """Puts the feet of an actor that you move on a world, as a walker's are. `world` is as for a `Walker`."""
 
-    def __init__(self, character: Character, world: Colliders | Ray | None = None) -> None:
-        self._world = _solids(_floor() if world is None else world)
+    def __init__(self, character: Character, world: World | None = None) -> None:
+        self._world = solids_of(world)
         self._handle = native.make("grounding", "grounding_create", character._compiled)
 
     def solve(self, actor: Puppet, seconds: float) -> None:

@@ -170,6 +170,10 @@ SinewStatus sinew_actor_set_value(SinewActor* actor, size_t value, float number)
   return guard([&] { own(actor).animator().set_value(value, checked(number)); });
 }
 
+SinewStatus sinew_actor_curve(const SinewActor* actor, size_t curve, float* value) {
+  return guard([&] { *given(value) = own(actor).animator().curve(curve); });
+}
+
 SinewStatus sinew_actor_set_speed(SinewActor* actor, float speed) {
   return guard([&] { own(actor).set_speed(checked(speed)); });
 }

@@ -171,6 +171,14 @@ inline MoveId move_of(const Actor& actor, size_t move) {
   return static_cast<MoveId>(move);
 }
 
+inline const LocomotionDescription& walking_of(const SinewDescription* description) {
+  require(given(description)->walking.has_value(), "the description is not of a walking character");
+  return description->walking.value();
+}
+
+/// Returns some settings with those numbers changed that are stated.
+LocomotionSettings with_handling(LocomotionSettings settings, const SinewHandling& handling);
+
 Snapshot& thread_snapshot();
 
 /// Saves into memory of this thread's.

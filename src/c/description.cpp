@@ -19,6 +19,15 @@ Move read_move(const SinewMove& theirs) {
     move.clips.push_back({given(clip), {x, y}, mirror != 0});
   for (const auto& [name, time] : items(theirs.events, theirs.event_count))
     move.events.push_back({given(name), time});
+  for (const auto& [name, seconds] : items(theirs.windows, theirs.window_count))
+    move.events.push_back({given(name), seconds.from, seconds.to - seconds.from});
+  for (const auto& [name, keys, key_count] : items(theirs.curves, theirs.curve_count)) {
+    ClipCurve& curve = move.curves.emplace_back(ClipCurve{given(name)});
+    for (const auto [time, value] : items(keys, key_count)) curve.keys.emplace_back(time, value);
+  }
+  move.cancels_layers = theirs.cancels_layers != 0;
+  move.keep_velocity = theirs.keep_velocity != 0;
+  take(move.steer, theirs.steer);
   move.by = {text(theirs.by_x), text(theirs.by_y)};
   move.layer = text(theirs.layer);
   move.transition = choice<Transition>(theirs.transition, SINEW_CUT);
@@ -44,6 +53,7 @@ AnimatorLayer read_layer(const SinewLayer& theirs) {
   for (const auto& [joint, share] : items(theirs.mask, theirs.mask_count))
     layer.mask.push_back({given(joint), share});
   take(layer.half_life, theirs.half_life);
+  layer.model_space = theirs.model_space != 0;
   return layer;
 }
 
@@ -137,8 +147,11 @@ size_t find_layer(const Repertoire& repertoire, std::string_view name) {
   throw Error("no layer \"" + std::string(name) + '"' + detail::suggest(name, names));
 }
 
-size_t find_item(const ActorDescription& description, SinewList list, std::string_view name) {
-  switch (choice<SinewList>(list, SINEW_EXPRESSIONS)) {
+size_t find_item(const SinewDescription& whole, SinewList list, std::string_view name) {
+  const ActorDescription& description = whole.actor;
+  switch (choice<SinewList>(list, SINEW_STANCES)) {
+    case SINEW_CURVES: return description.repertoire().curve_id(name).value();
+    case SINEW_STANCES: return walking_of(&whole).stance_id(name).value();
     case SINEW_MOVES: return description.repertoire().move_id(name).value();
     case SINEW_VALUES: return description.repertoire().value_id(name).value();
     case SINEW_LAYERS: return find_layer(description.repertoire(), name);
@@ -154,7 +167,12 @@ size_t find_item(const ActorDescription& description, SinewList list, std::strin
 
 ConstraintKind from_c(const SinewConstraint& theirs, const Character& character) {
   const std::vector<std::string> joints = texts(theirs.joints, theirs.joint_count);
-  switch (choice<SinewConstraintKind>(theirs.kind, SINEW_GAZE)) {
+  switch (choice<SinewConstraintKind>(theirs.kind, SINEW_AIM)) {
+    case SINEW_AIM:
+      return AimConstraint{text(theirs.with),
+                           joints,
+                           {from_c(theirs.muzzle), unless_zero(theirs.forward).value_or(z_axis),
+                            stated(theirs.max_turn).value_or(AimConstraint::Settings{}.max_turn)}};
     case SINEW_TWO_BONE:
       return TwoBoneConstraint{read_limb(joints), {stated(theirs.softness).value_or(0)}};
     case SINEW_HOLD: return read_hold(theirs, joints);
@@ -182,7 +200,8 @@ ActorOptions from_c(const SinewActorOptions* theirs_or_null, const Character& ch
                        .avatar_springs = stated(theirs.avatar_springs)};
   for (const SinewConstraint& one : sized_items(theirs.constraints, theirs.constraint_count))
     options.constraints.push_back({given(one.name), from_c(one, character),
-                                   stated(one.weight).value_or(1), text(one.target)});
+                                   stated(one.weight).value_or(1), text(one.target),
+                                   text(one.curve)});
   for (const SinewAttachment& one : sized_items(theirs.attachments, theirs.attachment_count)) {
     require(one.surface == nullptr || one.surface->character->model == character.model,
             "a surface point is of another character");
@@ -228,7 +247,7 @@ void sinew_description_free(SinewDescription* description) { delete description;
 
 SinewStatus sinew_description_find(const SinewDescription* description, SinewList list,
                                    const char* name, size_t* index) {
-  return guard([&] { *given(index) = find_item(given(description)->actor, list, given(name)); });
+  return guard([&] { *given(index) = find_item(*given(description), list, given(name)); });
 }
 
 const char* sinew_description_move_name(const SinewDescription* description, size_t move) {

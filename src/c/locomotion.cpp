@@ -1,18 +1,13 @@
 #include "sinew/locomotion/locomotion.hpp"
 
-#include "c/boundary.hpp"
+#include "c/solids.hpp"
 #include "locomotion/settings.hpp"
 #include "locomotion/step.hpp"
 #include "sinew/locomotion/grounding.hpp"
 #include "sinew/mannequin/playable.hpp"
-#include "sinew/physics/colliders.hpp"
 
 using namespace sinew;
 using namespace sinew::c;
-
-struct SinewColliders {
-  Colliders colliders;
-};
 
 struct SinewGrounding {
   Grounding grounding;
@@ -20,83 +15,25 @@ struct SinewGrounding {
 
 namespace {
 
-/// Sinew's colliders, or the host's answers.
-class HostSolids final : public CollisionWorld {
- public:
-  explicit HostSolids(const SinewSolids* solids) : solids_(sized(given(solids))) {
-    require(solids_.colliders != nullptr || solids_.ray != nullptr,
-            "solids need colliders or a ray");
-  }
-
-  std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const override {
-    return solids_.colliders != nullptr ? solids_.colliders->colliders.ray(from, offset)
-                                        : ask(solids_.ray, to_c(from), offset);
-  }
-
-  std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override {
-    if (solids_.colliders != nullptr) return solids_.colliders->colliders.sweep(capsule, offset);
-    if (solids_.sweep == nullptr) return sweep_with_rays(*this, capsule, offset);
-    return ask(solids_.sweep, SinewCapsule{to_c(capsule.a), to_c(capsule.b), capsule.radius},
-               offset);
-  }
-
-  bool contains(const WorldPoint& point) const override {
-    return solids_.colliders != nullptr ? solids_.colliders->colliders.contains(point)
-                                        : CollisionWorld::contains(point);
-  }
-
-  ParallelFor threads() const { return from_c(solids_.parallel_for, solids_.user); }
-
- private:
-  template <class Query, class Shape>
-  std::optional<WorldHit> ask(Query query, const Shape& shape, Vec3 offset) const {
-    const SinewVec3 way = to_c(offset);
-    SinewHit hit{};
-    if (!answer(query(solids_.user, &shape, &way, &hit))) return std::nullopt;
-    require(std::isfinite(hit.fraction + glm::length(from_c(hit.point)) +
-                          glm::length(from_c(hit.normal))),
-            "a hit is not finite");
-    return WorldHit{std::clamp(hit.fraction, 0.0F, 1.0F), from_c(hit.point),
-                    normalize_or(from_c(hit.normal), y_axis)};
-  }
-
-  SinewSolids solids_;
-};
-
-void add_shape(const SinewShape& shape, ColliderList& list) {
-  const WorldTransform placement = from_c(shape.placement);
-  const Vec3 up = placement.rotation * y_axis;
-  const WorldPoint half{shape.kind == SINEW_CAPSULE ? up * (shape.length / 2) : Vec3{0}};
-  switch (choice<SinewShapeKind>(shape.kind, SINEW_TRIANGLES)) {
-    case SINEW_PLANE: return list.add_plane(placement.translation, up);
-    case SINEW_BOX: return list.add_box(from_c(shape.sides), to_matrix(placement));
-    case SINEW_SPHERE:
-    case SINEW_CAPSULE:
-      return list.add_capsule(
-          {placement.translation - half, placement.translation + half, shape.radius});
-    case SINEW_TRIANGLES: break;
-  }
-  list.add_mesh(items(reinterpret_cast<const Vec3*>(shape.positions), shape.vertex_count),
-                items(shape.indices, shape.index_count), to_matrix(placement));
-}
-
 LocomotionDescription describe_walking(const Character& character,
                                        const SinewLocomotionOptions& theirs) {
   LocomotionOptions options{
       .clips = {text(theirs.idle), texts(theirs.gaits, theirs.gait_count), text(theirs.turn_left),
                 text(theirs.turn_right), text(theirs.take_off), text(theirs.fall),
                 text(theirs.land), texts(theirs.transitions, theirs.transition_count),
-                texts(theirs.takes, theirs.take_count), detail::method_named(text(theirs.method))},
-      .actor = from_c(theirs.actor, character)};
-  // The C struct has the settings in a row, in the table's order, but for the last.
-  std::array<float, detail::locomotion_settings.size() - 1> numbers{};
-  std::memcpy(
-      numbers.data(),
-      reinterpret_cast<const std::byte*>(&theirs) + offsetof(SinewLocomotionOptions, half_life),
-      sizeof numbers);
-  for (size_t s = 0; s < numbers.size(); ++s)
-    take(options.settings.*detail::locomotion_settings[s].member, numbers[s]);
-  take(options.settings.snap, theirs.snap);
+                texts(theirs.takes, theirs.take_count), detail::method_named(text(theirs.method)),
+                texts(theirs.crouch, theirs.crouch_count),
+                texts(theirs.traversals, theirs.traversal_count)},
+      .actor = from_c(theirs.actor, character),
+      .hard_landing = text(theirs.hard_landing)};
+  options.settings =
+      with_handling({}, {0, theirs.half_life, theirs.max_acceleration, theirs.turn_speed,
+                         theirs.jump_height, theirs.air_control, theirs.lean, theirs.max_climb,
+                         theirs.snap, theirs.max_speed, theirs.hard_landing_speed, theirs.mass});
+  for (const SinewStance& one : sized_items(theirs.stances, theirs.stance_count))
+    options.stances.push_back({given(one.name), texts(one.clips, one.clip_count),
+                               stated(one.height), stated(one.radius),
+                               with_handling(options.settings, sized(one.handling))});
   CapsuleSettings& capsule = options.capsule.emplace(detail::fit_capsule(detail::Body(character)));
   take(capsule.radius, theirs.radius);
   take(capsule.height, theirs.height);
@@ -106,11 +43,6 @@ LocomotionDescription describe_walking(const Character& character,
   return make_playable(character, options).value();
 }
 
-const LocomotionDescription& walking_of(const SinewDescription* description) {
-  require(given(description)->walking.has_value(), "the description is not of a walking character");
-  return *description->walking;
-}
-
 LocomotionInput read_input(const SinewWalkerInput& input) {
   require(std::isfinite(glm::length(from_c(input.velocity)) + glm::length(from_c(input.facing))),
           "a walker's input is not finite");
@@ -118,18 +50,6 @@ LocomotionInput read_input(const SinewWalkerInput& input) {
 }
 
 }  // namespace
-
-SinewStatus sinew_colliders_create(const SinewShape* shapes, size_t shape_count,
-                                   SinewColliders** colliders) {
-  return guard([&] {
-    SinewColliders*& result = *given(colliders);
-    ColliderList list;
-    for (const SinewShape& shape : sized_items(shapes, shape_count)) add_shape(shape, list);
-    result = new SinewColliders{Colliders(std::move(list))};
-  });
-}
-
-void sinew_colliders_free(SinewColliders* colliders) { delete colliders; }
 
 SinewStatus sinew_description_create_walking(const SinewCharacter* character,
                                              const SinewLocomotionOptions* options,

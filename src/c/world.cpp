@@ -144,6 +144,18 @@ SinewStatus sinew_world_event(const SinewWorld* world, size_t index, SinewEvent*
   });
 }
 
+SinewStatus sinew_world_event_ground(const SinewWorld* world, size_t index,
+                                     SinewGroundContact* ground) {
+  return guard([&] {
+    require(index < sinew_world_event_count(world), "the last step had no such event");
+    const std::optional<GroundContact>& own = world->world.events()[index].ground;
+    *given(ground) = own ? SinewGroundContact{c_text(own->surface),
+                                              own->foot ? static_cast<int>(*own->foot) : -1,
+                                              to_c(own->point), to_c(own->normal), own->speed}
+                         : SinewGroundContact{};
+  });
+}
+
 SinewStatus sinew_world_save(SinewWorld* world, const void** bytes, size_t* size) {
   return guard([&] {
     require(bytes != nullptr && size != nullptr, "a pointer is null");

@@ -14,6 +14,7 @@ STRUCTS = [
     ("actor/constraint", "TwoBoneConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("actor/constraint", "HoldConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("actor/constraint", "LookAtConstraint", "SinewConstraint", "Constraint", "attachments", {}),
+    ("actor/constraint", "AimConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("actor/constraint", "ChainConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("actor/constraint", "SpringBonesConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("motion/repertoire", "Move", "SinewMove", "Move", "animator", {}),
@@ -68,7 +69,7 @@ class Options(unittest.TestCase):
         declared = list(numbers_of("locomotion/description", "LocomotionSettings"))
         table = re.findall(r'\{"(\w+)",\s+&LocomotionSettings::(\w+)', (SOURCE / "src/locomotion/settings.hpp").read_text())
         self.assertEqual(table, [(name, name) for name in declared])
-        self.assertIn(" ".join(declared[:-1]), " ".join(c_fields("SinewLocomotionOptions")))
+        self.assertIn(" ".join(declared), " ".join(c_fields("SinewHandling")))
 
 
 if __name__ == "__main__":

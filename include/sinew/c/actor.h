@@ -171,6 +171,8 @@ SINEW_API SinewStatus sinew_actor_contact(const SinewActor* actor, size_t volume
 
 /** Returns the name of an event that the last step passed, or null after the last. */
 SINEW_API const char* sinew_actor_event(const SinewActor* actor, size_t index);
+/** Gives one of the description's curves or windows after the last step. */
+SINEW_API SinewStatus sinew_actor_curve(const SinewActor* actor, size_t curve, float* value);
 
 /** What one layer is doing. A move is -1 if there is none. */
 typedef struct SinewLayerStatus {

@@ -43,6 +43,23 @@ typedef struct SinewNamed {
   float number;
 } SinewNamed;
 
+/** An event with a length. A curve of its name is 1 within it, and 0 otherwise. */
+typedef struct SinewClipWindow {
+  const char* name;
+  SinewWindow seconds;
+} SinewClipWindow;
+
+typedef struct SinewCurveKey {
+  float time, value;
+} SinewCurveKey;
+
+/** A named number that follows a clip, straight from key to key. */
+typedef struct SinewClipCurve {
+  const char* name;
+  const SinewCurveKey* keys;
+  size_t key_count;
+} SinewClipCurve;
+
 /** Something to play, as a base or as an action: a clip, or a blend space of several. */
 typedef struct SinewMove {
   size_t size;
@@ -77,6 +94,14 @@ typedef struct SinewMove {
   /** Keeps the action on its last pose until it is cancelled. */
   int hold;
   const SinewRootMotion* root_motion;
+  const SinewClipWindow* windows;
+  size_t window_count;
+  const SinewClipCurve* curves;
+  size_t curve_count;
+  /** As an action: it hides the layers, and a walker keeps the velocity that it had. */
+  int cancels_layers, keep_velocity;
+  /** The radians a second at which a walker's input may turn it meanwhile. */
+  float steer;
 } SinewMove;
 
 /** Plays moves of its own over the pose that the layers before it made. */
@@ -98,6 +123,8 @@ typedef struct SinewLayer {
   /** The name of the value that fades it, and the half-life of that, which defaults to 0.1 s. */
   const char* weight;
   float half_life;
+  /** Its branches take the rotations that its clips have in model space. */
+  int model_space;
 } SinewLayer;
 
 typedef enum SinewTest {
@@ -145,7 +172,9 @@ typedef enum SinewConstraintKind {
   /** Lets a chain trail and swing. */
   SINEW_SPRING_BONES = 6,
   /** Moves the eyes toward the target. */
-  SINEW_GAZE = 7
+  SINEW_GAZE = 7,
+  /** Turns the joints, by default the spine, until the attachment `with` points at the target. */
+  SINEW_AIM = 8
 } SinewConstraintKind;
 
 /** How far a joint of a chain may turn, in radians. With a zero hinge only the max counts, in any
@@ -202,6 +231,11 @@ typedef struct SinewConstraint {
   float radius;
   const SinewBoneCollider* colliders;
   size_t collider_count;
+  /** Aim: where the muzzle is in the frame of `with`. `forward` is the way that it points there,
+   * and defaults to +Z. */
+  SinewVec3 muzzle;
+  /** The name of a curve that multiplies the weight. */
+  const char* curve;
 } SinewConstraint;
 
 /** A place for a prop, on a joint or at a point of the skin. */
@@ -296,7 +330,11 @@ typedef enum SinewList {
   SINEW_CONSTRAINTS = 3,
   SINEW_ATTACHMENTS = 4,
   SINEW_VOLUMES = 5,
-  SINEW_EXPRESSIONS = 6
+  SINEW_EXPRESSIONS = 6,
+  /** The curves and the windows of its moves. */
+  SINEW_CURVES = 7,
+  /** Those of a walking character. */
+  SINEW_STANCES = 8
 } SinewList;
 
 /** Finds an item's index by its name. It searches: call it once, not every step. */

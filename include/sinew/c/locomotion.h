@@ -17,6 +17,8 @@ typedef struct SinewHit {
   SinewPoint point;
   /** It points out of the solid. */
   SinewVec3 normal;
+  /** The host's own numbers for the body and the kind of surface, which come back in events. */
+  uint32_t body, surface;
 } SinewHit;
 
 /** The volume within `radius` of the line from `a` to `b`. */
@@ -30,6 +32,9 @@ typedef struct SinewCapsule {
 typedef int (*SinewRay)(void* user, const SinewPoint* from, const SinewVec3* offset, SinewHit* hit);
 typedef int (*SinewSweep)(void* user, const SinewCapsule* capsule, const SinewVec3* offset,
                           SinewHit* hit);
+
+/** Returns 1 with where a body is now, 0 if it cannot say, or -1 if it failed. */
+typedef int (*SinewFindBody)(void* user, uint32_t body, SinewPlacement* placement);
 
 typedef enum SinewShapeKind {
   SINEW_PLANE = 0,
@@ -54,6 +59,8 @@ typedef struct SinewShape {
   size_t vertex_count;
   const uint32_t* indices;
   size_t index_count;
+  /** What a hit on it has for its `surface`. */
+  uint32_t surface;
 } SinewShape;
 
 /** Static colliders in a tree. They never change, and may be shared between threads. */
@@ -62,6 +69,12 @@ typedef struct SinewColliders SinewColliders;
 SINEW_API SinewStatus sinew_colliders_create(const SinewShape* shapes, size_t shape_count,
                                              SinewColliders** colliders);
 SINEW_API void sinew_colliders_free(SinewColliders* colliders);
+
+/** Colliders that move and turn as one. The scale of the placement is ignored. */
+typedef struct SinewMovingBody {
+  const SinewColliders* colliders;
+  SinewPlacement placement;
+} SinewMovingBody;
 
 /** What is solid: Sinew's colliders, or else the host's answers. With no `sweep`, rays stand in for
  * it. */
@@ -73,7 +86,31 @@ typedef struct SinewSolids {
   /** For `sinew_walkers_step`, which then calls the two on any thread. */
   SinewParallelFor parallel_for;
   void* user;
+  /** With `colliders`, which are body 0: those that move, which are numbered from 1. */
+  const SinewMovingBody* bodies;
+  size_t body_count;
+  /** With `ray`: it lets the host's bodies carry the walkers that stand on them. */
+  SinewFindBody find_body;
 } SinewSolids;
+
+/** How a walker handles, as in `SinewLocomotionOptions`. A 0 leaves a number as it is. */
+typedef struct SinewHandling {
+  size_t size;
+  float half_life, max_acceleration, turn_speed, jump_height, air_control, lean, max_climb;
+  float snap, max_speed, hard_landing_speed, mass;
+} SinewHandling;
+
+/** Another way to stand and go, such as a crouch. */
+typedef struct SinewStance {
+  size_t size;
+  const char* name;
+  /** Its idle, gaits and transitions, in any order. */
+  const char* const* clips;
+  size_t clip_count;
+  /** Its capsule. By default that is as high as its clips. */
+  float height, radius;
+  const SinewHandling* handling;
+} SinewStance;
 
 /** Describes a walking character. docs/locomotion.md gives the defaults. */
 typedef struct SinewLocomotionOptions {
@@ -102,6 +139,18 @@ typedef struct SinewLocomotionOptions {
   size_t take_count;
   const char* method;
   float snap;
+  /** More of how it handles. Give SINEW_ZERO as the mass of one that passes through others. */
+  float max_speed, hard_landing_speed, mass;
+  /** The move that a hard landing queues. */
+  const char* hard_landing;
+  /** The clips of its crouch, and those that vault or step up. */
+  const char* const* crouch;
+  size_t crouch_count;
+  const char* const* traversals;
+  size_t traversal_count;
+  /** Stances 1 and on. */
+  const SinewStance* stances;
+  size_t stance_count;
 } SinewLocomotionOptions;
 
 /** Makes a description that walkers can be made of. */

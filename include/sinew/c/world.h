@@ -59,6 +59,21 @@ typedef struct SinewEvent {
 SINEW_API size_t sinew_world_event_count(const SinewWorld* world);
 SINEW_API SinewStatus sinew_world_event(const SinewWorld* world, size_t index, SinewEvent* event);
 
+/** The ground under a footstep or a landing. */
+typedef struct SinewGroundContact {
+  /** The name of the solid's material, which may be empty. For any other event it is null. */
+  const char* surface;
+  /** The leg of a footstep, or -1. */
+  int foot;
+  SinewPoint point;
+  SinewVec3 normal;
+  /** Metres a second: downward for a landing, and otherwise over the ground. */
+  float speed;
+} SinewGroundContact;
+
+SINEW_API SinewStatus sinew_world_event_ground(const SinewWorld* world, size_t index,
+                                               SinewGroundContact* ground);
+
 /** Save a world's changing state as bytes, which live until it is next saved, and restore it.
  * Restoring forgets keys that wait for the next step. */
 SINEW_API SinewStatus sinew_world_save(SinewWorld* world, const void** bytes, size_t* size);
