@@ -168,6 +168,12 @@ test("a dropped character walks by keys, a gamepad and a thumb stick, and the mo
       await value("ahead", "> 0.99");
       await page.mouse.up();
       await value("ahead", "=== 0");
+      await drag("#pad_b", 0, 0);
+      await value("crouching", "=== 1");
+      await page.mouse.up();
+      await drag("#pad_a", 0, 0);
+      await value("jumping", "=== 1");
+      await page.mouse.up();
       await drag("canvas", 100, 0);
       await value("view_x", "< -0.4");
       await page.mouse.up();

@@ -7,6 +7,9 @@ import type { Trim } from "./trim.js";
 
 const scrub = find("scrub", HTMLInputElement);
 
+/** The gamepad's buttons that a touch screen has too. */
+const padButtons = ["pad_a", "pad_b"];
+
 /** In milliseconds: how long a tap holds a key, and how long a finger may take to begin a scroll. */
 const [tapTime, scrollTime] = [150, 350];
 
@@ -69,7 +72,7 @@ export class Transport {
     });
     this.listenToTransport();
     listenToThumb(part("stick"), player);
-    holdsKey(part("leap"), player, "pad_a");
+    for (const key of padButtons) holdsKey(part(key), player, key);
     // After a click, the arrow keys and space are for the scene. A control that Tab reached keeps them.
     window.addEventListener("pointerup", () => {
       setTimeout(() => {
@@ -100,7 +103,7 @@ export class Transport {
       }),
     );
     part("stick").hidden = !player.takes("left_stick_x");
-    part("leap").hidden = !player.takes("pad_a");
+    for (const key of padButtons) part(key).hidden = !player.takes(key);
   }
 
   private showTime(): void {
