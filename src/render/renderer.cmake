@@ -18,7 +18,14 @@ find_file(SINEW_FONT NAMES OpenSans-Semibold.ttf seguisb.ttf "Arial Bold.ttf" RE
   PATHS /usr/share/fonts/truetype/open-sans /usr/share/fonts/open-sans $ENV{WINDIR}/Fonts
         /System/Library/Fonts/Supplemental
   NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")
-sinew_embed_bytes(sinew_renderer ${SINEW_FONT} font.inc)
+set(font ${SINEW_FONT})
+if(EMSCRIPTEN)
+  # The page's copy has every glyph, but no hints and no kerning, which are two thirds of its download.
+  set(font ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
+  execute_process(COMMAND hb-subset ${SINEW_FONT} --unicodes=* --no-hinting --notdef-outline -o ${font}
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()
+sinew_embed_bytes(sinew_renderer ${font} font.inc)
 if(NOT stb_FOUND)
   target_sources(sinew_renderer PRIVATE render/libraries.cpp)
   set_source_files_properties(render/libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
