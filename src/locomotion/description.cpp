@@ -87,7 +87,7 @@ const LocomotionData& stance_of(const WalkerKind& kind, size_t stance = 0) {
 }
 
 LocomotionDescription describe(std::shared_ptr<const Character> character,
-                               std::shared_ptr<const LocomotionKit> kit,
+                               const std::shared_ptr<const LocomotionKit>& kit,
                                const ActorOptions& options) {
   AnimatorOptions animator = options.animator;
   if (!animator.base.empty() || !animator.direct.empty())

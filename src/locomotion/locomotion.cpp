@@ -68,10 +68,10 @@ bool is_possible(const detail::ActionState& state, const detail::WalkerKind& kin
 
 }  // namespace
 
-detail::Walker detail::parts_of(const Locomotion& walker) {
-  auto& own = const_cast<Locomotion&>(walker);
+detail::Walker detail::parts_of(Locomotion& walker) {
   const WalkerKind& kind = data_of(walker.description());
-  return {kind.kit->stances[state_of(own).stance.present], state_of(own), own.actor(), kind};
+  return {kind.kit->stances[state_of(walker).stance.present], state_of(walker), walker.actor(),
+          kind};
 }
 
 Locomotion::Locomotion(LocomotionDescription description, const WorldTransform& placement)

@@ -13,8 +13,8 @@ constexpr float max_correction_lag = 0.4F;
 
 void turn_foot(Quat rotation, Quat yaw, Footing& foot) {
   for (Vec3* own : {&foot.hold.at, &foot.hold.normal, &foot.normal}) *own = rotation * *own;
-  for (Vec3* own : {&foot.shift, &foot.last_middle, &foot.last_ahead, &foot.last[0], &foot.last[1],
-                    &foot.last[2]})
+  for (Vec3* own : {&foot.shift, &foot.last_middle, &foot.last_ahead, foot.last.data(),
+                    &foot.last[1], &foot.last[2]})
     *own = turned_about_y(yaw, *own);
   const Vec3 offset = turned_about_y(yaw, {foot.lock.x.value, 0, foot.lock.z.value});
   const Vec3 rate = turned_about_y(yaw, {foot.lock.x.rate, 0, foot.lock.z.rate});

@@ -30,7 +30,10 @@ struct Walker {
   CapsuleSettings capsule_in_world() const { return in_world(data.capsule); }
 };
 
+Walker parts_of(Locomotion& walker);
 /// Only a caller that may change the walker may change its parts.
-Walker parts_of(const Locomotion& walker);
+inline Walker parts_of(const Locomotion& walker) {
+  return parts_of(const_cast<Locomotion&>(walker));
+}
 
 }  // namespace sinew::detail

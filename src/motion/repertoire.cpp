@@ -232,8 +232,10 @@ class Builder {
       for (size_t k = 0; k < keys.size(); ++k)
         sound =
             sound && std::isfinite(keys[k].x + keys[k].y) && (k == 0 || keys[k - 1].x <= keys[k].x);
-      demand(sound,
-             about + "curve \"" + name + "\" needs finite keys, in the order of their times");
+      demand(sound, std::string(about)
+                        .append("curve \"")
+                        .append(name)
+                        .append("\" needs finite keys, in the order of their times"));
     }
   }
 

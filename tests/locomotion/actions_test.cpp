@@ -38,6 +38,22 @@ class Acting : public Heroes {
     seen.toe.add(at("rightToes"));
     seen.failed = seen.failed || raised(Kind::warp_failure);
   }
+  /// Goes on until it is over a fence. With a move, it runs there, and must pick that one.
+  Crossing vault(const Colliders& level, std::optional<MoveId> picked, double front, double back,
+                 double top) {
+    Crossing seen;
+    for (int tick = 0; tick < 400 && (place().z < back || hero->leads()); ++tick) {
+      if (const std::optional<Ledge> ledge =
+              picked && !hero->leads() ? hero->find_ledge(level) : std::nullopt;
+          ledge && ledge->move) {
+        EXPECT_EQ(ledge->move, picked);
+        hero->traverse(*ledge);
+      }
+      hero->step({picked ? z_axis * 3.5F * size : Vec3{0}}, level, walk_tick);
+      if (hero->leads()) watch_crossing(front, back, top, seen);
+    }
+    return seen;
+  }
 };
 
 INSTANTIATE_TEST_SUITE_P(Each, Acting, testing::ValuesIn(hero_files()), name_of_hero);
@@ -113,18 +129,8 @@ TEST_P(Acting, VaultsFencesOfOtherHeightsWithTheHandOnTop) {
             std::array{WarpTarget{.position = {human(0.2), top + 0.02, front + human(0.05)},
                                   .joint = joint("leftHand")},
                        WarpTarget{beyond}});
-      Crossing seen;
-      const LocomotionInput input{way == 0 ? z_axis * 3.5F * size : Vec3{0}};
-      for (int tick = 0; tick < 400 && (place().z < back || hero->leads()); ++tick) {
-        if (const std::optional<Ledge> ledge =
-                way == 0 && !hero->leads() ? hero->find_ledge(level) : std::nullopt;
-            ledge && ledge->move) {
-          EXPECT_EQ(ledge->move, move(clip));
-          hero->traverse(*ledge);
-        }
-        hero->step(input, level, walk_tick);
-        if (hero->leads()) watch_crossing(front, back, top, seen);
-      }
+      const Crossing seen =
+          vault(level, way == 0 ? std::optional(move(clip)) : std::nullopt, front, back, top);
       EXPECT_FALSE(seen.failed);
       EXPECT_GT(place().z, back + human(1));
       EXPECT_NEAR(place().y, 0, 1e-3);

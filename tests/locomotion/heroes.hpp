@@ -42,6 +42,7 @@ class Heroes : public testing::TestWithParam<HeroFiles> {
     const auto& [name, file, folders] = GetParam();
     if (!made.contains(name)) {
       std::vector<std::filesystem::path> clips;
+      clips.reserve(folders.size());
       for (const char* folder : folders) clips.push_back(corpus() / folder);
       made.emplace(name, make_playable(
                              load_character(is_mannequin() ? file : corpus() / file, clips).value())
@@ -57,7 +58,7 @@ class Heroes : public testing::TestWithParam<HeroFiles> {
   static size_t joint(std::string_view name) { return character().joint_id(name).value(); }
   WorldPoint at(std::string_view name) const { return hero->actor().joint(joint(name)).origin; }
   WorldPoint place() const { return hero->capsule().position; }
-  Vec3 walking() const { return z_axis * playable().walk_speed(); }
+  static Vec3 walking() { return z_axis * playable().walk_speed(); }
   /// Returns the metres of the world for so many of a human.
   double human(double metres) const { return metres * size; }
 

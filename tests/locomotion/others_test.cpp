@@ -37,6 +37,7 @@ TEST_F(Walking, ACrowdThatIsPressedIntoACornerDoesNotOverlap) {
   list.add_plane({2, 0, 0}, -x_axis);
   const Colliders corner(list);
   std::vector<Locomotion> crowd;
+  crowd.reserve(16);
   for (int w = 0; w < 16; ++w)
     crowd.emplace_back(playable(), WorldTransform{{-(w % 4), 0, -w / 4}});
   const std::vector<LocomotionInput> inputs(crowd.size(), {{1.5F, 0, 1.3F}});

@@ -82,6 +82,7 @@ std::vector<ClipId> pick_crouch(const Body& body, std::span<const Candidate* con
       picked.push_back(clip);
   }
   std::vector<ClipId> ids;
+  ids.reserve(picked.size());
   for (const Candidate* const clip : picked) ids.push_back(clip->study.clip);
   return ids;
 }

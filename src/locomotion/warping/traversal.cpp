@@ -29,7 +29,7 @@ constexpr float contact_inset = 0.09F;
 void keep_rise_in_pose(BodyFrame& frame) {
   const float rise = std::exchange(frame.root.translation.y, 0);
   for (LegPose& leg : frame.legs) {
-    for (Vec3* point : {&leg.ankle, &leg.middle, &leg.sole[0], &leg.sole[1], &leg.sole[2]})
+    for (Vec3* point : {&leg.ankle, &leg.middle, leg.sole.data(), &leg.sole[1], &leg.sole[2]})
       point->y += rise;
   }
   for (Vec3& point : frame.extremities) point.y += rise;
