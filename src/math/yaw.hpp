@@ -29,4 +29,10 @@ SINEW_INLINE Vec3 direction_of(float yaw) {
   return {sine, 0, cosine};
 }
 
+/// Returns `v`, or as much of it as is `max_length` long.
+inline Vec3 clamp_length(Vec3 v, float max_length) {
+  const float length = glm::length(v);
+  return length > max_length ? v * (max_length / length) : v;
+}
+
 }  // namespace sinew::detail

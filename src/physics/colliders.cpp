@@ -174,6 +174,29 @@ std::optional<WorldTransform> Colliders::placement(uint32_t /*body*/) const {
   return WorldTransform{};
 }
 
+double Colliders::top_within(const WorldPoint& min, const WorldPoint& max) const {
+  double top = -HUGE_VAL;
+  for (const ColliderList::Plane& plane : data_->planes) {
+    const WorldPoint normal{plane.normal};
+    const WorldPoint deepest = glm::mix(max, min, glm::greaterThan(normal, WorldPoint{0}));
+    if (const double depth = glm::dot(plane.point - deepest, normal); depth >= 0)
+      top = normal.y > 0 ? std::max(top, deepest.y + depth / normal.y) : HUGE_VAL;
+  }
+  // Among more shapes than this, the sweeps that it would spare are quicker.
+  int left = 48;
+  const size_t triangles = data_->triangles.size();
+  data_->tree.cast({min, max}, Vec3{0}, [&](uint32_t index) {
+    if (index < triangles) {
+      const ColliderList::Triangle& face = data_->triangles[index];
+      top = std::max(top, face.corner.y + std::max<double>({0, face.u.y, face.v.y}));
+    } else {
+      top = std::max(top, box_of(data_->capsules[index - triangles].shape).max.y);
+    }
+    return --left > 0 ? 1.0F : -1.0F;
+  });
+  return left > 0 ? top : HUGE_VAL;
+}
+
 Vec3 detail::ColliderData::way_out(const WorldCapsule& capsule) const {
   Vec3 deepest{0};
   std::pair<float, uint32_t> rank{0, 0};

@@ -14,6 +14,10 @@ std::optional<WorldTransform> CollisionWorld::placement(uint32_t /*body*/) const
   return std::nullopt;
 }
 
+double CollisionWorld::top_within(const WorldPoint& /*min*/, const WorldPoint& /*max*/) const {
+  return HUGE_VAL;
+}
+
 Vec3 CollisionWorld::push_out(const WorldCapsule& /*capsule*/) const { return Vec3{0}; }
 
 std::optional<WorldHit> sweep_with_rays(const CollisionWorld& world, const WorldCapsule& capsule,

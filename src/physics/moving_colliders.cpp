@@ -53,6 +53,13 @@ std::optional<WorldTransform> MovingColliders::placement(uint32_t body) const {
   return body > 0 && body <= bodies_.size() ? bodies_[body - 1].placement : WorldTransform{};
 }
 
+double MovingColliders::top_within(const WorldPoint& min, const WorldPoint& max) const {
+  const bool is_near = std::any_of(bodies_.begin(), bodies_.end(), [&](const MovingBody& body) {
+    return comes_near(body, body.shapes.data_->reach, {min, max}, Vec3{0});
+  });
+  return is_near ? HUGE_VAL : fixed_.top_within(min, max);
+}
+
 Vec3 MovingColliders::push_out(const WorldCapsule& capsule) const {
   Vec3 sum{0};
   for (const MovingBody& body : bodies_) {

@@ -70,6 +70,7 @@ class Colliders final : public CollisionWorld {
   bool contains(const WorldPoint& point) const override;
   /// They are all body 0, which stays at the origin.
   std::optional<WorldTransform> placement(uint32_t body) const override;
+  double top_within(const WorldPoint& min, const WorldPoint& max) const override;
 
  private:
   friend class MovingColliders;
@@ -97,6 +98,7 @@ class MovingColliders final : public CollisionWorld {
   std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override;
   bool contains(const WorldPoint& point) const override;
   std::optional<WorldTransform> placement(uint32_t body) const override;
+  double top_within(const WorldPoint& min, const WorldPoint& max) const override;
   Vec3 push_out(const WorldCapsule& capsule) const override;
 
  private:

@@ -53,6 +53,9 @@ class CollisionWorld {
   /// Returns the offset that takes a capsule out of any bodies that have moved into it. By default
   /// it is zero, and moving bodies do not push characters aside.
   virtual Vec3 push_out(const WorldCapsule& capsule) const;
+  /// Returns a height that no surface within a box is over, such as the top of the bounds of all
+  /// that overlaps it. It spares a ragdoll most of its sweeps. By default it is infinite.
+  virtual double top_within(const WorldPoint& min, const WorldPoint& max) const;
 };
 
 /// Approximates `sweep` with a few rays, for a world that has only those. It takes each surface

@@ -11,12 +11,6 @@ namespace sinew::detail {
 
 inline float saturate(float x) { return std::clamp(x, 0.0F, 1.0F); }
 
-/// Returns `v`, or as much of it as is `max_length` long.
-inline Vec3 clamp_length(Vec3 v, float max_length) {
-  const float length = glm::length(v);
-  return length > max_length ? v * (max_length / length) : v;
-}
-
 /// Where a pose has one leg.
 struct LegPose {
   Vec3 hip, knee, ankle;

@@ -82,8 +82,15 @@ struct InLanes<Quat> {
     *lane = q.w;
     InLanes<Vec3>::put({q.x, q.y, q.z}, lane + width);
   }
+  static SINEW_INLINE Quat get(const float* lane) {
+    return {lane[0], lane[width], lane[2 * width], lane[3 * width]};
+  }
   static SINEW_INLINE Rotation read(const float* all) {
     return {load(all), InLanes<Vec3>::read(all + width)};
+  }
+  static SINEW_INLINE void write(const Rotation& q, float* all) {
+    store(q.w, all);
+    InLanes<Vec3>::write(q.v, all + width);
   }
 };
 
