@@ -7,8 +7,8 @@
 namespace sinew::mannequin {
 
 /// Returns the mannequin's skeleton, with the named takes, to retarget from. Beside its gaits
-/// it has side steps, back-pedals, turns, a jump, a crouch, a vault and a step up, which
-/// `make_mannequin` leaves out.
+/// it has side steps, back-pedals, turns, a jump, a crouch, a vault, a step up and two get-ups,
+/// which `make_mannequin` leaves out.
 Asset make_lender(std::span<const std::string> names);
 
 }  // namespace sinew::mannequin

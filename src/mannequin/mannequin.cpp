@@ -4,6 +4,7 @@
 #include "mannequin/body.hpp"
 #include "mannequin/fight.hpp"
 #include "mannequin/gait.hpp"
+#include "mannequin/get_up.hpp"
 #include "mannequin/lender.hpp"
 #include "mannequin/traversal.hpp"
 #include "runtime/find_named.hpp"
@@ -25,9 +26,10 @@ Asset make_mannequin() {
 Asset mannequin::make_lender(std::span<const std::string> names) {
   const Rig rig;
   std::vector<Take> all = make_agility(rig);
-  all.insert(all.end(), {make_idle(rig), make_walk(rig), make_run(rig), make_back_pedal(rig),
-                         make_back_run(rig), make_crouch_idle(rig), make_crouch_walk(rig),
-                         make_vault(rig), make_step_up(rig)});
+  all.insert(all.end(),
+             {make_idle(rig), make_walk(rig), make_run(rig), make_back_pedal(rig),
+              make_back_run(rig), make_crouch_idle(rig), make_crouch_walk(rig), make_vault(rig),
+              make_step_up(rig), make_get_up_back(rig), make_get_up_front(rig)});
   Asset asset{.name = std::string(mannequin_name), .skeleton = rig.skeleton()};
   for (const std::string& name : names) {
     Take& take = asset.takes.emplace_back(all[detail::find_named(all, name).value()]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actor/ragdoll/fit.hpp"
 #include "locomotion/roles/roles.hpp"
 #include "locomotion/roles/stances.hpp"
 #include "mannequin/lender.hpp"
@@ -178,8 +179,30 @@ Result<Character> add_locomotion_clips(Character character, LocomotionClips& cli
   return Error(one_line(error.what()));
 }
 
+Result<Character> add_get_up_clips(Character character) {
+  const detail::StandardFloats floats;
+  const std::vector<detail::GetUpClip> own = detail::find_get_up_clips(character);
+  std::vector<std::string> wanted;
+  for (const bool from_back : {true, false}) {
+    if (std::none_of(own.begin(), own.end(),
+                     [&](const detail::GetUpClip& clip) { return clip.from_back == from_back; }))
+      wanted.emplace_back(from_back ? "get_up_back" : "get_up_front");
+  }
+  if (wanted.empty() || character.humanoid.empty()) return character;
+  const size_t first = character.clips.size();
+  Result<Character> added =
+      add_clips(std::move(character), std::array{mannequin::make_lender(wanted)});
+  if (!added) return added;
+  character = std::move(added).value();
+  for (size_t w = 0; w < wanted.size(); ++w)
+    character.clip_info[first + w].name = std::string(detail::borrowed_prefix) + wanted[w];
+  return character;
+}
+
 Result<LocomotionDescription> make_playable(const Character& character, LocomotionOptions options) {
-  const Result<Character> completed = add_locomotion_clips(character, options.clips, options.work);
+  Result<Character> completed = add_locomotion_clips(character, options.clips, options.work);
+  if (completed && options.actor.ragdoll && options.actor.ragdoll->get_up.empty())
+    completed = add_get_up_clips(std::move(completed).value());
   if (!completed) return completed.error();
   return LocomotionDescription::make(completed.value(), options);
 }

@@ -1,70 +1,15 @@
-// Keyframed crossings of a ledge. Times are seconds, and places are in model space. Keys before the
-// start and after the end keep a move under way there.
+// Keyframed crossings of a ledge.
 
 #include "mannequin/traversal.hpp"
 
-#include "mannequin/key_curve.hpp"
-#include "mannequin/posture.hpp"
+#include "mannequin/keyed_move.hpp"
 
 namespace sinew::mannequin {
-namespace {
-
-struct Crossing {
-  const char* name;
-  float seconds;
-  Curve hips, pelvis, chest, head;
-  struct Leg {
-    /// Its ball, over where that is on the ground.
-    Curve ball;
-    /// Its pitch, its roll to the right, and how much its toes bend with the pitch.
-    Curve angles;
-  };
-  Leg left_leg, right_leg;
-  /// Swing, spread and elbow.
-  Curve left_arm, right_arm;
-  /// If the left hand bears weight: its wrist, the way of its elbow, and in X how flat it lies.
-  struct Hand {
-    Curve wrist, elbow, flat;
-  };
-  std::optional<Hand> left_hand;
-};
-
-Posture crossing_pose(const Rig& rig, const Crossing& keys, float time) {
-  Posture posture{keys.hips.at(time), keys.pelvis.at(time), keys.chest.at(time),
-                  keys.head.at(time)};
-  for (const Hand hand : both_hands) {
-    const bool is_left = hand == Hand::left;
-    const Crossing::Leg& own = is_left ? keys.left_leg : keys.right_leg;
-    const Vec3 ball = mirrored(hand, own.ball.at(time));
-    const Vec3 angles = own.angles.at(time);
-    Posture::Leg& leg = posture.legs[is_left ? 0 : 1] =
-        on_ball(rig, {ball.x, ball.z}, ball.y, angles.x, 6);
-    leg.roll = is_left ? -angles.y : angles.y;
-    leg.toes = std::max(angles.x, 0.0F) * angles.z;
-    const Vec3 arm = (is_left ? keys.left_arm : keys.right_arm).at(time);
-    posture.arms[is_left ? 0 : 1] = {
-        .swing = arm.x, .spread = arm.y, .turn_in = 10, .elbow = arm.z, .grip = 0.35F};
-  }
-  if (const std::optional<Crossing::Hand>& hand = keys.left_hand) {
-    const float flat = hand->flat.at(time).x;
-    posture.arms[0].reach = {hand->wrist.at(time), hand->elbow.at(time), 20 + 60 * flat, true,
-                             flat};
-    posture.arms[0].grip = 0.35F * (1 - flat);
-  }
-  return posture;
-}
-
-Take perform_crossing(const Rig& rig, const Crossing& keys) {
-  return perform(rig, keys.name, keys.seconds,
-                 [&](float phase) { return crossing_pose(rig, keys, phase * keys.seconds); });
-}
-
-}  // namespace
 
 // clang-format off
 Take make_vault(const Rig& rig) {
   constexpr Vec3 rest{0.3F, 0.872F, 1.33F};
-  return perform_crossing(rig, {
+  return perform(rig, {
       .name = "vault", .seconds = 1.2F,
       .hips   = {{-0.2F, {0, 0.9F, -0.54F}}, {0, {0, 0.94F, 0}}, {0.2F, {0.01F, 0.88F, 0.52F}}, {0.35F, {-0.01F, 1.0F, 0.85F}},
                  {0.45F, {-0.07F, 1.12F, 1.06F}}, {0.57F, {-0.13F, 1.18F, 1.32F}}, {0.68F, {-0.13F, 1.16F, 1.58F}},
@@ -100,7 +45,7 @@ Take make_vault(const Rig& rig) {
 
 Take make_step_up(const Rig& rig) {
   constexpr float top = 0.6F;
-  return perform_crossing(rig, {
+  return perform(rig, {
       .name = "step_up", .seconds = 1.3F,
       .hips   = {{-0.2F, {0, 0.96F, -0.14F}}, {0, {0, 0.95F, 0}}, {0.24F, {0.03F, 0.92F, 0.17F}}, {0.48F, {0.01F, 1.0F, 0.35F}},
                  {0.68F, {-0.04F, 1.19F, 0.56F}}, {0.9F, {-0.05F, 1.44F, 0.76F}}, {1.1F, {-0.02F, 1.55F, 0.91F}},

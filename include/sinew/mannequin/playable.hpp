@@ -14,7 +14,12 @@ namespace SINEW_EXPORT sinew {
 Result<Character> add_locomotion_clips(Character character, LocomotionClips& clips,
                                        const LocomotionWork& work = {});
 
-/// Calls `add_locomotion_clips`, and then `LocomotionDescription::make`.
+/// Retargets the mannequin's get-up from the back and that from the front onto a humanoid, unless
+/// it has such a clip of its own. A ragdoll then finds them.
+Result<Character> add_get_up_clips(Character character);
+
+/// Calls `add_locomotion_clips`, `add_get_up_clips` if there is to be a ragdoll, and then
+/// `LocomotionDescription::make`.
 Result<LocomotionDescription> make_playable(const Character& character,
                                             LocomotionOptions options = {});
 
