@@ -27,7 +27,7 @@ endif()
 set_source_files_properties(runtime/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
 # Highway includes these files again for each instruction set.
-set(highway_sources runtime/kernels/kernels.cpp constraints/vector_solvers.cpp)
+set(highway_sources runtime/kernels/kernels.cpp constraints/vector_solvers.cpp actor/ragdoll/vector_solver.cpp)
 set_source_files_properties(${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # Highway asks for this with an attribute, which GCC does not give to implicit constructors. No such
@@ -48,16 +48,19 @@ sinew_library(constraints
 
 sinew_library(physics
   SOURCES body.cpp box_tree.cpp cast_tree.cpp casts.cpp colliders.cpp collision.cpp mover.cpp
-          moving_colliders.cpp spring.cpp sweep.cpp
+          moving_colliders.cpp spring.cpp sweep.cpp ragdoll/contacts.cpp ragdoll/rig.cpp ragdoll/step.cpp
   USES math)
 
 sinew_library(pipeline FOLDER actor
   SOURCES actor.cpp actor_group.cpp actor_pose.cpp batch.cpp choose_levels.cpp description.cpp levels.cpp
           prop.cpp resolve_constraints.cpp solvers.cpp stages.cpp
-  USES constraints motion physics)
+          ragdoll/anatomy.cpp ragdoll/capsules.cpp ragdoll/data.cpp ragdoll/fit.cpp ragdoll/get_up.cpp
+          ragdoll/orders.cpp ragdoll/posing.cpp ragdoll/stage.cpp ragdoll/vector_solver.cpp
+  USES constraints motion physics
+  PRIVATE hwy::hwy)
 
 sinew_library(locomotion
-  SOURCES description.cpp events.cpp jump.cpp keep_apart.cpp kit.cpp locomotion.cpp moving_ground.cpp remote.cpp
+  SOURCES description.cpp events.cpp jump.cpp keep_apart.cpp kit.cpp locomotion.cpp moving_ground.cpp fallen.cpp remote.cpp
           stance_change.cpp step.cpp
           gaits/blend.cpp gaits/gait.cpp gaits/transition_clip.cpp gaits/transitions.cpp
           grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
@@ -115,8 +118,8 @@ sinew_library(asset
   PRIVATE fmt::fmt)
 
 sinew_library(mannequin
-  SOURCES agility.cpp body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp mannequin.cpp playable.cpp
-          posture.cpp remesh.cpp rig.cpp sculpt.cpp traversal.cpp
+  SOURCES agility.cpp body.cpp extract.cpp fight.cpp flesh.cpp gait.cpp get_up.cpp keyed_move.cpp
+          mannequin.cpp playable.cpp posture.cpp remesh.cpp rig.cpp sculpt.cpp traversal.cpp
   USES asset locomotion)
 # A build for another machine cannot run what it compiles, so there the surface is made on loading.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -48,6 +48,10 @@ sinew_tests(locomotion
           others_test.cpp real_test.cpp stances_test.cpp takes_test.cpp
   LINK sinew::formats sinew_test_walking)
 target_compile_definitions(locomotion_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
+sinew_tests(ragdoll SOURCES falls_test.cpp ragdoll_test.cpp solver_test.cpp LINK sinew::formats sinew_test_walking)
+target_compile_definitions(ragdoll_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
+# It measures every joint of thousands of falls.
+set_source_files_properties(ragdoll/falls_test.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 sinew_tests(asset
   SOURCES bind_test.cpp compile_test.cpp creature_test.cpp disguise_test.cpp edit_test.cpp
           retarget_test.cpp rigs_test.cpp

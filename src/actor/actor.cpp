@@ -1,7 +1,10 @@
 #include "sinew/actor/actor.hpp"
 
 #include "actor/actor_group.hpp"
+#include "actor/ragdoll/posing.hpp"
+#include "actor/ragdoll/stage.hpp"
 #include "actor/stages.hpp"
+#include "actor/world_ground.hpp"
 #include "math/float_mode.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/kernels/kernels.hpp"
@@ -28,7 +31,29 @@ detail::ActorState first_state(const detail::ActorData& data) {
   state.animated_frames.resize(data.animated_frames);
   state.tips.resize(data.tips_in_world.size());
   state.sweeps.resize(data.volumes.size());
+  if (data.ragdoll) {
+    state.ragdoll.settings = data.ragdoll->settings;
+    state.ragdoll.limbs.resize(data.ragdoll->fit.bodies.size());
+    state.ragdoll.held = data.skeleton().rest_pose();
+  }
   return state;
+}
+
+/// A ragdoll is given no more metres a second than this.
+constexpr float max_ragdoll_speed = 1e4F;
+
+detail::RagdollState& ragdoll_of(detail::ActorState& actor) {
+  require(actor.data().ragdoll != nullptr, "the actor has no ragdoll");
+  return actor.ragdoll;
+}
+
+void simulate_alone(detail::ActorState& actor, const CollisionWorld* world,
+                    const GroundQuery* ground) {
+  if (actor.ragdoll_status.phase == RagdollPhase::off) return;
+  const detail::StandardFloats floats;
+  detail::RagdollGrouper grouper(world, {ground});
+  grouper.add(actor);
+  grouper.flush();
 }
 
 detail::ConstraintState& constraint_of(detail::ActorState& actor, size_t constraint) {
@@ -53,6 +78,7 @@ void constrain_alone(detail::ActorState& actor, std::span<const uint32_t> constr
 void pose_now(detail::ActorState& actor) {
   if (!actor.pose.is_held()) return;
   take_pose(actor);
+  if (actor.ragdoll_status.is_down()) show_fallen(actor, lay_limp_pose(actor));
   if (!actor.data().early_joints.empty()) keep_animated_frames(actor, actor.pose.model());
 }
 
@@ -85,13 +111,7 @@ void Actor::set_expression(size_t expression, float weight) {
     expressions.changed = true;
 }
 
-void Actor::place_matrix(const WorldMatrix& placement) {
-  detail::ActorPlacement& where = state_->placement;
-  where.now = placement;
-  where.placed_axes = placement.axes;
-  where.heading = 0;
-  follow_with_origin(*state_);
-}
+void Actor::place_matrix(const WorldMatrix& placement) { place_at(*state_, placement); }
 
 void Actor::set_position(const WorldPoint& position) {
   state_->placement.now.origin = position;
@@ -101,6 +121,7 @@ void Actor::set_position(const WorldPoint& position) {
 void Actor::teleport(const WorldTransform& placement) {
   place(placement);
   state_->placement.jumped = true;
+  stop_ragdoll(*state_);
   std::fill(state_->feet.begin(), state_->feet.end(), FootState{});
   std::fill(state_->tips.begin(), state_->tips.end(), BoneTip{});
 }
@@ -137,12 +158,52 @@ void Actor::set_level(size_t level) {
 
 size_t Actor::level() const { return state_->detail.level; }
 
+void Actor::collapse(Vec3 velocity) {
+  const detail::StandardFloats floats;
+  ragdoll_of(*state_);
+  require(glm::length(velocity) < max_ragdoll_speed, "the velocity is not finite, or vast");
+  detail::collapse(*this, velocity);
+}
+
+void Actor::hit(const WorldPoint& point, Vec3 velocity) {
+  const detail::StandardFloats floats;
+  ragdoll_of(*state_);
+  require(glm::length(velocity) < max_ragdoll_speed &&
+              std::isfinite(glm::length(Vec3{point - placement().origin})),
+          "the hit is not finite, or vast");
+  detail::hit_ragdoll(*this, point, velocity);
+}
+
+void Actor::get_up() {
+  const RagdollPhase phase = ragdoll_phase();
+  ragdoll_of(*state_).wants_up = phase == RagdollPhase::falling || phase == RagdollPhase::resting;
+}
+
+RagdollSettings& Actor::ragdoll_settings() { return ragdoll_of(*state_).settings; }
+RagdollPhase Actor::ragdoll_phase() const { return state_->ragdoll_status.phase; }
+RagdollEvent Actor::ragdoll_event() const { return state_->ragdoll_status.event; }
+
 void Actor::step(float seconds, const GroundQuery& ground) {
   animate(seconds);
   if (state_->data().apply_root_motion) move();
+  simulate(ground);
   constrain(ground);
   finish();
 }
+
+void Actor::step(float seconds, const CollisionWorld& world) {
+  animate(seconds);
+  if (state_->data().apply_root_motion) move();
+  simulate(world);
+  const detail::GroundOf ground(world, *this);
+  constrain(std::cref(ground));
+  finish();
+}
+
+void Actor::simulate(const GroundQuery& ground) {
+  simulate_alone(*state_, nullptr, ground ? &ground : nullptr);
+}
+void Actor::simulate(const CollisionWorld& world) { simulate_alone(*state_, &world, nullptr); }
 
 void Actor::animate(float seconds) {
   const detail::StandardFloats floats;
@@ -259,6 +320,11 @@ void Actor::transfer(detail::Archive& archive) {
   if (!archive.restoring()) return;
   for (size_t e = 0; e < state.expressions.weights.size(); ++e)
     archive.demand(state.expressions.weights[e].expression == e);
+  const detail::RagdollData* const ragdoll = state.data().ragdoll.get();
+  archive.demand(state.ragdoll_status.phase <=
+                     (ragdoll != nullptr ? RagdollPhase::rising : RagdollPhase::off) &&
+                 (state.ragdoll.get_up == 0 ||
+                  (ragdoll != nullptr && state.ragdoll.get_up < ragdoll->get_ups.size())));
   const size_t last = description_.level_count() - 1;
   archive.demand(state.detail.level <= last && state.detail.shown >= 0 &&
                  state.detail.shown <= static_cast<float>(last));

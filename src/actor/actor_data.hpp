@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actor/ragdoll/data.hpp"
 #include "actor/solvers.hpp"
 
 /// An actor's description as it is played: every name is an index.
@@ -19,6 +20,8 @@ struct ConstraintData {
   /// The attachment that is its target.
   std::optional<size_t> target;
   bool needs_target = true;
+  /// Whether it goes on while the ragdoll is down, as springs do.
+  bool is_passive = false;
   /// The animator's curve that multiplies its weight.
   std::optional<size_t> curve;
   /// The joints that it writes, and all that it reads or writes.
@@ -120,6 +123,9 @@ struct ActorData {
   float grounding_until = every_level;
   /// The last level that has any constraint.
   float constraints_until = -1;
+
+  /// It is null if the actor has none.
+  std::shared_ptr<const RagdollData> ragdoll;
 
   /// Tells its snapshots from those of another description.
   uint64_t identity = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actor/actor_pose.hpp"
+#include "actor/ragdoll/data.hpp"
 #include "sinew/actor/actor.hpp"
 #include "sinew/constraints/spring_bones.hpp"
 
@@ -60,6 +61,7 @@ struct ActorState {
   /// The length of the present step.
   float seconds = 0;
   ActorDetail detail;
+  RagdollStatus ragdoll_status;
   ActorPlacement placement;
   Vector<ConstraintState> constraints;
   Vector<FootState> feet;
@@ -70,6 +72,7 @@ struct ActorState {
   Vector<Transform> animated_frames;
   Vector<BoneTip> tips;
   Vector<Sweep> sweeps;
+  RagdollState ragdoll;
 
   const ActorData& data() const { return *described_by.value; }
 };

@@ -1,4 +1,5 @@
 #include "actor/actor_data.hpp"
+#include "math/float_mode.hpp"
 #include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/find_named.hpp"
@@ -82,6 +83,9 @@ uint64_t actor_identity(const ActorData& actor) {
   for (const HitVolumeData& volume : actor.volumes) add(volume.shape, volume.during, volume.window);
   sum = digest_of(actor.layers_until, digest_of(actor.corrected, sum));
   for (const LevelData& level : actor.levels) add(level);
+  if (!actor.ragdoll) return sum;
+  for (const RagdollBody& body : actor.ragdoll->fit.bodies) add(body);
+  for (const GetUp& get_up : actor.ragdoll->get_ups) add(get_up.move);
   return sum;
 }
 
@@ -107,6 +111,14 @@ Result<ActorDescription> describe_actor(std::shared_ptr<const Character> charact
   if (!actor.character->avatar.expressions.empty())
     actor.expression_morphs = actor.skeleton().morphs().size();
   add_levels(actor, options.levels ? *options.levels : default_levels(*actor.character));
+  for (ConstraintData& constraint : actor.constraints)
+    constraint.is_passive = std::holds_alternative<SpringBonesSolver>(constraint.solver) ||
+                            std::holds_alternative<AvatarSpringsSolver>(constraint.solver);
+  if (options.ragdoll) {
+    const StandardFloats floats;
+    actor.ragdoll =
+        std::make_shared<RagdollData>(*actor.character, actor.repertoire, *options.ragdoll);
+  }
   actor.identity = actor_identity(actor);
   return Inside::make<ActorDescription>(std::make_shared<ActorData>(std::move(actor)));
 } catch (const Error& error) {
@@ -146,5 +158,9 @@ std::span<const uint32_t> ActorDescription::constraint_order() const { return da
 size_t ActorDescription::attachment_count() const { return data_->attachments.size(); }
 size_t ActorDescription::volume_count() const { return data_->volumes.size(); }
 size_t ActorDescription::level_count() const { return data_->levels.size(); }
+
+std::span<const RagdollBody> ActorDescription::ragdoll() const {
+  return data_->ragdoll ? data_->ragdoll->fit.bodies : std::span<const RagdollBody>{};
+}
 
 }  // namespace sinew

@@ -13,7 +13,9 @@ float weight_of(const ActorState& actor, uint32_t constraint) {
   if (share == 0) return 0;
   const ConstraintState& own = actor.constraints[constraint];
   const float weight = data.curve ? own.weight * actor.animator.curve(*data.curve) : own.weight;
-  return weight > 0 && (!data.needs_target || own.target) ? std::min(weight, 1.0F) * share : 0;
+  return weight > 0 && (!data.needs_target || own.target)
+             ? std::min(weight, 1.0F) * share * (data.is_passive ? 1 : actor.ragdoll_status.control)
+             : 0;
 }
 
 template <class State>

@@ -1,6 +1,7 @@
 #include "actor/stages.hpp"
 
 #include "actor/actor_group.hpp"
+#include "actor/ragdoll/stage.hpp"
 #include "motion/channel.hpp"
 #include "motion/travel.hpp"
 #include "sinew/math/rotation.hpp"
@@ -22,9 +23,7 @@ void fade_level(ActorState& actor) {
   const float max_change =
       actor.placement.jumped ? every_level : actor.seconds / level_fade_seconds;
   detail.shown = std::clamp(goal, detail.shown - max_change, detail.shown + max_change);
-  const std::vector<float>& until = actor.data().layers_until;
-  for (size_t l = 1; l < until.size(); ++l)
-    ActorPose::set_share(actor.animator, l, share_at(detail.shown, until[l]));
+  set_control(actor, actor.ragdoll_status.control);
   restart_left_out(actor);
 }
 
@@ -43,6 +42,8 @@ void animate(ActorState& actor, float seconds) {
   actor.seconds = sane_step(seconds);
   fade_level(actor);
   actor.pose.advance(actor.animator, actor.seconds * actor.speed, actor.seconds);
+  actor.ragdoll_status.event = RagdollEvent::none;
+  if (actor.ragdoll_status.phase == RagdollPhase::resting && !actor.expressions.changed) return;
   const uint32_t period = period_of(actor);
   if (period == 1 || ++actor.detail.beat % period == 0 || actor.placement.jumped ||
       actor.seconds == 0)
@@ -51,6 +52,7 @@ void animate(ActorState& actor, float seconds) {
 
 void hold_pose(ActorState& actor) {
   actor.seconds = 0;
+  actor.ragdoll_status.event = RagdollEvent::none;
   actor.pose.advance(actor.animator, 0, 0);
 }
 
@@ -64,7 +66,16 @@ void take_pose(ActorState& actor) {
                   shows && expressions.any ? std::span(expressions.morphs) : std::span<float>{});
 }
 
+void place_at(ActorState& actor, const WorldMatrix& placement) {
+  ActorPlacement& where = actor.placement;
+  where.now = placement;
+  where.placed_axes = placement.axes;
+  where.heading = 0;
+  follow_with_origin(actor);
+}
+
 void apply_root_motion(ActorState& actor) {
+  if (actor.ragdoll_status.is_down()) return;
   const RootMotion motion = actor.animator.root_motion();
   ActorPlacement& where = actor.placement;
   const WorldMatrix placed{where.placed_axes};

@@ -12,6 +12,7 @@ void animate(ActorState& actor, float seconds);
 void hold_pose(ActorState& actor);
 /// Takes the animator's pose, if this step has held the last one.
 void take_pose(ActorState& actor);
+void place_at(ActorState& actor, const WorldMatrix& placement);
 /// Moves and turns an actor by its animator's root motion.
 void apply_root_motion(ActorState& actor);
 /// Moves the floating origin after the actor, with all that is relative to it.

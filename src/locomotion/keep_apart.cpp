@@ -119,7 +119,7 @@ void keep_apart(size_t count, const std::function<Locomotion&(size_t)>& walker_a
     const CapsuleSettings capsule = walker.capsule_in_world();
     const float mass = state.steering.settings.mass;
     const bool is_stopped = state.influence.stopped > 0;
-    if (mass > 0)
+    if (mass > 0 && !state.acting.is_down)
       discs.push_back(
           {{},
            w,

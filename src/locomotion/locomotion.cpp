@@ -1,9 +1,11 @@
 #include "sinew/locomotion/locomotion.hpp"
 
 #include "actor/choose_levels.hpp"
+#include "actor/ragdoll/stage.hpp"
 #include "actor/stages.hpp"
 #include "actor/world_ground.hpp"
 #include "locomotion/events.hpp"
+#include "locomotion/fallen.hpp"
 #include "locomotion/moving_ground.hpp"
 #include "locomotion/playback.hpp"
 #include "locomotion/remote.hpp"
@@ -23,7 +25,7 @@ using detail::parts_of;
 /// A lone walker is a group of one, and is posed in its own memory.
 void pose_alone(Locomotion& walker, const CollisionWorld& world) {
   detail::ActorState& actor = state_of(walker.actor());
-  if (actor.pose.is_held()) return;
+  if (actor.pose.is_held() || actor.ragdoll_status.is_down()) return;
   detail::PoseGroup poses = actor.pose.alone();
   const detail::GroupMember member{&actor};
   detail::ground_walkers(
@@ -38,6 +40,8 @@ void animate_alone(Locomotion& walker, const LocomotionInput& input, const Colli
   const detail::StandardFloats floats;
   move_walker(parts_of(walker), input, world, seconds, hosts);
   pose_alone(walker, world);
+  walker.actor().simulate(world);
+  if (state_of(walker).acting.is_down) follow_ragdoll(parts_of(walker), world);
 }
 
 /// Foot IK among the actor's own constraints stands on the same world.
@@ -111,22 +115,9 @@ void Locomotion::follow(const CapsuleState& capsule, const LocomotionInput& inpu
 
 void Locomotion::teleport(const WorldTransform& placement) {
   detail::check_placement(placement);
-  const detail::LocomotionData& data = parts_of(*this).data;
-  detail::Match match = detail::first_match(placement.translation);
-  match.index = state_->match.index;
-  const LocomotionSettings settings = data.in_play(state_->stance.settings[state_->stance.present]);
-  *state_ = {
-      .capsule = {placement.translation},
-      .scale = placement.scale.y,
-      .stance = std::move(state_->stance),
-      .steering = {.settings = settings,
-                   .heading = {twist_angle(placement.rotation * data.body.front, y_axis)}},
-      .events = {.list = std::move(state_->events.list)},
-      .playback = {.floor = {data.idle_floor}, .stances = std::move(state_->playback.stances)},
-      .grounding = {.feet = std::move(state_->grounding.feet)},
-      .match = match};
-  state_->playback.stances.assign(data.idle_stances.begin(), data.idle_stances.end());
-  actor_.teleport(placement_of(data, *state_));
+  const detail::Walker walker = parts_of(*this);
+  start_afresh(walker, placement);
+  actor_.teleport(placement_of(walker.data, *state_));
 }
 
 void Locomotion::correct(Vec3 offset) {
@@ -138,6 +129,7 @@ void Locomotion::correct(Vec3 offset) {
 void Locomotion::push(Vec3 velocity) {
   require(glm::length(velocity) < detail::max_locomotion_setting,
           "the push is not finite, or vast");
+  if (state_of(actor_).ragdoll_status.is_down()) return actor_.collapse(velocity);
   state_->influence.drift += horizontal(velocity);
   state_->capsule.velocity.y += velocity.y;
   state_->jump.leapt = state_->jump.leapt || (velocity.y > 0 && !state_->acting.leads);
@@ -217,7 +209,7 @@ const LocomotionSettings& Locomotion::settings(size_t stance) const {
   return state_->stance.settings[stance];
 }
 
-bool Locomotion::leads() const { return state_->acting.leads; }
+bool Locomotion::leads() const { return state_->acting.leads || state_->acting.is_down; }
 Vec3 Locomotion::root_motion() const { return state_->action.motion; }
 
 void Locomotion::prefer(std::optional<size_t> tag) {
@@ -259,6 +251,7 @@ void Locomotion::transfer(detail::Archive& archive) {
       (playback.mode != Mode::transition || playback.transition < data.transitions.size()) &&
       state_->events.count <= state_->events.list.size() &&
       (!state_->acting.busy || state_->acting.any) &&
+      (!state_->acting.is_down || !description_.actor().ragdoll().empty()) &&
       is_possible(state_->action, data_of(description_), description_.actor()));
   const detail::Match& match = state_->match;
   const detail::MotionDatabase* const database =
@@ -309,6 +302,16 @@ void detail::step_walkers(size_t count, const std::function<Locomotion&(size_t)>
       [&](size_t begin, size_t end) {
         Grouper grouper({&grounding, true, true, entries > 0, {.many = &ground}});
         grouper.palettes_end = batch.palettes.data() + end * entries;
+        // Few are ever in a vault or have a ragdoll at work, and those have been posed alone.
+        const auto finish_alone = [&](size_t w) {
+          const Walker walker = parts_at(w);
+          if (walker.state.acting.is_down) follow_ragdoll(walker, world);
+          finish_step(walker.actor, world);
+          if (entries > 0 && walker.actor.posed())
+            walker.actor.write_palette(batch.palettes.subspan(w * entries, entries));
+        };
+        const std::function<void(size_t)> finish_later = std::cref(finish_alone);
+        RagdollGrouper ragdolls(&world, {}, &finish_later);
         std::array<Locomotion*, 3> coming{nullptr, &walker_at(begin),
                                           &walker_at(std::min(begin + 1, end - 1))};
         for (size_t w = begin; w < end; ++w) {
@@ -321,22 +324,21 @@ void detail::step_walkers(size_t count, const std::function<Locomotion&(size_t)>
           prefetch(walker.state.grounding.feet.data(), walker.state.grounding.feet.size());
           move_walker(walker, input_at(w), world, seconds);
           ActorState& actor = state_of(walker.actor);
-          if (actor.pose.is_held()) {
-            finish_placement(actor);
+          if (const bool simulates = actor.ragdoll_status.phase != RagdollPhase::off;
+              simulates || (walker.state.acting.leads && places_limbs(walker.state))) {
+            pose_alone(*coming[0], world);
+            simulates ? ragdolls.add(actor, w) : finish_alone(w);
             continue;
           }
-          if (walker.state.acting.leads && places_limbs(walker.state)) {
-            // Few are ever in a vault, and a group has no room for their arms.
-            pose_alone(*coming[0], world);
-            finish_step(walker.actor, world);
-            if (entries > 0)
-              walker.actor.write_palette(batch.palettes.subspan(w * entries, entries));
+          if (actor.pose.is_held()) {
+            finish_placement(actor);
             continue;
           }
           const std::span<const uint32_t> order = actor.data().order;
           grouper.add({&actor, w, batch.palettes.data() + w * entries},
                       prepare_constraints(actor, order) ? order : std::span<const uint32_t>{});
         }
+        ragdolls.flush();
         grouper.flush();
       });
 }

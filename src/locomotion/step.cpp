@@ -126,6 +126,18 @@ void play_clips(const Walker& walker, Vec3 travel, float turned, float seconds) 
   animate(state_of(actor), seconds);
 }
 
+/// While its ragdoll is down, its clips go on as if the input had been let go.
+void lie(const Walker& walker, const CollisionWorld& world, float seconds) {
+  const auto& [data, state, actor, kind] = walker;
+  state.acting = {.is_down = true};
+  state.action = {};
+  state.events.planted = 0;
+  state.jump.landed = false;
+  if (stands_still(seconds, state.influence)) return hold_pose(state_of(actor));
+  if (actor.ragdoll_phase() == RagdollPhase::resting) return animate(state_of(actor), seconds);
+  play_clips(walker, steer(data, walker.terrain(world), {}, 0, seconds, state).travel, 0, seconds);
+}
+
 /// Moves the capsule by a warp that takes it over a ledge. Only its upper body meets solids.
 /// Returns how far short it was stopped.
 Vec3 cross(const Walker& walker, const ActionStep& action, const CollisionWorld& world,
@@ -278,6 +290,7 @@ void move_walker(const Walker& given, const LocomotionInput& input, const Collis
   Actor& actor = given.actor;
   seconds = seconds > 0 ? std::min(seconds, max_step_seconds) : 0;
   state.events.count = 0;
+  if (state_of(actor).ragdoll_status.is_down()) return lie(given, world, seconds);
   const bool fresh = !std::exchange(state.settled, true);
   if (fresh && hosts == nullptr) settle(state.capsule, given.capsule_in_world(), world);
   if (fresh && hosts != nullptr) state.capsule = *hosts;

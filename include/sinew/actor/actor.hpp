@@ -6,6 +6,7 @@
 #include "sinew/constraints/feet.hpp"
 #include "sinew/math/world_space.hpp"
 #include "sinew/motion/animator.hpp"
+#include "sinew/physics/collision.hpp"
 #include "sinew/physics/sweep.hpp"
 #include "sinew/runtime/parallel.hpp"
 
@@ -68,7 +69,8 @@ class Actor {
   void place(const WorldTransform& placement) { place_matrix(to_matrix(placement)); }
   void place_matrix(const WorldMatrix& placement);
   void set_position(const WorldPoint& position);
-  /// Moves the actor with no travel: its springs, foot locks and hit volumes start afresh.
+  /// Moves the actor with no travel: its springs, foot locks and hit volumes start afresh, and its
+  /// ragdoll stops.
   void teleport(const WorldTransform& placement);
 
   /// Gives a constraint a point of the world as its target.
@@ -94,17 +96,38 @@ class Actor {
   void set_level(size_t level);
   size_t level() const;
 
+  // ---- Its ragdoll. With none in its description, these throw `std::invalid_argument`.
+
+  /// Goes limp over a moment, with the momentum that it has and this much more velocity.
+  void collapse(Vec3 velocity = Vec3{0});
+  /// Gives the body that is nearest to a point of the world a velocity. If the actor is on its
+  /// feet, that part gives way and comes back to the animation.
+  void hit(const WorldPoint& point, Vec3 velocity);
+  /// Makes it get up from how it lies, as soon as it has come down.
+  void get_up();
+  RagdollSettings& ragdoll_settings();
+  /// These two are `off` and `none` for an actor that has no ragdoll.
+  RagdollPhase ragdoll_phase() const;
+  /// Returns what happened in the last step.
+  RagdollEvent ragdoll_event() const;
+
   // ---- Stepping.
 
-  /// Runs one whole step: `animate`, `move` if the description applies root motion, `constrain` and
-  /// `finish`. Call those yourself to put your own physics between them.
+  /// Runs one whole step: `animate`, `move` if the description applies root motion, `simulate`,
+  /// `constrain` and `finish`. Call those yourself to put your own physics between them.
   void step(float seconds, const GroundQuery& ground = {});
+  /// Does the same in a world, which its feet stand on and its ragdoll meets.
+  void step(float seconds, const CollisionWorld& world);
 
   /// Starts a step: advances the animator, and takes its pose.
   void animate(float seconds);
   /// Moves and turns the actor by the animator's root motion. A host that has its own character
   /// controller reads `animator().root_motion()` and calls `place` instead.
   void move();
+  /// Steps the ragdoll, if that is not off. While it is down, it moves the actor. With no ground,
+  /// it meets a floor at the height where it collapsed.
+  void simulate(const GroundQuery& ground = {});
+  void simulate(const CollisionWorld& world);
   /// Solves all the constraints and springs, in order.
   void constrain(const GroundQuery& ground = {});
   /// Solves one constraint, for a host whose targets depend on what other constraints have done.
@@ -112,20 +135,21 @@ class Actor {
   /// Ends a step: sweeps the hit volumes to where they now are.
   void finish();
 
-  /// Replaces the pose until the next `animate`, for example with a ragdoll's.
+  /// Replaces the pose until the next `animate`, for example with that of the host's own ragdoll.
   void set_pose(const LocalPose& pose);
   /// Returns a `Poser`, to change single joints of the pose until the next `animate`.
   Poser poser();
   /// Makes the animator take over from the pose as the host left it, with the velocity of the last
-  /// step, and reach its own motion after `seconds`. This is how a ragdoll gets up. Call it between
-  /// steps, after any `play` or `queue` that says what to go on with.
+  /// step, and reach its own motion after `seconds`. This is how a host's ragdoll gets up. Call it
+  /// between steps, after any `play` or `queue` that says what to go on with.
   void take_over(float seconds);
 
   // ---- What the host reads.
 
   /// Returns the matrix from model space to the world.
   const WorldMatrix& placement() const;
-  /// Returns whether the last step gave it a new pose. It always does at level 0.
+  /// Returns whether the last step gave it a new pose. It always does at level 0, unless its
+  /// ragdoll is resting.
   bool posed() const;
   /// Return the pose, which may be worked out only now. Call again after each step: a reference
   /// that is kept does not follow the actor.
@@ -181,6 +205,8 @@ struct ActorBatch {
   /// Takes the place of `ground`, for a host that casts many rays more quickly together. It too is
   /// called from any of the threads.
   GroundBatchQuery grounds;
+  /// What ragdolls meet, in place of the ground. Feet stand on it too, if there is no other ground.
+  const CollisionWorld* world = nullptr;
 };
 
 /// Steps many actors, of any descriptions. Each gets the bits that `Actor::step` would give it, on

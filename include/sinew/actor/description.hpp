@@ -4,6 +4,7 @@
 
 #include "sinew/actor/constraint.hpp"
 #include "sinew/actor/level.hpp"
+#include "sinew/actor/ragdoll.hpp"
 #include "sinew/constraints/order.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/motion/repertoire.hpp"
@@ -65,6 +66,8 @@ struct ActorOptions {
   /// The levels of detail from 1 on, nearest first. Defaults to `default_levels`. An actor stays at
   /// level 0 until it is given another.
   std::optional<std::vector<DetailLevel>> levels;
+  /// Gives it a ragdoll, which costs nothing until it is hit or collapses.
+  std::optional<RagdollOptions> ragdoll;
 };
 
 /// A character with its moves, constraints, attachments and hit volumes, ready to make actors of.
@@ -95,6 +98,8 @@ class ActorDescription {
   size_t volume_count() const;
   /// Returns how many levels of detail it has, with level 0.
   size_t level_count() const;
+  /// Returns the bodies of its ragdoll, if it has one.
+  std::span<const RagdollBody> ragdoll() const;
 
  private:
   friend struct detail::Inside;

@@ -170,8 +170,8 @@ class Locomotion {
   /// Returns the stance that it is in, which may not yet be the one that was asked for.
   size_t stance() const;
   const LocomotionSettings& settings(size_t stance = 0) const;
-  /// Returns whether a warp moved the capsule in the last step. A host that calls `follow` then
-  /// puts its own controller at `capsule().position`.
+  /// Returns whether a warp or its ragdoll moved the capsule in the last step. A host that calls
+  /// `follow` then puts its own controller at `capsule().position`.
   bool leads() const;
   /// Returns how far in the world an action wanted to take it in the last step. Unlike the
   /// animator's root motion, it adds up to the whole distance of the clip.

@@ -229,8 +229,9 @@ ActionStep advance_action(const Walker& walker, float seconds) {
   state.action.motion = Vec3{0};
   std::optional<Action>& action = state.action.present;
   const bool takes_feet = action && action->warp && action->time < action->warp->grounded_from;
+  const bool rises = state_of(actor).ragdoll_status.control == 0;
   acting.ungrounded =
-      saturate(acting.ungrounded + (takes_feet ? seconds : -seconds) / handover_seconds);
+      saturate(acting.ungrounded + (takes_feet || rises ? seconds : -seconds) / handover_seconds);
   if (!action) return {};
 
   const ActionPath path(walker, *action);

@@ -111,6 +111,8 @@ struct ActionShare {
   bool busy = false;
   /// Whether a warp moved the capsule in the last step.
   bool leads = false;
+  /// Whether its ragdoll was down as the last step began.
+  bool is_down = false;
   /// Its weight in the pose, and how far a warp has taken the feet over from grounding.
   float weight = 0;
   float ungrounded = 0;
