@@ -194,6 +194,41 @@ TEST_F(HeroScenes, APropFadesFromHolderToHolder) {
   }
 }
 
+TEST_F(HeroScenes, ARagdollTakesItsNodeAlongAndGetsUpWhetherItWalksOrNot) {
+  for (const char* way : {"locomotion.velocity = [0, 0, '3 * (t < 2)']", "model.play = 'idle'",
+                          "model.travel = false"}) {
+    SCOPED_TRACE(way);
+    World world = hero_in(std::string(way) + R"(
+      ragdoll = { mass = 90, bodies = { leftHand = false, neck = { radius = 0.12, bend = [-10, 20] } } }
+      [values]
+      down = "p.down"
+      [[timeline]]
+      at = 1.5
+      hit = { node = "p", at = "p/head", velocity = [3, 0, 0] }
+      [[timeline]]
+      at = 2
+      collapse = { node = "p", velocity = [3, 1, 0] }
+      [[timeline]]
+      at = 7
+      get_up = "p")");
+    EXPECT_GT(where(run_to(world, 1.62), "p/head").x, 0.04);
+    EXPECT_EQ(world.value(0), 0);
+    EXPECT_EQ(events_until(world, 6, "came_to_rest").size(), 1U);
+    EXPECT_EQ(world.value(0), 1);
+    const Vec3 hips = where(world, "p/hips");
+    EXPECT_LT(hips.y, 0.3);
+    EXPECT_GT(hips.x, 1);
+    EXPECT_LT(glm::distance(hips, where(world, "p")), 0.4);
+    EXPECT_EQ(events_until(world, 12, "stood_up").size(), 1U);
+    EXPECT_GT(where(world, "p/head").y, 1.5);
+    EXPECT_LT(glm::distance(horizontal(hips), where(world, "p")), 0.6);
+  }
+  EXPECT_CONTAINS(refuse("nodes.p = { model.file = 'mannequin', ragdoll.bodies.Haed.radius = 1 }"),
+                  "a.toml:1: ");
+  EXPECT_CONTAINS(refuse("nodes.p.model.file = 'mannequin'\nkeys.k.collapse = 'p'"),
+                  "a.toml:2: node \"p\" has no ragdoll");
+}
+
 TEST_F(HeroScenes, ThePlaygroundsPlayerVaultsClimbsAndCrouchesByKeysOrAGamepad) {
   const Scene scene = built_in("playground");
   const auto play = [&](const WorldPoint& from, const char* keys, double seconds) {
@@ -212,6 +247,7 @@ TEST_F(HeroScenes, ThePlaygroundsPlayerVaultsClimbsAndCrouchesByKeysOrAGamepad) 
   EXPECT_LT(play({-2.6, 0, 0}, "0.2 key_w down\n", 4).z, 1.5);
   EXPECT_GT(play({-2.6, 0, 0}, "0.2 key_w down\n0.3 key_c press\n", 4).z, 3);
   EXPECT_GT(play({-2.6, 0, 0}, "0.2 left_stick_y 1\n0.3 pad_b press\n", 4).z, 3);
+  EXPECT_GT(glm::length(play(WorldPoint{0}, "0.5 key_k press\n", 8)), 0.5);
   EXPECT_NEAR(play({3.62, 0.1, 15.6}, "", 4.5).y, 1.4, 0.01);
   demand_near(play({-1, 0.2, -6}, "", 3), {0, 0.2F, -7}, 0.03);
 }

@@ -20,6 +20,7 @@ bool ReloadCache::drop_outdated() {
   // Nothing else holds these, so no scene uses them any more.
   std::erase_if(rest.walkings,
                 [](const auto& entry) { return entry.second.character.use_count() <= 1; });
+  std::erase_if(rest.risers, [](const auto& entry) { return entry.first.use_count() <= 1; });
   return more_than_images;
 }
 

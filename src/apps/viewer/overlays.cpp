@@ -71,6 +71,10 @@ void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
   if (History* history = show.history()) {
     if (on[volumes]) add_volumes(history->world(), frame);
     if (on[matching]) add_matching(history->world(), frame);
+    for (size_t node = 0; on[ragdolls] && node < history->world().scene().node_count(); ++node) {
+      if (const Actor* const actor = history->world().actor({.node = node}))
+        add_ragdoll(*actor, frame);
+    }
     if (const auto& watched = history->reach()) add_reach(*watched, frame);
     if (selection.node) {
       const Affine matrix = history->world().matrix({.node = *selection.node});
@@ -168,6 +172,44 @@ void Overlays::add_matching(const World& world, Frame& frame) {
     }
     if (std::exchange(is_first, false))
       frame.labels.push_back({text, {0.5F, 0.06F}, {0.5F, 0}, 0.035F, {1, 0.4F, 0.02F, 1}});
+  }
+}
+
+/// Each capsule, and round each joint the outline of where its bone may point.
+void Overlays::add_ragdoll(const Actor& actor, Frame& frame) {
+  constexpr int steps = 6;
+  const std::span<const RagdollBody> bodies = actor.description().ragdoll();
+  const float scale = glm::length(actor.placement().axes[1]);
+  const float reach = 0.05F * actor.description().character().size;
+  const auto space_of = [&](const RagdollBody& body) {
+    const Transform own = joint_frame(actor.pose(), body.joint);
+    return actor.placement().relative_to() * to_affine({own.translation, own.rotation});
+  };
+  const Vec4 color = actor.ragdoll_phase() == RagdollPhase::resting ? Vec4{0.5F, 0.5F, 0.5F, 0.3F}
+                                                                    : Vec4{0.05F, 0.8F, 0.3F, 0.3F};
+  for (const RagdollBody& body : bodies) {
+    const Affine space = space_of(body);
+    add_capsule({space.point(body.from), space.point(body.to), body.radius * scale}, color, frame);
+    if (body.parent < 0) continue;
+    const Affine above = space_of(bodies[static_cast<size_t>(body.parent)]);
+    const Vec3 pivot = space.translation();
+    const auto tip = [&](Vec3 angles) {
+      return pivot + above.vector(ragdoll_rotation(body, angles) * body.frame * x_axis * reach);
+    };
+    const Vec3 low = body.min_angles;
+    const Vec3 high = body.max_angles;
+    const std::array<Vec3, 4> corners{
+        {{0, low.y, low.z}, {0, high.y, low.z}, {0, high.y, high.z}, {0, low.y, high.z}}};
+    for (size_t c = 0; c < corners.size(); ++c) {
+      const auto along = [&](int step) {
+        return tip(glm::mix(corners[c], corners[(c + 1) % 4], static_cast<float>(step) / steps));
+      };
+      for (int step = 0; step <= steps; ++step)
+        add_line(step > 0 ? along(step - 1) : pivot, along(step), reach * scale / 40,
+                 {1, 0.3F, 0.02F, 1}, true, frame);
+    }
+    add_line(pivot, space.point(body.frame * x_axis * (1.2F * reach)), reach * scale / 25,
+             {0.03F, 0.15F, 1, 1}, true, frame);
   }
 }
 

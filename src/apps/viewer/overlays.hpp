@@ -23,10 +23,21 @@ struct Selection {
 /// Guides that are added to a frame.
 class Overlays {
  public:
-  enum Kind { skeleton, axes, weights, normals, volumes, trails, onion_skins, reach, matching };
-  static constexpr std::array names{"skeleton",    "joint axes",   "weights",
-                                    "normals",     "hit volumes",  "trails",
-                                    "onion skins", "strike reach", "matching"};
+  enum Kind {
+    skeleton,
+    axes,
+    weights,
+    normals,
+    volumes,
+    trails,
+    onion_skins,
+    reach,
+    matching,
+    ragdolls
+  };
+  static constexpr std::array names{"skeleton",    "joint axes", "weights",     "normals",
+                                    "hit volumes", "trails",     "onion skins", "strike reach",
+                                    "matching",    "ragdolls"};
   std::array<bool, names.size()> on{};
 
   /// How far back trails and onion skins reach, in seconds, and how often they look.
@@ -45,6 +56,7 @@ class Overlays {
   void add_normals(const Subject& subject, Frame& frame);
   void add_volumes(const World& world, Frame& frame);
   void add_matching(const World& world, Frame& frame);
+  void add_ragdoll(const Actor& actor, Frame& frame);
   void add_capsule(const Capsule& capsule, Vec4 color, Frame& frame);
   void add_reach(const StrikeReach& watched, Frame& frame);
   void add_trails(const Subject& subject, std::optional<size_t> joint, double now, Frame& frame);

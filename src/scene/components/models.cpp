@@ -208,10 +208,10 @@ void Models::place(Tick& tick, Index part, Placing& placing) const {
     raise_clip_events(tick, parts[part], own.actor().animator().events(), {.node = play.node});
   own.travelled[0] += glm::dot(motion.translation, glm::cross(y_axis, play.forward));
   own.travelled[1] += glm::dot(motion.translation, play.forward);
-  if (!play.travels) return;
   WorldTransform& local = placing.local;
-  own.carried += WorldPoint{local.rotation *
-                            travel(own.heading, {local.scale * motion.translation, motion.turn})};
+  if (play.travels)
+    own.carried += WorldPoint{local.rotation *
+                              travel(own.heading, {local.scale * motion.translation, motion.turn})};
   local.translation += own.carried;
   if (own.heading != 0) local.rotation = local.rotation * axis_angle(y_axis, own.heading);
 }

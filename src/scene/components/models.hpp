@@ -61,7 +61,7 @@ struct ModelState {
   const Locomotion& walker() const { return std::get<Locomotion>(performer.own); }
 
   Performer performer;
-  /// How far its clips have carried the node in its parent's space, and turned it.
+  /// How far its clips and its ragdoll have carried the node in its parent's space, and turned it.
   WorldPoint carried{0};
   float heading = 0;
   /// The sums of its steps to its left and forward, whether or not they carry it.

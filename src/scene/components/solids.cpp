@@ -33,7 +33,7 @@ class MotionFinder {
       const auto node = static_cast<Index>(n);
       const Field& table = reader_.outline.nodes[node].table;
       for (const char* key :
-           {"body", "crowd", "fly", "locomotion", "rod", "spawn", "third_person"}) {
+           {"body", "crowd", "fly", "locomotion", "ragdoll", "rod", "spawn", "third_person"}) {
         if (table[key]) refuse(node, fmt::format("has {}", key));
       }
       if (table["model"]["play"] && node == solid.node) refuse(node, "plays a clip");
@@ -249,6 +249,10 @@ std::optional<WorldHit> SolidWorld::sweep(const WorldCapsule& capsule, Vec3 offs
   const std::optional<WorldHit> solid = colliders_.sweep(capsule, offset);
   const std::optional<WorldHit> ground = ground_ ? cast(capsule, offset, *ground_) : std::nullopt;
   return ground && (!solid || ground->fraction < solid->fraction) ? ground : solid;
+}
+
+double SolidWorld::top_within(const WorldPoint& min, const WorldPoint& max) const {
+  return std::max(colliders_.top_within(min, max), ground_ ? ground_->point.y : -HUGE_VAL);
 }
 
 bool SolidWorld::contains(const WorldPoint& point) const {

@@ -56,6 +56,7 @@ class SolidWorld final : public CollisionWorld {
 
   std::optional<WorldHit> ray(const WorldPoint& from, Vec3 offset) const override;
   std::optional<WorldHit> sweep(const WorldCapsule& capsule, Vec3 offset) const override;
+  double top_within(const WorldPoint& min, const WorldPoint& max) const override;
   bool contains(const WorldPoint& point) const override;
   std::optional<WorldTransform> placement(uint32_t body) const override {
     return colliders_.placement(body);

@@ -28,6 +28,7 @@ using ComponentTable = ComponentList<
     class Models,
     class Solids,
     class Walkers,
+    class Ragdolls,
     class Constraints,
     class Parents,
     class Props,

@@ -153,7 +153,8 @@ void Walkers::offer_keys(Reader& reader, Index model, const Field& keys) {
   for (ClipId clip = 0; clip < character.clips.size(); ++clip) {
     const auto has_it = [&](const LocomotionRole& role) { return role.clip == clip; };
     // Exporters leave single poses among the clips.
-    if (character.clips[clip].duration() > 0.1F && std::none_of(roles.begin(), roles.end(), has_it))
+    if (character.clips[clip].duration() > 0.1F && !is_borrowed(character.clip_info[clip]) &&
+        std::none_of(roles.begin(), roles.end(), has_it))
       spare.push_back(clip);
   }
   size_t bound = 0;

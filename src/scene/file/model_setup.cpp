@@ -9,6 +9,7 @@
 #include "runtime/find_clip.hpp"
 #include "runtime/inside.hpp"
 #include "runtime/suggest.hpp"
+#include "sinew/mannequin/playable.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -277,6 +278,16 @@ ModelSetup read_model_setup(Reader& reader, Index node, const Field& table) {
               "expressions", "springs", "root_motion", "close_loops", "solid",    "textures"});
   std::shared_ptr<const Character> character = reader.resources.character(
       table.required("file"), table["clips"].items(), table["map"], read_load_options(table));
+  if (const Field ragdoll = reader.outline.nodes[node].table["ragdoll"];
+      ragdoll.is_table() && !ragdoll["get_up"]) {
+    std::shared_ptr<const Character>& riser = reader.resources.cache().risers[character];
+    if (!riser) {
+      Result<Character> added = add_get_up_clips(*character);
+      if (!added) ragdoll.fail(added.error().what());
+      riser = std::make_shared<Character>(std::move(added).value());
+    }
+    character = riser;
+  }
   std::optional<LocomotionDescription> locomotion;
   if (const Field walks = reader.outline.nodes[node].table["locomotion"]) {
     const Walking& walking = read_walking(reader, character, walks);

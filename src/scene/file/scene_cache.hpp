@@ -17,6 +17,8 @@ struct SceneCache {
   /// The files that each of the `SceneModels` was read from, by the same key.
   std::map<std::string, std::vector<std::filesystem::path>> model_files;
   std::map<std::filesystem::path, std::shared_ptr<const Image>> images;
+  /// By the model: that with the get-ups that it lacks.
+  std::map<std::shared_ptr<const Character>, std::shared_ptr<const Character>> risers;
   /// By the model, and a hash of the options of its locomotion.
   std::map<std::pair<std::shared_ptr<const Character>, uint64_t>, Walking> walkings;
 };
