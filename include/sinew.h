@@ -23,6 +23,7 @@
 #include "sinew/c/locomotion.h"
 #include "sinew/c/matching.h"
 #include "sinew/c/picture.h"
+#include "sinew/c/ragdoll.h"
 #include "sinew/c/world.h"
 
 #endif

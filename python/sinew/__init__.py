@@ -18,14 +18,15 @@ from .hero import Ledge, Prop, Stance, WalkerEvent, WarpTarget
 from .matching import FeatureIndex, MatchedFrame, TakeRange
 from .motion import Motion
 from .picture import Picture
+from .ragdoll import BodyOptions, Ragdoll, RagdollBody
 from .scene import Event, GroundContact, Scene
 from .skeleton import Mesh, Skeleton
 from .walker import Grounding, Walker, keep_apart
 
 __version__ = _version()
 __all__ = [
-    "Actor", "Actors", "Attachment", "BlendPoint", "Body", "Character", "Colliders", "Condition", "Constraint", "Curve",
-    "DetailLevel", "Event", "FeatureIndex", "GroundContact", "Grounding", "Layer", "Ledge", "MatchedFrame", "Mesh", "Motion",
-    "Move", "Picture", "Prop", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning", "Skeleton", "Stance",
-    "StateChange", "TakeRange", "Volume", "Walker", "WalkerEvent", "WarpTarget", "keep_apart", "load",
+    "Actor", "Actors", "Attachment", "BlendPoint", "Body", "BodyOptions", "Character", "Colliders", "Condition", "Constraint",
+    "Curve", "DetailLevel", "Event", "FeatureIndex", "GroundContact", "Grounding", "Layer", "Ledge", "MatchedFrame", "Mesh",
+    "Motion", "Move", "Picture", "Prop", "Ragdoll", "RagdollBody", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
+    "Skeleton", "Stance", "StateChange", "TakeRange", "Volume", "Walker", "WalkerEvent", "WarpTarget", "keep_apart", "load",
 ]

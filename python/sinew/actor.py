@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native as native
+from ._declarations import enums
 from ._native import Floats
 from .character import Character
+from .colliders import World, solids_of
 from .description import Attachment, Constraint, DetailLevel, Layer, Move, RootMotion, StateChange, Transition, Volume
 from .picture import Picture, draw
+from .ragdoll import Ragdoll, RagdollBody
 
 #: Takes a point of the world, and returns the height of the ground there.
 Ground = Callable[[NDArray[np.float64]], float]
@@ -78,6 +81,45 @@ class Puppet:
 
     def set_weight(self, constraint: str, weight: float) -> None:
         native.call("actor_set_weight", self._actor, self._find("constraints", constraint), weight)
+
+    def collapse(self, velocity: ArrayLike = (0, 0, 0)) -> None:
+        """Makes its ragdoll go limp, with the momentum that it has and this much more velocity."""
+        native.call("actor_collapse", self._actor, native.floats(velocity, "velocity", (3,)).tolist())
+
+    def hit(self, point: ArrayLike, velocity: ArrayLike) -> None:
+        """Gives the ragdoll's body that is nearest to a point a velocity. On its feet, that part gives way and comes back."""
+        native.call("actor_hit", self._actor, tuple(native.placement(point)["position"]), native.floats(velocity, "velocity", (3,)).tolist())
+
+    def get_up(self) -> None:
+        native.call("actor_get_up", self._actor)
+
+    def set_strength(self, strength: float) -> None:
+        """Sets the share of its strength with which the ragdoll follows its animation while it is down."""
+        native.call("actor_set_strength", self._actor, strength)
+
+    @property
+    def ragdoll_phase(self) -> str:
+        """It is "off", "flinching", "falling", "resting", "gathering" or "rising"."""
+        return list(enums["SinewRagdollPhase"])[int(native.ask("actor_ragdoll", self._actor).phase)].removeprefix("ragdoll_")
+
+    @property
+    def ragdoll_event(self) -> str | None:
+        """It is "came_to_rest" or "stood_up", if that happened in the last step."""
+        status = native.ask("actor_ragdoll", self._actor)
+        return "came_to_rest" if status.came_to_rest else "stood_up" if status.stood_up else None
+
+    @property
+    def ragdoll_bodies(self) -> list[RagdollBody]:
+        """Its ragdoll as plain data, for a physics engine."""
+        count = native.call("description_ragdoll_count", self._description)
+        xyz = native.xyz
+        return [
+            RagdollBody(
+                b.joint, b.parent, xyz(getattr(b, "from")), xyz(b.to), b.radius, b.mass, b.inertia, xyz(b.anchor),
+                np.array(b.frame, float), np.array(b.parent_frame, float), xyz(b.min_angles), xyz(b.max_angles),
+            )
+            for b in (native.ask("description_ragdoll_body", self._description, index) for index in range(count))
+        ]
 
     @property
     def level(self) -> int:
@@ -177,10 +219,11 @@ class Actors(native.Closeable):
         levels: Sequence[DetailLevel] | None = None,
         root_motion: RootMotion | bool = True,
         blend_frames: float | None = None,
+        ragdoll: Ragdoll | None = None,
     ) -> None:
         options = {
             "base": base, "values": values, "moves": moves, "layers": layers, "changes": changes, "constraints": constraints,
-            "attachments": attachments, "volumes": volumes, "levels": levels, "blend_frames": blend_frames,
+            "attachments": attachments, "volumes": volumes, "levels": levels, "blend_frames": blend_frames, "ragdoll": ragdoll,
             "apply_root_motion" if isinstance(root_motion, bool) else "root_motion": root_motion,
         }
         self._start(character._compiled, native.make("description", "description_create", character._compiled, options), count)
@@ -206,9 +249,12 @@ class Actors(native.Closeable):
     def __getitem__(self, index: int) -> Actor:
         return Actor.__new__(Actor)._join(self, range(self._count)[index])
 
-    def step(self, seconds: float, ground: Ground | None = None, *, grounds: Grounds | None = None) -> None:
-        """Steps them all. `ground` or `grounds` is for constraints of the kind "feet"."""
-        native.call("actors_step", self._handle, seconds, _stepping(ground, grounds))
+    def step(self, seconds: float, ground: Ground | None = None, *, grounds: Grounds | None = None, world: World | None = None) -> None:
+        """Steps them all. `ground`, `grounds` or a `Walker`'s kind of `world` is for ragdolls, and constraints of the kind "feet"."""
+        if world is None:
+            native.call("actors_step", self._handle, seconds, _stepping(ground, grounds))
+        else:
+            native.call("actors_step_among", self._handle, seconds, solids_of(world), _stepping(ground, grounds))
 
     def choose_levels(self, viewer: ArrayLike, budget: float | None = None, importance: ArrayLike | None = None) -> None:
         """Sets each one's level of detail by its distance from `viewer`.
@@ -247,9 +293,12 @@ class Actor(Puppet, native.Closeable):
     def __deepcopy__(self, _memo: object) -> Actor:
         return self.__copy__()
 
-    def step(self, seconds: float, ground: Ground | None = None) -> None:
-        """Plays on, moves by the root motion, and solves the constraints."""
-        native.call("actor_step", self._actor, seconds, _stepping(ground))
+    def step(self, seconds: float, ground: Ground | None = None, *, world: World | None = None) -> None:
+        """Plays on, moves by the root motion, and solves the ragdoll and the constraints."""
+        if world is None:
+            native.call("actor_step", self._actor, seconds, _stepping(ground))
+        else:
+            native.call("actor_step_among", self._actor, seconds, solids_of(world), _stepping(ground))
 
     def play(self, move: str, seconds: float = 0.25, transition: Transition = "cross_fade", time: float | None = None) -> None:
         """Changes the base over `seconds`, with the feet in step or else at `time` seconds into its clip."""

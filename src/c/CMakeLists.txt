@@ -1,7 +1,8 @@
 # libsinew.so: the C API, and with it all of the C++ one.
 add_library(sinew_c SHARED
   actor.cpp animator.cpp boundary.cpp character.cpp description.cpp hero.cpp library.cpp library_state.cpp
-  locomotion.cpp looks.cpp matching.cpp recompiler.cpp rig.cpp sample.cpp solids.cpp status.cpp world.cpp)
+  locomotion.cpp looks.cpp matching.cpp ragdoll.cpp recompiler.cpp rig.cpp sample.cpp solids.cpp status.cpp
+  world.cpp)
 add_library(sinew::c ALIAS sinew_c)
 sinew_configure(sinew_c)
 # A project in C alone can link it.

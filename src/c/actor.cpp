@@ -1,4 +1,4 @@
-#include "c/boundary.hpp"
+#include "c/solids.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "sinew/runtime/skinning.hpp"
 
@@ -42,9 +42,13 @@ std::span<Affine> palettes_of(const ActorDescription& description, size_t count,
               count * description.character().model->skin.size());
 }
 
-void step_all(std::span<Actor> actors, float seconds, const SinewStepOptions& options) {
-  ActorBatch batch{
-      ground_of(options), from_c(options.parallel_for, options.user), {}, grounds_of(options)};
+void step_all(std::span<Actor> actors, float seconds, const SinewStepOptions& options,
+              const CollisionWorld* world = nullptr) {
+  ActorBatch batch{ground_of(options),
+                   from_c(options.parallel_for, options.user),
+                   {},
+                   grounds_of(options),
+                   world};
   if (options.palettes != nullptr && !actors.empty())
     batch.palettes = palettes_of(actors[0].description(), actors.size(), options.palettes,
                                  options.palette_capacity);
@@ -88,6 +92,22 @@ SinewActor* sinew_actors_at(SinewActors* actors, size_t index) {
 
 SinewStatus sinew_actors_step(SinewActors* actors, float seconds, const SinewStepOptions* options) {
   return guard([&] { step_all(given(actors)->actors, checked(seconds), sized(options)); });
+}
+
+SinewStatus sinew_actors_step_among(SinewActors* actors, float seconds, const SinewSolids* solids,
+                                    const SinewStepOptions* options) {
+  return guard([&] {
+    const HostSolids world(solids);
+    step_all(given(actors)->actors, checked(seconds), sized(options), &world);
+  });
+}
+
+SinewStatus sinew_actor_step_among(SinewActor* actor, float seconds, const SinewSolids* solids,
+                                   const SinewStepOptions* options) {
+  return guard([&] {
+    const HostSolids world(solids);
+    step_all({&own(actor), 1}, checked(seconds), sized(options), &world);
+  });
 }
 
 SinewStatus sinew_actors_placements(const SinewActors* actors, SinewPlacement* placements,

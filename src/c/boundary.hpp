@@ -155,6 +155,7 @@ inline std::vector<std::string> texts(const char* const* theirs, size_t count) {
 /// No exception passes through the host's threads: the first is thrown again after them.
 ParallelFor from_c(SinewParallelFor parallel_for, void* user);
 ActorOptions from_c(const SinewActorOptions* theirs_or_null, const Character& character);
+RagdollOptions from_c(const SinewRagdollOptions* theirs_or_null);
 ConstraintKind from_c(const SinewConstraint& theirs, const Character& character);
 /// Refuses numbers that are not finite.
 WorldTransform from_c(const SinewPlacement& placement);

@@ -2,6 +2,7 @@
 
 #include "c/boundary.hpp"
 #include "runtime/suggest.hpp"
+#include "sinew/mannequin/playable.hpp"
 
 namespace sinew::c {
 namespace {
@@ -217,6 +218,7 @@ ActorOptions from_c(const SinewActorOptions* theirs_or_null, const Character& ch
     options.volumes.push_back({given(one.name), text(one.joint), stated(one.radius).value_or(0),
                                from_c(one.offset), text(one.to_joint), from_c(one.to_offset),
                                text(one.during), stated(one.window).value_or(Window{0, forever})});
+  if (theirs.ragdoll != nullptr) options.ragdoll = from_c(theirs.ragdoll);
   if (theirs.level_count > 0) options.levels.emplace();
   for (const SinewDetailLevel& one : sized_items(theirs.levels, theirs.level_count))
     options.levels->push_back(
@@ -239,7 +241,10 @@ SinewStatus sinew_description_create(const SinewCharacter* character,
   return guard([&] {
     SinewDescription*& result = *given(description);
     const Character& hero = *given(character)->character;
-    result = new SinewDescription{ActorDescription::make(hero, from_c(options, hero)).value()};
+    const ActorOptions own = from_c(options, hero);
+    const bool borrows = own.ragdoll && own.ragdoll->get_up.empty();
+    result = new SinewDescription{
+        ActorDescription::make(borrows ? add_get_up_clips(hero).value() : hero, own).value()};
   });
 }
 

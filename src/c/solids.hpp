@@ -17,6 +17,9 @@ class HostSolids final : public CollisionWorld {
   bool contains(const WorldPoint& point) const override;
   std::optional<WorldTransform> placement(uint32_t body) const override;
   Vec3 push_out(const WorldCapsule& capsule) const override;
+  double top_within(const WorldPoint& min, const WorldPoint& max) const override {
+    return own_ ? own_->top_within(min, max) : HUGE_VAL;
+  }
 
   ParallelFor threads() const { return from_c(solids_.parallel_for, solids_.user); }
 

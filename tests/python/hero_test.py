@@ -138,6 +138,32 @@ class Hero(unittest.TestCase):
         assert_allclose(muzzle[:, 0], sight / np.linalg.norm(sight), atol=0.01)
         assert_allclose(pistol.position, muzzle[:, 3], atol=1e-4)
 
+    def test_a_ragdoll_flinches_falls_rests_and_gets_up(self):
+        deck = Colliders([Shape.box([30, 1, 30], [0, -1.5, 0])])
+        options = sinew.Ragdoll(mass=80, bodies=[sinew.BodyOptions("leftHand", leave_out=True), sinew.BodyOptions("neck", radius=0.15, bend=(-0.1, 0.3))])
+        actor, walker = sinew.Actor(self.hero, "idle", ragdoll=options), Walker(self.hero, deck, [0, -1, 0], actor={"ragdoll": options})
+        bodies = {body.joint: body for body in actor.ragdoll_bodies}
+        neck, head = bodies[self.hero.joint("neck")], self.hero.joint("head")
+        assert_allclose([len(bodies), sum(body.mass for body in bodies.values()), neck.radius, neck.max_angles[1]], [15, 80, 0.15, 0.2], rtol=1e-5)
+        for one, step in ((walker, walker.step), (actor, lambda seconds: actor.step(seconds, world=deck))):
+            step(TICK)
+            one.hit(one.positions[head], [0, 0, -3])
+            step(0.1)
+            self.assertEqual(one.ragdoll_phase, "flinching")
+            self.assertLess(one.positions[head][2], -0.02)
+            one.collapse([2, 0, 0])
+            events = []
+            for _ in range(500):
+                step(TICK)
+                events += [one.ragdoll_event] if one.ragdoll_event else []
+                if one.ragdoll_phase == "resting":
+                    assert_allclose(one.positions[head][1], -0.85, atol=0.1)
+                    one.get_up()
+            self.assertEqual((events, one.ragdoll_phase), (["came_to_rest", "stood_up"], "off"))
+            assert_allclose(one.positions[head][1], 0.6, atol=0.1)
+        with self.assertRaisesRegex(ValueError, "no ragdoll"):
+            sinew.Actor(self.hero).collapse()
+
     def test_a_scenes_footstep_has_its_ground(self):
         file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "a.toml"
         file.write_text("nodes.p = { model.file = 'mannequin', locomotion.velocity = [0, 0, 1.4] }")

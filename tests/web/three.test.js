@@ -95,6 +95,27 @@ test("a walker plays a take that was retargeted, by motion matching", () =>
     assert.ok(travel > 3 && travel < 3.6, `${travel}`);
   }));
 
+test("a walker collapses, comes to rest and gets up", () =>
+  visit("mannequin", async (page) => {
+    const [phases, lowest, last] = await page.evaluate(() => {
+      const { Mesh, PlaneGeometry, Vector3 } = window.THREE;
+      const floor = new Mesh(new PlaneGeometry(50, 50).rotateX(-Math.PI / 2));
+      const walker = window.rig.walker({ solids: [floor], ragdoll: true });
+      const [phases, heights] = [new Set(), []];
+      walker.update(1 / 60);
+      walker.collapse({ x: 2, y: 0, z: 0 });
+      for (let tick = 0; tick < 500; tick++) {
+        walker.update(1 / 60);
+        phases.add(walker.ragdollPhase);
+        heights.push(window.hero.getObjectByName("Head").getWorldPosition(new Vector3()).y);
+        if (walker.ragdollPhase === "resting") walker.getUp();
+      }
+      return [[...phases], Math.min(...heights), heights.at(-1)];
+    });
+    assert.deepEqual(phases, ["falling", "resting", "gathering", "rising", "off"]);
+    assert.ok(lowest > 0 && lowest < 0.3 && last > 1.5, `${lowest} ${last}`);
+  }));
+
 test("bad input and a raycast that throws are errors that say why", () =>
   visit("mannequin", async (page) => {
     const messages = await page.evaluate(() => {

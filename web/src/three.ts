@@ -66,6 +66,17 @@ export interface Input {
   jump?: boolean;
 }
 
+const ragdollPhases = ["off", "flinching", "falling", "resting", "gathering", "rising"] as const;
+export type RagdollPhase = (typeof ragdollPhases)[number];
+
+/** What actors and walkers share. */
+export interface BodyOptions {
+  /** A clone to drive, in place of the rig's own model. */
+  model?: Object3D;
+  /** Lets it be hit, collapse and get up. */
+  ragdoll?: boolean;
+}
+
 const list = (vector?: Vector3Like): number[] => {
   const numbers = [vector?.x ?? 0, vector?.y ?? 0, vector?.z ?? 0];
   if (!numbers.every(Number.isFinite)) throw new RangeError("A vector is not finite.");
@@ -144,16 +155,16 @@ export class Rig {
   }
 
   /** Makes an actor that loops `base`, and drives the model or a clone of it. Root motion moves that object. */
-  actor({ base, model }: { base?: string; model?: Object3D } = {}): Actor {
-    return new Actor(this.core, this.modelFor(model), { model: this.id, base });
+  actor({ base, model, ragdoll }: BodyOptions & { base?: string } = {}): Actor {
+    return new Actor(this.core, this.modelFor(model), { model: this.id, base, ragdoll });
   }
 
   /** Makes an actor that walks, runs and jumps. It borrows the mannequin's clips for those that the rig lacks. */
-  walker({ solids, model, ...locomotion }: WalkerOptions & { model?: Object3D }): Actor {
+  walker({ solids, model, ragdoll, ...locomotion }: WalkerOptions & BodyOptions): Actor {
     return new Actor(
       this.core,
       this.modelFor(model),
-      { model: this.id, locomotion },
+      { model: this.id, locomotion, ragdoll },
       Array.isArray(solids) ? raycastAmong(solids) : solids,
     );
   }
@@ -174,6 +185,8 @@ export class Rig {
 /** Poses a model's bones and morphs, and moves it. The model's parent must be at the world's origin, as a scene is. */
 export class Actor {
   grounded = true;
+  /** What its ragdoll does. It turns "resting" when it lies still, and "off" when it stands again. */
+  ragdollPhase: RagdollPhase = "off";
   private readonly id = ++lastId;
 
   /** Use `Rig.actor` or `Rig.walker`. */
@@ -223,6 +236,17 @@ export class Actor {
   lookAt(target: Vector3Like, weight = 1): void {
     this.ask("look", { target: list(target), weight });
   }
+  /** Goes limp, with the momentum that it has and this much more velocity. */
+  collapse(velocity?: Vector3Like): void {
+    this.ask("collapse", { velocity: list(velocity) });
+  }
+  /** Gives the part that is nearest to a point a velocity. On its feet, that gives way and comes back. */
+  hit(point: Vector3Like, velocity: Vector3Like): void {
+    this.ask("hit", { point: list(point), velocity: list(velocity) });
+  }
+  getUp(): void {
+    this.ask("get_up");
+  }
   /** Takes the model's present position and rotation, after you have changed them. */
   teleport(): void {
     this.ask("teleport", { placement: placementOf(this.model.root) });
@@ -252,6 +276,7 @@ export class Actor {
     position: number[];
     rotation: [number, number, number, number];
     grounded: boolean;
+    ragdoll: number;
   }): void {
     const { root, joints, morphs } = this.model;
     const pose = this.core.module.HEAPF32.subarray(state.pose / 4);
@@ -267,5 +292,6 @@ export class Actor {
     root.position.fromArray(state.position);
     root.quaternion.fromArray(state.rotation);
     this.grounded = state.grounded;
+    this.ragdollPhase = ragdollPhases[state.ragdoll] ?? "off";
   }
 }

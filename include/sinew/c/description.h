@@ -280,6 +280,38 @@ typedef struct SinewDetailLevel {
   int without_layers, without_feet, without_look, without_ik, without_springs, without_expressions;
 } SinewDetailLevel;
 
+typedef struct SinewLimit {
+  float min, max;
+} SinewLimit;
+
+/** Overrides what is fitted for the ragdoll's body of one joint. One that has no body gets one. */
+typedef struct SinewBodyOptions {
+  size_t size;
+  const char* joint;
+  int leave_out;
+  /** The ends of its capsule, in the joint's space. */
+  const SinewVec3* from;
+  const SinewVec3* to;
+  float radius, mass;
+  /** Its limits, in radians. */
+  const SinewLimit* twist;
+  const SinewLimit* bend;
+  const SinewLimit* side;
+} SinewBodyOptions;
+
+typedef struct SinewRagdollOptions {
+  size_t size;
+  /** By default that follows from the volumes of its bodies. */
+  float mass;
+  const SinewBodyOptions* bodies;
+  size_t body_count;
+  /** The moves that it gets up with. By default they are found, or borrowed from the mannequin. */
+  const char* const* get_up;
+  size_t get_up_count;
+  /** As in `sinew::RagdollSettings`. They default to 9.81, 0.8, 0.6 and 0. */
+  float gravity, friction, fade, strength;
+} SinewRagdollOptions;
+
 /** Describes a whole character. Every clip is a move already, whose index is the clip's. */
 typedef struct SinewActorOptions {
   size_t size;
@@ -312,6 +344,8 @@ typedef struct SinewActorOptions {
   /** The levels of detail from 1 on, nearest first. With none, it has the default ones. */
   const SinewDetailLevel* levels;
   size_t level_count;
+  /** With this, it has a ragdoll. */
+  const SinewRagdollOptions* ragdoll;
 } SinewActorOptions;
 
 /** A kind of actor. It never changes, and may be shared between threads. */

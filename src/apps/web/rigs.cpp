@@ -145,8 +145,12 @@ class Puppet {
     const WorldTransform placement = transform_of(request.at("placement"));
     ActorOptions options{{.base = request.value("base", "")}};
     if (character.humanoid.joint(Role::head)) options.constraints = {{"look", LookAtConstraint{}}};
+    if (request.value("ragdoll", false)) options.ragdoll.emplace();
     if (!request.contains("locomotion")) {
-      plain_.emplace(ActorDescription::make(character, options).value(), placement);
+      plain_.emplace(ActorDescription::make(
+                         options.ragdoll ? add_get_up_clips(character).value() : character, options)
+                         .value(),
+                     placement);
       return;
     }
     const Json& own = request["locomotion"];
@@ -192,6 +196,9 @@ class Puppet {
       actor.set_target(look, point_of(request.at("target")));
       actor.set_weight(look, request.at("weight"));
     }
+    if (what == "collapse") actor.collapse(point_of(request.at("velocity")));
+    if (what == "hit") actor.hit(point_of(request.at("point")), point_of(request.at("velocity")));
+    if (what == "get_up") actor.get_up();
     if (what != "step") return Json::object();
     const float seconds = request.at("seconds");
     walker_ ? walker_->step({point_of(request.at("velocity")), point_of(request.at("facing")),
@@ -215,6 +222,7 @@ class Puppet {
     return {{"pose", reinterpret_cast<uintptr_t>(pose_.data())},
             {"position", {at.x, at.y, at.z}},
             {"rotation", to_json(actor.placement().rotation())},
+            {"ragdoll", actor.ragdoll_phase()},
             {"grounded", !walker_ || walker_->capsule().grounded}};
   }
 
