@@ -17,7 +17,8 @@ find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench
   actors.cpp characters.cpp clips.cpp crowds.cpp drawing.cpp features.cpp files.cpp locomotion.cpp
-  main.cpp matching.cpp posing.cpp ramblers.cpp retargeting.cpp scenes.cpp timing.cpp workload.cpp)
+  main.cpp matching.cpp posing.cpp ragdolls.cpp ramblers.cpp retargeting.cpp scenes.cpp timing.cpp
+  workload.cpp)
 sinew_configure(sinew-bench)
 target_link_libraries(sinew-bench PRIVATE
   sinew::render benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
@@ -74,5 +75,21 @@ else()
   target_sources(sinew-bench PRIVATE no_matching_peer.cpp)
 endif()
 
-add_test(NAME bench_runs COMMAND sinew-bench single actor_ik crowd_1000 --repetitions 1 --json)
+find_package(Jolt QUIET HINTS ${PROJECT_SOURCE_DIR}/build/conda)
+if(Jolt_FOUND)
+  # A library of its own keeps Jolt's instruction set and definitions from the other cases.
+  add_library(bench-jolt STATIC jolt.cpp)
+  sinew_configure(bench-jolt)
+  target_link_libraries(bench-jolt PRIVATE sinew::formats Jolt::Jolt)
+  # Its package asks for a profiler and a debug renderer that a Distribution build of it lacks.
+  get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+  if(configurations STREQUAL DISTRIBUTION)
+    target_compile_options(bench-jolt PRIVATE -DNDEBUG -UJPH_PROFILE_ENABLED -UJPH_DEBUG_RENDERER)
+  endif()
+  target_link_libraries(sinew-bench PRIVATE bench-jolt)
+else()
+  target_sources(sinew-bench PRIVATE no_jolt.cpp)
+endif()
+
+add_test(NAME bench_runs COMMAND sinew-bench single actor_ik ragdoll_100 crowd_1000 --repetitions 1 --json)
 set_tests_properties(bench_runs PROPERTIES PASS_REGULAR_EXPRESSION "crowd_1000.*\"sinew_ns\": [0-9]")

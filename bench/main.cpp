@@ -16,6 +16,7 @@
 #include "locomotion.hpp"
 #include "matching.hpp"
 #include "posing.hpp"
+#include "ragdolls.hpp"
 #include "retargeting.hpp"
 #include "scenes.hpp"
 #include "sinew/runtime/simd.hpp"
@@ -70,6 +71,7 @@ int run(int count, char** arguments) {
       {"matching_search", [&] { return time_matching_search(folder / "..", few()); }},
       {"matching_crowd", [&] { return time_matching_crowd(folder / "..", repetitions); }},
       {"matching_build", [&] { return time_matching_build(folder / ".."); }},
+      {"ragdoll_100", [&] { return time_ragdolls(few()); }},
       {"springs", [&] { return time_springs(pair, repetitions); }},
       {"clips", [&] { return time_clips(folder / "..", few()); }},
       {"single", posing(1, false)},

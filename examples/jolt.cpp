@@ -1,21 +1,20 @@
 // Locomotion on Jolt Physics. Jolt answers the rays and sweeps for two characters: one that Sinew's
-// capsule moves, and one that follows Jolt's own character controller.
+// capsule moves, and one that follows Jolt's own character controller. Jolt then drops a ragdoll.
 
 // clang-format off
-#include "jolt_world.hpp"
+#include "jolt_ragdoll.hpp"
 // clang-format on
 
 #include <cstdio>
 
 #include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Character/CharacterVirtual.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/RegisterTypes.h>
-
-#include "sinew/sinew.hpp"
 
 namespace {
 
@@ -45,12 +44,14 @@ int main() {  // NOLINT(bugprone-exception-escape): an error ends it, with its m
   const JPH::ObjectVsBroadPhaseLayerFilter broad_filter;
   const JPH::ObjectLayerPairFilter pair_filter;
   JPH::PhysicsSystem physics;
-  physics.Init(64, 0, 64, 64, layers, broad_filter, pair_filter);
+  physics.Init(64, 0, 256, 256, layers, broad_filter, pair_filter);
   build_level(physics.GetBodyInterface());
   const JoltWorld world(physics);
 
   const sinew::LocomotionDescription playable =
-      sinew::make_playable(sinew::load_character("mannequin").value()).value();
+      sinew::make_playable(sinew::load_character("mannequin").value(),
+                           {.actor = {.ragdoll = sinew::RagdollOptions{}}})
+          .value();
   sinew::Locomotion driven(playable, {{1, 0, 0}});
   sinew::Locomotion following(playable);
 
@@ -78,4 +79,10 @@ int main() {  // NOLINT(bugprone-exception-escape): an error ends it, with its m
     const sinew::WorldPoint at = walker->actor().placement().origin;
     std::printf("It stands %.1f m up, and %.1f m from the wall.\n", at.y, 8 - at.z);
   }
+
+  const JPH::Ref<JPH::Ragdoll> ragdoll = add_ragdoll(driven.actor(), physics);
+  JPH::JobSystemSingleThreaded jobs(JPH::cMaxPhysicsJobs);
+  for (int tick = 0; tick < 300; ++tick) physics.Update(seconds, 1, &scratch, &jobs);
+  std::printf("The ragdoll lies %.1f m high.\n", ragdoll->GetWorldSpaceBounds().GetSize().GetY());
+  ragdoll->RemoveFromPhysicsSystem();
 }

@@ -50,7 +50,7 @@ class Package(InFolder):
         examples = self.prefix / "share/doc/sinew/examples"
         shell(f"cmake -S {examples} -B . -G Ninja '-DCMAKE_PREFIX_PATH={self.prefix};{BUILD}/conda' && ninja", self.folder)
         if (BUILD / "conda/include/Jolt").exists():
-            self.assertEqual(shell("./jolt", self.folder), 2 * "It stands 1.7 m up, and 0.3 m from the wall.\n")
+            self.assertRegex(shell("./jolt", self.folder), 2 * r"It stands 1.7 m up, and 0.3 m from the wall.\n" + r"The ragdoll lies 0\.[2-7] m")
         shell(f"{self.prefix}/bin/sinew convert mannequin -o hero.sinew", self.folder)
         for name, prints in EXAMPLES_PRINT.items():
             self.assertRegex(shell(f"./{name}", self.folder), prints)
