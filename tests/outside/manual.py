@@ -17,6 +17,7 @@ EXAMPLES_PRINT = {
     "levels": r"(?s)Level 0 has 1\d\d actors.*Level 4 has [34]\d\d actors",
     "walk": r"stands 1\.7 m up",
     "hero": r"(?s)stood up: at \S+ 0.00 3\.[7-9].*climbed: at \S+ 0.60.*lift: at \S+ 3\.[56]\d 18.50.*within 0\.\d degrees.*landed at 1\d.* on wood and [1-9].*copy is 0\.0",
+    "ragdoll": r"fell [12]\.\d m to the side, and runs on at 3\.0",
     "games": r"(?s)tip is 2\.\d m up.*scores 2, and has 3 health",
     "shipped": r"has run 3\.\d m",
     "play": r"hand is [01]\.\d+ m",

@@ -10,6 +10,7 @@ SOURCE = Path(__file__).parents[2]
 # names that the page's table uses, where they differ.
 STRUCTS = [
     ("locomotion/description", "LocomotionSettings", "SinewLocomotionOptions", None, "locomotion", {}),
+    ("actor/ragdoll", "RagdollSettings", "SinewRagdollOptions", None, "ragdoll", {"gravity": "world.gravity"}),
     ("actor/level", "DetailLevel", "SinewDetailLevel", "DetailLevel", "levels", {}),
     ("actor/constraint", "TwoBoneConstraint", "SinewConstraint", "Constraint", "attachments", {}),
     ("actor/constraint", "HoldConstraint", "SinewConstraint", "Constraint", "attachments", {}),
