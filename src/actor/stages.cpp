@@ -45,8 +45,8 @@ void animate(ActorState& actor, float seconds) {
   actor.ragdoll_status.event = RagdollEvent::none;
   if (actor.ragdoll_status.phase == RagdollPhase::resting && !actor.expressions.changed) return;
   const uint32_t period = period_of(actor);
-  if (period == 1 || ++actor.detail.beat % period == 0 || actor.placement.jumped ||
-      actor.seconds == 0)
+  if (period == 1 || actor.ragdoll_status.phase != RagdollPhase::off ||
+      ++actor.detail.beat % period == 0 || actor.placement.jumped || actor.seconds == 0)
     take_pose(actor);
 }
 

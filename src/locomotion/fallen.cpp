@@ -37,7 +37,7 @@ void follow_ragdoll(const Walker& walker, const CollisionWorld& world) {
   }
   start_afresh(walker, {placement.origin, placement.rotation(), Vec3{state.scale}});
   state.settled = true;
-  state.acting = {.any = true, .weight = 1, .ungrounded = 1};
+  state.acting = {.any = true, .leads = true, .weight = 1, .ungrounded = 1};
   // There may be no room for the capsule where the body lies.
   CapsuleState free = state.capsule;
   settle(free, walker.capsule_in_world(), world);

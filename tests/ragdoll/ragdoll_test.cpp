@@ -221,6 +221,32 @@ TEST_F(Ragdolls, ItHasTheSameBitsAloneInGroupsAndAfterRollbacksAndAllocatesNothi
   EXPECT_EQ(allocations, 0U);
 }
 
+TEST_F(Ragdolls, APausedOrDistantOneKeepsItsPoseAndAHostsCapsuleIsLedThroughIt) {
+  Actor one(plain(add_get_up_clips(hero()).value(), "idle"));
+  one.set_level(one.description().level_count() - 1);
+  CapsuleState capsule{.grounded = true};
+  const size_t head = hero().joint_id("head").value();
+  for (int tick = 0; tick < 500; ++tick) {
+    for (Actor* own : {&one, &actor()}) {
+      if (tick == 20) own->hit(own->joint(head).origin, x_axis * 3.0F);
+      if (tick == 60) own->collapse(z_axis * 3.0F);
+      if (tick == 200) own->get_up();
+    }
+    one.step(walk_tick);
+    if (one.ragdoll_phase() != RagdollPhase::off) {
+      Actor paused = one;
+      paused.step(0);
+      ASSERT_LT(glm::distance(paused.joint(head).origin, one.joint(head).origin), 0.01) << tick;
+    }
+    const WorldPoint before = at("hips");
+    walker.follow(capsule, {}, level.solids, walk_tick);
+    if (walker.leads()) capsule.position = walker.capsule().position;
+    ASSERT_LT(glm::distance(at("hips"), before), tick > 0 ? 0.09 : 1) << tick;
+  }
+  EXPECT_GT(capsule.position.z, 1);
+  EXPECT_GT(at("head").y, 1.5);
+}
+
 TEST_F(Ragdolls, ItFallsAlikeAtAnyStepScaleAndPlace) {
   for (const auto& [seconds, scale, far] : {std::tuple(1.0F / 240, 1.0F, 0.0),
                                             {0.1F, 1.0F, 0.0},

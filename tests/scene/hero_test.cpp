@@ -223,6 +223,8 @@ TEST_F(HeroScenes, ARagdollTakesItsNodeAlongAndGetsUpWhetherItWalksOrNot) {
     EXPECT_GT(where(world, "p/head").y, 1.5);
     EXPECT_LT(glm::distance(horizontal(hips), where(world, "p")), 0.6);
   }
+  World early = hero_in("locomotion = {}\nragdoll = {}\n[[timeline]]\nat = 0\ncollapse = 'p'");
+  EXPECT_LT(where(run_to(early, 2), "p/hips").y, 0.5);
   EXPECT_CONTAINS(refuse("nodes.p = { model.file = 'mannequin', ragdoll.bodies.Haed.radius = 1 }"),
                   "a.toml:1: ");
   EXPECT_CONTAINS(refuse("nodes.p.model.file = 'mannequin'\nkeys.k.collapse = 'p'"),

@@ -255,7 +255,8 @@ bool rest_on(ActorState& actor, const CollisionWorld& world) {
 void RagdollGrouper::add(ActorState& actor, size_t index) {
   const RagdollPhase phase = actor.ragdoll_status.phase;
   const GroundWorld ground(grounds_, index, actor.ragdoll.floor);
-  if (actor.seconds > 0 &&
+  // In a step of no length, a pose that was taken must still show the ragdoll.
+  if ((actor.seconds > 0 || !(actor.ragdoll_status.is_down() || actor.pose.is_held())) &&
       (phase != RagdollPhase::resting || !rest_on(actor, world_ != nullptr ? *world_ : ground))) {
     if (members_.size() > 0 && &members_.all()[0].actor->data() != &actor.data()) flush();
     members_.push_back({&actor, index});

@@ -196,7 +196,8 @@ void Walkers::place(Tick& tick, Index part, Placing& placing) const {
     // It starts out facing its node's +Z, whichever way its file has it.
     const WorldMatrix start = placing.parent * to_matrix(placing.local);
     // At tick 0 it is placed again after the cues, whose orders must not be lost.
-    if (!tick.is_first() || !state(tick.world)[part].has_orders)
+    if (!tick.is_first() || !(state(tick.world)[part].has_orders ||
+                              walker.actor().ragdoll_phase() != RagdollPhase::off))
       walker.teleport({start.origin,
                        start.rotation() * yaw_by(-yaw_of(walker.description().forward())),
                        Vec3{std::clamp(glm::length(start.vector(y_axis)), 1e-6F, 1e6F)}});
