@@ -73,6 +73,8 @@ struct RagdollState {
   bool wants_up = false;
   /// An index among the get-ups, if there are any.
   uint32_t get_up = 0;
+  /// The turn from level ground to that which it gets up from.
+  Quat slope = no_rotation;
   /// From its first body to the actor's origin, horizontally, and the height of that at the
   /// collapse.
   Vec3 offset{0};

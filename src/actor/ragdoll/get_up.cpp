@@ -31,6 +31,9 @@ constexpr float gathering_spin = 2.2F, gathering_ease = 0.5F;
 constexpr float max_gathering_speed = 1.8F;
 /// An animator's hands and knees are nearer to the ground than their capsules could be.
 constexpr float rising_firmness = 0.65F;
+/// The slope of the ground is measured this far to each side, for a human. A get-up lies along it
+/// until the first of these shares of its length, and is upright from the second.
+constexpr float slope_reach = 0.6F, sloped_share = 0.3F, upright_share = 0.75F;
 /// In matching a pose, a body's axes count as points this far from its centre, for a human.
 constexpr float axis_lever = 0.25F;
 
@@ -75,6 +78,22 @@ uint32_t best_get_up(const RagdollData& data, std::span<const RagdollLimb> limbs
   for (uint32_t g = 0; g < data.get_ups.size(); ++g)
     best = std::max(best, {overlay_of(data, data.get_ups[g].start, limbs).likeness, g});
   return best.second;
+}
+
+/// Returns the turn from level ground to that round a point, as wide as a body is long.
+Quat slope_round(const CollisionWorld& world, const WorldPoint& point, float size) {
+  Vec3 normal = y_axis;
+  for (const Vec3 way : {x_axis, z_axis}) {
+    const auto ground_at = [&](float side) {
+      return world.ray(
+          point + WorldPoint{(way * (side * slope_reach) + y_axis * slope_reach) * size},
+          -y_axis * (2 * slope_reach * size));
+    };
+    const std::optional<WorldHit> ahead = ground_at(1);
+    const std::optional<WorldHit> behind = ground_at(-1);
+    if (ahead && behind) normal += way * (ahead->fraction - behind->fraction);
+  }
+  return rotation_between(y_axis, normalize_or(normal, y_axis));
 }
 
 /// Returns the pose that it is to rise from.
@@ -128,6 +147,7 @@ void rise_if_gathered(ActorState& actor, const CollisionWorld& world) {
   const WorldPoint hips = own.physics.in_world(own.limbs[0].motion.position);
   const std::optional<WorldHit> ground = world.ray(hips, -y_axis * (data.rig.size * scale));
   place.y = ground ? ground->point.y : actor.placement.now.origin.y;
+  own.slope = slope_round(world, place, data.rig.size * scale);
   place_at(actor, to_matrix(WorldTransform{place, yaw_by(yaw), Vec3{scale}}));
   actor.placement.jumped = true;
   // The pose is the same in the world.
@@ -158,7 +178,11 @@ RagdollForces prepare_rising(ActorState& actor, BasePose& base) {
   base = data.read(skeleton, actor.pose.model());
 
   const ActorPlacement& where = actor.placement;
-  const Quat facing = where.now.rotation();
+  const Animator::Status status = actor.animator.status();
+  const float played = status.action && status.duration > 0 ? status.time / status.duration : 1;
+  const Quat facing =
+      slerp(own.slope, no_rotation, smoothstep(sloped_share, upright_share, played)) *
+      where.now.rotation();
   const float pace = 1 / std::max(actor.seconds, min_ragdoll_seconds);
   // Moving ground may carry all of it.
   const Vec3 carried = Vec3{where.now.origin - where.finished.origin} * (pace / own.physics.scale);
@@ -166,7 +190,8 @@ RagdollForces prepare_rising(ActorState& actor, BasePose& base) {
     RagdollLimb& limb = own.limbs[b];
     RigidMotion& motion = limb.motion;
     const RigidMotion goal = solver_frame(data.fit.bodies[b], base.spaces[b]);
-    const Vec3 gap = own.physics.from_world(where.now.point(goal.position)) - motion.position;
+    const Vec3 gap =
+        own.physics.from_world(where.now.origin) + facing * goal.position - motion.position;
     motion.velocity =
         carried + clamp_length((gap * pace - carried) * share, max_rising_speed * data.rig.size);
     motion.spin = clamp_length(
