@@ -6,7 +6,9 @@ namespace sinew::mannequin {
 
 // clang-format off
 Take make_get_up_back(const Rig& rig) {
-  constexpr Vec3 prop{0.31F, 0.03F, -0.2F}, push{0.34F, 0.03F, 0.02F}, other_prop{-0.31F, 0.03F, -0.2F};
+  constexpr Vec3 prop{0.31F, 0.03F, -0.2F};
+  constexpr Vec3 push{0.34F, 0.03F, 0.02F};
+  constexpr Vec3 other_prop{-0.31F, 0.03F, -0.2F};
   return perform(rig, {
       .name = "get_up_back", .seconds = 2.8F,
       .hips   = {{0, {0, 0.12F, 0}}, {0.55F, {0, 0.13F, 0}}, {1.0F, {0.02F, 0.15F, 0}}, {1.4F, {0.06F, 0.25F, 0.08F}},
@@ -35,8 +37,10 @@ Take make_get_up_back(const Rig& rig) {
 }
 
 Take make_get_up_front(const Rig& rig) {
-  constexpr Vec3 prop{0.29F, 0.03F, 0.3F}, other_prop{-0.29F, 0.03F, 0.3F};
-  constexpr Vec3 toes{0.12F, 0, -0.92F}, other_toes{-0.12F, 0, -0.92F};
+  constexpr Vec3 prop{0.29F, 0.03F, 0.3F};
+  constexpr Vec3 other_prop{-0.29F, 0.03F, 0.3F};
+  constexpr Vec3 toes{0.12F, 0, -0.92F};
+  constexpr Vec3 other_toes{-0.12F, 0, -0.92F};
   return perform(rig, {
       .name = "get_up_front", .seconds = 2.9F,
       .hips   = {{0, {0, 0.13F, 0}}, {0.5F, {0, 0.29F, -0.06F}}, {0.95F, {0.01F, 0.5F, -0.28F}}, {1.3F, {0.05F, 0.53F, -0.3F}},

@@ -262,9 +262,9 @@ void RagdollGrouper::add(ActorState& actor, size_t index) {
     members_.push_back({&actor, index});
     if (members_.size() == max_lanes) flush();
     return;
-  } else if (actor.ragdoll_status.is_down() && !actor.pose.is_held()) {
-    show_fallen(actor, lay_limp_pose(actor));
   }
+  if (actor.ragdoll_status.is_down() && !actor.pose.is_held())
+    show_fallen(actor, lay_limp_pose(actor));
   if (then_ != nullptr) (*then_)(index);
 }
 

@@ -71,10 +71,7 @@ void Overlays::draw(Show& show, const Selection& selection, Frame& frame) {
   if (History* history = show.history()) {
     if (on[volumes]) add_volumes(history->world(), frame);
     if (on[matching]) add_matching(history->world(), frame);
-    for (size_t node = 0; on[ragdolls] && node < history->world().scene().node_count(); ++node) {
-      if (const Actor* const actor = history->world().actor({.node = node}))
-        add_ragdoll(*actor, frame);
-    }
+    if (on[ragdolls]) add_ragdolls(history->world(), frame);
     if (const auto& watched = history->reach()) add_reach(*watched, frame);
     if (selection.node) {
       const Affine matrix = history->world().matrix({.node = *selection.node});
@@ -176,6 +173,12 @@ void Overlays::add_matching(const World& world, Frame& frame) {
 }
 
 /// Each capsule, and round each joint the outline of where its bone may point.
+void Overlays::add_ragdolls(const World& world, Frame& frame) {
+  for (size_t node = 0; node < world.scene().node_count(); ++node) {
+    if (const Actor* const actor = world.actor({.node = node})) add_ragdoll(*actor, frame);
+  }
+}
+
 void Overlays::add_ragdoll(const Actor& actor, Frame& frame) {
   constexpr int steps = 6;
   const std::span<const RagdollBody> bodies = actor.description().ragdoll();

@@ -56,6 +56,7 @@ class Overlays {
   void add_normals(const Subject& subject, Frame& frame);
   void add_volumes(const World& world, Frame& frame);
   void add_matching(const World& world, Frame& frame);
+  void add_ragdolls(const World& world, Frame& frame);
   void add_ragdoll(const Actor& actor, Frame& frame);
   void add_capsule(const Capsule& capsule, Vec4 color, Frame& frame);
   void add_reach(const StrikeReach& watched, Frame& frame);

@@ -252,7 +252,8 @@ std::optional<WorldHit> SolidWorld::sweep(const WorldCapsule& capsule, Vec3 offs
 }
 
 double SolidWorld::top_within(const WorldPoint& min, const WorldPoint& max) const {
-  return std::max(colliders_.top_within(min, max), ground_ ? ground_->point.y : -HUGE_VAL);
+  const double top = colliders_.top_within(min, max);
+  return ground_ ? std::max(top, ground_->point.y) : top;
 }
 
 bool SolidWorld::contains(const WorldPoint& point) const {
