@@ -21,7 +21,7 @@ int main() try {
   }
   std::printf("It fell %.1f m to the side, and runs on at %.1f m/s.\n", hero.capsule().position.x,
               hero.velocity().z);
-} catch (const sinew::Error& error) {
+} catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

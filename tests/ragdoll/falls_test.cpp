@@ -161,7 +161,7 @@ class Falls : public Heroes {
     for (int tick = 1; tick < 900 && !std::all_of(witnesses.begin(), witnesses.end(),
                                                   [](const Witness& own) { return own.stood; });
          ++tick) {
-      const double time = tick * walk_tick;
+      const double time = tick * double{walk_tick};
       step(walkers, inputs, course.solids, walk_tick);
       for (size_t w = 0; w < seeds; ++w) {
         if (!witnesses[w].stood) witnesses[w].watch(time, worst);

@@ -199,7 +199,7 @@ TEST_F(Ragdolls, ItHasTheSameBitsAloneInGroupsAndAfterRollbacksAndAllocatesNothi
     if (own == 130 + 3 * static_cast<int>(index)) one.actor().get_up();
     if (own == 60 && index % 4 == 0) one.stop_time(0.1F);
   };
-  for (size_t w = 0; w < group.size(); ++w) group[w].teleport({{0, 3, 0}});
+  for (auto& member : group) member.teleport({{0, 3, 0}});
   std::vector<Locomotion> alone = group;
   Snapshot snapshot;
   size_t allocations = 0;
