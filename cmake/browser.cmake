@@ -7,6 +7,10 @@ add_compile_options("SHELL:-mllvm -no-stack-coloring")
 # For code that is built for size. Emscripten's -Oz alone inlines nothing, which makes the objects
 # four times as large and the link slow.
 set(sinew_small_code -Oz -finline-functions)
+# Every browser with SIMD has these instructions.
+add_compile_options(-mnontrapping-fptoint -msign-ext)
+# Nothing here asks an object for its type, and a module has one thread and never exits.
+add_compile_options(-fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors)
 add_link_options(-msimd128 -fwasm-exceptions --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0)
 # Only Debian's own Node.js looks there for what Debian's Emscripten needs.

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "runtime/require.hpp"
+#include "runtime/sort.hpp"
 #include "sinew/asset/edit.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -99,8 +100,7 @@ std::vector<std::vector<Vec3>> local_shapes(const Skeleton& skeleton, const Take
   };
   std::vector<size_t> marks(skeleton.size());
   for (size_t j = 0; j < marks.size(); ++j) marks[j] = j;
-  std::stable_sort(marks.begin(), marks.end(),
-                   [&](size_t a, size_t b) { return length(a) > length(b); });
+  detail::stable_sort(marks, [&](size_t a, size_t b) { return length(a) > length(b); });
   marks.resize(std::min<size_t>(marks.size(), 16));
 
   std::vector<std::vector<Vec3>> shapes(count);

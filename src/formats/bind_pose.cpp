@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/sort.hpp"
 #include "sinew/math/bounds.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
@@ -42,8 +43,8 @@ BindPose find_bind_pose(const Skeleton& skeleton, const Model& model) {
   std::vector<std::pair<const Mesh*, std::vector<uint16_t>>> meshes;
   for (const Mesh& mesh : model.meshes) meshes.emplace_back(&mesh, entries_of(mesh));
   // The mesh with the most joints sets the pose, and the others are fitted to it.
-  std::stable_sort(meshes.begin(), meshes.end(),
-                   [](const auto& a, const auto& b) { return a.second.size() > b.second.size(); });
+  detail::stable_sort(
+      meshes, [](const auto& a, const auto& b) { return a.second.size() > b.second.size(); });
   for (const auto& [mesh, entries] : meshes) {
     if (entries.empty() || is_rigid(skeleton, model, entries)) continue;
     const auto rank = [&](uint16_t entry) {

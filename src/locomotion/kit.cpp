@@ -10,6 +10,7 @@
 #include "locomotion/settings.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/find_named.hpp"
+#include "runtime/sort.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew::detail {
@@ -98,8 +99,7 @@ Window blend_between(const Gait& slow, const Gait& fast) {
 }
 
 void add_families(std::vector<Gait> gaits, bool matches, LocomotionData& data) {
-  std::stable_sort(gaits.begin(), gaits.end(),
-                   [](const Gait& a, const Gait& b) { return a.speed < b.speed; });
+  stable_sort(gaits, [](const Gait& a, const Gait& b) { return a.speed < b.speed; });
   data.top_speed = gaits.back().speed;
   std::vector<float> own_speeds;
   for (Gait& gait : gaits) {

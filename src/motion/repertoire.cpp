@@ -10,6 +10,7 @@
 #include "runtime/clip_data.hpp"
 #include "runtime/find_named.hpp"
 #include "runtime/inside.hpp"
+#include "runtime/sort.hpp"
 
 namespace sinew {
 namespace detail {
@@ -286,8 +287,8 @@ class Builder {
       data_.event_names.push_back(name);
       if (length > 0) data.curves.push_back({curve_id(name), true, {{time, time + length}}});
     }
-    std::stable_sort(data.marks.begin(), data.marks.end(),
-                     [](MoveData::Mark a, MoveData::Mark b) { return a.time < b.time; });
+    detail::stable_sort(data.marks,
+                        [](MoveData::Mark a, MoveData::Mark b) { return a.time < b.time; });
     data_.moves.push_back(std::move(data));
   }
 

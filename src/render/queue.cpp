@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "runtime/sort.hpp"
+
 namespace sinew::gl {
 namespace {
 
@@ -117,7 +119,7 @@ void Queue::fill(const Frame& frame) {
   calls_.clear();
   blended_.clear();
   for (const Run& run : runs_) add_calls(frame, run);
-  std::stable_sort(blended_.begin(), blended_.end(), [](const Call& a, const Call& b) {
+  detail::stable_sort(blended_, [](const Call& a, const Call& b) {
     return std::pair(a.material->blend_order, -a.distance) <
            std::pair(b.material->blend_order, -b.distance);
   });

@@ -5,6 +5,12 @@ function(sinew_module name)
     add_executable(${name} ${arg_SOURCES})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_compile_options(${name} PRIVATE ${sinew_small_code})
+    # Inlining a long function into its only caller makes the module compress worse.
+    target_link_options(${name} PRIVATE
+      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30,--merge-similar-functions)
+    # With names, functions that are alike end up side by side, where they compress better.
+    target_link_options(${name} PRIVATE --profiling-funcs)
+    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${CMAKE_STRIP} ${PROJECT_BINARY_DIR}/${name}.wasm)
     target_link_options(${name} PRIVATE -Oz -sFORCE_FILESYSTEM -sEXPORTED_FUNCTIONS=_sinew_request,_malloc,_free)
   else()
     # Only so that the warnings and the linter see it.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "asset/retarget/anatomy.hpp"
+#include "runtime/sort.hpp"
 
 namespace sinew::retarget {
 namespace {
@@ -76,7 +77,7 @@ void add_unnamed_fingers(const Rig& rig, Slot hand, std::vector<Chain>& fingers)
     fingers[0] = *thumb;
     chains.erase(thumb);
   }
-  std::stable_sort(chains.begin(), chains.end(), [&](const Chain& a, const Chain& b) {
+  detail::stable_sort(chains, [&](const Chain& a, const Chain& b) {
     return !fingers[0].empty() &&
            angle_of(way(a), way(fingers[0])) < angle_of(way(b), way(fingers[0]));
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "asset/retarget/anatomy.hpp"
+#include "runtime/sort.hpp"
 
 /// The first step in finding a body: chains of joints that could be an arm or a leg.
 ///
@@ -60,8 +61,7 @@ class LimbProposer {
 template <class Proposal, class Alike>
 std::vector<Proposal> shortlist(std::vector<Proposal> all, size_t count, ptrdiff_t max_alike,
                                 Alike alike) {
-  std::stable_sort(all.begin(), all.end(),
-                   [](const Proposal& a, const Proposal& b) { return a.score > b.score; });
+  detail::stable_sort(all, [](const Proposal& a, const Proposal& b) { return a.score > b.score; });
   std::vector<Proposal> kept;
   for (size_t i = 0; i < all.size() && kept.size() < count; ++i) {
     const auto is_alike = [&](const Proposal& other) { return alike(all[i], other); };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/quantile.hpp"
+#include "runtime/sort.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -131,7 +132,7 @@ void find_forward(Figure& figure) {
     return glm::dot(evidence, axis) + (axis.z > 0 ? facing_weight::plus_z : 0);
   };
   std::array axes{z_axis, x_axis, Vec3{-1, 0, 0}, Vec3{0, 0, -1}};
-  std::stable_sort(axes.begin(), axes.end(), [&](Vec3 a, Vec3 b) { return score(a) > score(b); });
+  detail::stable_sort(axes, [&](Vec3 a, Vec3 b) { return score(a) > score(b); });
   figure.forward = axes[0];
   figure.facing_doubtful = rest_weight > 0 && figure.up().y > 0.7F &&
                            score(axes[0]) - score(axes[1]) < facing_weight::min_lead;

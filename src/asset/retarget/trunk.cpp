@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "asset/retarget/anatomy.hpp"
+#include "runtime/sort.hpp"
 
 namespace sinew::retarget {
 namespace {
@@ -178,8 +179,7 @@ class TrunkFinder {
         column.push_back(j);
     }
     const auto rank = [&](Slot j) { return std::pair(part(j), glm::dot(rig_.at(j), up())); };
-    std::stable_sort(column.begin(), column.end(),
-                     [&](Slot a, Slot b) { return rank(a) < rank(b); });
+    detail::stable_sort(column, [&](Slot a, Slot b) { return rank(a) < rank(b); });
     return column;
   }
 

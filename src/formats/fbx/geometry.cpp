@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/triangulate.hpp"
+#include "runtime/sort.hpp"
 
 namespace sinew::fbx {
 namespace {
@@ -71,8 +72,8 @@ std::vector<const Record*> find_uv_sets(const Object& object) {
   for (const Record& element : object.record->children) {
     if (element.name == "LayerElementUV" && element["UV"].length() > 0) sets.push_back(&element);
   }
-  std::stable_sort(sets.begin(), sets.end(),
-                   [](const Record* a, const Record* b) { return a->integer() < b->integer(); });
+  detail::stable_sort(sets,
+                      [](const Record* a, const Record* b) { return a->integer() < b->integer(); });
   sets.resize(std::min<size_t>(sets.size(), max_uv_sets));
   return sets;
 }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "runtime/sort.hpp"
 #include "runtime/suggest.hpp"
 #include "sinew/result.hpp"
 
@@ -206,8 +207,7 @@ std::vector<Field> Field::entries() const {
     placed.emplace_back(start ? start : toml::source_position{UINT32_MAX, 0},
                         Field(&value, key.str(), true));
   }
-  std::stable_sort(placed.begin(), placed.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  stable_sort(placed, [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<Field> fields;
   fields.reserve(placed.size());
   for (const auto& entry : placed) fields.push_back(entry.second);

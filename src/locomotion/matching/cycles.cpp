@@ -2,6 +2,7 @@
 
 #include "motion/clip_keys.hpp"
 #include "runtime/quantile.hpp"
+#include "runtime/sort.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -78,8 +79,7 @@ std::vector<Cut> find_cycles(std::span<const SortedTake> takes, float leg) {
       if (const std::optional<Cut> cut = judge_cycle(take, frames, leg)) cuts.push_back(*cut);
     }
   });
-  std::stable_sort(cuts.begin(), cuts.end(),
-                   [](const Cut& a, const Cut& b) { return a.flaw < b.flaw; });
+  stable_sort(cuts, [](const Cut& a, const Cut& b) { return a.flaw < b.flaw; });
   return cuts;
 }
 

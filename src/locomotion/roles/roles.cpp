@@ -9,6 +9,7 @@
 #include "locomotion/roles/stances.hpp"
 #include "locomotion/roles/takes.hpp"
 #include "math/float_mode.hpp"
+#include "runtime/sort.hpp"
 #include "runtime/text.hpp"
 
 namespace sinew {
@@ -210,8 +211,7 @@ class Sorter {
                 0.2F * (clip.gait->regularity + clip.study.upright - clip.study.seam),
             &clip);
     }
-    std::stable_sort(ranked.begin(), ranked.end(),
-                     [](const auto& a, const auto& b) { return a.first > b.first; });
+    detail::stable_sort(ranked, [](const auto& a, const auto& b) { return a.first > b.first; });
     std::vector<std::string> names;
     for (const auto& [merit, clip] : ranked) {
       const auto is_like = [&, &clip = *clip](const std::string& name) {

@@ -1,4 +1,5 @@
 #include "locomotion/roles/stances.hpp"
+#include "runtime/sort.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -63,7 +64,7 @@ std::vector<ClipId> pick_crouch(const Body& body, std::span<const Candidate* con
   std::vector<const Candidate*> ranked;
   std::copy_if(spare.begin(), spare.end(), std::back_inserter(ranked),
                [&](const Candidate* clip) { return crouches(*clip, body); });
-  std::stable_sort(ranked.begin(), ranked.end(), [](const Candidate* a, const Candidate* b) {
+  stable_sort(ranked, [](const Candidate* a, const Candidate* b) {
     return a->hint({"crouch"}) > b->hint({"crouch"});
   });
   std::vector<const Candidate*> picked;

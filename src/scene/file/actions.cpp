@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/sort.hpp"
 #include "runtime/suggest.hpp"
 #include "scene/controls.hpp"
 #include "scene/file/reader.hpp"
@@ -111,8 +112,7 @@ void read_timeline(Reader& reader, const Field& list) {
     const double time = cue.only(with_actions(reader, {"at"})).required("at").number(0, 1e9);
     cues.push_back({reader.scene.tick_at(time), read_actions(reader, cue)});
   }
-  std::stable_sort(cues.begin(), cues.end(),
-                   [](const Cue& a, const Cue& b) { return a.tick < b.tick; });
+  stable_sort(cues, [](const Cue& a, const Cue& b) { return a.tick < b.tick; });
 }
 
 void read_key_bindings(Reader& reader, const Field& table) {

@@ -1,5 +1,6 @@
 // Reads the nodes, through their components, and finds the order in which to place them.
 
+#include "runtime/sort.hpp"
 #include "scene/file/reader.hpp"
 #include "scene/instant.hpp"
 
@@ -59,8 +60,7 @@ void put_in_waves(Reader& reader) {
       scene.waves[wave].components |= uint64_t{1} << task.component;
     }
   }
-  std::stable_sort(scene.order.begin(), scene.order.end(),
-                   [&](Index a, Index b) { return waves[a] < waves[b]; });
+  stable_sort(scene.order, [&](Index a, Index b) { return waves[a] < waves[b]; });
   for (size_t w = 1; w < scene.waves.size(); ++w) scene.waves[w].end += scene.waves[w - 1].end;
 }
 
