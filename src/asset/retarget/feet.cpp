@@ -161,14 +161,14 @@ class Planter {
     find_floors();
   }
 
-  void run(const std::function<void(size_t, BodyPose)>& take) {
+  void run(const std::function<void(BodyPose, float)>& take) {
     for (size_t f = 0; f < frames_.count; ++f)
       target_points_.push_back(sole_points(targets_, steadied(f), {}));
     const std::array offsets{find_offsets(0), find_offsets(1)};
     for (size_t f = 0; f < frames_.count; ++f) {
       BodyPose pose = steadied(f);
       plant_frame(f, {offsets[0][f], offsets[1][f]}, pose);
-      take(f, std::move(pose));
+      take(std::move(pose), floor_);
     }
   }
 
@@ -480,7 +480,7 @@ class Planter {
 }  // namespace
 
 void plant(const Performer& from, const Performer& to, const Affine& to_target,
-           const Frames& frames, const std::function<void(size_t, BodyPose)>& take) {
+           const Frames& frames, const std::function<void(BodyPose, float)>& take) {
   Planter(from, to, to_target, frames).run(take);
 }
 

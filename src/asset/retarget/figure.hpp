@@ -83,8 +83,21 @@ void survey_frames(Figure& figure);
 /// are lowest in these poses.
 void level_feet(Figure& figure, std::span<const BodyPose> poses);
 
+/// For a figure whose rest pose was made up: if its trunk has the proportions of `to`'s, gives it
+/// the frames with which the bones of both point alike.
+void share_trunk_frames(Figure& from, const Figure& to);
+
 /// Turns a frame the short way, until its own `axis` lies along `way`.
 Quat aim(Quat frame, Vec3 axis, Vec3 way);
+
+/// A point of a rigid shape, and where it has been seen.
+struct PointPair {
+  Vec3 from{0};
+  Vec3 to{0};
+};
+/// Returns the rotation that best lays the shape on what was seen, wherever that is. It improves on
+/// `start`, and keeps to that about any axis that the points do not settle.
+Quat fit_rotation(std::span<const PointPair> pairs, Quat start);
 
 /// The height that a tenth of these are under.
 inline float low_level(std::vector<float> heights) {

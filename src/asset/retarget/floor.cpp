@@ -23,26 +23,6 @@ std::vector<Vec3> outermost(const std::vector<Vec3>& points) {
   return kept;
 }
 
-/// For each joint, the joint of the body that its skin moves with. Hair, skirts and props on bones
-/// of their own have none: they would give way.
-std::vector<Slot> find_owners(const Figure& figure, std::span<const Follower> followers) {
-  const Rig& rig = figure.rig;
-  const Anatomy& body = figure.body;
-  std::vector<Slot> owners(rig.size(), absent);
-  for (const Follower& follower : followers) owners[follower.joint] = follower.holder;
-  for (Slot j = 0; j < rig.size(); ++j) {
-    const bool on_parent =
-        rig.parent(j) != absent &&
-        (!rig.is_bone(j) || rig.carries(j, body.head) || rig.carries(j, body.hips) ||
-         rig.carries(figure.found.sides[0].leg[2], j) ||
-         rig.carries(figure.found.sides[1].leg[2], j));
-    owners[j] = figure.in_body(j)                  ? j
-                : owners[j] == absent && on_parent ? owners[rig.parent(j)]
-                                                   : owners[j];
-  }
-  return owners;
-}
-
 }  // namespace
 
 Hull::Hull(const Figure& figure, std::span<const Follower> followers) {
@@ -84,7 +64,7 @@ Hull::Hull(const Figure& figure, std::span<const Follower> followers) {
 void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
   const Rig& rig = figure.rig;
   const Anatomy& body = figure.body;
-  const std::vector<Slot> owners = find_owners(figure, followers);
+  const std::vector<Slot> owners = find_skin_owners(figure, followers);
   // The hem of a coat would give way.
   const auto height = [&](Vec3 place) { return glm::dot(place, figure.up()) - figure.floor; };
   const float hem = 0.8F * height(figure.at(body.sides[0].leg[1]));

@@ -186,6 +186,24 @@ std::vector<Follower> find_followers(const Figure& figure) {
   return figure.body.found() ? FollowerFinder(figure).find() : std::vector<Follower>{};
 }
 
+std::vector<Slot> find_skin_owners(const Figure& figure, std::span<const Follower> followers) {
+  const Rig& rig = figure.rig;
+  const Anatomy& body = figure.body;
+  std::vector<Slot> owners(rig.size(), absent);
+  for (const Follower& follower : followers) owners[follower.joint] = follower.holder;
+  for (Slot j = 0; j < rig.size(); ++j) {
+    const bool on_parent =
+        rig.parent(j) != absent &&
+        (!rig.is_bone(j) || rig.carries(j, body.head) || rig.carries(j, body.hips) ||
+         rig.carries(figure.found.sides[0].leg[2], j) ||
+         rig.carries(figure.found.sides[1].leg[2], j));
+    owners[j] = figure.in_body(j)                  ? j
+                : owners[j] == absent && on_parent ? owners[rig.parent(j)]
+                                                   : owners[j];
+  }
+  return owners;
+}
+
 void move_followers(const Figure& figure, std::span<const Follower> followers, BodyPose& pose) {
   if (followers.empty()) return;
   // The first segment of a bone is a joint of the body, and a follower too.

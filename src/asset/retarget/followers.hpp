@@ -27,6 +27,10 @@ struct Follower {
 
 std::vector<Follower> find_followers(const Figure& figure);
 
+/// For each joint, the joint of the body that its skin moves with. Hair, skirts and props on bones
+/// of their own have none: they would give way.
+std::vector<Slot> find_skin_owners(const Figure& figure, std::span<const Follower> followers);
+
 /// Turns and places the followers from the body's joints.
 void move_followers(const Figure& figure, std::span<const Follower> followers, BodyPose& pose);
 

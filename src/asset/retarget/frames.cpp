@@ -264,6 +264,27 @@ Quat aim(Quat frame, Vec3 axis, Vec3 way) {
   return glm::normalize(rotation_between(frame * axis, normalize_or(way, frame * axis)) * frame);
 }
 
+Quat fit_rotation(std::span<const PointPair> pairs, Quat start) {
+  Vec3 centre{0};
+  for (const PointPair& pair : pairs) centre += pair.from / static_cast<float>(pairs.size());
+  // Gauss-Newton steps: the torque of springs between the pairs, over the shape's inertia.
+  for (int step = 0; step < 4; ++step) {
+    Vec3 torque{0};
+    glm::mat3 spread{0};
+    for (const auto& [from, to] : pairs) {
+      const Vec3 arm = start * (from - centre);
+      torque += glm::cross(arm, to);
+      spread += glm::outerProduct(arm, arm);
+    }
+    const float size = spread[0][0] + spread[1][1] + spread[2][2];
+    if (!(size > 1e-20F)) break;
+    const Vec3 turn = glm::inverse(glm::mat3{1.01F} - spread / size) * (torque / size);
+    start = glm::normalize(
+        axis_angle(normalize_or(turn, x_axis), std::min(glm::length(turn), 1.0F)) * start);
+  }
+  return start;
+}
+
 void survey_frames(Figure& figure) { Surveyor(figure).run(); }
 
 void level_feet(Figure& figure, std::span<const BodyPose> poses) {

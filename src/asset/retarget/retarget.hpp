@@ -4,6 +4,7 @@
 
 #include "asset/match.hpp"
 #include "asset/retarget/floor.hpp"
+#include "asset/retarget/surface.hpp"
 #include "sinew/runtime/character.hpp"
 
 namespace sinew::retarget {
@@ -11,11 +12,15 @@ namespace sinew::retarget {
 /// A figure, with all that is worked out once for any number of takes.
 struct Performer {
   explicit Performer(Figure surveyed)
-      : figure(std::move(surveyed)), followers(find_followers(figure)), hull(figure, followers) {}
+      : figure(std::move(surveyed)),
+        followers(find_followers(figure)),
+        hull(figure, followers),
+        surface(figure, followers) {}
 
   Figure figure;
   std::vector<Follower> followers;
   Hull hull;
+  Surface surface;
 };
 
 /// What turns one joint of the character. With no `from`, it moves with what holds it.
@@ -62,9 +67,9 @@ struct Frames {
 
 /// Puts the character's feet and body on the ground when the source's are, and has the feet go as
 /// the source's do there. `to_target` turns and scales from the source's space. `take` gets each
-/// frame in turn.
+/// pose in turn, and the height of the source's floor in the character's space.
 void plant(const Performer& from, const Performer& to, const Affine& to_target,
-           const Frames& frames, const std::function<void(size_t, BodyPose)>& take);
+           const Frames& frames, const std::function<void(BodyPose, float)>& take);
 
 /// Fills in a binding's `skin_driven` and `undriven`.
 void measure_coverage(const Performer& from, const Performer& to, const Drives& drives,

@@ -29,9 +29,17 @@ void finish_track(Track<T>& track, const std::vector<float>& times, T rest) {
 
 }  // namespace
 
+size_t keys_per_frame(const Take& take) {
+  // Film's rate is that of hand-keyed curves, which have detail between their frames.
+  const bool sampled =
+      take.frame_rate >= 5 && take.frame_rate < 29 && std::abs(take.frame_rate - 24) > 0.1F;
+  return sampled ? static_cast<size_t>(std::ceil(29 / take.frame_rate)) : 1;
+}
+
 std::vector<float> frame_times(const Take& take) {
-  size_t steps = std::min(static_cast<size_t>(std::lround(std::min(take.duration, 1e5F) * 30)),
-                          size_t{100'000});
+  const size_t spacing = keys_per_frame(take);
+  const float frames = std::min(take.duration, 1e5F) * (spacing > 1 ? take.frame_rate : 30);
+  size_t steps = std::min(static_cast<size_t>(std::lround(frames)) * spacing, size_t{100'000});
   for (const JointTracks& tracks : take.joints)
     steps =
         std::max({steps + 1, tracks.rotation.times.size(), tracks.translation.times.size()}) - 1;

@@ -8,6 +8,9 @@ namespace sinew::retarget {
 /// The even times at which a take is retargeted: as many as its densest track has keys, and at
 /// least 30 a second.
 std::vector<float> frame_times(const Take& take);
+/// How many of those times a take of few frames a second gets for each, so that its frames are
+/// among them.
+size_t keys_per_frame(const Take& take);
 
 /// The local rotation that turns a joint so far from the reference pose, under a parent's matrix.
 Quat local_rotation(const Rig& rig, Slot joint, const Affine& above, Quat turn, Vec3 scale);

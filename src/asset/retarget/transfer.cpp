@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "asset/retarget/retarget.hpp"
+#include "asset/retarget/hands.hpp"
 #include "asset/retarget/tracks.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
@@ -81,10 +81,14 @@ class Transfer {
 
     const BodyWriter writer(to_, target_.followers, extras_);
     TrackBuilder tracks(to_.rig.skeleton(), times);
-    plant(source_, target_, to_affine({Vec3{0}, facing_, Vec3{ratio_}}), frames,
-          [&](size_t /*frame*/, BodyPose planted) {
-            tracks.add(writer.write(std::move(planted), to_.rig.local()));
-          });
+    const Affine to_target = to_affine({Vec3{0}, facing_, Vec3{ratio_}});
+    std::optional<Hands> hands;
+    plant(source_, target_, to_target, frames, [&](BodyPose planted, float floor) {
+      if (!hands) hands.emplace(source_, target_, drives_, to_target, frames, floor);
+      hands->add(std::move(planted), [&](BodyPose whole) {
+        tracks.add(writer.write(std::move(whole), to_.rig.local()));
+      });
+    });
     return std::move(tracks).finish();
   }
 
