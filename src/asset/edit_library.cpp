@@ -6,6 +6,7 @@
 #include "asset/joint_map.hpp"
 #include "runtime/require.hpp"
 #include "runtime/text.hpp"
+#include "sinew/asset/clean.hpp"
 
 namespace sinew {
 namespace {
@@ -61,7 +62,16 @@ void cut_clip(LibraryClip& clip, const Skeleton& skeleton, const ClipEdit& edit,
   take = trim_take(take, cycle->window);
 }
 
-void finish_take(const Character& character, Take& take, const ClipEdit& edit) {
+void finish_clip(LibraryClip& clip, const Character& character, const ClipEdit& edit,
+                 std::vector<std::string>& warnings) {
+  Take& take = clip.take;
+  if (edit.clean) {
+    std::optional<CleanedTake> cleaned = clean_take(character, take);
+    warnings.push_back(one_line(fmt::format(
+        "{}: cleaning \"{}\" {}", clip.info.file, clip.info.name,
+        cleaned ? cleaned->report.describe() : "did nothing, since the character is no humanoid")));
+    if (cleaned) take = std::move(cleaned->take);
+  }
   if (edit.loop != Looping::none) take = loop_take(character, take);
   if (edit.mirror) take = mirror_take(character, take);
   if (edit.reverse || edit.speed != 1)
@@ -128,7 +138,7 @@ Result<void> edit_clip(Library& library, size_t clip, const ClipEdit& edit) try 
         edit.trim->to));
   }
   cut_clip(edited, target.character.skeleton, edit, target.character.warnings);
-  finish_take(target.character, edited.take, edit);
+  finish_clip(edited, target.character, edit, target.character.warnings);
   if (edit.changes_anything()) edited.own.reset();
   edited.resampled = edit.frame_rate.has_value();
   target.clips[clip] = std::move(edited);

@@ -32,7 +32,7 @@ enum class Looping {
   automatic,
 };
 
-/// The edits to make to one clip. They are applied in the order of the fields.
+/// The edits to make to one clip. They are applied in the order of the fields, but for `clean`.
 struct ClipEdit {
   /// Keeps these seconds of the take.
   std::optional<Window> trim;
@@ -45,10 +45,12 @@ struct ClipEdit {
   std::optional<RootMotionMode> root_motion;
   /// Resamples the clip, with a key at each frame of this rate.
   std::optional<float> frame_rate;
+  /// Repairs the clip as `clean_take` does, before it is looped. A warning reports what changed.
+  bool clean = false;
 
   bool changes_anything() const {
     return trim || loop != Looping::none || mirror || reverse || speed != 1 || root_motion ||
-           frame_rate;
+           frame_rate || clean;
   }
 };
 
