@@ -16,7 +16,8 @@ sinew_library(runtime
   SOURCES archive.cpp avatar.cpp batch.cpp bit_fields.cpp cached.cpp character.cpp check_character.cpp
           clip.cpp clip_data.cpp humanoid.cpp kernels/kernels.cpp make_character.cpp material.cpp
           measure.cpp memory.cpp mix.cpp model.cpp order.cpp pose.cpp pose_group.cpp posing.cpp quantize.cpp
-          reach.cpp scratch.cpp simd.cpp skeleton.cpp skin_plan.cpp skinning.cpp suggest.cpp version.cpp warnings.cpp
+          reach.cpp scratch.cpp simd.cpp skeleton.cpp skin_plan.cpp skinning.cpp sort.cpp suggest.cpp
+          version.cpp warnings.cpp
   USES math
   PRIVATE hwy::hwy)
 if(NOT EMSCRIPTEN AND NOT SINEW_HEADERS_ONLY)
@@ -106,14 +107,17 @@ sinew_part(formats)
 sinew_library(asset
   SOURCES bind.cpp bind_doubts.cpp bind_face.cpp
           compile.cpp copy_takes.cpp edit_body.cpp edit_library.cpp edit_time.cpp find_body.cpp
-          fit_clip.cpp frames.cpp insert_joint.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
-          rest_from_positions.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+          fit_clip.cpp insert_joint.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
+          simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+          arrays/frames.cpp arrays/from_array.cpp arrays/humanml3d.cpp arrays/identify.cpp arrays/layouts.cpp
+          arrays/positions.cpp arrays/rest_from_positions.cpp arrays/solve_rotations.cpp arrays/to_array.cpp
+          clean/clean.cpp clean/footing.cpp clean/least_squares.cpp clean/quality.cpp clean/signal.cpp
           retarget/anatomy.cpp retarget/bodies.cpp retarget/digits.cpp retarget/labels.cpp
           retarget/limbs.cpp retarget/posture.cpp retarget/rig.cpp retarget/table.cpp
           retarget/trunk.cpp retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp
           retarget/figure.cpp retarget/floor.cpp retarget/followers.cpp retarget/frames.cpp
           retarget/body_gauge.cpp retarget/leg.cpp retarget/measure.cpp retarget/tracks.cpp
-          retarget/transfer.cpp
+          retarget/hands.cpp retarget/same_trunk.cpp retarget/surface.cpp retarget/transfer.cpp
   USES constraints motion
   PRIVATE fmt::fmt)
 
@@ -139,6 +143,7 @@ sinew_library(formats
           recipe.cpp recipe_text.cpp rigging.cpp text_lines.cpp triangulate.cpp zip.cpp toml/field.cpp
           zip_archive.cpp loader.cpp output_file.cpp outputs.cpp
           bind_pose.cpp save.cpp writers.cpp bvh/read.cpp bvh/stance.cpp bvh/write.cpp
+          arrays/arrays.cpp arrays/landmarks.cpp arrays/npy.cpp arrays/npz.cpp
           course/frames.cpp course/skin.cpp obj/materials.cpp obj/numbers.cpp obj/read.cpp
           fbx/ascii.cpp fbx/binary.cpp fbx/curve.cpp fbx/geometry.cpp fbx/layers.cpp
           fbx/materials.cpp fbx/meshes.cpp fbx/objects.cpp fbx/read.cpp fbx/record.cpp
@@ -210,7 +215,10 @@ set_property(GLOBAL APPEND PROPERTY sinew_render_targets sinew_render)
 
 if(EMSCRIPTEN)
   # The time goes in the kernels and the solvers, and these are most of the download.
-  foreach(target asset formats scene renderer mannequin cooked locomotion motion physics pipeline)
+  foreach(target asset formats scene renderer frame mannequin cooked locomotion motion physics pipeline)
     target_compile_options(sinew_${target} PRIVATE ${sinew_small_code})
   endforeach()
+  target_compile_options(sinew_runtime PRIVATE -Os)
+  target_compile_options(sinew_constraints PRIVATE -Os)
+  set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()

@@ -5,6 +5,7 @@
 
 #include "sinew/actor/actor.hpp"
 #include "sinew/actor/prop.hpp"
+#include "sinew/asset/clean.hpp"
 #include "sinew/constraints/gaze.hpp"
 #include "sinew/constraints/ik.hpp"
 #include "sinew/constraints/spring_bones.hpp"

@@ -17,7 +17,8 @@ std::vector<LibraryClip> name_takes(const std::string& file, std::vector<Take> t
 /// costs nothing.
 void cut_clip(LibraryClip& clip, const Skeleton& skeleton, const ClipEdit& edit,
               std::vector<std::string>& warnings);
-void finish_take(const Character& character, Take& take, const ClipEdit& edit);
+void finish_clip(LibraryClip& clip, const Character& character, const ClipEdit& edit,
+                 std::vector<std::string>& warnings);
 
 /// Puts a number after each name that an earlier clip has, and warns of it.
 void name_apart(std::span<ClipInfo*> clips, std::vector<std::string>& warnings);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "asset/arrays/positions.hpp"
 #include "asset/bind_doubts.hpp"
 #include "asset/bind_face.hpp"
 #include "asset/binder.hpp"
@@ -246,7 +247,13 @@ BoundTakes bind_by(const Plan& plan, const Asset& clips, const Character& charac
 Binder::Binder(const Character& character) : character_(character), target_(Figure(character)) {}
 
 BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) const {
-  const Performer source(Figure(clips.skeleton, clips.model, clips.humanoid, clips.takes));
+  const auto survey = [&](const Humanoid& roles) {
+    Figure figure(clips.skeleton, clips.model, roles, clips.takes);
+    if (clips.format.starts_with(arrays::positions_format))
+      retarget::share_trunk_frames(figure, target_.figure);
+    return Performer(std::move(figure));
+  };
+  const Performer source = survey(clips.humanoid);
   const Figure& from = source.figure;
   const Figure& to = target_.figure;
   const Plan guess(clips, source, target_, {});
@@ -269,7 +276,7 @@ BoundTakes Binder::bind(const Asset& clips, std::span<const JointPair> map) cons
                 retarget::count_named_joints(from.rig, from.found) >=
                     retarget::count_named_joints(to.rig, to.found),
                 source_roles, target_roles);
-  const Performer new_source(Figure(clips.skeleton, clips.model, source_roles, clips.takes));
+  const Performer new_source = survey(source_roles);
   Performer new_target(Figure(character_.skeleton, *character_.model, target_roles));
   if (to.body.found()) new_target.figure.forward = to.forward;
   const bool leaves_out = std::any_of(corrections.begin(), corrections.end(),

@@ -8,6 +8,7 @@
 
 #include "asset/find_body.hpp"
 #include "cooked/cooked.hpp"
+#include "formats/arrays/arrays.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/readers.hpp"
@@ -110,7 +111,8 @@ bool is_model_file(const fs::path& file) {
   if (lower_case(stem).ends_with("_skel_local") &&
       find_beside(file, stem.substr(0, stem.size() - 6) + ".txt"))
     return false;
-  return extensions.contains(extension_of(file)) || text_kind(file) != course::Kind::other;
+  return extensions.contains(extension_of(file)) || is_motion_array(file) ||
+         text_kind(file) != course::Kind::other;
 }
 
 std::vector<fs::path> expand(const fs::path& input, bool recursive,
@@ -129,7 +131,8 @@ std::vector<fs::path> expand(const fs::path& input, bool recursive,
   if (files.empty() && utf8(input) == mannequin_name) return {input};
   if (files.empty())
     throw Error(utf8(input) +
-                ": the folder has no model or clip: no FBX, glTF, GLB, VRM, BVH or OBJ file");
+                ": the folder has no model or clip: no FBX, glTF, GLB, VRM, BVH or OBJ file, and "
+                "no array of motion");
   std::vector<std::string> passed;
   for (size_t i = 0; !deep && i < found.below.size(); ++i)
     passed.push_back(utf8(found.below[i].first.filename()));
@@ -149,7 +152,7 @@ CharacterFile take_character(std::vector<fs::path>& files, const ReadOptions& op
   }
   const auto may_have_mesh = [](const fs::path& file) {
     return text_kind(file) == course::Kind::other && extension_of(file) != ".bvh" &&
-           extension_of(file) != ".vrma";
+           extension_of(file) != ".vrma" && !is_array_extension(extension_of(file));
   };
   const bool any = std::any_of(files.begin(), files.end(), may_have_mesh);
   const auto has_skin = [](const Asset& asset) {

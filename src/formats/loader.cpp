@@ -89,7 +89,8 @@ class Loader {
         for_export_(for_export),
         read_(read),
         common_(options.edit),
-        reading_{.unit = options.unit, .fps = options.fps, .up = options.up} {
+        reading_{
+            .unit = options.unit, .fps = options.fps, .up = options.up, .layout = options.layout} {
     if (!common_.root_motion) common_.root_motion = recipe.root_motion;
   }
 
@@ -222,7 +223,8 @@ class Loader {
     for (const ClipRecipe& clip : recipe_.clips) {
       const auto shares_file = [&](const Job& job) {
         return !job.wanted.empty() && job.file == clip.file && job.wanted[0]->unit == clip.unit &&
-               job.wanted[0]->fps == clip.fps && job.wanted[0]->up == clip.up;
+               job.wanted[0]->fps == clip.fps && job.wanted[0]->up == clip.up &&
+               job.wanted[0]->layout == clip.layout;
       };
       const auto job = std::find_if(jobs_.begin(), jobs_.end(), shares_file);
       (job != jobs_.end() ? *job : jobs_.emplace_back(Job{clip.file})).wanted.push_back(&clip);
@@ -248,7 +250,8 @@ class Loader {
       const ClipRecipe& first = *job.wanted[0];
       reading = {.unit = first.unit ? first.unit : reading.unit,
                  .fps = first.fps ? first.fps : reading.fps,
-                 .up = first.up ? first.up : reading.up};
+                 .up = first.up ? first.up : reading.up,
+                 .layout = first.layout ? first.layout : reading.layout};
     }
     const std::string& place = job.wanted.empty() ? recipe_.add_place : job.wanted[0]->place;
     if (!job.file.empty()) job.rig = at_place(place, [&] { return read_clips(job.file, reading); });
@@ -287,6 +290,7 @@ class Loader {
     if (edit.loop == Looping::none) edit.loop = common_.loop;
     if (!edit.root_motion) edit.root_motion = common_.root_motion;
     edit.frame_rate = common_.frame_rate;
+    edit.clean = edit.clean || common_.clean;
 
     const LibraryClip own = job.file.empty() ? own_clip(index, true) : LibraryClip{};
     const auto& [info, whole, number, resampled, take_index] =
@@ -330,7 +334,7 @@ class Loader {
       add_warnings(bound.warnings, job.warnings);
     }
     for (LibraryClip& clip : clips) {
-      finish_take(library_.character, clip.take, edit);
+      finish_clip(clip, library_.character, edit, job.warnings);
       if (edit.changes_anything()) clip.own.reset();
       clip.resampled = edit.frame_rate.has_value();
       job.clips.push_back(std::move(clip));
@@ -439,7 +443,7 @@ struct ClipLoader::State {
   Loader loader{recipe, options, false, read};
   /// The last file of clips, and all that says which it is.
   std::tuple<std::filesystem::path, std::string, std::optional<float>, std::optional<float>,
-             std::optional<UpAxis>>
+             std::optional<UpAxis>, std::optional<ArrayLayout>>
       source;
   Job job;
   std::vector<LibraryClip> takes;
@@ -452,7 +456,7 @@ const Character& ClipLoader::character() const { return state_->loader.character
 
 ClipLoader::Loaded ClipLoader::load(const ClipRecipe& wanted, const std::string& version) {
   State& state = *state_;
-  const std::tuple source{wanted.file, version, wanted.unit, wanted.fps, wanted.up};
+  const std::tuple source{wanted.file, version, wanted.unit, wanted.fps, wanted.up, wanted.layout};
   if (source != state.source) {
     Job fresh{wanted.file, {&wanted}};
     state.takes = state.loader.read_takes(fresh);

@@ -6,6 +6,7 @@
 
 #include "asset/find_body.hpp"
 #include "cooked/cooked.hpp"
+#include "formats/arrays/arrays.hpp"
 #include "formats/course/course.hpp"
 #include "formats/files.hpp"
 #include "formats/inputs.hpp"
@@ -32,10 +33,14 @@ std::string describe_stranger(std::string_view bytes) {
   }
   if (start.starts_with("pk\x03\x04"))
     return "is a zip archive: name it .zip, and it is read as a folder";
+  if (bytes.size() > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5)
+    return "is a Python pickle, which is never read: save its arrays with numpy.savez(file, "
+           "**arrays)";
   if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
     return "is a web page, not a model: download it again";
   }
-  return "is not in a known format: expected FBX, glTF, GLB, BVH, OBJ or a text skeleton";
+  return "is not in a known format: expected FBX, glTF, GLB, BVH, OBJ, NumPy arrays, landmarks or "
+         "a text skeleton";
 }
 
 bool has_utf8_names(const Asset& asset) {
@@ -54,6 +59,7 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
   std::string_view bytes = contents;
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   if (cooked::is_cooked(bytes)) return to_asset(read_cooked_with_body(bytes));
+  if (is_array(bytes)) return read_array({file, bytes, options});
   const auto read_model = [&](std::string_view model) {
     Asset asset = (is_gltf(model) ? read_gltf : read_fbx)({file, model, options});
     if (options.up != UpAxis::y) turn_upright(asset);
@@ -61,6 +67,7 @@ Asset read_by_content(const fs::path& file, const ReadOptions& options) {
   };
   if (is_gltf(bytes) || is_fbx(bytes)) return read_model(bytes);
   const std::string text = opening(bytes);
+  if (is_landmarks(text)) return read_array({file, to_text(std::move(contents)), options});
   if (is_gltf(text) || is_fbx(text)) return read_model(to_text(std::move(contents)));
   if (is_bvh(text) || is_obj(text)) {
     // Their readers take the file as text, and it may be long.

@@ -72,7 +72,8 @@ class RecipeReader {
     ClipEdit edit{.mirror = table["mirror"].flag(false),
                   .reverse = table["reverse"].flag(false),
                   .speed = number(table["speed"], 1e-3, 1e3).value_or(1),
-                  .root_motion = root_motion(table["root_motion"])};
+                  .root_motion = root_motion(table["root_motion"]),
+                  .clean = table["clean"].flag(false)};
     if (const Field loop = table["loop"]; loop.is_text()) {
       edit.loop = loop.choice({"whole", "cycle"}) == 0 ? Looping::whole : Looping::cycle;
     } else if (loop.flag(false)) {
@@ -93,7 +94,7 @@ class RecipeReader {
 
   ClipRecipe read_clip(const Field& table) const {
     table.only({"file", "take", "trim", "loop", "mirror", "reverse", "speed", "root_motion", "map",
-                "unit", "fps", "up", "ranges"});
+                "unit", "fps", "up", "layout", "ranges", "clean"});
     ClipRecipe clip{.name = std::string(table.key()),
                     .edit = read_edit(table),
                     .unit = number(table["unit"], 1e-9, 1e9),
@@ -110,7 +111,12 @@ class RecipeReader {
     }
     for (const Field& range : table["ranges"].items()) clip.ranges.push_back(read_range(range));
     if (table["up"]) clip.up = static_cast<UpAxis>(table["up"].choice({"y", "z"}));
-    for (const char* key : {"map", "unit", "fps", "up"}) {
+    if (const Field layout = table["layout"]) {
+      const Result<ArrayLayout> found = find_layout(layout.text());
+      if (!found) layout.fail(found.error().what());
+      clip.layout = found.value();
+    }
+    for (const char* key : {"map", "unit", "fps", "up", "layout"}) {
       if (table[key] && !table["file"])
         table[key].fail(fmt::format("{} is for a clip that has a file", key));
     }

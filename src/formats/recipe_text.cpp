@@ -42,6 +42,7 @@ std::string edit_lines(const ClipEdit& edit) {
   if (edit.trim) text += fmt::format("trim = [{}, {}]\n", edit.trim->from, edit.trim->to);
   if (edit.loop != Looping::none)
     text += fmt::format("loop = {}\n", loops[static_cast<size_t>(edit.loop)]);
+  if (edit.clean) text += "clean = true\n";
   if (edit.mirror) text += "mirror = true\n";
   if (edit.reverse) text += "reverse = true\n";
   if (edit.speed != 1) text += fmt::format("speed = {}\n", edit.speed);
@@ -71,6 +72,8 @@ std::string clip_table(const ClipRecipe& clip, const std::filesystem::path& file
   if (clip.unit) text += fmt::format("unit = {}\n", *clip.unit);
   if (clip.fps) text += fmt::format("fps = {}\n", *clip.fps);
   if (clip.up) text += fmt::format("up = \"{}\"\n", *clip.up == UpAxis::y ? 'y' : 'z');
+  if (clip.layout)
+    text += fmt::format("layout = \"{}\"\n", layout_names()[static_cast<size_t>(*clip.layout)]);
   text += edit_lines(clip.edit) + ranges_lines(clip.ranges);
   if (!clip.map.empty()) text += fmt::format("\n[{}.map]\n", table);
   for (const JointPair& pair : clip.map)
@@ -112,6 +115,7 @@ std::string to_recipe(const Library& library, const std::filesystem::path& file,
       "# A clip may also have:\n"
       "#   trim = [0.5, 2.0]       seconds of the take\n"
       "#   loop = true             finds a cycle in a longer take, and closes it\n"
+      "#   clean = true            removes jitter, and keeps planted feet in place\n"
       "#   mirror = true\n"
       "#   reverse = true\n"
       "#   speed = 1.5\n"

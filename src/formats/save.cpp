@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "formats/arrays/arrays.hpp"
 #include "formats/files.hpp"
 #include "formats/gltf/write.hpp"
 #include "formats/writers.hpp"
@@ -38,15 +39,17 @@ std::string write_cooked(const Library& library, const Shipment& shipment,
 
 std::vector<Exported::File> write_files(const Library& library, const Shipment& shipment,
                                         const std::filesystem::path& file,
-                                        const CompileOptions& options) {
+                                        const ExportOptions& options) {
   const std::string extension = extension_of(file);
+  if (is_array_extension(extension)) return {{file, write_array(shipment, extension, options)}};
+  if (options.layout) throw Error("a layout is for a .npy, a .npz or a .json");
   if (extension == ".bvh") return {{file, write_bvh(shipment)}};
   if (shipment.mesh) shipment.left_out = shipment.source.unread;
   if (extension != ".fbx" && extension != ".sinew") return gltf::write_library(shipment, file);
   if (shipment.mesh) gltf::list_beyond_playback(shipment.source.gltf, shipment.left_out);
   std::vector<Exported::File> files(1, {file});
   files[0].bytes =
-      extension == ".fbx" ? write_fbx(shipment) : write_cooked(library, shipment, options);
+      extension == ".fbx" ? write_fbx(shipment) : write_cooked(library, shipment, options.compile);
   return files;
 }
 
@@ -54,13 +57,14 @@ std::vector<Exported::File> write_files(const Library& library, const Shipment& 
 
 bool can_export(const std::filesystem::path& file) {
   constexpr std::array known{".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".sinew"};
-  return std::find(known.begin(), known.end(), extension_of(file)) != known.end();
+  return std::find(known.begin(), known.end(), extension_of(file)) != known.end() ||
+         is_array_extension(extension_of(file));
 }
 
 Result<Exported> export_library(const Library& library, const std::filesystem::path& file,
                                 const ExportOptions& options) try {
   if (!can_export(file))
-    throw Error("only .glb, .gltf, .vrm, .fbx, .bvh and .sinew can be written");
+    throw Error("only .glb, .gltf, .vrm, .fbx, .bvh, .sinew, .npy, .npz and .json can be written");
   if (options.clip && *options.clip >= library.clips.size())
     throw Error(fmt::format("there is no clip {}", *options.clip));
   Exported exported;
@@ -76,7 +80,7 @@ Result<Exported> export_library(const Library& library, const std::filesystem::p
   for (size_t c = 0; c < library.clips.size(); ++c) {
     if (options.clip.value_or(c) == c) shipment.clips.push_back(&library.clips[c]);
   }
-  exported.files = write_files(library, shipment, file, options.compile);
+  exported.files = write_files(library, shipment, file, options);
   std::sort(left_out.begin(), left_out.end());
   left_out.erase(std::unique(left_out.begin(), left_out.end()), left_out.end());
   if (!left_out.empty())

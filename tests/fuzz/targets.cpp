@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "cooked/cooked.hpp"
+#include "formats/arrays/npy.hpp"
 #include "formats/files.hpp"
 #include "formats/samples.hpp"
 #include "runtime/archive.hpp"
@@ -122,6 +123,46 @@ Seeds recipe_seeds() {
 
 bool run_zip(std::string_view bytes) {
   return play_model(load_character(scratch().write("pack.zip", bytes)));
+}
+
+bool run_array(std::string_view bytes) {
+  LoadOptions options;
+  options.edit.clean = true;
+  return play_model(load_character(scratch().write("motion", bytes), {}, options));
+}
+
+/// A third of a second of the mannequin's walk, in these layouts.
+Seeds array_seeds(const char* file, std::initializer_list<ArrayLayout> layouts) {
+  LoadOptions options;
+  options.edit.trim = {0, 0.35F};
+  Library library = load_library(mannequin_name, {}, options).value();
+  library.clips = {library.clips.at(1)};
+  Seeds seeds;
+  for (const ArrayLayout layout : layouts)
+    seeds.push_back(export_library(library, file, {.layout = layout}).value().files.at(0).bytes);
+  return seeds;
+}
+
+/// Input that is no archive is a list of names and arrays, which are packed here, so that the
+/// checks behind the archive's checksums are reached.
+bool run_npz(std::string_view bytes) {
+  if (bytes.starts_with("PK")) return run_array(bytes);
+  std::vector<std::pair<std::string, std::string>> arrays;
+  for (size_t name_end = 0, end = 0;
+       (end = bytes.find("~~~~")) != std::string_view::npos && (name_end = bytes.find(':')) < end;
+       bytes.remove_prefix(end + 4))
+    arrays.emplace_back(bytes.substr(0, name_end), bytes.substr(name_end + 1, end - name_end - 1));
+  return run_array(npy::write_npz(arrays));
+}
+
+Seeds npz_seeds() {
+  Seeds seeds = array_seeds("a.npz", {ArrayLayout::smpl, ArrayLayout::smplx, ArrayLayout::coco});
+  for (const std::string& archive : Seeds(seeds)) {
+    std::string& list = seeds.emplace_back();
+    for (const auto& [name, entry] : npy::list_npz(archive))
+      list += name + ":" + entry.unpack() + "~~~~";
+  }
+  return seeds;
 }
 
 Result<Scene> load_quickly(const fs::path& file, const std::vector<std::string>& overrides = {}) {
@@ -267,6 +308,18 @@ std::span<const FuzzTarget> fuzz_targets() {
        },
        run_model},
       {"zip", [] { return Seeds{read_file(SINEW_SOURCE "/tests/fuzz/pack.zip")}; }, run_zip},
+      {"npy",
+       [] {
+         return array_seeds("a.npy",
+                            {ArrayLayout::smpl22, ArrayLayout::h36m, ArrayLayout::humanml3d});
+       },
+       run_array},
+      {"npz", npz_seeds, run_npz},
+      {"landmarks",
+       [] {
+         return array_seeds("a.json", {ArrayLayout::mediapipe, ArrayLayout::coco});
+       },
+       run_array},
       {"recipe", recipe_seeds, run_recipe},
       {"text_skin", course_seeds, run_course},
       {"cooked", cooked_seeds, run_cooked},

@@ -5,13 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "sinew/asset/arrays.hpp"
 #include "sinew/asset/edit.hpp"
 #include "sinew/asset/library.hpp"
 
 namespace SINEW_EXPORT sinew {
-
-/// The axis that points up in a file.
-enum class UpAxis { y, z };
 
 /// Controls how one file is read into an `Asset`.
 struct ReadOptions {
@@ -21,18 +19,21 @@ struct ReadOptions {
   /// Without them a warning says what was assumed. A plain OBJ is in metres.
   std::optional<float> unit;
   std::optional<float> fps;
-  /// The axis that is up in a BVH file. Without it that is guessed, and a warning says if it is Z.
+  /// The axis that is up in a BVH file or an array. Without it that is guessed, and a warning says
+  /// if it is not Y.
   std::optional<UpAxis> up;
   /// Fills in `Asset::source`, so that an export can keep what playback has no use for.
   bool keep_source = false;
   /// More folders that textures may be read from. Otherwise a model may name only those under its
   /// own folder, or under a folder of textures beside that.
   std::vector<std::filesystem::path> texture_folders;
+  /// What an array holds, where its shape and its numbers leave that open.
+  std::optional<ArrayLayout> layout;
 };
 
-/// Reads FBX, glTF, GLB, VRM, VRMA, BVH, OBJ, a cooked file, or a text skeleton or `input.txt`,
-/// told apart by content and not by extension. The name `mannequin` is the built-in character,
-/// unless a file of that name exists.
+/// Reads FBX, glTF, GLB, VRM, VRMA, BVH, OBJ, a cooked file, arrays of motion, or a text skeleton
+/// or `input.txt`, told apart by content and not by extension. The name `mannequin` is the built-in
+/// character, unless a file of that name exists.
 Result<Asset> read_asset(const std::filesystem::path& file, const ReadOptions& options = {});
 
 /// Returns whether loading a folder would read this file. That goes by its extension or, for a text
@@ -47,7 +48,7 @@ struct LoadOptions {
   std::optional<float> fps;
   /// If given, every file that was read is added to it: models, clips, textures and the rest.
   std::vector<std::filesystem::path>* files_read = nullptr;
-  /// The axis that is up in BVH files. By default it is guessed.
+  /// The axis that is up in BVH files and arrays. By default it is guessed.
   std::optional<UpAxis> up;
   /// Reads the sub-folders of a folder too. Otherwise that is done only for a folder that has no
   /// files of its own, and a warning names those that were passed over.
@@ -63,6 +64,8 @@ struct LoadOptions {
   std::function<void(size_t done, size_t total)> progress;
   /// As in `ReadOptions`. A folder that is given as the character is one of them too.
   std::vector<std::filesystem::path> texture_folders;
+  /// What an array holds, where its shape and its numbers leave that open.
+  std::optional<ArrayLayout> layout;
 };
 
 /// Reads lines of `CLIP_JOINT = CHARACTER_JOINT`, for `CompileOptions::map`. With nothing on the

@@ -32,6 +32,8 @@ struct ClipRecipe {
   std::optional<size_t> take_index;
   /// For motion matching, in seconds of the finished clip.
   std::vector<ClipRange> ranges;
+  /// What the file holds, if it is an array that leaves that open.
+  std::optional<ArrayLayout> layout;
 };
 
 /// Says how to make a library of clips for a character. docs/library.md describes its file.

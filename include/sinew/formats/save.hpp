@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "sinew/asset/arrays.hpp"
 #include "sinew/asset/library.hpp"
 #include "sinew/cooked/cooked.hpp"
 
@@ -21,6 +22,12 @@ struct ExportOptions {
   /// The name of the file beside a .gltf that holds its data. By default it is that file's name
   /// with .bin.
   std::string buffer_name;
+  /// For an array, which holds one clip. By default a .npy is `smpl22`, a .npz `smplh`, and a .json
+  /// `mediapipe`.
+  std::optional<ArrayLayout> layout;
+  /// The frames a second of an array. By default they are the clip's, but a .npy cannot state them,
+  /// so it has those of its layout's datasets unless the clip was resampled.
+  std::optional<float> frame_rate;
 };
 
 /// The files that an export made, for the caller to write.
@@ -35,7 +42,7 @@ struct Exported {
   std::vector<std::string> warnings;
 };
 
-/// Whether a file's extension is .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
+/// Whether a file's extension is .glb, .gltf, .vrm, .fbx, .bvh, .sinew, .npy, .npz or .json.
 bool can_export(const std::filesystem::path& file);
 
 /// Converts a library to the format that the extension of `file` names. A glTF or VRM character

@@ -1,39 +1,44 @@
-#include "sinew/asset/frames.hpp"
+// Finds the rotations of joints from their positions.
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "asset/check_frames.hpp"
-#include "runtime/text.hpp"
+#include "asset/arrays/positions.hpp"
+#include "asset/retarget/figure.hpp"
+#include "runtime/sort.hpp"
 #include "sinew/math/repeatable.hpp"
 #include "sinew/math/rotation.hpp"
 
-namespace sinew {
+namespace sinew::arrays {
 namespace {
 
-/// Fills a track with one item of each frame, unless they all stay at rest.
-template <class T>
-void fill_track(Track<T>& track, std::span<const T> values, size_t item, const LocalFrames& frames,
-                T rest, float tolerance) {
-  const size_t stride = values.size() / frames.count;
-  bool moves = false;
-  for (size_t f = 0; !values.empty() && f < frames.count; ++f) {
-    const T value = values[f * stride + item];
-    track.add(static_cast<float>(static_cast<double>(f) / frames.frame_rate), value);
-    moves = moves || glm::length(value - rest) > tolerance;
-  }
-  if (!moves) track = {};
-}
+/// The last frame's twist counts as much as a limb that is bent by 16 degrees.
+constexpr float last_twist_weight = 0.08F;
 
 /// What turns one joint.
 struct Aim {
-  /// The children whose distances stay as they are at rest. The first is aimed at exactly.
+  /// The children whose distances stay as they are at rest. One alone is aimed at exactly.
   std::vector<size_t> children;
   /// Of the upper bone of a limb: the limb's end, and the way that the lower bone bends at rest.
   std::optional<size_t> end;
   Vec3 bends{0};
+  /// Of a joint of the spine: the shoulders, and its share of the twist that is left up to them.
+  std::array<size_t, 2> shoulders{};
+  float twist_share = 0;
 };
+
+void share_spine_twist(const Character& character, std::span<Aim> aims) {
+  if (!has_limbs(character.humanoid)) return;
+  const Skeleton& skeleton = character.skeleton;
+  const size_t hips = character.humanoid.joint(Role::hips).value();
+  const std::array shoulders{character.humanoid.joint(Role::left_upper_arm).value(),
+                             character.humanoid.joint(Role::right_upper_arm).value()};
+  float joints_left = 0;
+  for (size_t j = skeleton.size(); j-- > hips + 1;) {
+    if (!skeleton.carries(j, shoulders[0]) || !skeleton.carries(j, shoulders[1])) continue;
+    aims[j].shoulders = shoulders;
+    aims[j].twist_share = 1 / ++joints_left;
+  }
+}
 
 std::vector<Aim> find_aims(const Character& character, std::span<const Vec3> positions) {
   const Skeleton& skeleton = character.skeleton;
@@ -52,7 +57,7 @@ std::vector<Aim> find_aims(const Character& character, std::span<const Vec3> pos
       aims[parent].children.push_back(j);
   }
   for (Aim& aim : aims) {
-    std::stable_sort(aim.children.begin(), aim.children.end(), [&](size_t a, size_t b) {
+    detail::stable_sort(aim.children, [&](size_t a, size_t b) {
       return skeleton.branch_end(a) - a > skeleton.branch_end(b) - b;
     });
   }
@@ -65,13 +70,14 @@ std::vector<Aim> find_aims(const Character& character, std::span<const Vec3> pos
       aims[*joint].bends = character.forward * way;
     }
   }
+  share_spine_twist(character, aims);
   return aims;
 }
 
 /// Returns a joint's turn from the rest pose, in model space. `start` is what it is with no
-/// evidence.
+/// evidence, and `last` what it was in the frame before.
 Quat solve_turn(const Skeleton& skeleton, size_t joint, const Aim& aim, std::span<const Vec3> at,
-                Quat start) {
+                Quat start, const std::optional<Quat>& last) {
   if (aim.children.empty()) return start;
   const auto at_rest = [&](size_t child) {
     return skeleton.rest_in_model(child).translation - skeleton.rest_in_model(joint).translation;
@@ -80,6 +86,13 @@ Quat solve_turn(const Skeleton& skeleton, size_t joint, const Aim& aim, std::spa
   const Vec3 from = glm::normalize(start * at_rest(first));
   const Vec3 axis = normalize_or(at[first] - at[joint], from);
   const Quat swung = rotation_between(from, axis) * start;
+
+  if (aim.twist_share > 0 && aim.children.size() == 1) {
+    const auto [left, right] = aim.shoulders;
+    const float twist =
+        angle_about(axis, swung * (at_rest(left) - at_rest(right)), at[left] - at[right]);
+    return glm::normalize(axis_angle(axis, aim.twist_share * twist) * swung);
+  }
 
   // The twist about that bone is a least-squares fit. A nearly straight limb says little.
   Vec2 twist{0.01F, 0};
@@ -93,66 +106,42 @@ Quat solve_turn(const Skeleton& skeleton, size_t joint, const Aim& aim, std::spa
   for (const size_t child : std::span(aim.children).subspan(1))
     fit(at_rest(child), at[child] - at[joint]);
   if (aim.end) fit(aim.bends, at[*aim.end] - at[first]);
-  return glm::normalize(axis_angle(axis, repeatable::atan2(twist.y, twist.x)) * swung);
+  // A limb that goes straight for a moment keeps the twist that it had.
+  if (aim.end && last) {
+    const Quat carried = retarget::aim(*last, glm::normalize(at_rest(first)), axis);
+    const float angle = angle_about(axis, swung * aim.bends, carried * aim.bends);
+    twist += Vec2{repeatable::cos(angle), repeatable::sin(angle)} * last_twist_weight;
+  }
+  const Quat turn = glm::normalize(axis_angle(axis, repeatable::atan2(twist.y, twist.x)) * swung);
+  if (aim.end || aim.children.size() < 2) return turn;
+
+  // A pelvis, a chest, a head or a hand is rigid, and all its points count alike.
+  std::vector<retarget::PointPair> pairs(1);
+  for (const size_t child : aim.children) pairs.push_back({at_rest(child), at[child] - at[joint]});
+  return retarget::fit_rotation(pairs, turn);
 }
 
 }  // namespace
 
-Result<Take> make_take(const Skeleton& skeleton, const LocalFrames& frames) try {
-  const FrameCheck check(frames.name, frames.frame_rate, frames.count);
-  check.finite(frames.translations, skeleton.joints(), "translation");
-  check.finite(frames.scales, skeleton.joints(), "scale");
-  check.finite(frames.rotations, skeleton.joints(), "rotation");
-  check.finite(frames.morph_weights, skeleton.morphs(), "weight");
-  std::vector<Quat> rotations(frames.rotations.begin(), frames.rotations.end());
-  for (size_t r = 0; r < rotations.size(); ++r) {
-    if (std::abs(glm::length(rotations[r]) - 1) > 0.1F)
-      check.fail(r, skeleton.joints(), "rotation", "is not of unit length");
-    rotations[r] = glm::normalize(rotations[r]);
-  }
-
-  Take take{frames.name,
-            static_cast<float>(static_cast<double>(frames.count - 1) / frames.frame_rate),
-            frames.frame_rate};
-  for (size_t j = 0; j < skeleton.size(); ++j) {
-    const Transform& rest = skeleton.joints()[j].rest;
-    JointTracks tracks{j};
-    fill_track(tracks.translation, frames.translations, j, frames, rest.translation,
-               1e-4F * glm::length(rest.translation));
-    fill_track<Quat>(tracks.rotation, rotations, j, frames, rest.rotation, 1e-6F);
-    fill_track(tracks.scale, frames.scales, j, frames, rest.scale, 1e-6F * glm::length(rest.scale));
-    if (!tracks.translation.empty() || !tracks.rotation.empty() || !tracks.scale.empty())
-      take.joints.push_back(std::move(tracks));
-  }
-  for (size_t m = 0; m < skeleton.morphs().size(); ++m) {
-    MorphTrack track{m};
-    fill_track(track.weight, frames.morph_weights, m, frames, skeleton.morphs()[m].rest_weight, 0);
-    if (!track.weight.empty()) take.morphs.push_back(std::move(track));
-  }
-  return take;
-} catch (const Error& error) {
-  return Error(one_line(error.what()));
-}
-
-Result<Take> make_take(const Character& character, const PositionFrames& frames) try {
+Take solve_rotations(const Character& character, const Positions& positions,
+                     const std::string& name, float frame_rate) {
   const Skeleton& skeleton = character.skeleton;
   const size_t size = skeleton.size();
-  const size_t count = frames.positions.size() / std::max<size_t>(size, 1);
-  FrameCheck(frames.name, frames.frame_rate, count)
-      .finite(frames.positions, skeleton.joints(), "position");
-  const std::vector<Aim> aims = find_aims(character, frames.positions);
+  const size_t count = positions.frames();
+  const std::vector<Aim> aims = find_aims(character, positions.places);
   std::vector<Quat> rotations(count * size);
   std::vector<Vec3> translations(count * size);
   std::vector<Quat> turns(size, no_rotation);
   std::vector<Affine> models(size);
   for (size_t f = 0; f < count; ++f) {
-    const std::span at = frames.positions.subspan(f * size, size);
+    const std::span at = std::span(positions.places).subspan(f * size, size);
     for (size_t j = 0; j < size; ++j) {
       const int parent = skeleton.parents()[j];
       const Affine above = parent == no_parent ? Affine{} : models[parent];
       // The topmost joint that turns goes on from the last frame.
       const bool is_top = parent == no_parent || j == character.humanoid.joint(Role::hips);
-      turns[j] = solve_turn(skeleton, j, aims[j], at, turns[is_top ? j : parent]);
+      turns[j] = solve_turn(skeleton, j, aims[j], at, turns[is_top ? j : parent],
+                            f > 0 ? std::optional(turns[j]) : std::nullopt);
       const Quat above_rotation = parent == no_parent
                                       ? no_rotation
                                       : turns[parent] * skeleton.rest_in_model(parent).rotation;
@@ -165,9 +154,7 @@ Result<Take> make_take(const Character& character, const PositionFrames& frames)
       rotations[f * size + j] = local.rotation;
     }
   }
-  return make_take(skeleton, {frames.name, frames.frame_rate, count, rotations, translations});
-} catch (const Error& error) {
-  return Error(one_line(error.what()));
+  return make_take(skeleton, {name, frame_rate, count, rotations, translations}).value();
 }
 
-}  // namespace sinew
+}  // namespace sinew::arrays
