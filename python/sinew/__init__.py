@@ -9,6 +9,7 @@ Lengths are metres, times seconds and angles radians. Y is up, and a quaternion 
 
 from ._native import SinewError, SinewWarning, version as _version
 from .actor import Actor, Actors
+from .arrays import Layout, Quality, layout_joints
 from .character import Character, load
 from .colliders import Body, Colliders, Shape
 from .description import (
@@ -27,6 +28,7 @@ __version__ = _version()
 __all__ = [
     "Actor", "Actors", "Attachment", "BlendPoint", "Body", "BodyOptions", "Character", "Colliders", "Condition", "Constraint",
     "Curve", "DetailLevel", "Event", "FeatureIndex", "GroundContact", "Grounding", "Layer", "Ledge", "MatchedFrame", "Mesh",
-    "Motion", "Move", "Picture", "Prop", "Ragdoll", "RagdollBody", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
-    "Skeleton", "Stance", "StateChange", "TakeRange", "Volume", "Walker", "WalkerEvent", "WarpTarget", "keep_apart", "load",
+    "Motion", "Move", "Picture", "Prop", "Layout", "Quality", "Ragdoll", "RagdollBody", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
+    "Skeleton", "Stance", "StateChange", "TakeRange", "Volume", "Walker", "WalkerEvent", "WarpTarget", "keep_apart",
+    "layout_joints", "load",
 ]

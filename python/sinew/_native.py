@@ -270,7 +270,7 @@ def copied(pointer: int, kind: type[np.generic], *shape: int) -> NDArray[Any]:
     return np.frombuffer(ctypes.string_at(pointer, size), kind).reshape(shape).copy()
 
 
-def listed(name: str, owner: Handle | Part, first: int = 0) -> Iterator[str]:
+def listed(name: str, owner: Handle | Part | str, first: int = 0) -> Iterator[str]:
     """Goes through a list of texts that ends with null."""
     while (text := call(name, owner, first)) is not None:
         yield text
@@ -293,15 +293,16 @@ def as_list(items: Any) -> list[Any]:
     return [items] if isinstance(items, (str, bytes, os.PathLike)) else list(items)
 
 
-def floats(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
-    """Checks a user's array. A length of -1 stands for any."""
+def floats(values: ArrayLike, name: str, shape: tuple[int, ...], gaps: bool = False) -> Floats:
+    """Checks a user's array. A length of -1 stands for any. With `gaps`, it may have NaNs."""
     array = np.asarray(values)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{name} must be numbers, not {array.dtype}")
     if array.ndim != len(shape) or any(wanted not in (-1, length) for wanted, length in zip(shape, array.shape)):
         raise ValueError(f"{name} must have the shape {str(list(shape)).replace('-1', 'any')}, not {list(array.shape)}")
-    if not np.isfinite(array).all():
-        raise ValueError(f"{name} is not finite at {np.argwhere(~np.isfinite(array))[0].tolist()}")
+    sound = ~np.isinf(array) if gaps else np.isfinite(array)
+    if not sound.all():
+        raise ValueError(f"{name} is not finite at {np.argwhere(~sound)[0].tolist()}")
     return np.ascontiguousarray(array, np.float32)
 
 

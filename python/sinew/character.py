@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import io
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native as native
 from ._native import Floats
+from .arrays import Arrays, Layout, Quality
 from .motion import Motion
 from .picture import Picture, draw
 from .skeleton import Mesh, Skeleton
@@ -32,6 +34,8 @@ def load(
     unit: float | None = None,
     fps: float | None = None,
     up: Literal["y", "z"] | None = None,
+    layout: Layout | None = None,
+    clean: bool = False,
     map: Mapping[str, str | None] | None = None,
     recursive: bool = False,
     skip_bad: bool = False,
@@ -43,7 +47,7 @@ def load(
     """Loads a character, and retargets the clips of other files or folders onto it.
 
     `character` is an FBX, glTF, VRM, BVH, OBJ or cooked file, a folder, a zip archive, a recipe or "mannequin".
-    `unit` (metres), `fps` and `up` are for formats that do not state them. `map` says which joint of the
+    `unit` (metres), `fps`, `up` and `layout` are for formats that do not state them. `clean` cleans every clip. `map` says which joint of the
     character each joint of the clips drives, where the guess is wrong. `skip_bad` makes a file of clips that
     cannot be used a warning. `textures` are more folders that the character's textures may be read from.
     `tolerance` is how far the skin may stray in playback, as a fraction of the
@@ -68,6 +72,7 @@ def load(
     options = {
         "unit": unit, "fps": fps, "up": up, "map": map, "recursive": recursive, "skip_bad": skip_bad,
         "compile": compiling, "progress": progress, "read_file": read, "texture_folders": textures,
+        "layout": layout, "edit": {"clean": clean},
     }
     return Character(native.make("library", "library_load", files, len(files), options), compiling)
 
@@ -187,39 +192,49 @@ class Character(native.Closeable):
             times = np.arange(math.floor(self.duration(index) * rate + 0.01) + 1) / rate
         return Motion(self._compiled, index, native.floats(times, "times", (-1,)).copy())
 
+    def quality(self, clip: Clip) -> Quality:
+        """Measures a humanoid's clip for skating, floating, penetration and jitter."""
+        found = native.ask("character_quality", self._compiled, self._index(clip))
+        return Quality(found.skating, found.floating, found.penetration, found.jitter)
+
+    def to_arrays(self, clip: Clip, layout: Layout = "smpl22", fps: float | None = None) -> dict[str, NDArray[Any]]:
+        """Returns a humanoid's clip in a dataset's layout, as the arrays that a .npz of it would hold.
+
+        Those are "joints" or, for "humanml3d", "motion", with "fps"; or else AMASS's "poses", "trans" and others.
+        """
+        options = {"clip": self.clip_names[self._index(clip)], "layout": layout, "frame_rate": fps}
+        return dict(np.load(io.BytesIO(native.written("library_export", self._handle, "arrays.npz", options))))
+
     def add_clip(
         self,
         name: str,
         *,
-        fps: float = 30,
+        fps: float | None = None,
         positions: ArrayLike | None = None,
         rotations: ArrayLike | None = None,
         translations: ArrayLike | None = None,
-        skeleton: Skeleton | None = None,
+        confidences: ArrayLike | None = None,
+        up: Literal["y", "z"] | None = None,
+        skeleton: Skeleton | Layout | None = None,
         map: Mapping[str, str | None] | None = None,
     ) -> str:
         """Adds a clip from arrays, and returns its name, which gets a number if it was taken.
 
-        Give either `positions`, [frames, joints, 3] in the world, or `rotations`, [frames, joints, 4] in each
-        parent's space. `translations` go with rotations: [frames, joints, 3], or [frames, 3] for the first joint
-        of `skeleton`. The arrays are for `skeleton`, from which they are retargeted, or else for this character.
+        Give either `positions`, [frames, joints, 3] in the world, or `rotations` in each parent's space: quaternions,
+        [frames, joints, 4], or axis-angles, [frames, joints, 3]. `translations` go with rotations: [frames, joints, 3],
+        or [frames, 3] for the root of `skeleton`. `confidences`, [frames, joints], go with positions. A NaN is a gap.
+
+        The arrays are for `skeleton`, from which they are retargeted, or else for this character. In place of a
+        `Skeleton` it takes a layout's name, such as "coco". `fps` defaults to 30, or to that of the layout's
+        datasets. `up` is found from the body where it can be.
         """
-        if (positions is None) == (rotations is None):
-            raise ValueError("give either positions or rotations")
-        joints = len(skeleton.names) if skeleton else native.call("library_joint_count", self._handle)
-        arrays = {}
-        if positions is not None:
-            arrays["positions"] = native.floats(positions, "positions", (-1, joints, 3))
-        if rotations is not None:
-            arrays["rotations"] = native.floats(rotations, "rotations", (-1, joints, 4))
-        frames = len(next(iter(arrays.values())))
-        if translations is not None and skeleton and skeleton.offsets is not None and np.ndim(translations) == 2:
-            arrays["translations"] = np.tile(native.floats(skeleton.offsets, "offsets", (joints, 3)), (frames, 1, 1))
-            arrays["translations"][:, 0] = native.floats(translations, "translations", (frames, 3))
-        elif translations is not None:
-            arrays["translations"] = native.floats(translations, "translations", (frames, joints, 3))
-        rig = skeleton._rig() if skeleton else None
-        native.call("library_add_frames", self._handle, {"name": name, "frame_count": frames, "frame_rate": fps, "rig": rig, "map": map, **arrays})
+        arrays = Arrays(positions, rotations, translations, confidences)
+        common = {"name": name, "frame_rate": fps, "up": up, "map": map}
+        if isinstance(skeleton, str):
+            native.call("library_add_array", self._handle, {**common, **arrays.in_layout(skeleton)})
+        else:
+            joints = len(skeleton.names) if skeleton else native.call("library_joint_count", self._handle)
+            native.call("library_add_frames", self._handle, {**common, **arrays.for_skeleton(skeleton, joints)})
         self._changed()
         return self.clip_names[-1]
 
@@ -237,6 +252,7 @@ class Character(native.Closeable):
         *,
         name: str | None = None,
         trim: tuple[float, float] | None = None,
+        clean: bool = False,
         loop: Literal["whole", "cycle", "automatic"] | None = None,
         mirror: bool = False,
         reverse: bool = False,
@@ -246,10 +262,11 @@ class Character(native.Closeable):
     ) -> None:
         """Edits a clip or, with `name`, a copy of it. The edits are made in the order of the parameters.
 
-        `trim` is the seconds to keep, and `fps` resamples it. docs/library.md describes the others.
+        `trim` is the seconds to keep, and `fps` resamples it. `clean` removes jitter and keeps planted feet in place,
+        and a warning reports what it changed. docs/library.md describes the others.
         """
         index = self._index(clip)
-        edit = {"trim": trim, "loop": loop, "mirror": mirror, "reverse": reverse, "speed": speed, "root_motion": root_motion, "frame_rate": fps}
+        edit = {"trim": trim, "loop": loop, "mirror": mirror, "reverse": reverse, "speed": speed, "root_motion": root_motion, "frame_rate": fps, "clean": clean}
         if name is not None:
             native.call("library_copy_clip", self._handle, index, name)
             index = native.call("library_clip_count", self._handle) - 1
@@ -275,13 +292,13 @@ class Character(native.Closeable):
             del self._names[index]
         self._changed()
 
-    def save(self, path: PathLike, *, clip: Clip | None = None, mesh: bool = True) -> None:
+    def save(self, path: PathLike, *, clip: Clip | None = None, mesh: bool = True, layout: Layout | None = None) -> None:
         """Writes it with all its clips, or only `clip`, as .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
 
-        It does not replace a file that the character or its clips were loaded from.
+        A .npy, a .npz or a .json holds one clip as an array, in `layout`. It does not replace a file that the character or its clips were loaded from.
         """
         only = None if clip is None else self.clip_names[self._index(clip)]
-        options = {"no_mesh": not mesh, "clip": only, "compile": self._compiling}
+        options = {"no_mesh": not mesh, "clip": only, "compile": self._compiling, "layout": layout}
         native.call("library_export", self._handle, Path(path), options, None, None)
         self._warn_of_library()
 

@@ -18,25 +18,46 @@ class Skeleton:
     """The joints that your own arrays are for, such as those of SMPL or of a pose estimator."""
 
     names: Sequence[str]
-    #: For each joint, the index of an earlier one, or -1.
+    #: For each joint, the index of its parent, or -1. `add_clip` takes the joints in any order, and
+    #: `Character.from_skeleton` with parents before their children.
     parents: Sequence[int]
     #: [joints, 3]: where each joint is from its parent in the rest pose. Positions alone need none.
     offsets: ArrayLike | None = None
     #: [joints, 4]: each joint's rotation in its parent's space in the rest pose. By default there is none.
     rotations: ArrayLike | None = None
 
-    def _rig(self) -> dict[str, Any]:
-        count = len(self.names)
+    def _parents(self) -> list[int]:
         parents = np.asarray(self.parents)
-        if parents.dtype.kind not in "iu" or parents.shape != (count,):
-            raise ValueError(f"parents must be {count} whole numbers, one for each name")
+        if parents.dtype.kind not in "iu" or parents.shape != (len(self.names),):
+            raise ValueError(f"parents must be {len(self.names)} whole numbers, one for each name")
+        return [int(parent) for parent in parents.astype(np.int32)]
+
+    def _order(self) -> list[int]:
+        """Returns the joints with each after its parent, and otherwise as they are."""
+        parents = self._parents()
+        placed: dict[int, None] = {-1: None}
+        for joint in range(len(parents)):
+            chain = [joint]
+            while chain[-1] not in placed:
+                if not 0 <= chain[-1] < len(parents) or len(chain) > len(parents):
+                    raise ValueError(f"the parents of {self.names[joint]!r} do not lead to a root")
+                chain.append(parents[chain[-1]])
+            placed.update(dict.fromkeys(reversed(chain)))
+        return list(placed)[1:]
+
+    def _rig(self, order: list[int] | None = None) -> dict[str, Any]:
+        count = len(self.names)
+        order = order or list(range(count))
+        places, own = {joint: place for place, joint in enumerate(order)}, self._parents()
+        parents = np.array([places.get(own[joint], own[joint]) for joint in order], np.int32)
         rest = None
         if self.offsets is not None:
             rest = np.tile(np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1], np.float32), (count, 1))
             rest[:, :3] = native.floats(self.offsets, "offsets", (count, 3))
             if self.rotations is not None:
                 rest[:, 3:7] = native.floats(self.rotations, "rotations", (count, 4))
-        return {"name": "the skeleton", "joint_names": list(self.names), "parents": parents.astype(np.int32), "rest": rest}
+            rest = rest[order]
+        return {"name": "the skeleton", "joint_names": [self.names[joint] for joint in order], "parents": parents, "rest": rest}
 
 
 @dataclass

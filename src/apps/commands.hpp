@@ -32,6 +32,10 @@ struct Inputs {
   std::string map;
   /// "y", "z", or empty for a guess.
   std::string up;
+  /// The name of the layout of arrays, or empty for a guess.
+  std::string layout;
+  /// Whether every clip is cleaned.
+  bool clean = false;
   /// As in `LoadOptions`.
   bool recursive = false;
   bool skip_bad = false;
@@ -103,6 +107,8 @@ struct ConvertOptions {
   std::string output;
   std::vector<std::string> clips;
   bool in_place = false;
+  /// The name of the layout of an array that is written, or empty for the usual one.
+  std::string write_layout;
   bool loop = false;
   /// "FROM:TO", or empty.
   std::string trim;

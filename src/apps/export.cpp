@@ -43,7 +43,8 @@ Window parse_trim(const std::string& text) {
 
 ClipEdit edit_of(const ConvertOptions& options) {
   ClipEdit edit{.loop = options.loop ? Looping::whole : Looping::none,
-                .frame_rate = options.inputs.fps};
+                .frame_rate = options.inputs.fps,
+                .clean = options.inputs.clean};
   if (!options.trim.empty()) edit.trim = parse_trim(options.trim);
   if (options.in_place || options.root_motion == "none") edit.root_motion = RootMotionMode::none;
   if (options.root_motion == "hips") edit.root_motion = RootMotionMode::hips;
@@ -87,8 +88,9 @@ void check_writable(const ConvertOptions& options) {
 void convert(const ConvertOptions& options) {
   const fs::path output = to_path(options.output);
   if (!can_export(output))
-    throw UsageError("-o " + options.output +
-                     ": expected a .glb, .gltf, .vrm, .fbx, .bvh or .sinew file");
+    throw UsageError(
+        "-o " + options.output +
+        ": expected a .glb, .gltf, .vrm, .fbx, .bvh, .sinew, .npy, .npz or .json file");
   const ClipEdit edit = edit_of(options);
   check_writable(options);
   std::vector<fs::path> read;
@@ -101,11 +103,12 @@ void convert(const ConvertOptions& options) {
       options.split ? split_files(output, library) : std::vector<fs::path>{output};
   Outputs outputs(read, options.split ? split_folder(output) : fs::path());
   std::vector<std::string> warnings;
+  ExportOptions exporting{.mesh = !options.no_mesh, .compile = loading.compile};
+  if (!options.write_layout.empty()) exporting.layout = find_layout(options.write_layout).value();
   defer_interrupts();
   for (size_t f = 0; f < files.size(); ++f) {
-    const std::vector<std::string> more = outputs.add_export(
-        library, files[f],
-        {!options.no_mesh, options.split ? std::optional(f) : std::nullopt, loading.compile});
+    if (options.split) exporting.clip = f;
+    const std::vector<std::string> more = outputs.add_export(library, files[f], exporting);
     warnings.insert(warnings.end(), more.begin(), more.end());
     check_interrupt();
   }

@@ -9,6 +9,7 @@
 #include "formats/outputs.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
+#include "sinew/asset/clean.hpp"
 #include "sinew/formats/save.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/sample.hpp"
@@ -92,6 +93,15 @@ std::vector<std::string> list_expressions(const Avatar& avatar) {
   return names;
 }
 
+Json describe_quality(const Character& character, size_t clip) {
+  const std::optional<Quality> quality = measure_quality(character, static_cast<ClipId>(clip));
+  if (!quality) return {};
+  return {{"skating", to_json(quality->skating)},
+          {"floating", to_json(quality->floating)},
+          {"penetration", to_json(quality->penetration)},
+          {"jitter", to_json(quality->jitter)}};
+}
+
 Json describe(const Character& character) {
   Json json{{"file", character.name},
             {"format", character.format},
@@ -149,7 +159,8 @@ Json describe(const Character& character) {
                              {"error", to_json(info.error)},
                              {"travel", to_json(info.travel)},
                              {"path_length", to_json(path_length(character.skeleton, clip))},
-                             {"loops", info.loops}});
+                             {"loops", info.loops},
+                             {"quality", describe_quality(character, c)}});
   }
   for (const Binding& binding : character.bindings) {
     Json joints = Json::array();
@@ -255,6 +266,12 @@ void print_text(const Character& character) {
         describe_travel(character, c), clip.key_count(), static_cast<double>(clip.bytes()) / 1000,
         static_cast<double>(cooked_size(character, static_cast<ClipId>(c))) / 1000,
         info.error * 1000);
+    if (const std::optional<Quality> quality = measure_quality(character, static_cast<ClipId>(c)))
+      fmt::print(
+          "    skating {:.1f} cm/s, floating {:.1f} cm, penetration {:.1f} cm, jitter {:.0f} "
+          "m/s^3\n",
+          100 * quality->skating, 100 * quality->floating, 100 * quality->penetration,
+          quality->jitter);
   }
   print_locomotion(character);
   print_bindings(character.bindings);

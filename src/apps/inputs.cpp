@@ -51,6 +51,8 @@ LoadOptions load_options(const Inputs& inputs, std::vector<std::filesystem::path
   }
   LoadOptions options{{.tolerance = inputs.tolerance / 100}, inputs.unit, inputs.fps, files_read};
   if (!inputs.up.empty()) options.up = inputs.up == "y" ? UpAxis::y : UpAxis::z;
+  if (!inputs.layout.empty()) options.layout = find_layout(inputs.layout).value();
+  options.edit.clean = inputs.clean;
   if (!inputs.map.empty()) options.compile.map = read_joint_map(to_path(inputs.map)).value();
   if (!inputs.map.empty() && files_read != nullptr) files_read->push_back(to_path(inputs.map));
   if (!inputs.skinning.empty())

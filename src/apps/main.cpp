@@ -52,13 +52,20 @@ void add_threads_flag(CLI::App& command) {
       ->check(between(1, 4096));
 }
 
+void add_layout_flag(CLI::App& command, const char* name, std::string& layout, const char* does) {
+  const std::span names = layout_names();
+  command.add_option(name, layout, does)
+      ->transform(
+          CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case));
+}
+
 CLI::App& add_command(CLI::App& app, const char* name, const char* does, const std::string& example,
                       Inputs& inputs) {
   CLI::App& command = *app.add_subcommand(name, does);
   command.footer("Example:\n  " + example);
   command
       .add_option("INPUT", inputs.files,
-                  "A recipe or the character, then its clips: FBX, glTF, BVH or OBJ files, "
+                  "A recipe or the character, then its clips: FBX, glTF, BVH or OBJ files, arrays, "
                   "folders, zips, or \"mannequin\"")
       ->required();
   command
@@ -74,8 +81,13 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* does, const s
   command.add_option("--fps", inputs.fps, "Frames a second, in files that state none (30)")
       ->check(between(1e-3, 1e5));
   command
-      .add_option("--up", inputs.up, "The axis that is up in BVH files, where the guess is wrong")
+      .add_option("--up", inputs.up,
+                  "The axis that is up in BVH files and arrays, where the guess is wrong")
       ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case));
+  add_layout_flag(command, "--layout", inputs.layout,
+                  "What an array holds, where that is in doubt");
+  command.add_flag("--clean", inputs.clean,
+                   "Remove jitter, level the floor and keep planted feet in place");
   command.add_option("--map", inputs.map,
                      "A file of lines CLIP_JOINT = CHARACTER_JOINT, where the guess is wrong");
   command.add_option("--skinning", inputs.skinning, "In place of what the file says")
@@ -252,9 +264,12 @@ void add_convert(CLI::App& app) {
       add_command(app, "convert", "Write one file with the character and all its clips",
                   "sinew convert hero.fbx clips/ -o hero.glb", options->inputs);
   command
-      .add_option("-o,--output", options->output,
-                  "A .glb, .gltf, .vrm, .fbx, .bvh, or .sinew: the cooked form")
+      .add_option(
+          "-o,--output", options->output,
+          "A .glb, .gltf, .vrm, .fbx, .bvh or cooked .sinew, or an array: .npy, .npz or .json")
       ->required();
+  add_layout_flag(command, "--write-layout", options->write_layout,
+                  "The layout of an array that is written");
   command
       .add_option("--clip", options->clips,
                   "Keep only this clip, by index or name; may be repeated")

@@ -5,6 +5,7 @@
 #include "asset/assemble.hpp"
 #include "runtime/find_clip.hpp"
 #include "runtime/utf8.hpp"
+#include "sinew/asset/clean.hpp"
 #include "sinew/formats/load.hpp"
 #include "sinew/formats/save.hpp"
 
@@ -18,6 +19,15 @@ std::vector<JointPair> sinew::c::from_c(const SinewJointPair* pairs, size_t coun
   return map;
 }
 
+std::optional<UpAxis> sinew::c::from_c(const SinewUp& up) {
+  const int axis = choice<int>(up, SINEW_UP_Z);
+  return axis != SINEW_UP_GUESS ? std::optional(static_cast<UpAxis>(axis - 1)) : std::nullopt;
+}
+
+std::optional<ArrayLayout> sinew::c::layout_named(const char* name) {
+  return name != nullptr ? std::optional(find_layout(name).value()) : std::nullopt;
+}
+
 namespace {
 
 ClipEdit read_edit(const SinewEdit* pointer) {
@@ -28,7 +38,8 @@ ClipEdit read_edit(const SinewEdit* pointer) {
                 theirs.reverse != 0,
                 stated(theirs.speed).value_or(1),
                 {},
-                stated(theirs.frame_rate)};
+                stated(theirs.frame_rate),
+                theirs.clean != 0};
   require(edit.speed > 0 && edit.frame_rate.value_or(1) > 0,
           "an edit's speed and frame rate must be positive");
   if (const int mode = choice<int>(theirs.root_motion, SINEW_ROOT_MOTION_NONE);
@@ -62,8 +73,8 @@ struct Loading {
     options.compile.map = from_c(theirs.map, theirs.map_count);
     for (const char* folder : items(theirs.texture_folders, theirs.texture_folder_count))
       options.texture_folders.push_back(to_path(given(folder)));
-    if (const int up = choice<int>(theirs.up, SINEW_UP_Z); up != SINEW_UP_GUESS)
-      options.up = static_cast<UpAxis>(up - 1);
+    options.up = from_c(theirs.up);
+    options.layout = layout_named(theirs.layout);
     if (theirs.progress != nullptr)
       options.progress = [theirs](size_t done, size_t total) {
         theirs.progress(theirs.user, done, total);
@@ -218,6 +229,18 @@ SinewStatus sinew_library_compile(const SinewLibrary* library, const SinewCompil
   });
 }
 
+SinewStatus sinew_character_quality(const SinewCharacter* character, size_t clip,
+                                    SinewQuality* quality) {
+  return guard([&] {
+    const Character& own = *given(character)->character;
+    require(clip < own.clips.size(), "the character has no such clip");
+    const std::optional<Quality> found = measure_quality(own, static_cast<ClipId>(clip));
+    if (!found)
+      throw Error(own.name + ": is no humanoid with feet, so its clips have no such figures");
+    *given(quality) = {found->skating, found->floating, found->penetration, found->jitter};
+  });
+}
+
 SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
                                  const SinewExportOptions* options, SinewWriteFile write,
                                  void* user) {
@@ -225,7 +248,9 @@ SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
     Library& whole = given(library)->library;
     const SinewExportOptions theirs = sized(options);
     ExportOptions exporting{.mesh = theirs.no_mesh == 0,
-                            .compile = read_compile_options(theirs.compile)};
+                            .compile = read_compile_options(theirs.compile),
+                            .layout = layout_named(theirs.layout),
+                            .frame_rate = stated(theirs.frame_rate)};
     if (theirs.clip != nullptr) {
       std::vector<ClipInfo> infos(whole.clips.size());
       for (size_t c = 0; c < infos.size(); ++c) infos[c] = whole.clips[c].info;

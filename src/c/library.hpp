@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "c/boundary.hpp"
+#include "sinew/asset/arrays.hpp"
 #include "sinew/asset/edit_library.hpp"
 
 namespace sinew::c {
@@ -26,6 +27,9 @@ class Recompiler {
 };
 
 std::vector<JointPair> from_c(const SinewJointPair* pairs, size_t count);
+std::optional<UpAxis> from_c(const SinewUp& up);
+/// Null names none.
+std::optional<ArrayLayout> layout_named(const char* name);
 
 }  // namespace sinew::c
 

@@ -1,7 +1,9 @@
 // Skeletons, meshes and clips from the host's arrays.
 
+#include <fmt/format.h>
+
 #include "c/library.hpp"
-#include "sinew/asset/frames.hpp"
+#include "runtime/text.hpp"
 #include "sinew/asset/make_asset.hpp"
 
 using namespace sinew;
@@ -50,34 +52,48 @@ Asset read_rig(const SinewRig& rig) {
   return make_asset(std::move(parts)).value();
 }
 
-Take read_local_frames(const Skeleton& skeleton, const SinewFrames& frames) {
+Take read_local_frames(const Skeleton& skeleton, const SinewFrames& frames,
+                       std::vector<std::string>& warnings) {
   const size_t count = frames.frame_count * skeleton.size();
   std::vector<Quat> rotations;
   for (size_t r = 0; frames.rotations != nullptr && r < count; ++r) {
     const float* const xyzw = frames.rotations + 4 * r;
     rotations.emplace_back(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
   }
-  return make_take(skeleton,
-                   {given(frames.name),
-                    stated(frames.frame_rate).value_or(30),
-                    frames.frame_count,
-                    rotations,
-                    vectors(frames.translations, count),
-                    vectors(frames.scales, count),
-                    {frames.morph_weights, frames.morph_weights != nullptr
-                                               ? frames.frame_count * skeleton.morphs().size()
-                                               : 0}})
+  return make_take(
+             skeleton,
+             {given(frames.name),
+              stated(frames.frame_rate).value_or(30),
+              frames.frame_count,
+              rotations,
+              vectors(frames.translations, count),
+              vectors(frames.scales, count),
+              {frames.morph_weights,
+               frames.morph_weights != nullptr ? frames.frame_count * skeleton.morphs().size() : 0},
+              vectors(frames.axis_angles, count),
+              from_c(frames.up).value_or(UpAxis::y),
+              &warnings})
       .value();
 }
 
 PositionFrames read_positions(const SinewFrames& frames, size_t joints) {
-  return {given(frames.name), stated(frames.frame_rate).value_or(30),
-          vectors(frames.positions, frames.frame_count * joints)};
+  return {given(frames.name),
+          stated(frames.frame_rate).value_or(30),
+          vectors(frames.positions, frames.frame_count * joints),
+          {frames.confidences, frames.confidences != nullptr ? frames.frame_count * joints : 0},
+          from_c(frames.up)};
 }
 
-Take read_frames(const Character& character, const SinewFrames& frames) {
-  if (frames.positions == nullptr) return read_local_frames(character.skeleton, frames);
-  return make_take(character, read_positions(frames, character.skeleton.size())).value();
+/// Adds what it guesses to `warnings`.
+Take read_frames(const Character& character, const SinewFrames& frames,
+                 std::vector<std::string>& warnings) {
+  std::vector<std::string> guesses;
+  PositionFrames positions = read_positions(frames, character.skeleton.size());
+  positions.warnings = &guesses;
+  Take take = frames.positions != nullptr ? make_take(character, positions).value()
+                                          : read_local_frames(character.skeleton, frames, guesses);
+  for (const std::string& guess : guesses) warnings.push_back(one_line(take.name + ": " + guess));
+  return take;
 }
 
 }  // namespace
@@ -94,18 +110,47 @@ SinewStatus sinew_library_add_frames(SinewLibrary* library, const SinewFrames* f
     Library& whole = given(library)->library;
     const SinewFrames theirs = sized(given(frames));
     require(theirs.positions == nullptr ||
-                (theirs.rotations == nullptr && theirs.translations == nullptr &&
-                 theirs.scales == nullptr && theirs.morph_weights == nullptr),
+                (theirs.rotations == nullptr && theirs.axis_angles == nullptr &&
+                 theirs.translations == nullptr && theirs.scales == nullptr &&
+                 theirs.morph_weights == nullptr),
             "frames have either positions or local transforms");
-    if (theirs.rig == nullptr) return add_take(whole, read_frames(whole.character, theirs));
+    if (theirs.rig == nullptr)
+      return add_take(whole, read_frames(whole.character, theirs, whole.character.warnings));
     const SinewRig rig = sized(theirs.rig);
     Asset clips;
     if (rig.rest == nullptr && theirs.positions != nullptr) {
       clips = make_asset(read_joints(rig), read_positions(theirs, rig.joint_count)).value();
     } else {
       clips = read_rig(rig);
-      clips.takes = {read_frames(make_library(clips).value().character, theirs)};
+      clips.takes = {read_frames(make_library(clips).value().character, theirs, clips.warnings)};
     }
     add_takes(whole, clips, from_c(theirs.map, theirs.map_count)).value();
   });
+}
+
+SinewStatus sinew_library_add_array(SinewLibrary* library, const SinewArray* array) {
+  return guard([&] {
+    Library& whole = given(library)->library;
+    const SinewArray theirs = sized(given(array));
+    const auto copy = [](auto values) { return std::vector(values.begin(), values.end()); };
+    const std::string name = given(theirs.name);
+    Result<Asset> clips = make_asset(MotionArray{
+        name, copy(items(theirs.shape, theirs.shape_count)),
+        copy(items(theirs.values, theirs.value_count)),
+        copy(items(theirs.confidences, theirs.confidence_count)),
+        copy(vectors(theirs.translations, theirs.translation_count)), layout_named(theirs.layout),
+        stated(theirs.frame_rate), std::nullopt, from_c(theirs.up)});
+    if (!clips) throw Error(one_line(name + ": " + clips.error().what()));
+    Asset asset = std::move(clips).value();
+    for (std::string& warning : asset.warnings)
+      warning = one_line(fmt::format("{}: {}", name, warning));
+    add_takes(whole, asset, from_c(theirs.map, theirs.map_count)).value();
+  });
+}
+
+const char* sinew_layout_joint_name(const char* layout, size_t index) {
+  const Result<ArrayLayout> found = find_layout(text(layout));
+  if (!found) return nullptr;
+  const std::vector<std::string_view> names = joint_names(found.value());
+  return index < names.size() ? names[index].data() : nullptr;
 }

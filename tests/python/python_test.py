@@ -260,7 +260,7 @@ class Python(unittest.TestCase):
     def test_misuse_is_an_exception(self):
         hero, frames = self.hero, self.hero.sample("jab").positions
         holed = frames.copy()
-        holed[3, 5, 1] = np.nan
+        holed[3, 5, 1] = np.inf
         for kind, words, act in (
             (ValueError, "shape", lambda: hero.add_clip("a", positions=frames[:, 1:])),
             (TypeError, "numbers", lambda: hero.add_clip("a", positions=frames.astype(str))),

@@ -5,7 +5,7 @@ import { cpSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { folder, json } from "../support/program.js";
+import { folder, json, sinew } from "../support/program.js";
 import {
   assertClips,
   assertInView,
@@ -194,6 +194,29 @@ test("clips are renamed, trimmed, mirrored, looped and paired, and the recipe ma
     await click(page, "Remove hero");
     await give(page, files(recipe));
     await assertClips(page, ['left "jab"', "hero"]);
+  }));
+
+test("arrays and landmarks are clips, and a box cleans one as the command does", () =>
+  start(async (page) => {
+    const names = ["poses.npz", "joints.npy", "landmarks.json"];
+    for (const name of names) sinew("convert", "mannequin", "--clip", "jab", "-o", name);
+    // Its floor drifts.
+    const landmarks = JSON.parse(read("landmarks.json"));
+    landmarks.frames.forEach((frame, f) => {
+      for (const point of Object.values(frame).find(Array.isArray) ?? frame) point.y += f * 0.004;
+    });
+    write("landmarks.json", JSON.stringify(landmarks));
+    await give(page, files("hero.glb"));
+    for (const name of names) await give(page, files(name));
+    await assertClips(page, ["hero", "poses", "joints", "landmarks"]);
+    await click(page, "landmarks");
+    await page.getByRole("button", { name: "landmarks", exact: true, pressed: true }).waitFor();
+    await page.getByLabel("Clean").check();
+    await idle(page);
+    assert.match(String(read(await download(page, "Recipe"))), /clean = true/);
+    const floating = (...inputs) => json("info", ...inputs).clips.at(-1).quality.floating;
+    assert.ok(floating("hero.glb", "landmarks.json") > 0.02);
+    assert.ok(floating(await download(page, "Download as one GLB")) < 0.01);
   }));
 
 test("a handle that is dragged along the timeline trims the clip, and the playhead keeps to it", () =>

@@ -110,6 +110,7 @@ function addRecipe(draft: Draft, id: string, recipe: NonNullable<Description["re
     !(clip.trim ?? clip.maps) &&
     !clip.mirror &&
     !clip.loop &&
+    !clip.clean &&
     !listed.has(clip.name) &&
     clip.name === draft.files[clip.file]?.takes?.[Number(clip.take)];
   clips.forEach(({ map, ...clip }, index) => {

@@ -31,7 +31,7 @@ export function layOut(work: Work): Map<string, StoredFile & { id: string }> {
 
 /** By its name, for a file that has not been read yet. */
 export const isModel = ({ path }: { path: string }): boolean =>
-  /\.(fbx|gl[bt]f?|vrma?|bvh|obj|sinew)$/i.test(path);
+  /\.(fbx|gl[bt]f?|vrma?|bvh|obj|sinew|np[yz]|json)$/i.test(path);
 
 /** A text that changes whenever loading a file may give another result. */
 export function versionOf(work: Work, id: string, withTextures = false): string {

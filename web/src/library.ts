@@ -76,6 +76,7 @@ export class LibraryPanel {
     // Its value differs only for another clip, after an undo, or when another tab has typed.
     if (field("name").value !== clip.name) field("name").value = clip.name;
     field("mirror").checked = clip.mirror ?? false;
+    field("clean").checked = clip.clean ?? false;
     field("loop").checked = Boolean(clip.loop);
     joints.hidden = clip.file === work.settings.character;
   }
@@ -176,9 +177,11 @@ export class LibraryPanel {
     });
   }
 
-  private notesOn({ id, trim, mirror, loop }: ListedClip): string {
+  private notesOn({ id, trim, mirror, loop, clean }: ListedClip): string {
     if (this.projector.facts.get(id)?.fault) return "does not fit";
-    return [trim && "trimmed", mirror && "mirrored", loop && "looped"].filter(Boolean).join(", ");
+    return [trim && "trimmed", clean && "cleaned", mirror && "mirrored", loop && "looped"]
+      .filter(Boolean)
+      .join(", ");
   }
 
   private listen(): void {
@@ -187,6 +190,9 @@ export class LibraryPanel {
     };
     field("mirror").onchange = () => {
       this.edit({ mirror: field("mirror").checked || null });
+    };
+    field("clean").onchange = () => {
+      this.edit({ clean: field("clean").checked || null });
     };
     field("loop").onchange = () => {
       this.edit({ loop: field("loop").checked ? automaticLoop : null });

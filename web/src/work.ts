@@ -37,6 +37,8 @@ export interface Edits {
   readonly unit?: number;
   readonly fps?: number;
   readonly up?: number;
+  readonly layout?: number;
+  readonly clean?: boolean;
   /** For motion matching: two seconds, whether it is left out, its tag and its favour. */
   readonly ranges?: readonly (readonly [number, number, boolean, string, number])[];
 }

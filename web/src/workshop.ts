@@ -61,6 +61,8 @@ export function rowOf(work: Work, clip: Clip): object {
     up,
     map,
     ranges: clip.ranges,
+    layout: clip.layout,
+    clean: clip.clean,
   };
 }
 

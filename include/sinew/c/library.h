@@ -40,6 +40,8 @@ typedef struct SinewEdit {
   SinewRootMotionMode root_motion;
   /** Resamples the clip at this rate. */
   float frame_rate;
+  /** Removes jitter and keeps planted feet in place, before the loop. A warning reports on it. */
+  int clean;
 } SinewEdit;
 
 /** Says which joint of a clip drives which joint of the character. With no `to`, it drives none. */
@@ -82,7 +84,7 @@ typedef struct SinewLoadOptions {
   /** Metres a unit and frames a second, for formats that state neither. */
   float unit;
   float fps;
-  /** The axis that is up in BVH files. */
+  /** The axis that is up in BVH files and arrays. */
   SinewUp up;
   /** Reads the sub-folders of folders too. */
   int recursive;
@@ -104,6 +106,8 @@ typedef struct SinewLoadOptions {
   /** More folders that textures may be read from, besides those at the model. */
   const char* const* texture_folders;
   size_t texture_folder_count;
+  /** What arrays hold, such as "coco", where their shapes and numbers leave that open. */
+  const char* layout;
 } SinewLoadOptions;
 
 /** Both load the character in `files[0]` and retarget the clips of the others onto it. A path may
@@ -151,7 +155,8 @@ typedef struct SinewRig {
 /** Makes a library with no clips yet. */
 SINEW_API SinewStatus sinew_library_create(const SinewRig* rig, SinewLibrary** library);
 
-/** A clip as arrays, each with an item for each joint of each frame, frame by frame. */
+/** A clip as arrays, each with an item for each joint of each frame, frame by frame. A NaN in a
+ * position, a rotation or a translation is a gap, which is filled in. */
 typedef struct SinewFrames {
   size_t size;
   const char* name;
@@ -172,11 +177,45 @@ typedef struct SinewFrames {
   const float* morph_weights;
   /** Positions in model space, in place of all of those. The rotations are then worked out. */
   const SinewVec3* positions;
+  /** In place of `rotations`: each is an axis times an angle in radians. */
+  const SinewVec3* axis_angles;
+  /** For each position, a score from 0 to 1. */
+  const float* confidences;
+  /** For positions it is guessed by default, and otherwise Y. */
+  SinewUp up;
 } SinewFrames;
+
+/** A clip as a dataset lays it out. docs/datasets.md describes the layouts. */
+typedef struct SinewArray {
+  size_t size;
+  const char* name;
+  /** Such as "smpl22". By default it is found from the shape and the numbers. */
+  const char* layout;
+  /** Such as frames, joints and 3. */
+  const size_t* shape;
+  size_t shape_count;
+  const float* values;
+  size_t value_count;
+  /** For positions, a score from 0 to 1 for each. */
+  const float* confidences;
+  size_t confidence_count;
+  /** For axis-angles, SMPL's `trans` for each frame. */
+  const SinewVec3* translations;
+  size_t translation_count;
+  /** Defaults to that of the layout's datasets. */
+  float frame_rate;
+  SinewUp up;
+  const SinewJointPair* map;
+  size_t map_count;
+} SinewArray;
+
+/** Returns the name of a layout's joint, or null after the last and for an unknown layout. */
+SINEW_API const char* sinew_layout_joint_name(const char* layout, size_t index);
 
 /** Each adds clips after those that are there: one from arrays, or all of another library's,
  * retargeted. */
 SINEW_API SinewStatus sinew_library_add_frames(SinewLibrary* library, const SinewFrames* frames);
+SINEW_API SinewStatus sinew_library_add_array(SinewLibrary* library, const SinewArray* array);
 SINEW_API SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary* other,
                                                 const SinewJointPair* map, size_t map_count);
 
@@ -202,6 +241,21 @@ SINEW_API SinewStatus sinew_library_compile(const SinewLibrary* library,
                                             const SinewCompileOptions* options,
                                             SinewCharacter** character);
 
+/** The usual figures of a clip's quality, against a floor at 0. */
+typedef struct SinewQuality {
+  /** The mean speed of planted feet, in metres a second. */
+  float skating;
+  /** The mean height of the lowest point over the floor, and its mean depth under it, in metres. */
+  float floating;
+  float penetration;
+  /** The joints' mean jerk, in metres a second cubed. */
+  float jitter;
+} SinewQuality;
+
+/** It is an error for a character that is no humanoid with feet. */
+SINEW_API SinewStatus sinew_character_quality(const SinewCharacter* character, size_t clip,
+                                              SinewQuality* quality);
+
 /** Controls what `sinew_library_export` writes. */
 typedef struct SinewExportOptions {
   size_t size;
@@ -211,15 +265,19 @@ typedef struct SinewExportOptions {
   const char* clip;
   /** For a cooked file. */
   const SinewCompileOptions* compile;
+  /** For a .npy, a .npz or a .json, such as "h36m". */
+  const char* layout;
+  /** For those too. By default it is the clip's or, for a .npy, that of the layout's datasets. */
+  float frame_rate;
 } SinewExportOptions;
 
 /** Takes one file of an export. It returns 0, or -1 if it failed. */
 typedef int (*SinewWriteFile)(void* user, const char* path, const void* bytes, size_t size);
 
-/** Converts the library to the format that `path` names: .glb, .gltf, .vrm, .fbx, .bvh or .sinew.
- * It gives that file, and any that belong beside it, to `write`. With null for that, it writes them
- * to the disk, whole or not at all, and replaces no file that the library was loaded from. What the
- * format leaves out is added to the library's warnings. */
+/** Converts the library to the format that `path` names: .glb, .gltf, .vrm, .fbx, .bvh, .sinew,
+ * .npy, .npz or .json. It gives that file, and any that belong beside it, to `write`. With null for
+ * that, it writes them to the disk, whole or not at all, and replaces no file that the library was
+ * loaded from. What the format leaves out is added to the library's warnings. */
 SINEW_API SinewStatus sinew_library_export(SinewLibrary* library, const char* path,
                                            const SinewExportOptions* options, SinewWriteFile write,
                                            void* user);

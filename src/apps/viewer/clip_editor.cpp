@@ -40,7 +40,8 @@ bool ClipEditor::draw_clip(ClipRecipe& clip) {
     clip.edit.loop = loops ? Looping::automatic : Looping::none;
     changed = true;
   }
-  return changed;
+  ImGui::SameLine();
+  return ImGui::Checkbox("clean", &clip.edit.clean) || changed;
 }
 
 ClipEditor::Request ClipEditor::draw(bool can_undo, float share) {

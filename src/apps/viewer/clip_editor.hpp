@@ -8,7 +8,8 @@
 
 namespace sinew::app {
 
-/// The window's controls for the clip that plays: its name, trim, mirror, loop and joint map.
+/// The window's controls for the clip that plays: its name, trim, mirror, loop, clean-up and joint
+/// map.
 class ClipEditor {
  public:
   enum class Request { none, load, undo, save };

@@ -35,7 +35,8 @@ ClipRecipe clip_of(const Json& row, const std::string& character) {
                            .mirror = row.value("mirror", false),
                            .reverse = row.value("reverse", false),
                            .speed = row.value("speed", 1.0F),
-                           .root_motion = optional_of<RootMotionMode>(row, "rootMotion")}};
+                           .root_motion = optional_of<RootMotionMode>(row, "rootMotion"),
+                           .clean = row.value("clean", false)}};
   clip.take_index = detail::as_index(clip.take);
   if (row.contains("trim")) clip.edit.trim = Window{row["trim"].at(0), row["trim"].at(1)};
   for (const Json& range : row.value("ranges", Json::array()))
@@ -44,6 +45,7 @@ ClipRecipe clip_of(const Json& row, const std::string& character) {
   clip.unit = optional_of<float>(row, "unit");
   clip.fps = optional_of<float>(row, "fps");
   clip.up = optional_of<UpAxis>(row, "up");
+  clip.layout = optional_of<ArrayLayout>(row, "layout");
   for (const Json& pair : row.value("map", Json::array()))
     clip.map.push_back({pair.at(0), pair.at(1), clip.name});
   return clip;
@@ -62,6 +64,8 @@ Json row_of(const ClipRecipe& clip, const std::filesystem::path& character) {
   put_optional(row, "unit", clip.unit);
   put_optional(row, "fps", clip.fps);
   put_optional(row, "up", clip.up);
+  put_optional(row, "layout", clip.layout);
+  if (clip.edit.clean) row["clean"] = true;
   for (const auto& [from, to, leave_out, tag, favour] : clip.ranges)
     row["ranges"].push_back(Json::array({from, to, leave_out, tag, favour}));
   for (const JointPair& pair : clip.map) row["map"].push_back(Json::array({pair.from, pair.to}));
