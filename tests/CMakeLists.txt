@@ -88,7 +88,7 @@ foreach(name manual options package programs tools)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
 # Debian's Python has numpy.
-foreach(name python objects hero wheel)
+foreach(name python objects hero cleaning datasets touch wheel)
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/python/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew> TIMEOUT 3600)
 endforeach()

@@ -48,6 +48,7 @@ class Manual(InFolder):
         (self.folder / "clips").mkdir()
         for name, clip in {"hero": "idle", "walk": "walk", "run": "run", "clips/Walking": "walk", "clips/Jab Cross": "jab"}.items():
             self.sinew(f"sinew convert mannequin --clip {clip} -o a.glb && mv a.glb '{name}.fbx'")
+        self.sinew("sinew convert mannequin --clip walk -o motion.npz")
         bones = " ".join(f"0 0 0 1 {bone % 2} {bone} 0" for bone in range(18)) + "\n"
         for name, text in {
             "keys.txt": "1 2 press\n",
