@@ -1,16 +1,11 @@
-"""Retargets and cleans every file of motion in a tree, into a tree of the same shape.
+"""Retargets and cleans a tree of motion. It names and skips bad files, and goes on where it last stopped.
 
 python3 dataset.py hero.fbx amass/ out/ [--format npz --layout smpl22] [--dask ADDRESS]
-
-It names and skips bad files. Run it again to go on where it stopped.
 """
-
-from __future__ import annotations
 
 import argparse
 import copy
 import importlib
-import multiprocessing
 import sys
 import warnings
 from collections.abc import Iterator
@@ -21,8 +16,7 @@ from pathlib import Path
 import sinew
 
 SUFFIXES = {".npz", ".npy", ".json", ".bvh", ".fbx", ".glb", ".gltf", ".vrma"}
-#: A task loads the character once for this many files.
-BATCH = 16
+BATCH = 16  # a task loads the character once for this many files
 
 
 @dataclass(frozen=True)
@@ -45,9 +39,8 @@ class Job:
 
 
 def convert(job: Job, hero: sinew.Character, file: Path) -> None:
-    clips = hero.add_clips(job.source / file)
-    if not clips:
-        raise sinew.SinewError(f"{job.source / file}: it has no motion")
+    if not (clips := hero.add_clips(job.source / file)):
+        raise sinew.SinewError("it has no motion")
     job.result(file).parent.mkdir(parents=True, exist_ok=True)
     # A file is saved whole or not at all, so the first take, which comes last, shows that all are done.
     for take, clip in reversed(list(enumerate(clips))):
@@ -79,13 +72,6 @@ def run(job: Job, files: list[Path], executor: Executor) -> Iterator[tuple[Path,
             task.cancel()
 
 
-def make_executor(dask: str | None) -> Executor:
-    if dask is None:
-        return ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"))
-    executor: Executor = importlib.import_module("distributed").Client(dask).get_executor(pure=False)
-    return executor
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for name in ("hero", "source", "output"):
@@ -98,7 +84,8 @@ def main() -> int:
         parser.error(f"{given.source} is no folder")
     job = Job(given.hero, given.source, given.output, given.format, given.layout)
     files, skipped = job.remaining(), 0
-    with make_executor(given.dask) as executor:
+    cluster = given.dask and importlib.import_module("distributed").Client(given.dask)
+    with cluster.get_executor(pure=False) if cluster else ProcessPoolExecutor() as executor:
         for done, (file, error) in enumerate(run(job, files, executor), 1):
             if error:
                 skipped += 1

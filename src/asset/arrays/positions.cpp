@@ -64,7 +64,8 @@ struct UpEvidence {
 UpEvidence weigh_up(const Positions& positions, const Humanoid& roles, Vec3 up, float thigh) {
   UpEvidence sum;
   float count = 0;
-  for (size_t f = 0; f < positions.frames(); f += positions.frames() / 256 + 1, ++count) {
+  for (size_t f = 0; f < positions.frames(); f += positions.frames() / 256 + 1) {
+    ++count;
     const Vec3 trunk = middle_of(positions, f, roles, Role::left_upper_arm, Role::right_upper_arm) -
                        pelvis_in(positions, f, roles);
     sum.posture += glm::dot(normalize_or(trunk, Vec3{0}), up);

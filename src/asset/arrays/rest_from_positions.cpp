@@ -330,7 +330,8 @@ Asset make_rig(Asset rig, const PositionFrames& frames) {
 
 Result<Asset> make_asset(std::vector<Joint> joints, const PositionFrames& frames) try {
   Asset asset = arrays::make_rig({.skeleton = Skeleton(std::move(joints))}, frames);
-  for (std::string& warning : asset.warnings) warning = one_line(frames.name + ": " + warning);
+  for (std::string& warning : asset.warnings)
+    warning = one_line(fmt::format("{}: {}", frames.name, warning));
   return asset;
 } catch (const Error& error) {
   return Error(one_line(error.what()));
