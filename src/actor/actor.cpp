@@ -32,9 +32,9 @@ detail::ActorState first_state(const detail::ActorData& data) {
   state.tips.resize(data.tips_in_world.size());
   state.sweeps.resize(data.volumes.size());
   if (data.ragdoll) {
-    state.ragdoll.settings = data.ragdoll->settings;
-    state.ragdoll.limbs.resize(data.ragdoll->fit.bodies.size());
-    state.ragdoll.held = data.skeleton().rest_pose();
+    state.ragdolls.emplace_back().settings = data.ragdoll->settings;
+    state.ragdoll().limbs.resize(data.ragdoll->fit.bodies.size());
+    state.ragdoll().held = data.skeleton().rest_pose();
   }
   return state;
 }
@@ -44,7 +44,7 @@ constexpr float max_ragdoll_speed = 1e4F;
 
 detail::RagdollState& ragdoll_of(detail::ActorState& actor) {
   require(actor.data().ragdoll != nullptr, "the actor has no ragdoll");
-  return actor.ragdoll;
+  return actor.ragdoll();
 }
 
 void simulate_alone(detail::ActorState& actor, const CollisionWorld* world,
@@ -321,10 +321,10 @@ void Actor::transfer(detail::Archive& archive) {
   for (size_t e = 0; e < state.expressions.weights.size(); ++e)
     archive.demand(state.expressions.weights[e].expression == e);
   const detail::RagdollData* const ragdoll = state.data().ragdoll.get();
-  archive.demand(state.ragdoll_status.phase <=
-                     (ragdoll != nullptr ? RagdollPhase::rising : RagdollPhase::off) &&
-                 (state.ragdoll.get_up == 0 ||
-                  (ragdoll != nullptr && state.ragdoll.get_up < ragdoll->get_ups.size())));
+  archive.demand(ragdoll != nullptr
+                     ? state.ragdoll_status.phase <= RagdollPhase::rising &&
+                           state.ragdoll().get_up < std::max<size_t>(ragdoll->get_ups.size(), 1)
+                     : state.ragdoll_status.phase == RagdollPhase::off);
   const size_t last = description_.level_count() - 1;
   archive.demand(state.detail.level <= last && state.detail.shown >= 0 &&
                  state.detail.shown <= static_cast<float>(last));

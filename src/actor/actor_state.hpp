@@ -11,9 +11,9 @@ namespace sinew::detail {
 /// What the host has told one constraint of one actor.
 struct ConstraintState {
   float weight = 1;
+  ConstraintSettings settings;
   std::optional<WorldMatrix> target;
   std::optional<WorldPoint> pole;
-  ConstraintSettings settings;
 };
 
 /// Where an actor is in the world, and where it was.
@@ -72,8 +72,11 @@ struct ActorState {
   Vector<Transform> animated_frames;
   Vector<BoneTip> tips;
   Vector<Sweep> sweeps;
-  RagdollState ragdoll;
+  /// It has one if its description has a ragdoll, and is that much smaller otherwise.
+  Vector<RagdollState> ragdolls;
 
+  RagdollState& ragdoll() { return ragdolls[0]; }
+  const RagdollState& ragdoll() const { return ragdolls[0]; }
   const ActorData& data() const { return *described_by.value; }
 };
 

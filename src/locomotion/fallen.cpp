@@ -32,7 +32,7 @@ void follow_ragdoll(const Walker& walker, const CollisionWorld& world) {
   if (own.ragdoll_status.is_down()) {
     const bool rests = own.ragdoll_status.phase != RagdollPhase::falling;
     state.capsule = {placement.origin,
-                     rests ? Vec3{0} : own.ragdoll.limbs[0].motion.velocity * state.scale, rests};
+                     rests ? Vec3{0} : own.ragdoll().limbs[0].motion.velocity * state.scale, rests};
     return;
   }
   start_afresh(walker, {placement.origin, placement.rotation(), Vec3{state.scale}});

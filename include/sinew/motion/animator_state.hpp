@@ -77,14 +77,14 @@ struct ChannelState {
   bool mixes = false;
   /// Whether a joint of `in` may get half a turn from that of `out`.
   bool may_flip = false;
+  bool base_time_stated = false;
+  /// How much of the layer an actor's level of detail shows.
+  float share = 1;
   std::optional<MoveId> base;
   /// Where the base was when an action took over, or where the host has said to resume it.
   double base_time = 0;
-  bool base_time_stated = false;
   size_t waiting = 0;
   Damped weight{1};
-  /// How much of the layer an actor's level of detail shows.
-  float share = 1;
   /// Nothing starts, ends or expires within so many seconds.
   double until_change = 0;
   Discontinuity discontinuity;

@@ -99,14 +99,14 @@ Quat slope_round(const CollisionWorld& world, const WorldPoint& point, float siz
 /// Returns the pose that it is to rise from.
 BodySpaces start_of(const ActorState& actor) {
   const RagdollData& data = *actor.data().ragdoll;
-  return data.get_ups.empty() ? data.limp_base.spaces : data.get_ups[actor.ragdoll.get_up].start;
+  return data.get_ups.empty() ? data.limp_base.spaces : data.get_ups[actor.ragdoll().get_up].start;
 }
 
 }  // namespace
 
 void begin_gathering(ActorState& actor) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   actor.ragdoll_status.phase = RagdollPhase::gathering;
   own.wants_up = false;
   own.rising_time = 0;
@@ -120,7 +120,7 @@ void begin_gathering(ActorState& actor) {
 
 void gather_limbs(ActorState& actor) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   own.rising_time += actor.seconds;
   const float max_turn =
       gathering_spin * actor.seconds * smoothstep(0, gather_seconds / 3, own.rising_time);
@@ -138,7 +138,7 @@ void gather_limbs(ActorState& actor) {
 
 void rise_if_gathered(ActorState& actor, const CollisionWorld& world) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   if (own.rising_time < gather_seconds && !data.get_ups.empty()) return;
   own.get_up = best_get_up(data, own.limbs);
   const auto [yaw, origin, likeness] = overlay_of(data, start_of(actor), own.limbs);
@@ -169,7 +169,7 @@ void rise_if_gathered(ActorState& actor, const CollisionWorld& world) {
 RagdollForces prepare_rising(ActorState& actor, BasePose& base) {
   const RagdollData& data = *actor.data().ragdoll;
   const Skeleton& skeleton = actor.data().skeleton();
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   const float span = data.get_ups.empty() ? bare_rise_seconds : catch_up_seconds;
   const float behind = smoothstep(span, 0, own.rising_time);
   own.rising_time += actor.seconds;
@@ -211,7 +211,7 @@ RagdollForces prepare_rising(ActorState& actor, BasePose& base) {
 
 void finish_rising(ActorState& actor, const BasePose& base) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   // The animation may hold a limb against a stair, and closing its joints exactly would then jerk.
   own.physics.slack = 0;
   const Animator::Status status = actor.animator.status();

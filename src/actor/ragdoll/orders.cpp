@@ -19,22 +19,22 @@ void take_bodies(Actor& actor, Quat rotation) {
   ActorState& state = state_of(actor);
   const RagdollData& data = *state.data().ragdoll;
   const BodySpaces spaces = data.read(state.data().skeleton(), actor.pose()).spaces;
-  for (size_t b = 0; b < state.ragdoll.limbs.size(); ++b) {
+  for (size_t b = 0; b < state.ragdoll().limbs.size(); ++b) {
     const RigidMotion own = solver_frame(data.fit.bodies[b], spaces[b]);
-    RagdollLimb& limb = state.ragdoll.limbs[b];
+    RagdollLimb& limb = state.ragdoll().limbs[b];
     limb = {.motion = {rotation * own.position, rotation * own.rotation},
             .target = relative_in(data, spaces, b),
             .low = data.rig.links[b].low,
             .high = data.rig.links[b].high};
     allow(limb.target, limb);
   }
-  take_anchors(data, spaces, state.ragdoll.limbs);
+  take_anchors(data, spaces, state.ragdoll().limbs);
 }
 
 void let_go(Actor& actor) {
   ActorState& state = state_of(actor);
   const RagdollData& data = *state.data().ragdoll;
-  RagdollState& own = state.ragdoll;
+  RagdollState& own = state.ragdoll();
   const WorldMatrix& placement = actor.placement();
   own.physics = {.origin = placement.origin,
                  .scale = std::max(glm::length(placement.axes[1]), 1e-6F),
@@ -61,7 +61,7 @@ void let_go(Actor& actor) {
 
 void wake(ActorState& state) {
   state.ragdoll_status.phase = RagdollPhase::falling;
-  state.ragdoll.physics.still = state.ragdoll.landed = 0;
+  state.ragdoll().physics.still = state.ragdoll().landed = 0;
 }
 
 size_t nearest_body(const RagdollRig& rig, std::span<const RagdollLimb> limbs, size_t first,
@@ -89,7 +89,7 @@ void set_control(ActorState& actor, float control) {
 
 void stop_ragdoll(ActorState& actor) {
   actor.ragdoll_status.phase = RagdollPhase::off;
-  actor.ragdoll.wants_up = false;
+  for (RagdollState& own : actor.ragdolls) own.wants_up = false;
   set_control(actor, 1);
 }
 
@@ -97,14 +97,14 @@ void collapse(Actor& actor, Vec3 velocity) {
   ActorState& state = state_of(actor);
   if (!state.ragdoll_status.is_down()) let_go(actor);
   wake(state);
-  state.ragdoll.wants_up = false;
-  for (RagdollLimb& limb : state.ragdoll.limbs)
-    limb.motion.velocity += velocity / state.ragdoll.physics.scale;
+  state.ragdoll().wants_up = false;
+  for (RagdollLimb& limb : state.ragdoll().limbs)
+    limb.motion.velocity += velocity / state.ragdoll().physics.scale;
 }
 
 void hit_ragdoll(Actor& actor, const WorldPoint& point, Vec3 velocity) {
   ActorState& state = state_of(actor);
-  RagdollState& own = state.ragdoll;
+  RagdollState& own = state.ragdoll();
   RagdollPhase& phase = state.ragdoll_status.phase;
   if (phase == RagdollPhase::rising) return;
   const bool is_down = state.ragdoll_status.is_down();

@@ -89,8 +89,8 @@ BasePose lay_limp_pose(ActorState& actor) {
   const RagdollData& data = *actor.data().ragdoll;
   const Skeleton& skeleton = actor.data().skeleton();
   LocalPose& pose = actor.pose.edit_local();
-  const float limpness = smoothstep(0, limp_seconds, actor.ragdoll.time);
-  overlay(pose, limpness < 1 ? actor.ragdoll.held : data.fit.limp, data.all_joints, 1);
+  const float limpness = smoothstep(0, limp_seconds, actor.ragdoll().time);
+  overlay(pose, limpness < 1 ? actor.ragdoll().held : data.fit.limp, data.all_joints, 1);
   if (!(limpness < 1)) return data.limp_base;
   overlay(pose, data.fit.limp, data.all_joints, limpness);
   return data.read(skeleton, actor.pose.model());
@@ -98,7 +98,7 @@ BasePose lay_limp_pose(ActorState& actor) {
 
 void show_fallen(ActorState& actor, const BasePose& base, float share) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   const JoinedPose joined = joined_pose({data.rig, own.physics, own.limbs});
   const RigidMotion& first = joined.first;
   const WorldMatrix& placement = actor.placement.now;

@@ -84,7 +84,7 @@ float within(float setting, float max) { return setting > 0 ? std::min(setting, 
 RagdollForces prepare_flinch(ActorState& actor, BasePose& base) {
   const RagdollData& data = *actor.data().ragdoll;
   base = data.read(actor.data().skeleton(), actor.pose.model());
-  const std::span<RagdollLimb> limbs = actor.ragdoll.limbs;
+  const std::span<RagdollLimb> limbs = actor.ragdoll().limbs;
   for (size_t b = limbs.size(); b-- > 1;) {
     const Link& link = data.rig.links[b];
     RagdollLimb& limb = limbs[b];
@@ -114,7 +114,7 @@ RagdollForces prepare_flinch(ActorState& actor, BasePose& base) {
 /// Its muscles follow the animation, and as they give way they make for a slump.
 float aim_muscles(ActorState& actor) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   const float kept = within(own.settings.strength, 1);
   const float left = own.time < own.settings.fade ? 1 - own.time / own.settings.fade : 0;
   if (!(left > 0 || kept > 0)) return 0;
@@ -166,7 +166,7 @@ void drag_targets(const RagdollRig& rig, std::span<RagdollLimb> limbs, float ang
 
 RagdollForces prepare_fall(ActorState& actor, BasePose& base) {
   const RagdollData& data = *actor.data().ragdoll;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   close_limits(data.rig, own.limbs, actor.seconds);
   const bool gathers = actor.ragdoll_status.phase == RagdollPhase::gathering;
   if (gathers) gather_limbs(actor);
@@ -191,17 +191,18 @@ RagdollForces prepare_fall(ActorState& actor, BasePose& base) {
 }
 
 void finish_flinch(ActorState& actor, const BasePose& base) {
-  const float share = smoothstep(flinch_seconds, flinch_fade_from, actor.ragdoll.time);
+  const float share = smoothstep(flinch_seconds, flinch_fade_from, actor.ragdoll().time);
   if (!(share > 0)) return stop_ragdoll(actor);
-  write_bodies(actor, base,
-               joined_pose({actor.data().ragdoll->rig, actor.ragdoll.physics, actor.ragdoll.limbs}),
-               base.spaces[0], share);
+  write_bodies(
+      actor, base,
+      joined_pose({actor.data().ragdoll->rig, actor.ragdoll().physics, actor.ragdoll().limbs}),
+      base.spaces[0], share);
 }
 
 /// The actor goes along with its first body, at the height of its lowest point.
 void finish_fall(ActorState& actor, const CollisionWorld& world, const BasePose& base) {
   const RagdollRig& rig = actor.data().ragdoll->rig;
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   Vec3 origin = own.limbs[0].motion.position + own.offset;
   for (size_t b = 0; b < own.limbs.size(); ++b) {
     const RigidMotion& motion = own.limbs[b].motion;
@@ -231,7 +232,7 @@ void finish_fall(ActorState& actor, const CollisionWorld& world, const BasePose&
 
 /// Returns whether it goes on resting.
 bool rest_on(ActorState& actor, const CollisionWorld& world) {
-  RagdollState& own = actor.ragdoll;
+  RagdollState& own = actor.ragdoll();
   const auto [wakes, motion] =
       sleep_on({actor.data().ragdoll->rig, own.physics, own.limbs}, world, actor.seconds);
   if (motion) {
@@ -254,7 +255,7 @@ bool rest_on(ActorState& actor, const CollisionWorld& world) {
 
 void RagdollGrouper::add(ActorState& actor, size_t index) {
   const RagdollPhase phase = actor.ragdoll_status.phase;
-  const GroundWorld ground(grounds_, index, actor.ragdoll.floor);
+  const GroundWorld ground(grounds_, index, actor.ragdoll().floor);
   // In a step of no length, a pose that was taken must still show the ragdoll.
   if ((actor.seconds > 0 || !(actor.ragdoll_status.is_down() || actor.pose.is_held())) &&
       (phase != RagdollPhase::resting || !rest_on(actor, world_ != nullptr ? *world_ : ground))) {
@@ -278,7 +279,7 @@ void RagdollGrouper::flush() {
   std::array<GroundWorld, max_lanes> grounds;
   for (size_t m = 0; m < members.size(); ++m) {
     ActorState& actor = *members[m].actor;
-    RagdollState& own = actor.ragdoll;
+    RagdollState& own = actor.ragdoll();
     const RagdollPhase phase = actor.ragdoll_status.phase;
     take_pose(actor);
     own.time += actor.seconds;
