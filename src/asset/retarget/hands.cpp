@@ -37,6 +37,8 @@ constexpr float calm_seconds = 0.14F;
 constexpr Fade seems_to_touch{0.04F, 0.12F};
 /// An elbow's joint stays this far from the skin, if the source's does.
 constexpr float elbow_margin = 0.02F;
+/// From the elbow to the palm, in upper arms.
+constexpr float usual_palm_reach = 1.15F;
 /// Pushing out sets in over this depth.
 constexpr float softness = 0.015F;
 /// An arm gives way softly in this last share of its length, so that its elbow does not snap.
@@ -147,6 +149,24 @@ Hands::Hands(const Performer& from, const Performer& to, const Drives& drives,
   if (active_[0] || active_[1]) find_holds();
 }
 
+/// The palm or, if either body has no hand, where that would be on a straight wrist.
+Vec3 Hands::grip(const Performer& of, const BodyPose& pose, size_t side) const {
+  const auto has_hand = [side](const Performer& one) {
+    return one.figure.is_real(one.figure.body.sides[side].arm[2]);
+  };
+  const Vec3 palm = of.surface.palm(pose, side);
+  if (has_hand(from_) && has_hand(to_)) return palm;
+  const auto& [shoulder, elbow, wrist] = of.figure.body.sides[side].arm;
+  const Vec3 forearm = pose.places[wrist] - pose.places[elbow];
+  // A forearm with no hand may reach as far as the fingers would.
+  const float reach =
+      has_hand(of)
+          ? glm::length(forearm) + glm::distance(palm, pose.places[wrist])
+          : std::min(glm::length(forearm),
+                     usual_palm_reach * glm::distance(pose.places[elbow], pose.places[shoulder]));
+  return pose.places[elbow] + normalize_or(forearm, Vec3{0}) * reach;
+}
+
 Hands::Spots Hands::source_spots(const BodyPose& source, Vec3 point) const {
   Spots spots;
   for (size_t part = 0; part < spots.size(); ++part) {
@@ -238,7 +258,7 @@ Vec3 Hands::on_body(const Spots& spots, size_t side, const BodyPose& pose) const
 
 /// A hand stays where it came down, for as long as the source's does.
 Vec3 Hands::on_floor(const BodyPose& source, size_t side, Vec3 palm, float hold) {
-  const Vec3 theirs = to_target_.point(from_.surface.palm(source, side));
+  const Vec3 theirs = to_target_.point(grip(from_, source, side));
   floor_offsets_[side] =
       glm::mix(horizontal(palm - theirs), floor_offsets_[side], smoothstep(0.5F, 0.9F, hold));
   const float thicker = to_.surface.palm_depth(side) - from_.surface.palm_depth(side) * ratio_;
@@ -302,15 +322,14 @@ Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
   std::array<Vec3, 2> palms{};
   std::array<Vec3, 2> goals{};
   for (size_t s = 0; s < 2; ++s) {
-    spots[s] = source_spots(source, from_.surface.palm(source, s));
-    goals[s] = palms[s] = to_.surface.palm(pose, s);
+    spots[s] = source_spots(source, grip(from_, source, s));
+    goals[s] = palms[s] = grip(to_, pose, s);
     if (holds.body[s] > 0) goals[s] = glm::mix(goals[s], on_body(spots[s], s, pose), holds.body[s]);
     goals[s] = glm::mix(goals[s], on_floor(source, s, palms[s], holds.floor[s]), holds.floor[s]);
   }
 
   // Palms that touch are their own thickness apart, and the rest of the distance scales.
-  Vec3 span = to_target_.point(from_.surface.palm(source, 0)) -
-              to_target_.point(from_.surface.palm(source, 1));
+  Vec3 span = to_target_.point(grip(from_, source, 0)) - to_target_.point(grip(from_, source, 1));
   const float distance = glm::length(span);
   const float theirs = (from_.surface.palm_depth(0) + from_.surface.palm_depth(1)) * ratio_;
   span *= 1 + (to_.surface.palm_depth(0) + to_.surface.palm_depth(1) - theirs) /

@@ -36,6 +36,7 @@ class Hands {
   using Spots = std::array<Spot, Surface::part_count>;
 
   void find_holds();
+  Vec3 grip(const Performer& of, const BodyPose& pose, size_t side) const;
   Spots source_spots(const BodyPose& source, Vec3 point) const;
   float rests_on_body(const BodyPose& source, size_t side, const BodyPose& before,
                       const BodyPose& after, float seconds) const;
