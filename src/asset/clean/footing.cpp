@@ -284,14 +284,12 @@ class FootingSolver {
     const std::span free = free_[stance.point];
     for (size_t f = stance.from; f < stance.to; ++f)
       problem.add({{own[f], -1}, {own[f + 1], 1}},
-                  slides_ ? Vec4{treadmill_ * seconds_, 0} : free[f + 1] - free[f],
+                  slides_ || vertical ? Vec4{treadmill_ * seconds_, 0} : free[f + 1] - free[f],
                   lock_speed * seconds_);
     // An ankle stands at any height over planted toes.
     const float slack = stance.point % 2 == 0 ? lock_height : 10 * lock_height;
     for (size_t f = stance.from; vertical && stance.bears && f <= stance.to; ++f)
-      problem.add({{own[f]}},
-                  Vec4{stance.level + (slides_ ? stance.height : free[f].y - stance.ground)},
-                  slack);
+      problem.add({{own[f]}}, Vec4{stance.level + stance.height}, slack);
   }
 
   std::span<const Signal> seen_;
