@@ -21,6 +21,9 @@ void for_each_entry(const Model& model, const Mesh& mesh, uint32_t vertex, Visit
 
 }  // namespace
 
+/// As a share of the character's size, which is about what a face moves.
+constexpr float unseen_morph_reach = 0.02F;
+
 SkinGauge::SkinGauge(const Skeleton& skeleton, const Model& model)
     : boxes_(skeleton.size()), morph_reach_(skeleton.morphs().size()) {
   const ModelPose rest = to_model(skeleton, skeleton.rest_pose());
@@ -51,6 +54,8 @@ SkinGauge::SkinGauge(const Skeleton& skeleton, const Model& model)
       }
     }
   }
+  // A host that draws its own meshes gives no targets, and its morphs must still be kept.
+  std::replace(morph_reach_.begin(), morph_reach_.end(), 0.0F, unseen_morph_reach * size_);
 }
 
 float SkinGauge::distance(const ModelPose& a, const ModelPose& b) const {
