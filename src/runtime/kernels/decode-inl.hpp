@@ -23,7 +23,7 @@ HWY_INLINE hn::Vec<Decoded> to_floats(V numbers) {
   if constexpr (std::is_same_v<V, hn::Vec<Decoded>>) {
     return numbers;
   } else {
-    return hn::ConvertTo(Decoded{}, hn::PromoteTo(hn::RebindToSigned<Decoded>{}, numbers));
+    return widen_to_floats(Decoded{}, numbers);
   }
 }
 
@@ -99,8 +99,8 @@ class Columns {
                                                                 8, 8, 8, 8, 12, 12, 12, 12};
     const Words d;
     const auto description = hn::LoadU(d, &fields.columns[first]);
-    const auto byte = hn::TableLookupBytes(hn::BitCast(Bytes{}, description),
-                                           hn::LoadDup128(Bytes{}, lowest.data()));
+    const auto byte =
+        lookup_bytes(hn::BitCast(Bytes{}, description), hn::LoadDup128(Bytes{}, lowest.data()));
     shuffle_ = hn::BitCast(Bytes{}, hn::BitCast(d, byte) + hn::Set(d, 0x03020100));
     const auto spare = hn::ShiftRight<11>(description) & hn::Set(d, 31);
     up_ = spare - (hn::ShiftRight<8>(description) & hn::Set(d, 7));
@@ -110,7 +110,7 @@ class Columns {
 
   HWY_INLINE hn::Vec<Decoded> read(const uint8_t* row) const {
     const Decoded d;
-    const auto bytes = hn::TableLookupBytes(load_quads(Bytes{}, row, starts_), shuffle_);
+    const auto bytes = lookup_bytes(load_quads(Bytes{}, row, starts_), shuffle_);
     const auto numbers = hn::BitCast(Numbers{}, hn::BitCast(Words{}, bytes) << up_) >> down_;
     return (hn::ConvertTo(d, numbers) + hn::Set(d, 0.5F)) * step_;
   }

@@ -150,6 +150,42 @@ HWY_INLINE void store_records(const Four<D>& a, float* to, size_t stride) {
   store_blocks(d, records.w, to + 3 * stride, 4 * stride);
 }
 
+/// On WebAssembly, Highway 1.0 does these two a byte at a time.
+template <class V, class Indices>
+HWY_INLINE Indices lookup_bytes(V bytes, Indices from) {
+#if HWY_TARGET == HWY_WASM
+  return Indices{wasm_i8x16_swizzle(bytes.raw, from.raw)};
+#else
+  return hn::TableLookupBytes(bytes, from);
+#endif
+}
+template <class D, class Indices>
+HWY_INLINE Four<D> lookup_lanes(D d, const Four<D>& values, Indices from) {
+#if HWY_TARGET == HWY_WASM
+  const hn::DFromV<Indices> ints;
+  const auto bytes = from * hn::Set(ints, 0x04040404) + hn::Set(ints, 0x03020100);
+  const auto one = [&](hn::Vec<D> v) {
+    return hn::BitCast(d, lookup_bytes(hn::BitCast(ints, v), bytes));
+  };
+  return {one(values.x), one(values.y), one(values.z), one(values.w)};
+#else
+  const auto lanes = hn::IndicesFromVec(d, from);
+  return {hn::TableLookupLanes(values.x, lanes), hn::TableLookupLanes(values.y, lanes),
+          hn::TableLookupLanes(values.z, lanes), hn::TableLookupLanes(values.w, lanes)};
+#endif
+}
+
+/// Converts whole numbers of 8 or 16 bits.
+template <class D, class V>
+HWY_INLINE hn::Vec<D> widen_to_floats(D d, V numbers) {
+  auto wide = hn::PromoteTo(hn::RebindToSigned<D>{}, numbers);
+#if HWY_TARGET == HWY_WASM
+  // Clang 14 joins the two steps into one, which it then does a lane at a time.
+  asm("" : "+r"(wide.raw));
+#endif
+  return hn::ConvertTo(d, wide);
+}
+
 }  // namespace sinew::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -120,7 +120,7 @@ inline void add_rotation_layer(const RotationLayer& layer) {
 }
 
 HWY_INLINE Lanes load_bytes(const int8_t* from) {
-  return hn::ConvertTo(Wide{}, hn::PromoteTo(Ints{}, hn::LoadU(hn::Rebind<int8_t, Wide>{}, from)));
+  return widen_to_floats(Wide{}, hn::LoadU(hn::Rebind<int8_t, Wide>{}, from));
 }
 
 /// Stores numbers from -1 to 1, times 127.

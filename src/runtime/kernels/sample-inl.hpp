@@ -79,10 +79,8 @@ HWY_INLINE Four<Wide> add_turns(const Four<Wide>& middles, const uint16_t* turni
   const hn::Rebind<uint16_t, Wide> shorts;
   const auto before = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before));
   const auto after = hn::PromoteTo(ints, hn::LoadU(shorts, turning_before + 1));
-  const auto spread = hn::IndicesFromVec(d, before - hn::Set(ints, turning_before[0]));
-  const Four<Wide> packed = load_planes(d, turns, turn_stride);
-  Four<Wide> own{hn::TableLookupLanes(packed.x, spread), hn::TableLookupLanes(packed.y, spread),
-                 hn::TableLookupLanes(packed.z, spread), hn::TableLookupLanes(packed.w, spread)};
+  Four<Wide> own = lookup_lanes(d, load_planes(d, turns, turn_stride),
+                                before - hn::Set(ints, turning_before[0]));
   if constexpr (Layout == ClipLayout::compact) own = product(middles, own);
   turning = hn::ConvertTo(d, after - before);
   return mul_add<F>(own, turning, middles);
@@ -135,7 +133,7 @@ class Tile {
     if constexpr (Layout == ClipLayout::fast) return load_planes(Wide{}, middle_ + j, stride);
     const auto plane = [&](size_t c) HWY_ATTR {
       const auto words = hn::LoadU(hn::Rebind<int16_t, Wide>{}, compact_middle_ + c * stride + j);
-      return hn::ConvertTo(Wide{}, hn::PromoteTo(hn::RebindToSigned<Wide>{}, words));
+      return widen_to_floats(Wide{}, words);
     };
     return {plane(0), plane(1), plane(2), plane(3)};
   }
