@@ -28,6 +28,8 @@ bool ClipEditor::draw_clip(ClipRecipe& clip) {
     clip.name = name_.data();
     changed = true;
   }
+  ImGui::SameLine();
+  changed = ImGui::Checkbox("clean", &clip.edit.clean) || changed;
   ImGui::SliderFloat2("trim", trim_.data(), 0, comparison_.length, "%.2f s",
                       ImGuiSliderFlags_AlwaysClamp);
   if (ImGui::IsItemDeactivatedAfterEdit() && trim_[0] < trim_[1]) {
@@ -40,8 +42,7 @@ bool ClipEditor::draw_clip(ClipRecipe& clip) {
     clip.edit.loop = loops ? Looping::automatic : Looping::none;
     changed = true;
   }
-  ImGui::SameLine();
-  return ImGui::Checkbox("clean", &clip.edit.clean) || changed;
+  return changed;
 }
 
 ClipEditor::Request ClipEditor::draw(bool can_undo, float share) {

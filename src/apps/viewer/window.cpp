@@ -78,6 +78,35 @@ ImGuiStyle make_style(float scale) {
   return style;
 }
 
+/// The keys that text fields use.
+constexpr std::array<std::pair<decltype(ImGuiKey_A), int>, 11> editing_keys{
+    {{ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
+     {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
+     {ImGuiKey_Home, GLFW_KEY_HOME},
+     {ImGuiKey_End, GLFW_KEY_END},
+     {ImGuiKey_Delete, GLFW_KEY_DELETE},
+     {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
+     {ImGuiKey_Enter, GLFW_KEY_ENTER},
+     {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
+     {ImGuiKey_A, GLFW_KEY_A},
+     {ImGuiKey_C, GLFW_KEY_C},
+     {ImGuiKey_V, GLFW_KEY_V}}};
+
+/// Tells Dear ImGui of a key. Debian 12 has its 1.86, from before its queue of events.
+void pass_key(int key, bool down) {
+  ImGuiIO& io = ImGui::GetIO();
+  const bool is_control = key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL;
+#if IMGUI_VERSION_NUM < 18700
+  io.KeysDown[key] = down;
+  if (is_control) io.KeyCtrl = down;
+#else
+  for (const auto& [theirs, ours] : editing_keys) {
+    if (ours == key) io.AddKeyEvent(theirs, down);
+  }
+  if (is_control) io.AddKeyEvent(ImGuiMod_Ctrl, down);
+#endif
+}
+
 Vec2 cursor_of(GLFWwindow* window) {
   glm::dvec2 cursor;
   glfwGetCursorPos(window, &cursor.x, &cursor.y);
@@ -92,22 +121,18 @@ DesktopWindow::DesktopWindow(PictureSize size)
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.SetClipboardTextFn = [](void* /*user*/, const char* text) {
-    glfwSetClipboardString(nullptr, text);
-  };
-  io.GetClipboardTextFn = [](void* /*user*/) { return glfwGetClipboardString(nullptr); };
-  for (const auto& [theirs, ours] : {std::pair(ImGuiKey_LeftArrow, GLFW_KEY_LEFT),
-                                     {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
-                                     {ImGuiKey_Home, GLFW_KEY_HOME},
-                                     {ImGuiKey_End, GLFW_KEY_END},
-                                     {ImGuiKey_Delete, GLFW_KEY_DELETE},
-                                     {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
-                                     {ImGuiKey_Enter, GLFW_KEY_ENTER},
-                                     {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
-                                     {ImGuiKey_A, GLFW_KEY_A},
-                                     {ImGuiKey_C, GLFW_KEY_C},
-                                     {ImGuiKey_V, GLFW_KEY_V}})
-    io.KeyMap[theirs] = ours;
+  const auto copy = [](auto* /*user*/, const char* text) { glfwSetClipboardString(nullptr, text); };
+  const auto paste = [](auto* /*user*/) { return glfwGetClipboardString(nullptr); };
+#if IMGUI_VERSION_NUM < 19110
+  io.SetClipboardTextFn = copy;
+  io.GetClipboardTextFn = paste;
+#else
+  ImGui::GetPlatformIO().Platform_SetClipboardTextFn = copy;
+  ImGui::GetPlatformIO().Platform_GetClipboardTextFn = paste;
+#endif
+#if IMGUI_VERSION_NUM < 18700
+  for (const auto& [theirs, ours] : editing_keys) io.KeyMap[theirs] = ours;
+#endif
   listen();
 
   glBindVertexArray(array_);
@@ -145,10 +170,10 @@ void DesktopWindow::listen() {
 }
 
 void DesktopWindow::on_key(int key, int scancode, int action) {
-  ImGuiIO& io = ImGui::GetIO();
+  const ImGuiIO& io = ImGui::GetIO();
   const bool down = action != GLFW_RELEASE;
   if (key < 0) return;
-  if (down) io.KeysDown[key] = true;
+  if (down) pass_key(key, true);
   if (!down) released_.push_back(key);
   if (down && io.WantTextInput) return;
   for (std::string& name : names_of_key(key, scancode))
@@ -188,12 +213,11 @@ void DesktopWindow::feed_mouse(PictureSize pixels) {
   glfwGetWindowSize(window_.get(), &width, nullptr);
   place *= static_cast<float>(pixels.width) / static_cast<float>(std::max(width, 1));
   io.MousePos = {place.x, place.y};
-  io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
 }
 
 std::optional<DesktopWindow::Input> DesktopWindow::begin() {
   ImGuiIO& io = ImGui::GetIO();
-  for (const int key : std::exchange(released_, {})) io.KeysDown[key] = false;
+  for (const int key : std::exchange(released_, {})) pass_key(key, false);
   PictureSize size;
   for (glfwPollEvents();; glfwWaitEvents()) {
     if (glfwWindowShouldClose(window_.get()) == GLFW_TRUE) return std::nullopt;
