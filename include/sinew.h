@@ -17,6 +17,7 @@
 #include "sinew/c/animator.h"
 #include "sinew/c/base.h"
 #include "sinew/c/character.h"
+#include "sinew/c/crowd.h"
 #include "sinew/c/description.h"
 #include "sinew/c/hero.h"
 #include "sinew/c/library.h"

@@ -12,8 +12,9 @@ from .actor import Actor, Actors
 from .arrays import Layout, Quality, layout_joints
 from .character import Character, load
 from .colliders import Body, Colliders, Shape
+from .crowd import Crowd
 from .description import (
-    Attachment, BlendPoint, Condition, Constraint, Curve, DetailLevel, Layer, Move, RootMotion, StateChange, Volume,
+    Attachment, BlendPoint, Condition, Constraint, Curve, DetailLevel, DirectClip, Layer, Move, RootMotion, StateChange, Volume,
 )
 from .hero import Ledge, Prop, Stance, WalkerEvent, WarpTarget
 from .matching import FeatureIndex, MatchedFrame, TakeRange
@@ -27,8 +28,8 @@ from .walker import Grounding, Walker, keep_apart
 __version__ = _version()
 __all__ = [
     "Actor", "Actors", "Attachment", "BlendPoint", "Body", "BodyOptions", "Character", "Colliders", "Condition", "Constraint",
-    "Curve", "DetailLevel", "Event", "FeatureIndex", "GroundContact", "Grounding", "Layer", "Ledge", "MatchedFrame", "Mesh",
-    "Motion", "Move", "Picture", "Prop", "Layout", "Quality", "Ragdoll", "RagdollBody", "RootMotion", "Scene", "Shape", "SinewError", "SinewWarning",
-    "Skeleton", "Stance", "StateChange", "TakeRange", "Volume", "Walker", "WalkerEvent", "WarpTarget", "keep_apart",
-    "layout_joints", "load",
+    "Crowd", "Curve", "DetailLevel", "DirectClip", "Event", "FeatureIndex", "GroundContact", "Grounding", "Layer", "Layout",
+    "Ledge", "MatchedFrame", "Mesh", "Motion", "Move", "Picture", "Prop", "Quality", "Ragdoll", "RagdollBody", "RootMotion",
+    "Scene", "Shape", "SinewError", "SinewWarning", "Skeleton", "Stance", "StateChange", "TakeRange", "Volume", "Walker",
+    "WalkerEvent", "WarpTarget", "keep_apart", "layout_joints", "load",
 ]

@@ -13,7 +13,7 @@ from ._declarations import enums
 from ._native import Floats
 from .character import Character
 from .colliders import World, solids_of
-from .description import Attachment, Constraint, DetailLevel, Layer, Move, RootMotion, StateChange, Transition, Volume
+from .description import Attachment, Constraint, DetailLevel, DirectClip, Layer, Move, RootMotion, StateChange, Transition, Volume
 from .picture import Picture, draw
 from .ragdoll import Ragdoll, RagdollBody
 
@@ -220,10 +220,12 @@ class Actors(native.Closeable):
         root_motion: RootMotion | bool = True,
         blend_frames: float | None = None,
         ragdoll: Ragdoll | None = None,
+        direct: Sequence[DirectClip] | None = None,
     ) -> None:
         options = {
             "base": base, "values": values, "moves": moves, "layers": layers, "changes": changes, "constraints": constraints,
             "attachments": attachments, "volumes": volumes, "levels": levels, "blend_frames": blend_frames, "ragdoll": ragdoll,
+            "direct": direct,
             "apply_root_motion" if isinstance(root_motion, bool) else "root_motion": root_motion,
         }
         self._start(character._compiled, native.make("description", "description_create", character._compiled, options), count)
@@ -303,6 +305,13 @@ class Actor(Puppet, native.Closeable):
     def play(self, move: str, seconds: float = 0.25, transition: Transition = "cross_fade", time: float | None = None) -> None:
         """Changes the base over `seconds`, with the feet in step or else at `time` seconds into its clip."""
         native.call("actor_play", self._actor, self._find("moves", move), -1 if time is None else time, seconds, transition)
+
+    def set_direct(self, clip: int, time: float, weight: float, rate: float = 1) -> None:
+        """Sets one clip of the direct blend, by its index. Nothing smooths a change, unless you call `inertialize` too."""
+        native.call("actor_set_direct", self._actor, clip, time, rate, weight)
+
+    def inertialize(self, seconds: float = 0.2) -> None:
+        native.call("actor_inertialize", self._actor, seconds)
 
     def place(self, position: ArrayLike, rotation: ArrayLike | None = None, teleport: bool = False) -> None:
         """Moves it as if it had travelled there, or with `teleport` as if it had always been there."""

@@ -197,3 +197,13 @@ class DetailLevel:
     without_ik: bool = False
     without_springs: bool = False
     without_expressions: bool = False
+
+
+@dataclass
+class DirectClip:
+    """A clip whose time and weight you set at each step, with `set_direct`."""
+
+    clip: str
+    loop: bool | None = None
+    cross_fade: bool = False
+    root_motion: RootMotion | None = None

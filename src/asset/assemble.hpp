@@ -26,4 +26,7 @@ void name_apart(std::span<ClipInfo*> clips, std::vector<std::string>& warnings);
 /// Adds those that are not there yet: what is doubtful about the character is said once.
 void add_warnings(std::span<const std::string> more, std::vector<std::string>& warnings);
 
+/// Appends a clip, with a number after its name if that is taken.
+void add_clip(Library& library, LibraryClip clip);
+
 }  // namespace sinew

@@ -11,14 +11,6 @@
 namespace sinew {
 namespace {
 
-void append_clip(Library& library, Take take, const std::string& file) {
-  library.clips.push_back({{take.name, take.name, file}, std::move(take)});
-  std::vector<ClipInfo*> infos;
-  infos.reserve(library.clips.size());
-  for (LibraryClip& clip : library.clips) infos.push_back(&clip.info);
-  name_apart(infos, library.character.warnings);
-}
-
 Library with_root_bone(Library library) {
   Asset asset = to_asset(library);
   add_root_bone(asset);
@@ -104,8 +96,16 @@ Asset to_asset(const Library& library) {
   return asset;
 }
 
+void add_clip(Library& library, LibraryClip clip) {
+  library.clips.push_back(std::move(clip));
+  std::vector<ClipInfo*> infos;
+  infos.reserve(library.clips.size());
+  for (LibraryClip& each : library.clips) infos.push_back(&each.info);
+  name_apart(infos, library.character.warnings);
+}
+
 void add_take(Library& library, Take take) {
-  append_clip(library, std::move(take), library.character.name);
+  add_clip(library, {{take.name, take.name, library.character.name}, std::move(take)});
 }
 
 Result<void> add_takes(Library& library, const Asset& clips, std::span<const JointPair> map) try {
@@ -114,7 +114,8 @@ Result<void> add_takes(Library& library, const Asset& clips, std::span<const Joi
   add_warnings(clips.warnings, library.character.warnings);
   add_warnings(bound.warnings, library.character.warnings);
   library.character.bindings.push_back(std::move(bound.binding));
-  for (Take& take : bound.takes) append_clip(library, std::move(take), clips.name);
+  for (Take& take : bound.takes)
+    add_clip(library, {{take.name, take.name, clips.name}, std::move(take)});
   return {};
 } catch (const Error& error) {
   return Error(one_line(error.what()));

@@ -1,8 +1,17 @@
+set(sources
+  actor.cpp animator.cpp boundary.cpp character.cpp crowd.cpp description.cpp hero.cpp library.cpp locomotion.cpp
+  looks.cpp matching.cpp ragdoll.cpp recompiler.cpp rig.cpp sample.cpp solids.cpp status.cpp)
+if(EMSCRIPTEN)
+  # What three.js stands on. It has no use for scenes or pictures.
+  add_library(sinew_c OBJECT ${sources})
+  sinew_configure(sinew_c)
+  target_compile_options(sinew_c PRIVATE ${sinew_quick_code})
+  target_link_libraries(sinew_c PUBLIC sinew::formats fmt::fmt)
+  return()
+endif()
+
 # libsinew.so: the C API, and with it all of the C++ one.
-add_library(sinew_c SHARED
-  actor.cpp animator.cpp boundary.cpp character.cpp description.cpp hero.cpp library.cpp library_state.cpp
-  locomotion.cpp looks.cpp matching.cpp ragdoll.cpp recompiler.cpp rig.cpp sample.cpp solids.cpp status.cpp
-  world.cpp)
+add_library(sinew_c SHARED ${sources} library_state.cpp world.cpp)
 add_library(sinew::c ALIAS sinew_c)
 sinew_configure(sinew_c)
 # A project in C alone can link it.

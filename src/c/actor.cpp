@@ -190,6 +190,19 @@ SinewStatus sinew_actor_set_value(SinewActor* actor, size_t value, float number)
   return guard([&] { own(actor).animator().set_value(value, checked(number)); });
 }
 
+SinewStatus sinew_actor_set_direct(SinewActor* actor, size_t clip, float time, float rate,
+                                   float weight) {
+  return guard([&] {
+    Animator& animator = own(actor).animator();
+    require(clip < animator.direct().size(), "the direct blend has no such clip");
+    animator.set_direct(clip, {checked(time), checked(rate), checked(weight)});
+  });
+}
+
+SinewStatus sinew_actor_inertialize(SinewActor* actor, float seconds) {
+  return guard([&] { own(actor).animator().inertialize(checked(seconds)); });
+}
+
 SinewStatus sinew_actor_curve(const SinewActor* actor, size_t curve, float* value) {
   return guard([&] { *given(value) = own(actor).animator().curve(curve); });
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <bit>
 #include <cstring>
 #include <map>
 #include <mutex>
 
+#include "runtime/polyfills.hpp"
 #include "runtime/require.hpp"
 #include "sinew.h"
 #include "sinew/actor/actor.hpp"
@@ -167,9 +167,12 @@ inline const Actor& own(const SinewActor* actor) {
   return *reinterpret_cast<const Actor*>(given(actor));
 }
 
-inline MoveId move_of(const Actor& actor, size_t move) {
-  require(move < actor.description().repertoire().move_count(), "the description has no such move");
+inline MoveId move_of(const Repertoire& repertoire, size_t move) {
+  require(move < repertoire.move_count(), "the description has no such move");
   return static_cast<MoveId>(move);
+}
+inline MoveId move_of(const Actor& actor, size_t move) {
+  return move_of(actor.description().repertoire(), move);
 }
 
 inline const LocomotionDescription& walking_of(const SinewDescription* description) {
@@ -195,7 +198,7 @@ inline WorldPoint from_c(const SinewPoint& p) { return {p.x, p.y, p.z}; }
 inline SinewPoint to_c(const WorldPoint& p) { return {p.x, p.y, p.z}; }
 inline Vec3 from_c(SinewVec3 v) { return {v.x, v.y, v.z}; }
 inline SinewVec3 to_c(Vec3 v) { return {v.x, v.y, v.z}; }
-inline SinewMatrix to_c(const Affine& matrix) { return std::bit_cast<SinewMatrix>(matrix); }
+inline SinewMatrix to_c(const Affine& matrix) { return bit_cast<SinewMatrix>(matrix); }
 
 inline Transform from_c(const SinewTransform& t) {
   return {from_c(t.translation),

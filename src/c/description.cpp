@@ -85,6 +85,9 @@ AnimatorOptions read_animator(const SinewActorOptions& theirs) {
     options.layers.push_back(read_layer(layer));
   for (const SinewStateChange& change : sized_items(theirs.changes, theirs.change_count))
     options.changes.push_back(read_change(change));
+  for (const SinewDirectClip& one : sized_items(theirs.direct, theirs.direct_count))
+    options.direct.push_back({given(one.clip), one.loop != SINEW_OFF, one.cross_fade != 0,
+                              read_root_motion(one.root_motion)});
   return options;
 }
 

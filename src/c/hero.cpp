@@ -166,7 +166,7 @@ SinewStatus sinew_walker_event(const SinewWalker* walker, size_t index, SinewWal
 
 SinewStatus sinew_walker_remote_state(const SinewWalker* walker, SinewRemoteState* state) {
   return guard([&] {
-    *given(state) = std::bit_cast<SinewRemoteState>(given(walker)->locomotion.remote_state());
+    *given(state) = bit_cast<SinewRemoteState>(given(walker)->locomotion.remote_state());
   });
 }
 
@@ -175,7 +175,7 @@ SinewStatus sinew_walker_receive(SinewWalker* walker, const SinewRemoteState* st
   return guard([&] {
     SinewWalkerInput& result = *given(input);
     const LocomotionInput own =
-        given(walker)->locomotion.receive(std::bit_cast<RemoteState>(*given(state))).value();
+        given(walker)->locomotion.receive(bit_cast<RemoteState>(*given(state))).value();
     result = {to_c(own.velocity), to_c(own.facing.value_or(Vec3{0})), 0};
   });
 }

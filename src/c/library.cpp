@@ -3,7 +3,10 @@
 #include "c/library.hpp"
 
 #include "asset/assemble.hpp"
+#include "formats/host_files.hpp"
+#include "formats/inputs.hpp"
 #include "runtime/find_clip.hpp"
+#include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/asset/clean.hpp"
 #include "sinew/formats/load.hpp"
@@ -113,6 +116,19 @@ struct Loading {
         .value();
   }
 
+  /// Returns the first file's takes, under the names that loading gives them.
+  Asset clips() const {
+    HostFiles files(in_memory, others);
+    const HostFiles::Use use(paths.empty() ? &files : nullptr);
+    const std::filesystem::path file = paths.empty() ? to_path(in_memory[0].name) : paths[0];
+    Asset asset = read_clips(
+        file,
+        {.unit = options.unit, .fps = options.fps, .up = options.up, .layout = options.layout});
+    if (asset.takes.empty()) throw Error(one_line(asset.name + ": has no clips"));
+    if (asset.takes.size() == 1) asset.takes[0].name = utf8(file.stem());
+    return asset;
+  }
+
   LoadOptions options;
   FileReader others;
   std::vector<MemoryFile> in_memory;
@@ -167,6 +183,24 @@ SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary*
         .value();
     const std::vector<std::filesystem::path> read = other->library.files_read;
     library->library.files_read.insert(library->library.files_read.end(), read.begin(), read.end());
+  });
+}
+
+SinewStatus sinew_library_add_file(SinewLibrary* library, const SinewFile* file,
+                                   const SinewLoadOptions* options) {
+  return guard([&] {
+    Library& whole = given(library)->library;
+    const Loading loading(file, 1, options);
+    // The library changes only once all has gone well.
+    Library added{whole.character, {}, whole.source, {}, whole.gaze_joint};
+    add_takes(added, loading.clips(), loading.options.compile.map).value();
+    require(loading.options.edit.root_motion != RootMotionMode::root,
+            "a root bone is added by editing a clip");
+    for (size_t c = 0; loading.options.edit.changes_anything() && c < added.clips.size(); ++c)
+      edit_clip(added, c, loading.options.edit).value();
+    whole.character = std::move(added.character);
+    for (LibraryClip& clip : added.clips) add_clip(whole, std::move(clip));
+    whole.files_read.insert(whole.files_read.end(), loading.paths.begin(), loading.paths.end());
   });
 }
 

@@ -17,7 +17,8 @@ std::vector<Joint> read_joints(const SinewRig& rig) {
   std::vector<Joint> joints(names.size());
   for (size_t j = 0; j < joints.size(); ++j)
     joints[j] = {names[j], given(rig.parents)[j],
-                 rig.rest != nullptr ? from_c(rig.rest[j]) : Transform{}};
+                 rig.rest != nullptr ? from_c(rig.rest[j]) : Transform{},
+                 rig.bones == nullptr || rig.bones[j] != 0};
   return joints;
 }
 
@@ -39,6 +40,33 @@ Mesh read_mesh(const SinewMeshData& data) {
       .value();
 }
 
+Avatar read_avatar(const SinewRig& rig) {
+  Avatar avatar;
+  for (const SinewExpression& one : sized_items(rig.expressions, rig.expression_count)) {
+    const auto clash = [](SinewOverride theirs) {
+      return choice<Expression::Override>(theirs, SINEW_OVERRIDE_BLEND);
+    };
+    avatar.expressions.push_back({given(one.name),
+                                  {},
+                                  one.binary != 0,
+                                  clash(one.blink),
+                                  clash(one.look),
+                                  clash(one.mouth)});
+    for (const auto [morph, weight] : items(one.binds, one.bind_count)) {
+      require(morph < rig.morph_count, "an expression binds a morph that the rig lacks");
+      avatar.expressions.back().binds.push_back({morph, checked(weight)});
+    }
+  }
+  if (rig.eyes == nullptr) return avatar;
+  const SinewEyes eyes = sized(rig.eyes);
+  const auto range = [](SinewEyeRange theirs) {
+    return Eyes::Range{checked(theirs.max_angle), checked(theirs.max_answer)};
+  };
+  avatar.eyes = {eyes.by_expressions != 0, from_c(eyes.offset), range(eyes.inward),
+                 range(eyes.outward),      range(eyes.down),    range(eyes.up)};
+  return avatar;
+}
+
 Asset read_rig(const SinewRig& rig) {
   require(rig.rest != nullptr, "the rig has no rest pose");
   CharacterParts parts{.name = rig.name != nullptr ? rig.name : "the rig",
@@ -46,10 +74,19 @@ Asset read_rig(const SinewRig& rig) {
   for (const std::string& name : texts(rig.morph_names, rig.morph_count))
     parts.morphs.push_back({name});
   for (const auto& [joint, inverse_bind] : items(rig.skin, rig.skin_count))
-    parts.model.skin.push_back({joint, std::bit_cast<Affine>(inverse_bind)});
+    parts.model.skin.push_back({joint, bit_cast<Affine>(inverse_bind)});
   for (const SinewMeshData& mesh : sized_items(rig.meshes, rig.mesh_count))
     parts.model.meshes.push_back(read_mesh(mesh));
-  return make_asset(std::move(parts)).value();
+  for (size_t j = 0; rig.roles != nullptr && j < rig.joint_count; ++j) {
+    if (rig.roles[j] == nullptr) continue;
+    const std::optional<Role> role = find_role(rig.roles[j]);
+    if (!role)
+      throw Error(one_line(fmt::format("{}: there is no role \"{}\"", parts.name, rig.roles[j])));
+    parts.humanoid.set(*role, j);
+  }
+  Asset asset = make_asset(std::move(parts)).value();
+  asset.avatar = read_avatar(rig);
+  return asset;
 }
 
 Take read_local_frames(const Skeleton& skeleton, const SinewFrames& frames,

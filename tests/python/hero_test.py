@@ -49,6 +49,30 @@ class Hero(unittest.TestCase):
         with self.assertRaisesRegex(sinew.SinewError, "crouch"):
             walker.stance = "croch"
 
+    def test_a_crowds_members_go_as_they_are_ordered_and_roll_back(self):
+        crowd = sinew.Crowd(self.hero, 3, "walk", moves=[sinew.Move("jab", events={"blow": 0.1})])
+        crowd.place(2, [5, 0, 0], np.pi / 2)
+        saved = crowd.save()
+        for _ in range(120):
+            palettes = crowd.step(TICK, speed=[1, 0.5, 1])
+        far = crowd.positions[0, 2]
+        self.assertAlmostEqual(far, 2.5, delta=0.2)
+        assert_allclose(crowd.positions[1:], [[0, 0, far / 2], [5 + far, 0, 0]], atol=0.05)
+        assert_allclose(palettes[0], palettes[2], atol=1e-6)
+        self.assertGreater(np.abs(palettes[0] - palettes[1]).max(), 0.1)
+        crowd.restore(saved)
+        self.assertTrue(crowd.queue(1, "jab"))
+        crowd.step(0.2)
+        self.assertEqual(["blow" in crowd.events(member) for member in range(3)], [False, True, False])
+        self.assertRaisesRegex(ValueError, "no such member", crowd.play, 3, "run")
+
+    def test_a_direct_blend_shows_its_clip_at_the_time_that_is_set(self):
+        actor = sinew.Actor(self.hero, direct=[sinew.DirectClip("idle"), sinew.DirectClip("kick", loop=False)])
+        actor.set_direct(1, time=0.4, weight=1)
+        actor.step(0.1)
+        assert_allclose(actor.positions[:, 1], self.hero.sample("kick", times=[0.5]).positions[0, :, 1], atol=1e-3)
+        self.assertRaisesRegex(ValueError, "no such clip", actor.set_direct, 2, 0, 1)
+
     def test_a_body_carries_it_and_its_footsteps_name_the_surface(self):
         deck = sinew.Body([Shape.box([9, 1, 9], [0, -0.5, 0]).with_surface(7)], [0, 2, 0])
         level = Colliders([Shape.plane()], [deck])

@@ -102,6 +102,11 @@ SINEW_API SinewStatus sinew_actor_queue(SinewActor* actor, size_t move, float ti
 /** Empties a layer's queue, and goes back to its base. */
 SINEW_API SinewStatus sinew_actor_cancel(SinewActor* actor, size_t layer, float seconds);
 SINEW_API SinewStatus sinew_actor_set_value(SinewActor* actor, size_t value, float number);
+/** Sets one clip of the direct blend. Each step adds its own length times `rate` to `time`. Nothing
+ * smooths a change, unless `sinew_actor_inertialize` is called for the same step. */
+SINEW_API SinewStatus sinew_actor_set_direct(SinewActor* actor, size_t clip, float time, float rate,
+                                             float weight);
+SINEW_API SinewStatus sinew_actor_inertialize(SinewActor* actor, float seconds);
 SINEW_API SinewStatus sinew_actor_set_speed(SinewActor* actor, float speed);
 SINEW_API SinewStatus sinew_actor_set_expression(SinewActor* actor, size_t expression,
                                                  float weight);

@@ -312,6 +312,17 @@ typedef struct SinewRagdollOptions {
   float gravity, friction, fade, strength;
 } SinewRagdollOptions;
 
+/** A clip whose time and weight the host sets at each step, with `sinew_actor_set_direct`. */
+typedef struct SinewDirectClip {
+  size_t size;
+  const char* clip;
+  /** It is on by default. Otherwise its times are clamped to the clip. */
+  SinewSwitch loop;
+  /** For poses that may be half a turn from those of the other clips. */
+  int cross_fade;
+  const SinewRootMotion* root_motion;
+} SinewDirectClip;
+
 /** Describes a whole character. Every clip is a move already, whose index is the clip's. */
 typedef struct SinewActorOptions {
   size_t size;
@@ -346,6 +357,9 @@ typedef struct SinewActorOptions {
   size_t level_count;
   /** With this, it has a ragdoll. */
   const SinewRagdollOptions* ragdoll;
+  /** A direct blend, which shows while the whole body has no base. */
+  const SinewDirectClip* direct;
+  size_t direct_count;
 } SinewActorOptions;
 
 /** A kind of actor. It never changes, and may be shared between threads. */

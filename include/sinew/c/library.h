@@ -133,6 +133,46 @@ typedef struct SinewMeshData {
   size_t index_count;
 } SinewMeshData;
 
+/** One morph that an expression drives, and its weight when the expression is full on. */
+typedef struct SinewExpressionBind {
+  uint32_t morph;
+  float weight;
+} SinewExpressionBind;
+
+/** What an expression does to the presets that would clash with it. */
+typedef enum SinewOverride {
+  SINEW_OVERRIDE_NONE = 0,
+  SINEW_OVERRIDE_BLOCK = 1,
+  SINEW_OVERRIDE_BLEND = 2
+} SinewOverride;
+
+/** A named mix of morphs, as a VRM has. */
+typedef struct SinewExpression {
+  size_t size;
+  const char* name;
+  const SinewExpressionBind* binds;
+  size_t bind_count;
+  /** Makes it either on or off. */
+  int binary;
+  SinewOverride blink, look, mouth;
+} SinewExpression;
+
+/** The eye answers an angle to its target in proportion, up to these: radians, and either radians
+ * of its joint or the weight of an expression. */
+typedef struct SinewEyeRange {
+  float max_angle, max_answer;
+} SinewEyeRange;
+
+/** How an avatar's eyes follow a target. */
+typedef struct SinewEyes {
+  size_t size;
+  /** They use the expressions "lookLeft" and so on, and not their joints. */
+  int by_expressions;
+  /** The point between the eyes, in the head's space. */
+  SinewVec3 offset;
+  SinewEyeRange inward, outward, down, up;
+} SinewEyes;
+
 /** A host's own skeleton. Its meshes are optional, and help retargeting and foot placement. */
 typedef struct SinewRig {
   size_t size;
@@ -150,6 +190,13 @@ typedef struct SinewRig {
   size_t skin_count;
   const SinewMeshData* meshes;
   size_t mesh_count;
+  /** For each joint, 0 if it only holds a mesh, a camera or a group. By default all are bones. */
+  const uint8_t* bones;
+  /** For each joint, its role, such as "leftHand", or null. By default the roles are found. */
+  const char* const* roles;
+  const SinewExpression* expressions;
+  size_t expression_count;
+  const SinewEyes* eyes;
 } SinewRig;
 
 /** Makes a library with no clips yet. */
@@ -218,6 +265,11 @@ SINEW_API SinewStatus sinew_library_add_frames(SinewLibrary* library, const Sine
 SINEW_API SinewStatus sinew_library_add_array(SinewLibrary* library, const SinewArray* array);
 SINEW_API SinewStatus sinew_library_add_library(SinewLibrary* library, const SinewLibrary* other,
                                                 const SinewJointPair* map, size_t map_count);
+
+/** Retargets the clips of one file, as loading does. Of the options it takes `unit`, `fps`, `up`,
+ * `layout`, `map`, `edit` and `read_file`. */
+SINEW_API SinewStatus sinew_library_add_file(SinewLibrary* library, const SinewFile* file,
+                                             const SinewLoadOptions* options);
 
 SINEW_API size_t sinew_library_joint_count(const SinewLibrary* library);
 SINEW_API size_t sinew_library_clip_count(const SinewLibrary* library);

@@ -158,7 +158,7 @@ std::string stub_packed_data(std::string_view json) {
   return root.dump();
 }
 
-void unpack(tinygltf::Model& file) {
+void unpack(tinygltf::Model& file, bool meshes) {
   for (size_t v = 0; meshopt::available() && v < file.bufferViews.size(); ++v) {
     try {
       for (const char* extension : meshopt_extensions) {
@@ -170,7 +170,7 @@ void unpack(tinygltf::Model& file) {
       throw Error(fmt::format("buffer view {}: {}", v, error.what()));
     }
   }
-  if (!draco_available()) return;
+  if (!meshes || !draco_available()) return;
   for (tinygltf::Mesh& mesh : file.meshes) {
     for (tinygltf::Primitive& primitive : mesh.primitives) {
       if (const tinygltf::Value* packed =

@@ -366,7 +366,7 @@ bool is_gltf(std::string_view bytes) {
 Asset read_gltf(const Source& source) {
   tinygltf::Model file = gltf::parse(source);
   const size_t own_buffers = file.buffers.size();
-  gltf::unpack(file);
+  gltf::unpack(file, !source.options.motion_only || source.options.keep_source);
   if (file.nodes.empty()) throw Error("has no nodes");
   Asset asset{.format = source.bytes.starts_with(gltf::glb_magic) ? "glTF 2, binary" : "glTF 2"};
   std::vector<gltf::NodePlace> nodes;

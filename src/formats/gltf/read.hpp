@@ -38,8 +38,8 @@ struct Remarks {
 bool can_unpack(std::string_view extension);
 /// tinygltf refuses a buffer with no data and indices with no view, which compressed files have.
 std::string stub_packed_data(std::string_view json);
-/// Turns compressed buffer views and primitives into plain ones.
-void unpack(tinygltf::Model& file);
+/// Turns compressed buffer views and, if the meshes are wanted, primitives into plain ones.
+void unpack(tinygltf::Model& file, bool meshes);
 
 /// tinygltf drops a channel that has no node. This gives one to each that points at a node through
 /// KHR_animation_pointer, and -1 to the rest, with the pointer as their path.
