@@ -42,7 +42,6 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src)
 if(EMSCRIPTEN)
-  add_subdirectory(bench)
   return()
 endif()
 if(PROJECT_IS_TOP_LEVEL AND TARGET sinew)

@@ -7,6 +7,8 @@ add_compile_options("SHELL:-mllvm -no-stack-coloring")
 # For code that is built for size. Emscripten's -Oz alone inlines nothing, which makes the objects
 # four times as large and the link slow.
 set(sinew_small_code -Oz -finline-functions)
+# For code that runs for each joint, outside the kernels.
+set(sinew_quick_code -Os -finline-functions)
 # Every browser with SIMD has these instructions.
 add_compile_options(-mnontrapping-fptoint -msign-ext)
 # Nothing here asks an object for its type, and a module has one thread and never exits.

@@ -78,7 +78,7 @@ target_compile_definitions(apps_tests PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew
 add_dependencies(apps_tests sinew)
 
 foreach(path export/export export/documents export/leaks export/strict formats/corpus
-        formats/meshopt formats/zips web/looks web/three web/web web/work web/document web/keeping web/packs)
+        formats/meshopt formats/zips web/looks web/three web/three_in_node web/bundlers web/web web/work web/document web/keeping web/packs)
   cmake_path(GET path FILENAME name)
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${path}.test.js)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
@@ -96,7 +96,7 @@ add_test(NAME released COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/released/r
 set_tests_properties(released PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 # These need the browser build. The longest start first.
 set_tests_properties(web work keeping packs manual package PROPERTIES LABELS outside COST 100)
-set_tests_properties(document three wheel PROPERTIES LABELS outside)
+set_tests_properties(bundlers document three three_in_node wheel PROPERTIES LABELS outside)
 set_tests_properties(tools PROPERTIES LABELS outside RUN_SERIAL ON TIMEOUT 14400)
 
 find_package(X11 REQUIRED)

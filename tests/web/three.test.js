@@ -1,19 +1,20 @@
-// The example for three.js, from the packed module.
+// What `sinew/three` draws in a browser: the example's game, and instances beside ordinary models.
 
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { launch, serve } from "../support/browser.js";
-import { folder, json, run, sinew, source } from "../support/program.js";
+import { folder, source } from "../support/program.js";
+import { corpus, withCorpus } from "./project.js";
 
-const packed = run("npm", "pack", "--silent", join(source, "web")).trim();
-mkdirSync(join(folder, "node_modules/sinew"), { recursive: true });
-run("tar", "xf", packed, "-C", "node_modules/sinew", "--strip-components=1");
-symlinkSync(join(source, "node_modules/three"), join(folder, "node_modules/three"));
-copyFileSync(join(source, "examples/three.html"), join(folder, "index.html"));
-sinew("convert", "mannequin", "--clip", "kick", "-o", "kick.bvh");
+const example = readFileSync(join(source, "examples/three.html"), "utf8");
+writeFileSync(join(folder, "index.html"), example);
+writeFileSync(
+  join(folder, "blank.html"),
+  example.slice(0, example.indexOf('<script type="module">')),
+);
 const server = await serve(folder);
 const browser = await launch();
 after(async () => {
@@ -21,147 +22,120 @@ after(async () => {
   server.close();
 });
 
-async function visit(character, use) {
-  sinew("convert", character, "--clip", 0, "-o", "hero.glb");
+async function visit(path, use) {
   const page = await browser.newPage({ viewport: { width: 320, height: 200 } });
   page.setDefaultTimeout(90_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  await page.goto(server.address);
-  await page.waitForFunction(() => window.walker).catch(() => assert.fail(faults.join("\n")));
-  await use(page);
-  assert.deepEqual(faults, []);
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  await page.goto(server.address + path);
+  await use(page).finally(() => assert.deepEqual(faults, []));
   await page.close();
 }
 
-const soldier = join(source, "../shared/corpus/mixamo/characters/Soldier.glb");
-for (const character of ["mannequin", soldier].filter(
-  (name) => name === "mannequin" || existsSync(name),
-)) {
-  test(`a mixer plays a retargeted clip as Sinew does, and a walker climbs stairs: ${character}`, () =>
-    visit(character, async (page) => {
-      const bones = await page.evaluate(async () => {
-        const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js");
-        const { scene } = await new GLTFLoader().loadAsync("hero.glb");
-        const mixer = new window.THREE.AnimationMixer(scene);
-        mixer.clipAction(window.kick).play();
-        mixer.update(0.5);
-        const found = {};
-        scene.traverse((bone) => {
-          if (bone.isBone)
-            found[bone.userData.name] = bone.getWorldPosition(new window.THREE.Vector3()).toArray();
-        });
-        return found;
-      });
-      const clips = json("info", "hero.glb", "kick.bvh").clips;
-      const { nodes } = json(
-        "pose",
-        "hero.glb",
-        "kick.bvh",
-        "--clip",
-        clips.length - 1,
-        "--time",
-        0.5,
-      );
-      assert.ok(Object.keys(bones).length > 40);
-      for (const { name, position } of nodes.filter((node) => node.name in bones))
-        assert.ok(Math.hypot(...position.map((x, i) => x - bones[name][i])) < 0.003, name);
-
-      await page.keyboard.down("ArrowRight");
-      await page.waitForFunction(() => window.hero.position.z > 4);
-      await page.keyboard.up("ArrowRight");
-      await page.waitForFunction(() => Math.abs(window.hero.position.y - 0.85) < 0.01);
-    }));
-}
-
-test("a walker plays a take that was retargeted, by motion matching", () =>
-  visit("mannequin", async (page) => {
-    sinew("bake", join(source, "tests/support/capture/stage.toml"), "-o", "take.glb");
-    const [travel, complaint] = await page.evaluate(async () => {
-      const options = { method: "matching", snap: 0, solids: () => undefined };
-      const complaint = await Promise.resolve()
-        .then(() => window.rig.walker(options))
-        .catch((error) => error.message);
-      await window.rig.retarget("take.glb");
-      const { Mesh, PlaneGeometry } = window.THREE;
-      const floor = new Mesh(new PlaneGeometry(50, 50).rotateX(-Math.PI / 2));
-      const walker = window.rig.walker({ ...options, solids: [floor] });
-      const start = window.hero.position.x;
-      for (let tick = 0; tick < 180; tick++)
-        walker.update(1 / 60, { velocity: { x: 1.2, y: 0, z: 0 } });
-      return [window.hero.position.x - start, complaint];
-    });
-    assert.match(complaint, /matching needs takes/);
-    assert.ok(travel > 3 && travel < 3.6, `${travel}`);
-  }));
-
-test("a walker collapses, comes to rest and gets up", () =>
-  visit("mannequin", async (page) => {
-    const [phases, lowest, last] = await page.evaluate(() => {
-      const { Mesh, PlaneGeometry, Vector3 } = window.THREE;
-      const floor = new Mesh(new PlaneGeometry(50, 50).rotateX(-Math.PI / 2));
-      const walker = window.rig.walker({ solids: [floor], ragdoll: true });
-      const [phases, heights] = [new Set(), []];
-      walker.update(1 / 60);
-      walker.collapse({ x: 2, y: 0, z: 0 });
-      for (let tick = 0; tick < 500; tick++) {
-        walker.update(1 / 60);
-        phases.add(walker.ragdollPhase);
-        heights.push(window.hero.getObjectByName("Head").getWorldPosition(new Vector3()).y);
-        if (walker.ragdollPhase === "resting") walker.getUp();
+test("the example's hero climbs to the ball, and kicks one of the crowd over, who gets up", () =>
+  visit("?crowd=5", async (page) => {
+    await page.waitForFunction(() => window.play);
+    await page.keyboard.down("ArrowRight");
+    await page.waitForFunction(() => window.score.balls === 1);
+    await page.keyboard.up("ArrowRight");
+    await page.keyboard.press("k");
+    const phases = await page.evaluate(() => {
+      const [member] = window.crowd.members;
+      const seen = new Set();
+      for (let tick = 0; tick < 900; tick++) {
+        if (window.score.kicked === 0)
+          member.teleport(window.hero.position.clone().add({ x: 0.9, y: 0, z: 0 }));
+        if (window.score.kicked === 0 && tick % 100 === 99) window.walker.queue("kick");
+        window.play(1 / 60);
+        if (window.score.kicked > 0) seen.add(member.ragdollPhase);
       }
-      return [[...phases], Math.min(...heights), heights.at(-1)];
+      return [...seen];
     });
     assert.deepEqual(phases, ["falling", "resting", "gathering", "rising", "off"]);
-    assert.ok(lowest > 0 && lowest < 0.3 && last > 1.5, `${lowest} ${last}`);
   }));
 
-test("bad input and a raycast that throws are errors that say why", () =>
-  visit("mannequin", async (page) => {
-    const messages = await page.evaluate(() => {
-      const solids = () => {
-        throw new Error("my own");
-      };
-      const tries = [
-        () => window.rig.retarget(new File(["no"], "bad.fbx")),
-        () => window.walker.queue("kik"),
-        () => window.rig.walker({ solids }).update(0.1),
-      ];
-      return Promise.all(
-        tries.map((act) =>
-          Promise.resolve()
-            .then(act)
-            .catch((error) => error.message),
-        ),
-      );
-    });
-    assert.match(messages.join("\n"), /^bad\.fbx: .*\n.*kik.*\nmy own$/);
-  }));
+/** Draws three kicking characters as clones, as instances and as a crowd, and an empty floor. */
+async function drawEachWay(file) {
+  const THREE = await import("three");
+  const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js");
+  const { clone } = await import("three/addons/utils/SkeletonUtils.js");
+  const { VRMLoaderPlugin } =
+    await import("./node_modules/@pixiv/three-vrm/lib/three-vrm.module.js");
+  const { Rig } = await import("sinew/three");
+  const loader = new GLTFLoader();
+  if (file.endsWith(".vrm")) loader.register((parser) => new VRMLoaderPlugin(parser));
+  const gltf = await loader.loadAsync(file);
+  gltf.scene.traverse((part) =>
+    Object.assign(part, { castShadow: true, receiveShadow: true, frustumCulled: false }),
+  );
+  const rig = await Rig.from(gltf);
+  await rig.retarget("kick.bvh");
 
-const small = join(source, "../shared/corpus/small");
-test("morphs with no name or one name, and a VRM's expressions", { skip: !existsSync(small) }, () =>
-  visit("mannequin", async (page) => {
-    const vrm = "node_modules/@pixiv/three-vrm/lib/three-vrm.module.js";
-    copyFileSync(join(source, vrm), join(folder, "three-vrm.js"));
-    copyFileSync(join(small, "../rigs/Godette_vrm_v4.vrm"), join(folder, "avatar.vrm"));
-    const morphTracks = (model, clip) => {
-      copyFileSync(join(small, clip), join(folder, clip));
-      return page.evaluate(
-        async ([model, clip]) => {
-          const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js");
-          const { VRMLoaderPlugin } = await import("./three-vrm.js");
-          const { Rig } = await import("sinew/three");
-          const loader = new GLTFLoader();
-          if (model.endsWith(".vrm")) loader.register((parser) => new VRMLoaderPlugin(parser));
-          const rig = await Rig.from((await loader.loadAsync(model)).scene);
-          const [{ tracks }] = await rig.retarget(clip);
-          return tracks.filter(({ name }) => name.includes("morph")).length;
-        },
-        [model, clip],
+  const renderer = new THREE.WebGLRenderer();
+  renderer.setSize(320, 200);
+  renderer.shadowMap.enabled = true;
+  const camera = new THREE.PerspectiveCamera(30, 1.6);
+  camera.position.set(0, 2.5, 5);
+  camera.lookAt(0, 0.8, 0);
+  const draw = (...objects) => {
+    const lights = [new THREE.DirectionalLight("white", 2), new THREE.PointLight("white", 9)];
+    lights.forEach((light, index) =>
+      Object.assign(light, { castShadow: true }).position.set(4 * index - 2, 3, 2),
+    );
+    for (const light of lights) light.shadow.bias = -0.005;
+    const floor = new THREE.Mesh(
+      new THREE.PlaneGeometry(20, 20).rotateX(-Math.PI / 2),
+      new THREE.MeshLambertMaterial(),
+    );
+    floor.receiveShadow = true;
+    renderer.render(new THREE.Scene().add(floor, ...lights, ...objects), camera);
+    const pixels = new Uint8Array(4 * 320 * 200);
+    const gl = renderer.getContext();
+    gl.readPixels(0, 0, 320, 200, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    return pixels;
+  };
+
+  const options = { base: "kick" };
+  const clones = [0, 1, 2].map(() => clone(gltf.scene));
+  const [ordinary, instanced, crowd] = [
+    rig.actors(clones, options),
+    rig.instanced(3, options),
+    rig.crowd(3, options),
+  ];
+  for (const index of [0, 1, 2]) {
+    const [position, time] = [[1.3 * index - 1.3, 0, 0], 0.15 * index];
+    for (const { members } of [ordinary, instanced]) {
+      members[index].teleport(
+        position,
+        new THREE.Quaternion().setFromEuler(new THREE.Euler(0, index, 0)),
       );
-    };
-    for (const file of ["three_unnamed_morphs.glb", "three_same_morph_name.glb"])
-      assert.equal(await morphTracks(file, file), 1, file);
-    assert.ok((await morphTracks("avatar.vrm", "face_only.vrma")) >= 2);
-  }),
-);
+      members[index].play("kick", 0, { time });
+    }
+    crowd.place(index, position, index);
+    crowd.start(index, time);
+  }
+  for (const group of [ordinary, instanced, crowd]) group.update(0.2);
+  // The module's memory grows between the step and the drawing.
+  rig.instanced(30_000).dispose();
+  const truth = draw(...clones);
+  const unlike = (pixels) => pixels.filter((value, at) => Math.abs(value - truth[at]) > 24).length;
+  return [draw(), draw(instanced.object), draw(crowd.object)].map(unlike);
+}
+
+for (const file of ["hero.glb", "mixamo/characters/Soldier.glb", "rigs/Godette_vrm_v4.vrm"]) {
+  const name = file.split("/").at(-1);
+  test(
+    `instances look as ordinary models do, with their shadows: ${name}`,
+    file === name ? {} : withCorpus,
+    () =>
+      visit("blank.html", async (page) => {
+        if (file !== name) copyFileSync(join(corpus, file), join(folder, name));
+        const [empty, instanced, crowd] = await page.evaluate(drawEachWay, name);
+        assert.ok(
+          empty > 10_000 && instanced < empty / 200 && crowd < empty / 50,
+          `${empty} ${instanced} ${crowd}`,
+        );
+      }),
+  );
+}

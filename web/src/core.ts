@@ -2,20 +2,11 @@
 
 import { Draco } from "./draco.js";
 import type { Module, Start } from "./emscripten.js";
+import { SinewError } from "./error.js";
 import { startMeshopt } from "./meshopt.js";
 import { WebpImages } from "./webp.js";
 
-/** Bad input. The message names the file, the place and the cause. */
-export class SinewError extends Error {
-  constructor(
-    message: string,
-    /** Files that a scene names and the engine has not been given. */
-    readonly missing: readonly string[] = [],
-  ) {
-    super(message);
-    this.name = "SinewError";
-  }
-}
+export { SinewError };
 
 /** Gets a share from 0 to 1, or NaN while the whole is not known. */
 export type Progress = (share: number) => void;
@@ -60,7 +51,7 @@ export class Core {
   ) {}
 
   /**
-   * Starts one of the two modules, from its script and the address of its WebAssembly. `progress`
+   * Starts the engine, from its script and the address of its WebAssembly. `progress`
    * is that of the download, and `work` that of each long request.
    */
   static async start(

@@ -1,4 +1,4 @@
-// What Emscripten writes as engine.js and as rigs.js. Only the first has GL.
+// What Emscripten writes as engine.js.
 
 export interface Module {
   FS: {
@@ -11,9 +11,6 @@ export interface Module {
     registerContext(context: WebGL2RenderingContext, attributes: object): number;
     makeContextCurrent(handle: number): void;
   };
-  HEAPF32: Float32Array;
-  /** It is set for src/apps/web/rigs.cpp to call. */
-  raycast?: (numbers: Float64Array) => number;
   UTF8ToString(address: number): string;
   allocateUTF8(text: string): number;
   _free(address: number): void;
