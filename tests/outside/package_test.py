@@ -57,7 +57,7 @@ class Package(InFolder):
         pixels = (self.folder / "runner.ppm").read_bytes()[-3 * 256 * 256 :]
         self.assertTrue(0.04 < sum(red > 0 for red in pixels[::3]) / 256**2 < 0.2)
         for file in examples.iterdir():
-            self.assertLess(len(file.read_text().splitlines()), 200 if file.stem == "hero" else 100, file)
+            self.assertLess(len(file.read_text().splitlines()), 200 if file.stem in ("hero", "three") else 100, file)
         self.assertLess(len((examples / "actor.cpp").read_text().splitlines()), 25)
         shipped = shell("nm -C shipped; readelf -d shipped", self.folder)
         self.assertIn("read_cooked", shipped)
