@@ -1,18 +1,3 @@
-if(EMSCRIPTEN)
-  add_executable(bench-engine EXCLUDE_FROM_ALL browser.cpp)
-  sinew_configure(bench-engine)
-  set_target_properties(bench-engine PROPERTIES UNITY_BUILD OFF)
-  target_link_libraries(bench-engine PRIVATE sinew::formats)
-  target_link_options(bench-engine PRIVATE -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS
-    -sEXPORTED_FUNCTIONS=_crowd_add,_crowd_pose)
-  return()
-endif()
-
-# Only so that the warnings and the linter see it.
-add_library(bench-engine OBJECT browser.cpp)
-sinew_configure(bench-engine)
-target_link_libraries(bench-engine PRIVATE sinew::formats)
-
 find_package(benchmark REQUIRED)
 
 add_executable(sinew-bench

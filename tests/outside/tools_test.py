@@ -59,7 +59,7 @@ class Tools(InFolder):
 
     @runs("node bench/browser.js")
     def test_the_browsers_benchmark_gives_a_ratio(self, line):
-        self.assertRegex(shell(line, SOURCE), r"ratio: \d")
+        self.assertRegex(shell(line, SOURCE), r"instanced_to_mixers: \d")
 
     @runs("tools/make-pictures")
     def test_every_picture_is_made_and_is_small(self, line):
