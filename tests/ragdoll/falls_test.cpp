@@ -60,7 +60,7 @@ class Witness {
  private:
   /// Returns its energy as the height that all of it would have to be lifted by.
   double energy() const {
-    const detail::RagdollState& own = state_of(actor_).ragdoll;
+    const detail::RagdollState& own = state_of(actor_).ragdoll();
     double sum = 0;
     double mass = 0;
     for (size_t b = 0; b < own.limbs.size(); ++b) {
@@ -150,7 +150,7 @@ class Falls : public Heroes {
       walker.actor().collapse((bearing(draw(0, 360)) * draw(0, 2) + y_axis * draw(0, 1) +
                                (on_stairs ? way * 2.0F : Vec3{0})) *
                               size);
-      if (how == Throw::from_a_height) state_of(walker.actor()).ragdoll.physics.origin.y += 10;
+      if (how == Throw::from_a_height) state_of(walker.actor()).ragdoll().physics.origin.y += 10;
     }
     const std::vector<size_t> joints = joints_of(description.actor().character());
     std::vector<Witness> witnesses;
