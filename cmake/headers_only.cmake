@@ -9,7 +9,7 @@ foreach(name CLI epoxy fast_float fmt glm hwy nlohmann stb tiny_gltf.h tiny_obj_
   file(CREATE_LINK ${found} ${links}/${name} SYMBOLIC)
   unset(found)
 endforeach()
-include_directories(SYSTEM ${links} ${links}/stb)
+include_directories(SYSTEM ${links} ${links}/stb ${links}/utf8cpp)
 
 foreach(target CLI11::CLI11 TBB::tbb fmt::fmt glm::glm hwy::hwy nlohmann_json::nlohmann_json PkgConfig::deflate
         PkgConfig::epoxy PkgConfig::stb TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 #ifdef SINEW_UTF8PROC
 #include <utf8proc.h>
 #endif

@@ -14,7 +14,7 @@ sinew_embed_text(sinew_renderer
   render/shaders/sky.frag render/shaders/copy.frag render/shaders/maps.glsl
   render/shaders/coverage.glsl render/shaders/lights.glsl render/shaders/blinn_phong.glsl
   render/shaders/metallic_roughness.glsl render/shaders/toon.glsl)
-find_file(SINEW_FONT NAMES OpenSans-Semibold.ttf seguisb.ttf "Arial Bold.ttf" REQUIRED
+find_file(SINEW_FONT NAMES OpenSans-Semibold.ttf OpenSans-SemiBold.ttf seguisb.ttf "Arial Bold.ttf" REQUIRED
   PATHS /usr/share/fonts/truetype/open-sans /usr/share/fonts/open-sans $ENV{WINDIR}/Fonts
         /System/Library/Fonts/Supplemental
   NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font that is built in for on-screen text")

@@ -1,6 +1,7 @@
 #include "scene/components/models.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "actor/actor_group.hpp"
 #include "actor/stages.hpp"
