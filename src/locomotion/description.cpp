@@ -1,6 +1,7 @@
 // Joins a walking character's measured clips to its actor.
 
 #include "actor/actor_data.hpp"
+#include "actor/ragdoll/fit.hpp"
 #include "locomotion/data.hpp"
 #include "locomotion/warping/action.hpp"
 #include "math/float_mode.hpp"
@@ -26,8 +27,10 @@ const LocomotionRole* traversal_role(const LocomotionKit& kit, ClipId clip) {
 }
 
 /// Fills in what the moves that travel or cross a ledge leave unstated.
-void add_brisk_moves(const Character& character, const LocomotionKit& kit,
+void add_brisk_moves(const Character& character, const LocomotionKit& kit, bool has_ragdoll,
                      AnimatorOptions& animator) {
+  const std::vector<GetUpClip> get_ups =
+      has_ragdoll ? find_get_up_clips(character) : std::vector<GetUpClip>{};
   const auto travels = [&](ClipId clip) {
     const auto plays_it = [&](const LocomotionRole& own) { return own.clip == clip; };
     return traversal_role(kit, clip) != nullptr ||
@@ -46,7 +49,11 @@ void add_brisk_moves(const Character& character, const LocomotionKit& kit,
     const Result<ClipId> clip =
         character.clip_id(move.clips.empty() ? move.name : move.clips[0].clip);
     if (!clip || !move.layer.empty() || !travels(clip.value())) continue;
-    const float frames = brisk_blend_seconds * character.clip_info[clip.value()].frame_rate;
+    // A get-up's last stance may be far from the idle's, and nothing is in a hurry after it.
+    const bool gets_up = std::any_of(get_ups.begin(), get_ups.end(),
+                                     [&](GetUpClip own) { return own.clip == clip.value(); });
+    const float frames = (gets_up ? 2.0F : 1.0F) * brisk_blend_seconds *
+                         character.clip_info[clip.value()].frame_rate;
     for (std::optional<float>* blend : {&move.blend_in, &move.blend_out}) {
       if (!*blend && animator.blend_frames == AnimatorOptions{}.blend_frames) *blend = frames;
     }
@@ -93,7 +100,7 @@ LocomotionDescription describe(std::shared_ptr<const Character> character,
   if (!animator.base.empty() || !animator.direct.empty())
     throw Error("locomotion is the animator's base, so that can have no other");
   animator.direct = kit->direct;
-  add_brisk_moves(*character, *kit, animator);
+  add_brisk_moves(*character, *kit, options.ragdoll.has_value(), animator);
   const Body& body = kit->stances[0].body;
   const GroundedRig& rig = body.rig;
   GroundedJoints joints{rig.roots, rig.roots};

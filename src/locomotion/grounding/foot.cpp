@@ -16,6 +16,9 @@ constexpr float max_standing_offset = 0.08F, max_standing_yaw = radians(22);
 constexpr float max_locked_offset = 0.5F, max_locked_yaw = radians(50);
 /// Such a step is as quick and as low as a person's shuffle.
 constexpr float own_step_seconds = 0.3F, own_step_lift = 0.06F;
+/// Under a body that goes at less than the first of these legs a second, a foot gets out of a stair
+/// at the second, and does not jump out.
+constexpr float max_spot_speed = 0.3F, max_unforeseen_rise = 1.5F;
 /// A foothold is found again when its aim has moved this far, but not this soon before the landing.
 constexpr float max_aim_drift = 0.07F, min_replan_seconds = 0.1F;
 /// A foot that lands this far from its foothold takes the ground where it is.
@@ -254,6 +257,9 @@ class FootMover {
     floor_ = std::max({needed_height(0, Vec3{0}), needed_height(1, Vec3{0}),
                        needed_height(2, Vec3{0})}) -
              max_sink * leg_;
+    // An action on the spot can sweep a foot into a stair from the side, with no warning.
+    if (guessed && glm::length(step_.moved) < max_spot_speed * leg_ * seconds_)
+      floor_ = std::min(*floor_, foot_.above.value + max_unforeseen_rise * leg_ * seconds_);
     if (foot_.above.value < *floor_) foot_.above = {*floor_, std::max(foot_.above.rate, 0.0F)};
   }
 
