@@ -100,6 +100,13 @@ class Arrays(WithMannequin):
         self.assertLess(distances(self.added(positions=holed, skeleton="smpl22"), self.kick).max(), 0.03)
         self.assertLess(distances(self.added(positions=wild, confidences=scores, skeleton="smpl22"), self.kick).max(), 0.03)
 
+    def test_landmarks_may_have_the_nan_that_python_writes(self):
+        self.hero.save(self.folder / "a.json", clip="kick")
+        whole, landmarks = self.loaded("a.json"), json.loads((self.folder / "a.json").read_text())
+        landmarks["frames"][3]["keypoints3D"][15]["x"] = float("nan")
+        (self.folder / "a.json").write_text(json.dumps(landmarks))
+        self.assertLess(distances(self.loaded("a.json"), whole).max(), 0.02)
+
     def test_joints_may_come_in_any_order_and_turn_by_axis_angles(self):
         motion, count = self.hero.sample("kick", 30), len(self.hero.joint_names)
         parents = np.where(self.hero.parents < 0, -1, count - 1 - self.hero.parents)[::-1]

@@ -105,7 +105,12 @@ bool is_landmarks(std::string_view text) {
 MotionArray read_landmarks(std::string_view text) try {
   if (text.size() > max_json_size)
     throw Error(fmt::format("is over the limit of {} MB for landmarks", max_json_size >> 20));
-  const LandmarkJson root = LandmarkJson::parse(text.data(), text.data() + text.size());
+  // Python writes a missing number as NaN, which JSON does not have.
+  std::string plain;
+  for (size_t at = 0; (at = text.find("NaN")) != std::string_view::npos; text.remove_prefix(at + 3))
+    plain.append(text.substr(0, at)).append("null");
+  plain += text;
+  const LandmarkJson root = LandmarkJson::parse(plain.data(), plain.data() + plain.size());
   const LandmarkJson* const frames =
       root.is_array() ? &root : member_of(root, std::array{"frames"});
   if (frames == nullptr || !frames->is_array()) throw Error("has no list of \"frames\"");
