@@ -25,6 +25,9 @@ constexpr float flinch_fade_from = 0.7F, flinch_seconds = 1.1F;
 constexpr float closing_rate = 1.2F;
 /// It sleeps when it has not stirred for so many seconds.
 constexpr float sleep_seconds = 0.4F;
+/// A moving solid can stir a limb for ever, so after these seconds only the first body must lie
+/// still.
+constexpr float max_stirring_seconds = 8;
 /// A stir is of so many metres for a human, and of the second once it has lain for a while. The
 /// solver leaves a creep that is slower than that.
 constexpr float first_stir = 0.002F, last_stir = 0.02F;
@@ -218,13 +221,17 @@ void finish_fall(ActorState& actor, const CollisionWorld& world, const BasePose&
   RagdollStatus& status = actor.ragdoll_status;
   if (status.phase == RagdollPhase::gathering) return rise_if_gathered(actor, world);
   const std::optional<Vec3> ground = ground_velocity(own.limbs);
-  own.landed =
-      own.time > own.settings.fade && ground &&
-              glm::distance(own.limbs[0].motion.velocity, *ground) < max_landed_speed * rig.size
-          ? std::min(own.landed + actor.seconds, 2 * settling_to)
-          : std::max(own.landed - 2 * actor.seconds, 0.0F);
+  const Vec3 velocity = own.limbs[0].motion.velocity;
+  const bool overdue = own.time > max_stirring_seconds;
+  const bool lies = ground && (glm::distance(velocity, *ground) < max_landed_speed * rig.size ||
+                               (overdue && glm::length(velocity) < max_landed_speed * rig.size));
+  own.landed = own.time > own.settings.fade && lies
+                   ? std::min(own.landed + actor.seconds, 2 * settling_to)
+                   : std::max(own.landed - 2 * actor.seconds, 0.0F);
   if (own.wants_up && own.landed > settling_from) return begin_gathering(actor);
-  if (own.physics.still > sleep_seconds && !(own.settings.strength > 0)) {
+  const bool is_still =
+      own.physics.still > sleep_seconds || (overdue && own.landed >= 2 * settling_to);
+  if (is_still && !(own.settings.strength > 0)) {
     status.phase = RagdollPhase::resting;
     status.event = RagdollEvent::came_to_rest;
   }
