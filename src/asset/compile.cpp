@@ -46,7 +46,7 @@ Clip with_keys_of(const Take& take, const Skeleton& skeleton, const Clip& clip) 
     consider(tracks.scale);
   }
   for (const MorphTrack& track : take.morphs) consider(track.weight);
-  if (take.duration == 0) times = {0};
+  if (take.duration == 0) times.assign(1, 0);
   std::vector<KeyPose> keys;
   keys.reserve(times.size());
   for (const float time : times) keys.push_back({time, detail::local_at(skeleton, clip, time)});

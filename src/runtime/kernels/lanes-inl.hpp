@@ -179,7 +179,7 @@ HWY_INLINE Four<D> lookup_lanes(D d, const Four<D>& values, Indices from) {
 template <class D, class V>
 HWY_INLINE hn::Vec<D> widen_to_floats(D d, V numbers) {
   auto wide = hn::PromoteTo(hn::RebindToSigned<D>{}, numbers);
-#if HWY_TARGET == HWY_WASM
+#if HWY_TARGET == HWY_WASM && __clang_major__ == 14
   // Clang 14 joins the two steps into one, which it then does a lane at a time.
   asm("" : "+r"(wide.raw));
 #endif
