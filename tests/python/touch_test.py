@@ -3,6 +3,7 @@
 import copy
 import os
 import sys
+import tempfile
 import unittest
 import warnings
 from pathlib import Path
@@ -19,6 +20,12 @@ RIGS = ["mixamo/characters/ybot.glb", "rigs/SK_Mannequin.FBX", "rigs/vroid.glb",
 FPS = 30
 #: The hands are at their goals from this frame to the end.
 ARRIVED = 30
+#: A left wrist's place, where its fingers point, and where the back of its hand faces.
+AT_THE_SIDE = np.array([[0.33, 0.95, 0.06], [0.1, -1, 0.2], [1, 0, 0]])
+#: The height of the hips, and how far the trunk, the thighs, the shins and the feet pitch forward, in degrees.
+STANDING = (0.98, 0, 0, 0, 0)
+#: Barycentric coordinates of points that cover a triangle.
+SHARES = np.array([(a, b, 6 - a - b) for a in range(7) for b in range(7 - a)]) / 6
 
 
 def unit(vector):
@@ -45,21 +52,33 @@ def left_arm(wrist, fingers, back):
     return np.array([axis_angle(parent.T @ child) for parent, child in zip(turns, turns[1:])])
 
 
-def gesture(wrist, fingers, back):
-    """The mannequin with one clip, in which both hands go from its sides to a goal and its mirror image."""
+def pitch(degrees):
+    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[1, 0, 0], [0, c, -s], [0, s, c]])
+
+
+def gesture(wrist, fingers, back, start=AT_THE_SIDE, posture=STANDING):
+    """The mannequin with one clip, in which both hands go from a start to a goal and their mirror images."""
     body = sinew.load("mannequin")
     for clip in body.clip_names:
         body.remove(clip)
-    start = np.array([[0.33, 0.95, 0.06], [0.1, -1, 0.2], [1, 0, 0]])
+    height, *pitches = posture
+    hips, trunk = np.array([0, height, 0]), pitch(pitches[0])
     turns = np.zeros((2 * ARRIVED, len(body.joint_names), 3))
+    turns[:, body.joint("hips"), 0] = np.radians(pitches[0])
     for f, pose in enumerate(turns):
         share = np.sin(min(f / ARRIVED, 1) * np.pi / 2) ** 2
         goal = start + (np.array([wrist, fingers, back]) - start) * share
-        goal[0, 2] += 0.6 * wrist[2] * share * (1 - share)
-        arm = left_arm(*goal)
+        if start is AT_THE_SIDE:
+            goal[0, 2] += 0.6 * wrist[2] * share * (1 - share)
+        arm = left_arm((goal[0] - hips) @ trunk + [0, STANDING[0], 0], goal[1] @ trunk, goal[2] @ trunk)
         for side, mirror in (("left", 1), ("right", [1, -1, -1])):
             pose[[body.joint(side + part) for part in ("UpperArm", "LowerArm", "Hand")]] = arm * mirror
-    body.add_clip("gesture", rotations=turns, fps=FPS)
+            pose[[body.joint(side + part) for part in ("UpperLeg", "LowerLeg", "Foot")], 0] = np.radians(np.diff(pitches))
+    places = np.repeat(body.sample(body.add_clip("still", rotations=turns[:2]), times=[0]).local_positions, len(turns), 0)
+    places[:, body.joint("hips")] = hips
+    body.remove("still")
+    body.add_clip("gesture", rotations=turns, translations=places, fps=FPS)
     return body
 
 
@@ -69,6 +88,29 @@ def clap():
 
 def hands_on_hips():
     return gesture([0.185, 1.06, -0.02], [-0.1, -0.8, 0.6], [1, 0, 0.2])
+
+
+def hands_on_knees():
+    hand = [[0, -0.75, 0.65], [0, 0.65, 0.75]]
+    return gesture([0.1, 0.62, 0.255], *hand, start=np.array([[0.25, 0.75, 0.35], *hand]), posture=(0.81, 50, -45, 20, 0))
+
+
+def hands_on_the_floor():
+    hand = [[0, 0, 1], [0, 1, 0]]
+    return gesture([0.2, 0.04, 0.46], *hand, start=np.array([[0.2, 0.2, 0.5], *hand]), posture=(0.47, 86, 0, 95, 150))
+
+
+def lift_a_box():
+    hand = [[0, 0, 1], [1, 0, 0]]
+    return gesture([0.15, 1.45, 0.36], *hand, start=np.array([[0.15, 1.05, 0.26], *hand]))
+
+
+def arms_at_the_sides():
+    return gesture([0.24, 0.91, 0], [0, -1, 0], [1, 0, 0])
+
+
+def hands_beside_the_head():
+    return gesture([0.22, 1.65, 0.06], [0, 1, 0], [1, 0, 0], start=np.array([[0.45, 1.5, 0.25], [0, 1, 0], [1, 0, 0]]))
 
 
 class Skin:
@@ -85,6 +127,9 @@ class Skin:
         motion = (character or self.character).sample(clip, times=[time])
         return np.concatenate([motion.vertices(m)[0] for m in range(len(self.character.meshes))])
 
+    def path(self, role):
+        return self.character.sample("gesture", FPS).positions[:, self.character.joint(role)]
+
     def moves_with(self, role):
         probe = copy.copy(self.character)
         pose = probe.sample("gesture", times=[0, 0])
@@ -94,10 +139,21 @@ class Skin:
         moved = np.linalg.norm(self.at(name, 1, probe) - self.at(name, 0, probe), axis=1)
         return moved / moved.max()
 
+    def depth(self, vertices, points):
+        """How deep points are in the body at most. A point is inside where the body's triangles surround it."""
+        corners = vertices[self.triangles[self.body[self.triangles].all(1)]]
+        deepest = 0
+        for point in points:
+            a, b, c = (corners - point).transpose(1, 0, 2)
+            la, lb, lc = (np.linalg.norm(x, axis=1) for x in (a, b, c))
+            below = la * lb * lc + (a * b).sum(1) * lc + (b * c).sum(1) * la + (c * a).sum(1) * lb
+            if np.arctan2((a * np.cross(b, c)).sum(1), below).sum() > np.pi:
+                deepest = max(deepest, np.linalg.norm(SHARES @ corners[np.argsort(la)[:50]] - point, axis=2).min())
+        return deepest
+
     def gap(self, vertices, one, other):
         """The least distance between two parts, from points that are spread over their triangles."""
-        shares = np.array([(a, b, 6 - a - b) for a in range(7) for b in range(7 - a)]) / 6
-        clouds = [(shares @ vertices[self.triangles[part[self.triangles].all(1)]]).reshape(-1, 3) for part in (one, other)]
+        clouds = [(SHARES @ vertices[self.triangles[part[self.triangles].all(1)]]).reshape(-1, 3) for part in (one, other)]
         near = np.all((clouds[1] > clouds[0].min(0) - 0.1) & (clouds[1] < clouds[0].max(0) + 0.1), axis=1)
         a, b = (np.unique((cloud / 0.005).round(), axis=0) * 0.005 for cloud in (clouds[0], clouds[1][near]))
         squares = (a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T
@@ -146,6 +202,47 @@ class Touch(unittest.TestCase):
                 self.assertLess(skin.gap(vertices, hand, skin.body), 0.02, rig)
                 beside = skin.body & (np.linalg.norm((vertices - vertices[hand].mean(0))[:, 1:], axis=1) < 0.04)
                 self.assertGreater(side * left[hand].mean(), (side * left[beside]).max() - 0.02, rig)
+
+    def test_a_hand_rests_on_a_knee(self):
+        for rig, skin, vertices, _ in self.each_rig(hands_on_knees()):
+            self.assertLess(skin.gap(vertices, skin.hands[0], skin.moves_with("leftUpperLeg") > 0.5), 0.02, rig)
+            hip, knee = (skin.path(role)[-1] for role in ("leftUpperLeg", "leftLowerLeg"))
+            along = (vertices[skin.hands[0]].mean(0) - hip) @ unit(knee - hip) / np.linalg.norm(knee - hip)
+            self.assertAlmostEqual(along, 1, delta=0.15, msg=rig)
+
+    def test_a_hand_stays_on_the_floor(self):
+        for rig, skin, vertices, _ in self.each_rig(hands_on_the_floor()):
+            # The girl's sleeve moves with her hand and hangs under it, so only her thumb counts.
+            hand = skin.moves_with("leftThumbProximal") > 0.5 if "vroid" in rig else skin.hands[0]
+            self.assertLess(abs(vertices[hand][:, 1].min()), 0.02, rig)
+            self.assertGreater(vertices[skin.body][:, 1].min(), -0.02, rig)
+            self.assertLess(np.ptp(skin.path("leftHand")[ARRIVED:], axis=0).max(), 0.01, rig)
+
+    def test_two_hands_keep_their_distance_on_a_prop(self):
+        for rig, skin, _, _ in self.each_rig(lift_a_box()):
+            self.assertLess(np.ptp(np.linalg.norm(skin.path("leftHand") - skin.path("rightHand"), axis=1)), 0.01, rig)
+
+    def test_arms_stay_out_of_a_wide_body_and_a_big_head(self):
+        for source in (arms_at_the_sides(), hands_beside_the_head()):
+            for rig, skin, vertices, _ in self.each_rig(source):
+                hand = vertices[skin.hands[0]]
+                forearm = np.linspace(skin.path("leftLowerArm")[-1], skin.path("leftHand")[-1], 8)
+                self.assertEqual(skin.depth(vertices, forearm), 0, rig)
+                self.assertLess(skin.depth(vertices, hand[:: len(hand) // 30 + 1]), 0.02, rig)
+
+    def test_nothing_is_added_on_a_body_that_is_alike(self):
+        roles = ["chest", "leftUpperArm", "leftLowerArm", "leftHand"]
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "twin.glb"
+            sinew.load("mannequin").save(file, clip=0)
+            # With the same names, its clips would be copied and not retargeted.
+            file.write_bytes(file.read_bytes().replace(b"ForeArm", b"Elbow_J").replace(b"UpLeg", b"Thigh"))
+            renamed = sinew.load(file)
+        for make in (clap, hands_on_hips, hands_on_knees, hands_on_the_floor, lift_a_box, arms_at_the_sides):
+            source, twin = make(), copy.copy(renamed)
+            twin.add_clips(source)
+            places = [body.sample("gesture", FPS).positions[:, [body.joint(role) for role in roles]] for body in (source, twin)]
+            np.testing.assert_allclose(*(own - own[:, :1] for own in places), atol=0.002, err_msg=make.__name__)
 
 
 if __name__ == "__main__":

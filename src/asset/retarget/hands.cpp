@@ -25,6 +25,12 @@ constexpr Fade share_prop{0.55F, 0.65F};
 /// In legs a second, against what is touched.
 constexpr Fade is_still{0.25F, 0.5F};
 constexpr float stillness_seconds = 0.07F;
+/// Fists that are only held up look as if they shared a prop, but their distance wanders. This is
+/// its range within `rigid_seconds` either way.
+constexpr Fade is_rigid{0.008F, 0.02F};
+constexpr float rigid_seconds = 0.4F;
+/// The trunk leans no further to bring a short arm to the floor.
+constexpr float max_lean = radians(20);
 /// A straight arm that is beside the body only hangs there.
 constexpr Fade hangs{radians(35), radians(55)};
 /// A hold comes and goes in this long.
@@ -32,7 +38,7 @@ constexpr float ease_seconds = 0.3F;
 /// An arm that touches nothing turns no further to stay out of the body, so that it keeps its pose.
 constexpr float max_free_turn = radians(16);
 /// A correction is averaged over this long either way, so that no elbow pops.
-constexpr float calm_seconds = 0.14F;
+constexpr float smoothing_seconds = 0.14F;
 /// The outline of a body with no skin is only a guess, so what nearly touches is taken to touch.
 constexpr Fade seems_to_touch{0.04F, 0.12F};
 /// An elbow's joint stays this far from the skin, if the source's does.
@@ -113,6 +119,10 @@ class PosedArm {
   std::array<Quat, 2> turns_;
   Vec3 back_;
 };
+
+size_t frames_in(float seconds, const Frames& frames) {
+  return static_cast<size_t>(std::min(seconds / std::max(frames.seconds, 1e-6F), 64.0F));
+}
 
 /// Makes a hold start early and end late, so that it is whole throughout and sets in gently.
 template <class Item, class Get>
@@ -203,11 +213,12 @@ float Hands::rests_on_body(const BodyPose& source, size_t side, const BodyPose& 
 void Hands::find_holds() {
   const Surface& surface = from_.surface;
   const float step = std::max(frames_.seconds, 1e-6F);
-  const auto reach = static_cast<size_t>(std::clamp(stillness_seconds / step, 1.0F, 64.0F));
+  const size_t reach = std::max<size_t>(frames_in(stillness_seconds, frames_), 1);
   // The last frames that were read, so that each is read once.
   std::vector<BodyPose> window(2 * reach + 1);
   const auto pose_at = [&](size_t f) -> const BodyPose& { return window[f % window.size()]; };
   holds_.resize(frames_.count);
+  std::vector<float> spans(frames_.count);
   for (size_t f = 0, read = 0; f < frames_.count; ++f) {
     const size_t first = f - std::min(f, reach);
     const size_t last = std::min(f + reach, frames_.count - 1);
@@ -227,18 +238,26 @@ void Hands::find_holds() {
     float clearance = HUGE_VALF;
     for (const Spot& spot : source_spots(pose_at(f), between))
       clearance = std::min(clearance, spot.gap / leg_);
+    spans[f] = span(f);
     holds_[f].meeting = meet(span(f));
     holds_[f].prop =
         share_prop(span(f)) * smoothstep(0.03F, 0.1F, clearance) *
         is_still(4 * (std::abs(span(first) - span(f)) + std::abs(span(last) - span(f))) / seconds);
+  }
+  const size_t rigid_frames = frames_in(rigid_seconds, frames_);
+  for (size_t f = 0; f < frames_.count; ++f) {
+    const auto [low, high] =
+        std::minmax_element(spans.data() + f - std::min(f, rigid_frames),
+                            spans.data() + std::min(f + rigid_frames + 1, frames_.count));
+    holds_[f].rigid_prop = holds_[f].prop * is_rigid(*high - *low);
   }
   const float fall = step / ease_seconds;
   for (size_t s = 0; s < 2; ++s) {
     ease(holds_, fall, frames_.loops, [s](Holds& holds) -> float& { return holds.body[s]; });
     ease(holds_, fall, frames_.loops, [s](Holds& holds) -> float& { return holds.floor[s]; });
   }
-  ease(holds_, fall, frames_.loops, [](Holds& holds) -> float& { return holds.prop; });
-  ease(holds_, fall, frames_.loops, [](Holds& holds) -> float& { return holds.meeting; });
+  for (float Holds::*both : {&Holds::prop, &Holds::rigid_prop, &Holds::meeting})
+    ease(holds_, fall, frames_.loops, [both](Holds& holds) -> float& { return holds.*both; });
 }
 
 /// The same spot of the character's body. Between two parts, the nearer counts far more.
@@ -256,13 +275,54 @@ Vec3 Hands::on_body(const Spots& spots, size_t side, const BodyPose& pose) const
   return Vec3{sum} / sum.w;
 }
 
+/// The source's palm at the character's size, lifted by as much as the character's is thicker.
+Vec3 Hands::floor_palm(const BodyPose& source, size_t side) const {
+  const float thicker = to_.surface.palm_depth(side) - from_.surface.palm_depth(side) * ratio_;
+  return to_target_.point(grip(from_, source, side)) + y_axis * (thicker - floor_);
+}
+
 /// A hand stays where it came down, for as long as the source's does.
 Vec3 Hands::on_floor(const BodyPose& source, size_t side, Vec3 palm, float hold) {
-  const Vec3 theirs = to_target_.point(grip(from_, source, side));
+  const Vec3 theirs = floor_palm(source, side);
   floor_offsets_[side] =
       glm::mix(horizontal(palm - theirs), floor_offsets_[side], smoothstep(0.5F, 0.9F, hold));
-  const float thicker = to_.surface.palm_depth(side) - from_.surface.palm_depth(side) * ratio_;
-  return theirs + floor_offsets_[side] + y_axis * (thicker - floor_);
+  return theirs + floor_offsets_[side];
+}
+
+/// Returns how far the shoulders must come down for the hands to reach the floor, as far as there
+/// is room under the chest and the head.
+float Hands::floor_shortfall(const Holds& holds, const BodyPose& source,
+                             const BodyPose& pose) const {
+  float shortfall = 0;
+  for (size_t s = 0; s < 2; ++s) {
+    if (!active_[s] || holds.floor[s] == 0) continue;
+    const float wanted = floor_palm(source, s).y - grip(to_, pose, s).y;
+    const float reached = PosedArm(to_.figure, pose, s).reachable(y_axis * wanted).y;
+    if (wanted < 0) shortfall = std::max(shortfall, (reached - wanted) * holds.floor[s]);
+  }
+  if (shortfall == 0) return 0;
+  for (const size_t part : {Surface::chest, Surface::head}) {
+    const Vec3 below = horizontal(to_.surface.place(pose, part, {}));
+    shortfall = std::min(shortfall, std::max(to_.surface.locate(pose, part, below).gap, 0.0F));
+  }
+  return shortfall;
+}
+
+/// Leans the spine. The arms and the head keep their turns.
+void Hands::lower_shoulders(float drop, BodyPose& pose) const {
+  const Anatomy& body = to_.figure.body;
+  if (drop == 0 || body.spine.empty()) return;
+  const Vec3 trunk =
+      (pose.places[body.sides[0].arm[0]] + pose.places[body.sides[1].arm[0]]) / 2.0F -
+      pose.places[body.spine[0]];
+  // Its length is the lever, so an upright trunk, which would gain nothing, does not lean.
+  const Vec3 hinge = glm::cross(y_axis, trunk);
+  const float lever = glm::length(hinge);
+  const float angle =
+      std::min(drop / std::max(lever, 1e-6F), max_lean * lever / glm::length(trunk));
+  const Quat lean = axis_angle(normalize_or(hinge, x_axis), angle);
+  for (const Slot joint : body.spine) pose.turns[joint] = lean * pose.turns[joint];
+  to_.figure.place_joints(pose);
 }
 
 /// Returns the offset that takes a point out of the body, to a margin or to where the source's is
@@ -311,9 +371,10 @@ void Hands::swing_elbows(const Wish& wish, BodyPose& pose) const {
 Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
   const Holds& holds = holds_[frame];
   const BodyPose source = frames_.source(frame);
+  Wish wish{.drop = floor_shortfall(holds, source, pose)};
+  lower_shoulders(wish.drop, pose);
   const Quat to_chest = glm::conjugate(pose.turns[to_.figure.body.chest()]);
   const std::array posed{PosedArm(to_.figure, pose, 0), PosedArm(to_.figure, pose, 1)};
-  Wish wish;
   for (size_t s = 0; s < 2; ++s) {
     if (active_[s]) wish.elbows[s] = to_chest * elbow_way_out(source, s, pose);
   }
@@ -360,8 +421,8 @@ Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
   for (size_t s = 0; s < 2; ++s) {
     if (!active_[s]) continue;
     arms[s].move_wrist(offsets[s], pose);
-    // Fists that are only held up look as if they shared a prop, so that counts as no touch.
-    const float hold = std::max({holds.meeting, holds.body[s], holds.floor[s]});
+    const float hold =
+        std::max({holds.meeting, holds.rigid_prop * (1 - busy), holds.body[s], holds.floor[s]});
     const float share =
         soft_share(posed[s].turn_in(pose) / glm::mix(max_free_turn, pi, hold * hold));
     wish.elbows[s] *= share;
@@ -377,11 +438,13 @@ void Hands::grant(size_t frame, size_t reach, BodyPose& pose) const {
   for (size_t f = frame - reach; f <= frame + reach; ++f) {
     const float weight = static_cast<float>(reach + 1 - (std::max(f, frame) - std::min(f, frame))) /
                          static_cast<float>((reach + 1) * (reach + 1));
+    mean.drop += wishes_[f].drop * weight;
     for (size_t s = 0; s < 2; ++s) {
       mean.elbows[s] += wishes_[f].elbows[s] * weight;
       mean.wrists[s] += wishes_[f].wrists[s] * weight;
     }
   }
+  lower_shoulders(mean.drop, pose);
   swing_elbows(mean, pose);
   for (size_t s = 0; s < 2; ++s) {
     if (glm::length(mean.wrists[s]) < 1e-5F * leg_) continue;
@@ -395,8 +458,7 @@ void Hands::add(BodyPose pose, const std::function<void(BodyPose)>& take) {
   if (holds_.empty()) return take(std::move(pose));
   wishes_.push_back(wish_for(wishes_.size(), pose));
   waiting_.push_back(std::move(pose));
-  const auto reach =
-      static_cast<size_t>(std::min(calm_seconds / std::max(frames_.seconds, 1e-6F), 64.0F));
+  const size_t reach = frames_in(smoothing_seconds, frames_);
   for (; waiting_.size() > (wishes_.size() < frames_.count ? reach : 0); waiting_.pop_front()) {
     grant(wishes_.size() - waiting_.size(), reach, waiting_.front());
     take(std::move(waiting_.front()));

@@ -26,10 +26,14 @@ class Hands {
     std::array<float, 2> body{};
     std::array<float, 2> floor{};
     float prop = 0;
+    /// As much of `prop` as is beyond doubt.
+    float rigid_prop = 0;
     float meeting = 0;
   };
   /// How far each elbow and each wrist should move, as the chest sees it.
   struct Wish {
+    /// How far the shoulders should come down.
+    float drop = 0;
     std::array<Vec3, 2> elbows{};
     std::array<Vec3, 2> wrists{};
   };
@@ -41,6 +45,9 @@ class Hands {
   float rests_on_body(const BodyPose& source, size_t side, const BodyPose& before,
                       const BodyPose& after, float seconds) const;
   Vec3 on_body(const Spots& spots, size_t side, const BodyPose& pose) const;
+  Vec3 floor_palm(const BodyPose& source, size_t side) const;
+  float floor_shortfall(const Holds& holds, const BodyPose& source, const BodyPose& pose) const;
+  void lower_shoulders(float drop, BodyPose& pose) const;
   Vec3 on_floor(const BodyPose& source, size_t side, Vec3 palm, float hold);
   Vec3 way_out(const Spots& spots, const BodyPose& pose, Vec3 point, float margin) const;
   Vec3 elbow_way_out(const BodyPose& source, size_t side, const BodyPose& pose) const;
