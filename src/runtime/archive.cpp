@@ -4,6 +4,8 @@
 
 // Only its header is needed, so a build for another machine has it too.
 #define XXH_INLINE_ALL
+// With WebAssembly, it would look for an emulation of NEON that Debian leaves out of Emscripten.
+#define XXH_HAS_INCLUDE(header) 0
 #include <xxhash.h>
 
 #include "sinew/runtime/version.hpp"
