@@ -98,8 +98,7 @@ void choose_levels(size_t count, const std::function<Actor&(size_t index)>& acto
 }  // namespace detail
 
 void choose_levels(std::span<Actor> actors, const LevelChoice& choice) {
-  detail::choose_levels(
-      actors.size(), [&](size_t a) -> Actor& { return actors[a]; }, choice);
+  detail::choose_levels(actors.size(), [&](size_t a) -> Actor& { return actors[a]; }, choice);
 }
 
 }  // namespace sinew

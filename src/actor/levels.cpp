@@ -32,7 +32,7 @@ class Marks {
   std::vector<bool> marked_;
 };
 
-bool DetailLevel::Stages::*stage_of(const Solver& solver) {
+bool DetailLevel::Stages::* stage_of(const Solver& solver) {
   using Stages = DetailLevel::Stages;
   if (std::holds_alternative<FeetSolver>(solver)) return &Stages::feet;
   if (std::holds_alternative<LookAtSolver>(solver) || std::holds_alternative<GazeSolver>(solver))
@@ -44,7 +44,7 @@ bool DetailLevel::Stages::*stage_of(const Solver& solver) {
 }
 
 /// Returns the last level that has a stage.
-float last_with(std::span<const DetailLevel> levels, bool DetailLevel::Stages::*stage) {
+float last_with(std::span<const DetailLevel> levels, bool DetailLevel::Stages::* stage) {
   const auto first_without = std::find_if(
       levels.begin(), levels.end(), [&](const DetailLevel& level) { return level.without.*stage; });
   return first_without == levels.end() ? every_level

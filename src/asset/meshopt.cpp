@@ -44,7 +44,7 @@ bool decode(const Packed& packed, unsigned char* out) {
 
 // Their other side is web/src/meshopt.ts.
 EM_JS(size_t, page_simplify,
-      (uint32_t * indices, size_t count, const Vec3* positions, size_t vertices, size_t wanted,
+      (uint32_t* indices, size_t count, const Vec3* positions, size_t vertices, size_t wanted,
        float error, bool keeps_rims),
       {
         return Module.meshopt.simplify(HEAPU8.buffer, indices, count, positions, vertices, wanted,

@@ -14,9 +14,7 @@
 namespace sinew::cooked {
 
 template <class T>
-concept List = requires(T list) {
-  list.resize(0);
-};
+concept List = requires(T list) { list.resize(0); };
 /// Numbers and records of numbers, which are stored as they lie in memory.
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>;

@@ -139,13 +139,11 @@ void keep_apart(size_t count, const std::function<Locomotion&(size_t)>& walker_a
 }  // namespace detail
 
 void keep_apart(std::span<Locomotion* const> walkers, float seconds) {
-  detail::keep_apart(
-      walkers.size(), [&](size_t w) -> Locomotion& { return *walkers[w]; }, seconds);
+  detail::keep_apart(walkers.size(), [&](size_t w) -> Locomotion& { return *walkers[w]; }, seconds);
 }
 
 void keep_apart(std::span<Locomotion> walkers, float seconds) {
-  detail::keep_apart(
-      walkers.size(), [&](size_t w) -> Locomotion& { return walkers[w]; }, seconds);
+  detail::keep_apart(walkers.size(), [&](size_t w) -> Locomotion& { return walkers[w]; }, seconds);
 }
 
 }  // namespace sinew

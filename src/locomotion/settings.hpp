@@ -17,7 +17,7 @@ struct LocomotionSetting {
     angle,
   };
   std::string_view name;
-  float LocomotionSettings::*member;
+  float LocomotionSettings::* member;
   Unit unit = Unit::plain;
   /// One that is a limit must be positive, and may be infinite. Any other may be 0.
   bool is_limit = false;

@@ -104,9 +104,8 @@ std::optional<WorldHit> cast(const WorldCapsule& mover, Vec3 offset,
 }
 
 std::optional<WorldHit> cast(const WorldCapsule& mover, Vec3 offset, const WorldCapsule& capsule) {
-  return advance(mover, offset, capsule.radius, [&](const Segment& axis) {
-    return bridge(axis, {capsule.a, capsule.b});
-  });
+  return advance(mover, offset, capsule.radius,
+                 [&](const Segment& axis) { return bridge(axis, {capsule.a, capsule.b}); });
 }
 
 std::optional<WorldHit> cast(const WorldCapsule& mover, Vec3 offset,

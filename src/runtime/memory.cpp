@@ -12,10 +12,10 @@ namespace {
 
 constexpr Allocator default_allocator{
     [](size_t size, size_t alignment, void* /*user*/) {
-      return ::operator new (size, std::align_val_t{alignment});
+      return ::operator new(size, std::align_val_t{alignment});
     },
     [](void* block, size_t /*size*/, size_t alignment, void* /*user*/) {
-      ::operator delete (block, std::align_val_t{alignment});
+      ::operator delete(block, std::align_val_t{alignment});
     }};
 
 Allocator current_allocator = default_allocator;

@@ -35,8 +35,7 @@ Take random_take(Dice& dice, const Skeleton& skeleton) {
                            random_track<Quat>(
                                dice, [&] { return rest.rotation * from_euler(dice.vector(0.7F)); },
                                [&] { return dice.rotation(); }),
-                           random_track<Vec3>(
-                               dice, [&] { return rest.scale + small(); }, small)});
+                           random_track<Vec3>(dice, [&] { return rest.scale + small(); }, small)});
   }
   const auto weight = [&] { return dice.number(0, 1); };
   for (size_t m = 0; m < skeleton.morphs().size(); ++m)

@@ -293,12 +293,8 @@ TEST(Feet, StandOnASlope) {
   const Vec3 normal = glm::normalize(Vec3{-0.5F, 1, 0});
   std::array<FootState, 2> states;
   solve(figure.poser,
-        {.legs = legs,
-         .ground =
-             [&](Vec3 at) {
-               return Ground{1 + 0.5F * at.x, normal};
-             }},
-        states, tick);
+        {.legs = legs, .ground = [&](Vec3 at) { return Ground{1 + 0.5F * at.x, normal}; }}, states,
+        tick);
   for (const size_t ankle : {3U, 6U}) {
     EXPECT_NEAR(glm::dot(figure.at(ankle) - y_axis, normal), 0.1, 1e-4);
     demand_near(figure.poser.rotation(ankle) * y_axis, normal, 1e-4);

@@ -286,26 +286,14 @@ bool run_snapshot(std::string_view bytes) {
 
 std::span<const FuzzTarget> fuzz_targets() {
   static const std::vector<FuzzTarget> targets{
-      {"fbx_ascii",
-       [] {
-         return Seeds{sample_fbx(), sample_fbx_6()};
-       },
-       run_model},
+      {"fbx_ascii", [] { return Seeds{sample_fbx(), sample_fbx_6()}; }, run_model},
       {"fbx_binary",
-       [] {
-         return Seeds{to_binary_fbx(sample_fbx(), 7400), to_binary_fbx(sample_fbx(), 7500)};
-       },
+       [] { return Seeds{to_binary_fbx(sample_fbx(), 7400), to_binary_fbx(sample_fbx(), 7500)}; },
        run_model},
       {"bvh", [] { return Seeds{sample_bvh()}; }, run_model},
-      {"gltf",
-       [] {
-         return Seeds{sample_gltf(), to_glb(sample_gltf(), sample_gltf_buffer())};
-       },
+      {"gltf", [] { return Seeds{sample_gltf(), to_glb(sample_gltf(), sample_gltf_buffer())}; },
        run_model},
-      {"vrm",
-       [] {
-         return Seeds{sample_vrm(sample_vrm_0()), sample_vrm(sample_vrm_1())};
-       },
+      {"vrm", [] { return Seeds{sample_vrm(sample_vrm_0()), sample_vrm(sample_vrm_1())}; },
        run_model},
       {"zip", [] { return Seeds{read_file(SINEW_SOURCE "/tests/fuzz/pack.zip")}; }, run_zip},
       {"npy",
@@ -316,9 +304,7 @@ std::span<const FuzzTarget> fuzz_targets() {
        run_array},
       {"npz", npz_seeds, run_npz},
       {"landmarks",
-       [] {
-         return array_seeds("a.json", {ArrayLayout::mediapipe, ArrayLayout::coco});
-       },
+       [] { return array_seeds("a.json", {ArrayLayout::mediapipe, ArrayLayout::coco}); },
        run_array},
       {"recipe", recipe_seeds, run_recipe},
       {"text_skin", course_seeds, run_course},

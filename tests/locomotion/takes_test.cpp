@@ -55,9 +55,8 @@ TEST_F(Matching, LeavesOutWhatIsNotLocomotionByItsMotion) {
   add("a", {}, 2, [&](LocalPose& pose) { pose = rest; });
   add("b", {ahead.velocity, {}, true}, 0.6F, {});
   add("c", ahead, 2, turning("spine", axis_angle(x_axis, 1.3F)));
-  add("d", {}, 2, [&](LocalPose& pose) {
-    pose.set_joint(0, {{0, 0.15F, 0}, axis_angle(x_axis, -pi / 2)});
-  });
+  add("d", {}, 2,
+      [&](LocalPose& pose) { pose.set_joint(0, {{0, 0.15F, 0}, axis_angle(x_axis, -pi / 2)}); });
   add("e", ahead, 0.02F, turning("hips", axis_angle(y_axis, 2)));
   const LocomotionDescription description = make_playable(character).value();
   EXPECT_EQ(why_at(description, "a", 5), "a T-pose");

@@ -158,8 +158,9 @@ class Falls : public Heroes {
     for (const Locomotion& walker : walkers) witnesses.emplace_back(walker, course, joints);
     const std::vector<LocomotionInput> inputs(seeds);
     Worst worst;
-    for (int tick = 1; tick < 900 && !std::all_of(witnesses.begin(), witnesses.end(),
-                                                  [](const Witness& own) { return own.stood; });
+    for (int tick = 1; tick < 900 && !std::all_of(
+                                         witnesses.begin(), witnesses.end(),
+                                         [](const Witness& own) { return own.stood; });
          ++tick) {
       const double time = tick * double{walk_tick};
       step(walkers, inputs, course.solids, walk_tick);

@@ -42,9 +42,8 @@ void draw_joints(Desk& desk, size_t subject, const Children& children, size_t un
     const bool selected = desk.selection.subject == subject && desk.selection.joint == j;
     // Fingers start closed.
     if (!row(&joints[j], joints[j].name, children[j + 1].empty(), selected,
-             children[j + 1].size() < 5, [&] {
-               desk.selection = {subject, selected ? std::nullopt : std::optional(j)};
-             }))
+             children[j + 1].size() < 5,
+             [&] { desk.selection = {subject, selected ? std::nullopt : std::optional(j)}; }))
       continue;
     if (depth < max_depth) draw_joints(desk, subject, children, j + 1, depth + 1);
     ImGui::TreePop();

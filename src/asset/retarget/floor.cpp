@@ -30,10 +30,10 @@ Hull::Hull(const Figure& figure, std::span<const Follower> followers) {
   if (!body.found()) return;
   const float leg = figure.leg_length();
   add_skin(figure, followers);
-  const auto add_sphere = [&](Slot joint, float Clearance::*part, Vec3 centre, float radius) {
+  const auto add_sphere = [&](Slot joint, float Clearance::* part, Vec3 centre, float radius) {
     pieces_.push_back({joint, part, {centre - figure.at(joint)}, radius * leg});
   };
-  const auto lacks = [&](float Clearance::*part) {
+  const auto lacks = [&](float Clearance::* part) {
     return std::none_of(pieces_.begin(), pieces_.end(),
                         [&](const Piece& p) { return p.part == part; });
   };
@@ -87,7 +87,7 @@ void Hull::add_skin(const Figure& figure, std::span<const Follower> followers) {
     if (const std::optional<size_t> side = foot_sides[j])
       feet_[*side].push_back({j, nullptr, outermost(soles[j])});
   }
-  const auto add = [&](Slot joint, float Clearance::*part) {
+  const auto add = [&](Slot joint, float Clearance::* part) {
     if (joint != absent && !points[joint].empty())
       pieces_.push_back({joint, part, outermost(points[joint])});
   };

@@ -30,7 +30,7 @@ class Hull {
  private:
   struct Piece {
     Slot joint = absent;
-    float Clearance::*part = nullptr;
+    float Clearance::* part = nullptr;
     /// From the joint, in the reference pose.
     std::vector<Vec3> points;
     float radius = 0;

@@ -256,7 +256,7 @@ void Hands::find_holds() {
     ease(holds_, fall, frames_.loops, [s](Holds& holds) -> float& { return holds.body[s]; });
     ease(holds_, fall, frames_.loops, [s](Holds& holds) -> float& { return holds.floor[s]; });
   }
-  for (float Holds::*both : {&Holds::prop, &Holds::rigid_prop, &Holds::meeting})
+  for (float Holds::* both : {&Holds::prop, &Holds::rigid_prop, &Holds::meeting})
     ease(holds_, fall, frames_.loops, [both](Holds& holds) -> float& { return holds.*both; });
 }
 

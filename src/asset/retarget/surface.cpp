@@ -53,7 +53,7 @@ const std::array<Vec3, Surface::side_count>& Surface::side_normals() {
 
 void Surface::Shape::fit(std::span<const Vec3> points) {
   const bool skinned = points.size() >= min_points;
-  for (int c = 0; skinned && c<3; c += core> 0 ? 2 : 1) {
+  for (int c = 0; skinned && c < 3; c += core > 0 ? 2 : 1) {
     Vec3 axis{0};
     axis[c] = 1;
     const auto [low, high] = spread_of(points, axis);

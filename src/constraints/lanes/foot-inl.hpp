@@ -124,10 +124,10 @@ class Foot {
  private:
   template <class T>
   struct Field {
-    SINEW_INLINE Field(size_t foot, T FootState::*pointer) : index(foot), member(pointer) {}
+    SINEW_INLINE Field(size_t foot, T FootState::* pointer) : index(foot), member(pointer) {}
     T& operator()(const detail::FeetJob& job) const { return job.states[index].*member; }
     size_t index;
-    T FootState::*member;
+    T FootState::* member;
   };
   struct Slip {
     Damped& operator()(const detail::FeetJob& job) const { return job.states[index].slip[axis]; }

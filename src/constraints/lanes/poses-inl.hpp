@@ -131,7 +131,7 @@ SINEW_INLINE Effect effect_of(std::span<const Job> jobs) {
 
 /// Gathers an optional vector, which is not finite where there is none.
 template <class Job>
-SINEW_INLINE Vector gather_optional(std::span<const Job> jobs, std::optional<Vec3> Job::*field) {
+SINEW_INLINE Vector gather_optional(std::span<const Job> jobs, std::optional<Vec3> Job::* field) {
   return gather(jobs, [=](const Job& job) { return (job.*field).value_or(Vec3{HUGE_VALF}); });
 }
 

@@ -85,12 +85,9 @@ class Tip {
   template <class Job>
   SINEW_INLINE void save(std::span<const Job> jobs, size_t index) const {
     for (const Job& job : jobs) job.tips[index].started = true;
-    scatter(
-        jobs, [=](const Job& job) -> Vec3& { return job.tips[index].position; }, position_);
-    scatter(
-        jobs, [=](const Job& job) -> Vec3& { return job.tips[index].velocity; }, velocity_);
-    scatter(
-        jobs, [=](const Job& job) -> Vec3& { return job.tips[index].goal; }, goal_);
+    scatter(jobs, [=](const Job& job) -> Vec3& { return job.tips[index].position; }, position_);
+    scatter(jobs, [=](const Job& job) -> Vec3& { return job.tips[index].velocity; }, velocity_);
+    scatter(jobs, [=](const Job& job) -> Vec3& { return job.tips[index].goal; }, goal_);
   }
 
   /// Integrates by implicit Euler, relative to the goal, in short steps so that it takes little of

@@ -63,7 +63,7 @@ class Attribute {
   std::vector<int64_t> indices_;
   size_t width_;
   size_t count_;
-  size_t Corner::*key_ = nullptr;
+  size_t Corner::* key_ = nullptr;
 };
 
 /// A geometry's UV sets, in the order of the numbers that the file gives them.

@@ -118,8 +118,7 @@ Output::Made Output::add(const char* kind, const std::string& name, const char* 
 std::string Output::node_name(const std::string& wanted) {
   const auto key_of = [](std::string name) {
     std::erase_if(name, [](char c) { return std::strchr("[].:/", c) != nullptr; });
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char c) { return c <= ' '; }, '_');
+    std::replace_if(name.begin(), name.end(), [](unsigned char c) { return c <= ' '; }, '_');
     return name;
   };
   std::string stem = key_of(wanted).empty() ? "node" : wanted;

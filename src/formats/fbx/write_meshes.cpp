@@ -157,18 +157,16 @@ class MeshWriter {
              to_numbers(mesh.normals, [&](Vec3 n) { return detail::turn_normal(space, n); }));
     if (!mesh.colors.empty()) {
       Entry& element = layers.add("LayerElementColor", "Color", "ByPolygonVertex", "IndexToDirect");
-      element.add("Colors", to_numbers(mesh.colors, [](Vec4 color) {
-                    return Vec4{to_srgb(color), color.a};
-                  }));
+      element.add("Colors", to_numbers(mesh.colors,
+                                       [](Vec4 color) { return Vec4{to_srgb(color), color.a}; }));
       element.add("ColorIndex", corners);
     }
     const std::vector<std::string> uv_names = uv_names_of(mesh);
     for (size_t set = 0; set < uv_names.size(); ++set) {
       Entry& element =
           layers.add("LayerElementUV", uv_names[set], "ByPolygonVertex", "IndexToDirect");
-      element.add("UV", to_numbers(set == 0 ? mesh.uvs : mesh.more_uvs[set - 1], [](Vec2 uv) {
-                    return Vec2{uv.x, 1 - uv.y};
-                  }));
+      element.add("UV", to_numbers(set == 0 ? mesh.uvs : mesh.more_uvs[set - 1],
+                                   [](Vec2 uv) { return Vec2{uv.x, 1 - uv.y}; }));
       element.add("UVIndex", corners);
     }
     layers.add("LayerElementMaterial", "", "ByPolygon", "IndexToDirect").add("Materials", slots);

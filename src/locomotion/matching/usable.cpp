@@ -273,9 +273,8 @@ void for_each_take(const Character& character, const LocomotionWork& work, size_
 std::vector<SortedTake> sort_takes(const Character& character, const Body& body,
                                    std::span<const ClipId> clips, const LocomotionWork& work) {
   std::vector<SortedTake> takes(clips.size());
-  for_each_take(character, work, 0, clips.size(), [&](size_t t) {
-    takes[t] = {clips[t], track_of(character, body, clips[t])};
-  });
+  for_each_take(character, work, 0, clips.size(),
+                [&](size_t t) { takes[t] = {clips[t], track_of(character, body, clips[t])}; });
   const Usual usual = find_usual(takes, body);
   for (SortedTake& take : takes)
     take.parts = split(*take.track, FaultFinder(*take.track, usual, body.leg).found(),

@@ -103,8 +103,7 @@ class RagdollLanes {
       solve_all(false);
       slack = select(acts_, error_, slack);
     }
-    scatter(
-        jobs_, [](const detail::RagdollJob& job) -> float& { return *job.slack; }, slack);
+    scatter(jobs_, [](const detail::RagdollJob& job) -> float& { return *job.slack; }, slack);
     for (size_t b = 0; b < count_; ++b) store_body(b);
   }
 
@@ -230,7 +229,7 @@ class RagdollLanes {
       return found;
     }
     template <class Field>
-    SINEW_INLINE auto read(Field detail::RagdollContact::*field) const
+    SINEW_INLINE auto read(Field detail::RagdollContact::* field) const
         -> decltype(InLanes<Field>::read(nullptr)) {
       return gather(jobs, [this, field](const detail::RagdollJob& job) {
         return job.limbs[body].contacts[index].*field;
@@ -276,12 +275,9 @@ class RagdollLanes {
     const Rotation q = renormalized(body.q);
     // Adding 0 gives each zero one sign, whatever corrections were skipped.
     const Vector zero{0, 0, 0};
-    scatter(
-        jobs_, [b](const Job& job) -> Vec3& { return job.result[b].position; }, body.x + zero);
-    scatter(
-        jobs_, [b](const Job& job) -> Vec3& { return job.result[b].velocity; }, body.v + zero);
-    scatter(
-        jobs_, [b](const Job& job) -> Vec3& { return job.result[b].spin; }, body.spin + zero);
+    scatter(jobs_, [b](const Job& job) -> Vec3& { return job.result[b].position; }, body.x + zero);
+    scatter(jobs_, [b](const Job& job) -> Vec3& { return job.result[b].velocity; }, body.v + zero);
+    scatter(jobs_, [b](const Job& job) -> Vec3& { return job.result[b].spin; }, body.spin + zero);
     scatter(
         jobs_, [b](const Job& job) -> Quat& { return job.result[b].rotation; },
         Rotation{q.w + 0, q.v + zero});

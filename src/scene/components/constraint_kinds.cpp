@@ -94,10 +94,10 @@ class KindReader {
       kind.joints = joints(table_.required("joints"), 1, max_chain_length);
     const Number3 forward = numbers_.vector(table_["forward"], character_.forward);
     const Number turn = numbers_.number(table_["max_turn"], degrees(kind.settings.max_turn));
-    return {
-        kind, target(), {}, [=](const Tick& tick, Actor& actor, size_t own) {
-          actor.settings<LookAtConstraint>(own) = {tick.vector(forward), radians(tick.real(turn))};
-        }};
+    return {kind, target(), {}, [=](const Tick& tick, Actor& actor, size_t own) {
+              actor.settings<LookAtConstraint>(own) = {tick.vector(forward),
+                                                       radians(tick.real(turn))};
+            }};
   }
 
   ConstraintReading aim() {
