@@ -116,7 +116,7 @@ void Document::changed() {
 
 void Document::draw_editor() {
   // The list of --clip is not the library's.
-  if (!options_.clips.empty()) return ImGui::TextDisabled("It is not for use with --clip.");
+  if (!options_.clips.empty()) return ImGui::TextDisabled("To edit clips, leave out --clip.");
   const size_t clip = desk_.show->playing().value_or(0);
   if (!loading() && clip != clip_tried_) {
     // The clip must not change under the controls.
