@@ -117,7 +117,8 @@ sinew_library(asset
           retarget/trunk.cpp retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp
           retarget/figure.cpp retarget/floor.cpp retarget/followers.cpp retarget/frames.cpp
           retarget/body_gauge.cpp retarget/leg.cpp retarget/measure.cpp retarget/tracks.cpp
-          retarget/hands.cpp retarget/same_trunk.cpp retarget/surface.cpp retarget/transfer.cpp
+          retarget/hands.cpp retarget/holds.cpp retarget/same_trunk.cpp retarget/surface.cpp
+          retarget/transfer.cpp
   USES constraints motion
   PRIVATE fmt::fmt)
 

@@ -3,52 +3,30 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/retarget/posed_arm.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
 
 namespace sinew::retarget {
 namespace {
 
-/// A wish counts wholly under the first number, and not at all over the second. Lengths are in
-/// legs.
-struct Fade {
-  float whole;
-  float none;
-  float operator()(float x) const { return 1 - smoothstep(whole, none, x); }
-};
-/// The gap between a palm and the body, and between that and the floor.
-constexpr Fade touches_body{0.04F, 0.075F};
-constexpr Fade touches_floor{0.07F, 0.13F};
-/// The distance between two palms that meet, and that may hold one thing.
-constexpr Fade meet{0.13F, 0.3F};
-constexpr Fade share_prop{0.55F, 0.65F};
-/// In legs a second, against what is touched.
-constexpr Fade is_still{0.25F, 0.5F};
-constexpr float stillness_seconds = 0.07F;
-/// Fists that are only held up look as if they shared a prop, but their distance wanders. This is
-/// its range within `rigid_seconds` either way.
-constexpr Fade is_rigid{0.008F, 0.02F};
-constexpr float rigid_seconds = 0.4F;
+// Lengths are in legs.
+
 /// The trunk leans no further to bring a short arm to the floor.
 constexpr float max_lean = radians(20);
-/// A straight arm that is beside the body only hangs there.
-constexpr Fade hangs{radians(35), radians(55)};
-/// A hold comes and goes in this long.
-constexpr float ease_seconds = 0.3F;
 /// An arm that touches nothing turns no further to stay out of the body, so that it keeps its pose.
 constexpr float max_free_turn = radians(16);
 /// A correction is averaged over this long either way, so that no elbow pops.
 constexpr float smoothing_seconds = 0.14F;
 /// The outline of a body with no skin is only a guess, so what nearly touches is taken to touch.
-constexpr Fade seems_to_touch{0.04F, 0.12F};
+constexpr float sure_touch = 0.04F;
+constexpr float no_touch = 0.12F;
 /// An elbow's joint stays this far from the skin, if the source's does.
 constexpr float elbow_margin = 0.02F;
 /// From the elbow to the palm, in upper arms.
 constexpr float usual_palm_reach = 1.15F;
 /// Pushing out sets in over this depth.
 constexpr float softness = 0.015F;
-/// An arm gives way softly in this last share of its length, so that its elbow does not snap.
-constexpr float soft_reach = 0.04F;
 
 /// Rises from 0 with no kink, and is soon all but `x`.
 float soft_positive(float x, float width) {
@@ -57,86 +35,6 @@ float soft_positive(float x, float width) {
 
 /// Returns the share of `x` that stays under 1. It is all but whole while `x` is small.
 float soft_share(float x) { return 1 / std::sqrt(std::sqrt(1 + x * x * x * x)); }
-
-/// An arm as the source's angles put it.
-class PosedArm {
- public:
-  PosedArm(const Figure& figure, const BodyPose& pose, size_t side)
-      : joints_(figure.body.sides[side].arm),
-        upper_(pose.places[joints_[1]] - pose.places[joints_[0]]),
-        lower_(pose.places[joints_[2]] - pose.places[joints_[1]]),
-        turns_{pose.turns[joints_[0]], pose.turns[joints_[1]]},
-        back_(pose.turns[joints_[0]] * figure.frames[joints_[0]] * -z_axis) {}
-
-  /// Of whichever bone has turned more since.
-  float turn_in(const BodyPose& pose) const {
-    return std::max(angle_between(turns_[0], pose.turns[joints_[0]]),
-                    angle_between(turns_[1], pose.turns[joints_[1]]));
-  }
-
-  /// Returns as much of an offset of the wrist as the arm can reach.
-  Vec3 reachable(Vec3 offset) const {
-    const Vec3 goal = upper_ + lower_ + offset;
-    const float whole = glm::length(upper_) + glm::length(lower_);
-    const float posed = glm::length(upper_ + lower_);
-    const float easy = std::max(posed, (1 - soft_reach) * whole);
-    const float room = std::max(whole - easy, 0.0F);
-    const float beyond = std::max(glm::length(goal) - easy, 0.0F);
-    const float reach = std::min(glm::length(goal), easy) +
-                        beyond * room / std::sqrt(beyond * beyond + room * room + 1e-20F);
-    return normalize_or(goal, -y_axis) * std::max(reach, std::min(posed, 0.3F * whole)) -
-           (upper_ + lower_);
-  }
-
-  /// The hand keeps its turn. The joints are left for `place_joints` to move.
-  void move_wrist(Vec3 offset, BodyPose& pose) const {
-    const Vec3 line = normalize_or(upper_ + lower_, -y_axis);
-    const Vec3 goal = upper_ + lower_ + offset;
-    const Vec3 way = normalize_or(goal, line);
-    const float squared = glm::dot(upper_, upper_);
-    const float along = (squared - glm::dot(lower_, lower_) + glm::dot(goal, goal)) /
-                        std::max(2 * glm::length(goal), 1e-9F);
-    const float height = std::sqrt(std::max(squared - along * along, 0.0F));
-    // An arm that was nearly straight bends as its hinge does, and not as its slight crook points.
-    Vec3 out = upper_ - line * glm::dot(upper_, line);
-    out += (back_ - line * glm::dot(back_, line)) *
-           (0.5F * std::max(height - glm::length(out), 0.0F) *
-            (1 - smoothstep(0.1F, 0.4F, glm::length(out) / std::sqrt(squared))));
-    const Vec3 elbow =
-        way * along + rotation_between(line, way) * normalize_or(out, Vec3{0}) * height;
-    const auto point = [&](Slot joint, Vec3 from, Vec3 to) {
-      const Vec3 bone = normalize_or(from, line);
-      pose.turns[joint] = rotation_between(bone, normalize_or(to, bone)) * pose.turns[joint];
-    };
-    point(joints_[0], upper_, elbow);
-    point(joints_[1], lower_, goal - elbow);
-  }
-
- private:
-  Limb joints_;
-  Vec3 upper_;
-  Vec3 lower_;
-  std::array<Quat, 2> turns_;
-  Vec3 back_;
-};
-
-size_t frames_in(float seconds, const Frames& frames) {
-  return static_cast<size_t>(std::min(seconds / std::max(frames.seconds, 1e-6F), 64.0F));
-}
-
-/// Makes a hold start early and end late, so that it is whole throughout and sets in gently.
-template <class Item, class Get>
-void ease(std::vector<Item>& items, float step, bool loops, Get get) {
-  for (int round = 0; round < (loops ? 2 : 1); ++round) {
-    if (loops)
-      get(items.front()) = get(items.back()) = std::max(get(items.front()), get(items.back()));
-    for (size_t f = 1; f < items.size(); ++f)
-      get(items[f]) = std::max(get(items[f]), get(items[f - 1]) - step);
-    for (size_t f = items.size() - 1; f-- > 0;)
-      get(items[f]) = std::max(get(items[f]), get(items[f + 1]) - step);
-  }
-  for (Item& item : items) get(item) = smoothstep(0, 1, get(item));
-}
 
 }  // namespace
 
@@ -156,7 +54,7 @@ Hands::Hands(const Performer& from, const Performer& to, const Drives& drives,
                  to.figure.is_real(ours[1]) && drives[ours[0]].from == theirs[0] &&
                  drives[ours[1]].from == theirs[1];
   }
-  if (active_[0] || active_[1]) find_holds();
+  if (active_[0] || active_[1]) holds_ = find_holds(from, to_target, frames, floor, leg_);
 }
 
 /// The palm or, if either body has no hand, where that would be on a straight wrist.
@@ -177,89 +75,6 @@ Vec3 Hands::grip(const Performer& of, const BodyPose& pose, size_t side) const {
   return pose.places[elbow] + normalize_or(forearm, Vec3{0}) * reach;
 }
 
-Hands::Spots Hands::source_spots(const BodyPose& source, Vec3 point) const {
-  Spots spots;
-  for (size_t part = 0; part < spots.size(); ++part) {
-    spots[part] = from_.surface.locate(source, part, point);
-    spots[part].gap *= ratio_;
-  }
-  return spots;
-}
-
-float Hands::rests_on_body(const BodyPose& source, size_t side, const BodyPose& before,
-                           const BodyPose& after, float seconds) const {
-  const Surface& surface = from_.surface;
-  const Spots spots = source_spots(source, surface.palm(source, side));
-  const auto& [shoulder, elbow, wrist] = from_.figure.body.sides[side].arm;
-  const float straight = hangs(angle_of(source.places[elbow] - source.places[shoulder],
-                                        source.places[wrist] - source.places[elbow]));
-  float most = 0;
-  for (size_t part = 0; part < spots.size(); ++part) {
-    const Spot& spot = spots[part];
-    const float near = touches_body((spot.gap - surface.palm_depth(side) * ratio_) / leg_);
-    if (near == 0) continue;
-    const float step = glm::distance(surface.to_part(before, part, surface.palm(before, side)),
-                                     surface.to_part(after, part, surface.palm(after, side)));
-    // A straight arm may still lean on a knee.
-    const float leans = part >= Surface::left_thigh
-                            ? smoothstep(0, 0.4F, -spot.along) * smoothstep(0, 0.5F, spot.way.z)
-                            : 0;
-    most = std::max(
-        most, near * is_still(step * ratio_ / (leg_ * seconds)) * std::max(1 - straight, leans));
-  }
-  return most;
-}
-
-void Hands::find_holds() {
-  const Surface& surface = from_.surface;
-  const float step = std::max(frames_.seconds, 1e-6F);
-  const size_t reach = std::max<size_t>(frames_in(stillness_seconds, frames_), 1);
-  // The last frames that were read, so that each is read once.
-  std::vector<BodyPose> window(2 * reach + 1);
-  const auto pose_at = [&](size_t f) -> const BodyPose& { return window[f % window.size()]; };
-  holds_.resize(frames_.count);
-  std::vector<float> spans(frames_.count);
-  for (size_t f = 0, read = 0; f < frames_.count; ++f) {
-    const size_t first = f - std::min(f, reach);
-    const size_t last = std::min(f + reach, frames_.count - 1);
-    for (; read <= last; ++read) window[read % window.size()] = frames_.source(read);
-    const float seconds = step * static_cast<float>(std::max<size_t>(last - first, 1));
-    const auto palm = [&](size_t frame, size_t s) {
-      return to_target_.point(surface.palm(pose_at(frame), s)) / leg_;
-    };
-    for (size_t s = 0; s < 2; ++s) {
-      holds_[f].body[s] = rests_on_body(pose_at(f), s, pose_at(first), pose_at(last), seconds);
-      holds_[f].floor[s] = touches_floor(std::abs(palm(f, s).y - floor_ / leg_)) *
-                           is_still(glm::distance(palm(first, s), palm(last, s)) / seconds);
-    }
-    // Hands that hold one thing keep their distance, and have it in front of the body.
-    const auto span = [&](size_t frame) { return glm::distance(palm(frame, 0), palm(frame, 1)); };
-    const Vec3 between = (surface.palm(pose_at(f), 0) + surface.palm(pose_at(f), 1)) / 2.0F;
-    float clearance = HUGE_VALF;
-    for (const Spot& spot : source_spots(pose_at(f), between))
-      clearance = std::min(clearance, spot.gap / leg_);
-    spans[f] = span(f);
-    holds_[f].meeting = meet(span(f));
-    holds_[f].prop =
-        share_prop(span(f)) * smoothstep(0.03F, 0.1F, clearance) *
-        is_still(4 * (std::abs(span(first) - span(f)) + std::abs(span(last) - span(f))) / seconds);
-  }
-  const size_t rigid_frames = frames_in(rigid_seconds, frames_);
-  for (size_t f = 0; f < frames_.count; ++f) {
-    const auto [low, high] =
-        std::minmax_element(spans.data() + f - std::min(f, rigid_frames),
-                            spans.data() + std::min(f + rigid_frames + 1, frames_.count));
-    holds_[f].rigid_prop = holds_[f].prop * is_rigid(*high - *low);
-  }
-  const float fall = step / ease_seconds;
-  for (size_t s = 0; s < 2; ++s) {
-    ease(holds_, fall, frames_.loops, [s](Holds& holds) -> float& { return holds.body[s]; });
-    ease(holds_, fall, frames_.loops, [s](Holds& holds) -> float& { return holds.floor[s]; });
-  }
-  for (float Holds::* both : {&Holds::prop, &Holds::rigid_prop, &Holds::meeting})
-    ease(holds_, fall, frames_.loops, [both](Holds& holds) -> float& { return holds.*both; });
-}
-
 /// The same spot of the character's body. Between two parts, the nearer counts far more.
 Vec3 Hands::on_body(const Spots& spots, size_t side, const BodyPose& pose) const {
   const bool guessed = !from_.figure.rig.has_skin() && to_.figure.rig.has_skin();
@@ -269,7 +84,8 @@ Vec3 Hands::on_body(const Spots& spots, size_t side, const BodyPose& pose) const
     const float gap = spot.gap - from_.surface.palm_depth(side) * ratio_;
     float weight = 1 / (0.05F + std::max(gap / leg_, -0.03F));
     for (int i = 0; i < 3; ++i) weight *= weight / 10;
-    spot.gap = to_.surface.palm_depth(side) + gap * (guessed ? 1 - seems_to_touch(gap / leg_) : 1);
+    spot.gap = to_.surface.palm_depth(side) +
+               gap * (guessed ? smoothstep(sure_touch, no_touch, gap / leg_) : 1);
     sum += Vec4{to_.surface.place(pose, part, spot), 1} * weight;
   }
   return Vec3{sum} / sum.w;
@@ -346,7 +162,8 @@ Vec3 Hands::way_out(const Spots& spots, const BodyPose& pose, Vec3 point, float 
 
 Vec3 Hands::elbow_way_out(const BodyPose& source, size_t side, const BodyPose& pose) const {
   const auto& [shoulder, elbow, wrist] = to_.figure.body.sides[side].arm;
-  const Spots spots = source_spots(source, source.places[from_.figure.body.sides[side].arm[1]]);
+  const Spots spots =
+      from_.surface.locate_all(source, source.places[from_.figure.body.sides[side].arm[1]], ratio_);
   const Vec3 upper = pose.places[elbow] - pose.places[shoulder];
   const Vec3 offset = way_out(spots, pose, pose.places[elbow], elbow_margin * leg_);
   // An elbow that cannot get out, as on a short arm, swings no more than one that just can.
@@ -383,7 +200,7 @@ Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
   std::array<Vec3, 2> palms{};
   std::array<Vec3, 2> goals{};
   for (size_t s = 0; s < 2; ++s) {
-    spots[s] = source_spots(source, grip(from_, source, s));
+    spots[s] = from_.surface.locate_all(source, grip(from_, source, s), ratio_);
     goals[s] = palms[s] = grip(to_, pose, s);
     if (holds.body[s] > 0) goals[s] = glm::mix(goals[s], on_body(spots[s], s, pose), holds.body[s]);
     goals[s] = glm::mix(goals[s], on_floor(source, s, palms[s], holds.floor[s]), holds.floor[s]);
@@ -458,7 +275,7 @@ void Hands::add(BodyPose pose, const std::function<void(BodyPose)>& take) {
   if (holds_.empty()) return take(std::move(pose));
   wishes_.push_back(wish_for(wishes_.size(), pose));
   waiting_.push_back(std::move(pose));
-  const size_t reach = frames_in(smoothing_seconds, frames_);
+  const size_t reach = frames_.within(smoothing_seconds);
   for (; waiting_.size() > (wishes_.size() < frames_.count ? reach : 0); waiting_.pop_front()) {
     grant(wishes_.size() - waiting_.size(), reach, waiting_.front());
     take(std::move(waiting_.front()));

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "asset/retarget/retarget.hpp"
+#include "asset/retarget/holds.hpp"
 
 namespace sinew::retarget {
 
@@ -20,16 +20,6 @@ class Hands {
   void add(BodyPose pose, const std::function<void(BodyPose)>& take);
 
  private:
-  /// How much each hand rests on the body and on the floor, and how much both meet or hold one
-  /// thing.
-  struct Holds {
-    std::array<float, 2> body{};
-    std::array<float, 2> floor{};
-    float prop = 0;
-    /// As much of `prop` as is beyond doubt.
-    float rigid_prop = 0;
-    float meeting = 0;
-  };
   /// How far each elbow and each wrist should move, as the chest sees it.
   struct Wish {
     /// How far the shoulders should come down.
@@ -37,13 +27,9 @@ class Hands {
     std::array<Vec3, 2> elbows{};
     std::array<Vec3, 2> wrists{};
   };
-  using Spots = std::array<Spot, Surface::part_count>;
+  using Spots = Surface::Spots;
 
-  void find_holds();
   Vec3 grip(const Performer& of, const BodyPose& pose, size_t side) const;
-  Spots source_spots(const BodyPose& source, Vec3 point) const;
-  float rests_on_body(const BodyPose& source, size_t side, const BodyPose& before,
-                      const BodyPose& after, float seconds) const;
   Vec3 on_body(const Spots& spots, size_t side, const BodyPose& pose) const;
   Vec3 floor_palm(const BodyPose& source, size_t side) const;
   float floor_shortfall(const Holds& holds, const BodyPose& source, const BodyPose& pose) const;

@@ -63,6 +63,11 @@ struct Frames {
   std::function<BodyPose(size_t)> source;
   /// The character, with its joints turned as the source's are.
   std::function<BodyPose(size_t)> target;
+
+  /// Returns how many frames a short window spans, which is limited for clips of very high rates.
+  size_t within(float window) const {
+    return static_cast<size_t>(std::min(window / std::max(seconds, 1e-6F), 64.0F));
+  }
 };
 
 /// Puts the character's feet and body on the ground when the source's are, and has the feet go as

@@ -190,6 +190,15 @@ Spot Surface::locate(const BodyPose& pose, size_t part, Vec3 point) const {
   return {along, glm::normalize(way / shape.radii), glm::length(out) - shape.reach(along, way)};
 }
 
+Surface::Spots Surface::locate_all(const BodyPose& pose, Vec3 point, float scale) const {
+  Spots spots;
+  for (size_t part = 0; part < spots.size(); ++part) {
+    spots[part] = locate(pose, part, point);
+    spots[part].gap *= scale;
+  }
+  return spots;
+}
+
 Vec3 Surface::place(const BodyPose& pose, size_t part, const Spot& spot) const {
   const Shape& shape = shapes_[part];
   const Vec3 way = glm::normalize(spot.way * shape.radii);

@@ -19,10 +19,13 @@ struct Spot {
 class Surface {
  public:
   enum Part : size_t { pelvis, belly, chest, head, left_thigh, right_thigh, part_count };
+  using Spots = std::array<Spot, part_count>;
 
   Surface(const Figure& figure, std::span<const Follower> followers);
 
   Spot locate(const BodyPose& pose, size_t part, Vec3 point) const;
+  /// Locates a point from every part, and multiplies the gaps by `scale`.
+  Spots locate_all(const BodyPose& pose, Vec3 point, float scale = 1) const;
   Vec3 place(const BodyPose& pose, size_t part, const Spot& spot) const;
   /// Returns a point as a part sees it.
   Vec3 to_part(const BodyPose& pose, size_t part, Vec3 point) const;
