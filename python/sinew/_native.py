@@ -270,9 +270,19 @@ def copied(pointer: int, kind: type[np.generic], *shape: int) -> NDArray[Any]:
     return np.frombuffer(ctypes.string_at(pointer, size), kind).reshape(shape).copy()
 
 
-def listed(name: str, owner: Handle | Part | str, first: int = 0) -> Iterator[str]:
+def find(description: Handle | Part, kind: str, name: str) -> int:
+    """Returns the number of a description's move, layer, value or other named part."""
+    return int(ask("description_find", description, kind, name))
+
+
+def accepted(name: str, *arguments: Any) -> bool:
+    """Calls a function that queues an action, and returns whether the queue took it."""
+    return bool(ask(name, *arguments) != enums["SinewQueued"]["refused"])
+
+
+def listed(name: str, *owner: Any, first: int = 0) -> Iterator[str]:
     """Goes through a list of texts that ends with null."""
-    while (text := call(name, owner, first)) is not None:
+    while (text := call(name, *owner, first)) is not None:
         yield text
         first += 1
 

@@ -56,31 +56,28 @@ class Puppet:
         self._signs[name] = np.where(dots < 0, -rotations, rotations)
         return self._signs[name].copy()
 
-    def _find(self, kind: str, name: str) -> int:
-        return int(native.ask("description_find", self._description, kind, name))
-
     def queue(self, move: str, time: float = 0) -> bool:
         """Asks for an action, to start `time` seconds into its clip. Returns False if the queue is full."""
-        return bool(native.ask("actor_queue", self._actor, self._find("moves", move), time) != 2)
+        return native.accepted("actor_queue", self._actor, native.find(self._description, "moves", move), time)
 
     def cancel(self, layer: str = "", seconds: float = 0.25) -> None:
         """Empties the queue of the whole body or of a layer, and goes back to its base."""
-        native.call("actor_cancel", self._actor, self._find("layers", layer), seconds)
+        native.call("actor_cancel", self._actor, native.find(self._description, "layers", layer), seconds)
 
     def set_value(self, name: str, number: float) -> None:
-        native.call("actor_set_value", self._actor, self._find("values", name), number)
+        native.call("actor_set_value", self._actor, native.find(self._description, "values", name), number)
 
     def set_expression(self, name: str, weight: float) -> None:
         """Sets an expression of a VRM avatar, from 0 to 1."""
-        native.call("actor_set_expression", self._actor, self._find("expressions", name), weight)
+        native.call("actor_set_expression", self._actor, native.find(self._description, "expressions", name), weight)
 
     def set_target(self, constraint: str, position: ArrayLike | None, rotation: ArrayLike | None = None) -> None:
         """Gives a constraint its target in the world, or with None takes that away."""
         target = None if position is None else native.placement(position, rotation)
-        native.call("actor_set_target", self._actor, self._find("constraints", constraint), target)
+        native.call("actor_set_target", self._actor, native.find(self._description, "constraints", constraint), target)
 
     def set_weight(self, constraint: str, weight: float) -> None:
-        native.call("actor_set_weight", self._actor, self._find("constraints", constraint), weight)
+        native.call("actor_set_weight", self._actor, native.find(self._description, "constraints", constraint), weight)
 
     def collapse(self, velocity: ArrayLike = (0, 0, 0)) -> None:
         """Makes its ragdoll go limp, with the momentum that it has and this much more velocity."""
@@ -167,7 +164,7 @@ class Puppet:
 
     def curve(self, name: str) -> float:
         """Returns a curve or a window of the moves that play."""
-        return float(native.ask("actor_curve", self._actor, self._find("curves", name)))
+        return float(native.ask("actor_curve", self._actor, native.find(self._description, "curves", name)))
 
     @property
     def playing(self) -> str | None:
@@ -184,11 +181,12 @@ class Puppet:
 
     def attachment(self, name: str) -> Floats:
         """Returns [3, 4]: the top three rows of an attachment's matrix in the world."""
-        return np.array(native.ask("actor_attachment", self._actor, self._find("attachments", name)).rows, np.float32)
+        return np.array(native.ask("actor_attachment", self._actor, native.find(self._description, "attachments", name)).rows, np.float32)
 
     def contact(self, volume: str, other: Puppet, other_volume: str) -> NDArray[np.float64] | None:
         """Returns where two hit volumes first touched in the last step, if they did."""
-        found = native.ask("actor_contact", self._actor, self._find("volumes", volume), other._actor, other._find("volumes", other_volume))
+        ours, theirs = native.find(self._description, "volumes", volume), native.find(other._description, "volumes", other_volume)
+        found = native.ask("actor_contact", self._actor, ours, other._actor, theirs)
         return native.xyz(found.point) if found.touches else None
 
     def picture(self, size: tuple[int, int] = (640, 480), azimuth: float | None = None) -> Picture:
@@ -304,7 +302,7 @@ class Actor(Puppet, native.Closeable):
 
     def play(self, move: str, seconds: float = 0.25, transition: Transition = "cross_fade", time: float | None = None) -> None:
         """Changes the base over `seconds`, with the feet in step or else at `time` seconds into its clip."""
-        native.call("actor_play", self._actor, self._find("moves", move), -1 if time is None else time, seconds, transition)
+        native.call("actor_play", self._actor, native.find(self._description, "moves", move), -1 if time is None else time, seconds, transition)
 
     def set_direct(self, clip: int, time: float, weight: float, rate: float = 1) -> None:
         """Sets one clip of the direct blend, by its index. Nothing smooths a change, unless you call `inertialize` too."""

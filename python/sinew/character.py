@@ -119,7 +119,7 @@ class Character(native.Closeable):
         native.warn(fresh)
 
     def _warn_of_library(self) -> None:
-        texts = list(native.listed("library_warning", self._handle, self._library_warnings))
+        texts = list(native.listed("library_warning", self._handle, first=self._library_warnings))
         self._library_warnings += len(texts)
         self._warn(texts)
 
@@ -127,7 +127,7 @@ class Character(native.Closeable):
         """Takes note of clips that were edited, or added at the end."""
         self._playable, self._walking = None, {}
         with self._handle.lock:
-            self._names += native.listed("library_clip_name", self._handle, len(self._names))
+            self._names += native.listed("library_clip_name", self._handle, first=len(self._names))
         self._warn_of_library()
 
     @property

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native as native
-from ._declarations import enums
 from ._native import Floats
 from .character import Character
 from .description import Move, StateChange
@@ -32,18 +31,15 @@ class Crowd(native.Closeable):
     def __len__(self) -> int:
         return self._count
 
-    def _find(self, kind: str, name: str) -> int:
-        return int(native.ask("description_find", self._description, kind, name))
-
     def queue(self, member: int, move: str) -> bool:
         """Asks a member for an action. Returns False if its queue is full."""
-        return bool(native.ask("crowd_queue", self._handle, member, self._find("moves", move)) != enums["SinewQueued"]["refused"])
+        return native.accepted("crowd_queue", self._handle, member, native.find(self._description, "moves", move))
 
     def play(self, member: int, move: str, seconds: float = 0.25) -> None:
-        native.call("crowd_play", self._handle, member, self._find("moves", move), seconds)
+        native.call("crowd_play", self._handle, member, native.find(self._description, "moves", move), seconds)
 
     def set_value(self, member: int, name: str, number: float) -> None:
-        native.call("crowd_set_value", self._handle, member, self._find("values", name), number)
+        native.call("crowd_set_value", self._handle, member, native.find(self._description, "values", name), number)
 
     def place(self, member: int, position: ArrayLike, heading: float = 0) -> None:
         native.call("crowd_place", self._handle, member, tuple(native.placement(position)["position"]), heading)
@@ -69,10 +65,7 @@ class Crowd(native.Closeable):
 
     def events(self, member: int) -> list[str]:
         """Returns the events that a member passed in the last step."""
-        found: list[str] = []
-        while (name := native.call("crowd_event", self._handle, member, len(found))) is not None:
-            found.append(name)
-        return found
+        return list(native.listed("crowd_event", self._handle, member))
 
     def save(self) -> bytes:
         return native.snapshot("crowd_save", self._handle)

@@ -84,7 +84,7 @@ class Prop:
 
     def follow(self, actor: Puppet, attachment: str, seconds: float) -> None:
         """Its parent is one of an actor's attachments."""
-        self._move("prop_follow_attachment", actor._actor, actor._find("attachments", attachment), seconds)
+        self._move("prop_follow_attachment", actor._actor, native.find(actor._description, "attachments", attachment), seconds)
 
     def rest(self, position: ArrayLike, rotation: ArrayLike | None, seconds: float) -> None:
         """Its parent is a place in the world."""

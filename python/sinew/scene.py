@@ -49,7 +49,7 @@ class Scene(native.Closeable):
         self._warn()
 
     def _warn(self) -> None:
-        if new := list(native.listed("world_warning", self._handle, self._warned)):
+        if new := list(native.listed("world_warning", self._handle, first=self._warned)):
             self._warned += len(new)
             native.warn(new)
 

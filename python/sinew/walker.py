@@ -20,7 +20,7 @@ from .matching import MatchedFrame, TakeRange
 
 
 def _vector(values: ArrayLike, name: str) -> list[float]:
-    return list(native.floats(values, name, (3,)).tolist())
+    return [float(x) for x in native.floats(values, name, (3,))]
 
 
 def keep_apart(walkers: Sequence[Walker], seconds: float) -> None:
@@ -64,11 +64,11 @@ class Walker(Puppet, native.Closeable):
     def queue_to(self, move: str, target: ArrayLike, time: float = 0) -> bool:
         """Queues an action, and bends its root motion to be at `target` after `time` seconds of its clip, or at its end."""
         point = tuple(native.placement(target)["position"])
-        return bool(native.ask("walker_queue_to", self._handle, self._find("moves", move), point, (0, 0, 0), time) != 2)
+        return native.accepted("walker_queue_to", self._handle, native.find(self._description, "moves", move), point, (0, 0, 0), time)
 
     def queue_through(self, move: str, targets: Sequence[WarpTarget]) -> bool:
         """Queues an action, and bends it through up to four targets."""
-        return bool(native.ask("walker_queue_through", self._handle, self._find("moves", move), list(targets), len(targets)) != 2)
+        return native.accepted("walker_queue_through", self._handle, native.find(self._description, "moves", move), list(targets), len(targets))
 
     def find_ledge(self, direction: ArrayLike = (0, 0, 0)) -> Ledge | None:
         """Looks for a ledge within reach of its vaults and steps up, by default the way that it faces."""
@@ -83,8 +83,8 @@ class Walker(Puppet, native.Closeable):
         """Goes over or onto a ledge. Returns False if there is none, no move suits it, or the walker is busy."""
         if ledge is None or ledge.move is None:
             return False
-        fields = {"found": 1, "edge": ledge.edge.tolist(), "move": self._find("moves", ledge.move)}
-        return bool(native.ask("walker_traverse", self._handle, fields) != 2)
+        fields = {"found": 1, "edge": ledge.edge.tolist(), "move": native.find(self._description, "moves", ledge.move)}
+        return native.accepted("walker_traverse", self._handle, fields)
 
     @property
     def stance(self) -> str:
@@ -93,11 +93,11 @@ class Walker(Puppet, native.Closeable):
 
     @stance.setter
     def stance(self, name: str) -> None:
-        native.call("walker_set_stance", self._handle, self._find("stances", name))
+        native.call("walker_set_stance", self._handle, native.find(self._description, "stances", name))
 
     def set_handling(self, stance: str = "stand", **numbers: float) -> None:
         """Changes numbers of docs/locomotion.md in play, such as `jump_height=1`."""
-        native.call("walker_set_handling", self._handle, self._find("stances", stance), numbers)
+        native.call("walker_set_handling", self._handle, native.find(self._description, "stances", stance), numbers)
 
     def push(self, velocity: ArrayLike) -> None:
         """Adds to its velocity, as a blow does."""
