@@ -67,7 +67,7 @@ sinew_tests(scene
           host_test.cpp models_test.cpp playground_test.cpp snapshot_test.cpp soak_test.cpp stage_test.cpp world_test.cpp
   LINK sinew::scene)
 target_compile_definitions(scene_tests PRIVATE SINEW_SOURCE="${PROJECT_SOURCE_DIR}")
-sinew_tests(c SOURCES c_test.cpp LINK sinew::c)
+sinew_tests(c SOURCES c_test.cpp phases_test.cpp LINK sinew::c)
 sinew_tests(fuzz SOURCES fuzz_test.cpp LINK sinew_fuzz_targets)
 sinew_tests(render SOURCES materials_test.cpp renderer_test.cpp LINK sinew::render)
 sinew_tests(apps

@@ -83,8 +83,8 @@ SINEW_API size_t sinew_actor_level(const SinewActor* actor);
 SINEW_API int sinew_actor_posed(const SinewActor* actor);
 
 /** Runs a whole step of one actor, or else its phases, between which the host can put its own
- * physics: `animate`, then `move` by the root motion or `place`, then `constrain`, then `finish`.
- */
+ * physics: `animate`, then `move` by the root motion or `place`, then `simulate` if it has a
+ * ragdoll, then `constrain`, then `finish`. */
 SINEW_API SinewStatus sinew_actor_step(SinewActor* actor, float seconds,
                                        const SinewStepOptions* options);
 SINEW_API SinewStatus sinew_actor_animate(SinewActor* actor, float seconds);
