@@ -206,12 +206,6 @@ void ActorPose::prefetch_corrections() const {
   prefetch(corrections.data(), corrections.size());
 }
 
-void ActorPose::prefetch_poses() const {
-  const std::span channels = PoseLayout::channels(frames_[1 - present_].pose.stale());
-  prefetch(channels.data(), channels.size());
-  prefetch(model_.stale().joints.data(), model_.stale().joints.size());
-}
-
 void ActorPose::transfer(Archive& archive) {
   archive(held_, age_, interval_);
   const size_t pose_size =

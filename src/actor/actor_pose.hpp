@@ -72,8 +72,6 @@ class ActorPose {
   void prefetch_corrections() const;
   /// Returns where the fields end that a step uses even when it holds the pose.
   const void* first_rarely_used() const { return &attachments_; }
-  /// Asks it for the poses that a host's edit after the next `take` works in.
-  void prefetch_poses() const;
 
   void transfer(Archive& archive);
 

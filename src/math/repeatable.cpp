@@ -86,11 +86,6 @@ double atan2(double y, double x) {
   return std::copysign(x < 0 ? pi - acute : acute, y);
 }
 
-double acos(double cosine) {
-  const double x = std::clamp(cosine, -1.0, 1.0);
-  return atan2(std::sqrt((1 - x) * (1 + x)), x);
-}
-
 double exp(double x) {
   if (std::isnan(x)) return x;
   x = std::clamp(x, -800.0, 800.0);

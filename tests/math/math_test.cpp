@@ -18,7 +18,6 @@ TEST(Repeatable, AgreesWithTheCLibrary) {
     demand_near(repeatable::cos(angle), std::cos(angle), 1e-15, "cos");
     const double x = dice.number(-1, 1);
     demand_near(repeatable::atan2(angle, x), std::atan2(angle, x), 2e-15, "atan2");
-    demand_near(repeatable::acos(x), std::acos(x), 2e-15, "acos");
     demand_near(repeatable::exp(600 * x) / std::exp(600 * x), 1, 1e-15, "exp");
     demand_near(repeatable::log(std::exp(9 * x)), 9 * x, 4e-15, "log");
   });

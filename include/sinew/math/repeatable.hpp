@@ -20,8 +20,6 @@ float exp(float x);
 double sin(double radians);
 double cos(double radians);
 double atan2(double y, double x);
-/// Returns the arc cosine of its argument, clamped to [-1, 1].
-double acos(double cosine);
 double exp(double x);
 /// Returns the natural logarithm, or NaN unless `x` is positive.
 double log(double x);
