@@ -15,5 +15,7 @@ add_compile_options(-mnontrapping-fptoint -msign-ext)
 add_compile_options(-fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors)
 add_link_options(-msimd128 -fwasm-exceptions --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0)
+# Later releases of Emscripten default to a stack of 64 kB, which loading overflows.
+add_link_options(-sTOTAL_STACK=5MB)
 # Only Debian's own Node.js looks there for what Debian's Emscripten needs.
 set(CMAKE_CXX_LINKER_LAUNCHER ${CMAKE_COMMAND} -E env NODE_PATH=/usr/share/nodejs)

@@ -34,10 +34,12 @@ def look_at(file, frame):
         bpy.ops.import_scene.gltf(filepath=file)
     scene.frame_set(frame)
     bones, points, morphs = {}, [], []
+    # Blender 4 adds a mesh of its own, as which it draws the bones.
+    shapes = {bone.custom_shape for item in scene.objects if item.pose for bone in item.pose.bones}
     for item in scene.objects:
         for bone in item.pose.bones if item.pose else []:
             bones[bone.name] = place(item.matrix_world, bone.head, scale)
-        if item.type == "MESH":
+        if item.type == "MESH" and item not in shapes:
             posed = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
             points += [place(posed.matrix_world, vertex.co, scale) for vertex in posed.data.vertices]
             morphs += [key.name for key in item.data.shape_keys.key_blocks[1:]] if item.data.shape_keys else []

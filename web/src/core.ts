@@ -91,7 +91,10 @@ export class Core {
   }
 
   ask(what: string, fields: object = {}): unknown {
-    const request = this.module.allocateUTF8(JSON.stringify({ ...fields, do: what }));
+    const json = JSON.stringify({ ...fields, do: what });
+    const size = this.module.lengthBytesUTF8(json) + 1;
+    const request = this.module._malloc(size);
+    this.module.stringToUTF8(json, request, size);
     const text = this.module.UTF8ToString(this.module._sinew_request(request));
     this.module._free(request);
     const answer = JSON.parse(text) as { error?: string; missing?: string[] };

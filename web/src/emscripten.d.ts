@@ -12,7 +12,9 @@ export interface Module {
     makeContextCurrent(handle: number): void;
   };
   UTF8ToString(address: number): string;
-  allocateUTF8(text: string): number;
+  lengthBytesUTF8(text: string): number;
+  stringToUTF8(text: string, address: number, capacity: number): void;
+  _malloc(size: number): number;
   _free(address: number): void;
   _sinew_request(address: number): number;
 }

@@ -27,6 +27,11 @@ std::string last_glfw_error() {
 }
 
 GLFWwindow* open_window(PictureSize size) {
+#ifdef GLFW_PLATFORM_X11
+  // Looking for a Wayland session where there is none prints errors.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) != 0)
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE)
     throw Error("cannot open a window (" + last_glfw_error() +
                 "); with no display, use \"sinew render\"");

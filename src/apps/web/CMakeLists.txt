@@ -29,7 +29,8 @@ sinew_module(engine ${engine_sources})
 target_link_libraries(engine PRIVATE sinew_show)
 target_link_options(engine PRIVATE
   -sFORCE_FILESYSTEM -sEXPORTED_FUNCTIONS=_sinew_request,_malloc,_free
-  -sMAX_WEBGL_VERSION=2 -sMIN_WEBGL_VERSION=2 -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,allocateUTF8)
+  -sMAX_WEBGL_VERSION=2 -sMIN_WEBGL_VERSION=2
+  -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,stringToUTF8,lengthBytesUTF8)
 
 # It exports the functions that web/src/three names, which leaves out such as the writers of files.
 file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/src/three/*.ts)
