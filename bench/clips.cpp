@@ -89,7 +89,7 @@ std::vector<Source> load_sources(const std::filesystem::path& corpus) {
 
 /// Returns a job that plays a clip on by a tick, round and round.
 template <class Play>
-std::function<void()> player(float duration, Play play) {
+std::function<void()> player(float duration, const Play& play) {
   return [duration, play, time = 0.0F]() mutable {
     time += 1.0F / 60;
     if (time > duration) time -= duration;

@@ -173,8 +173,8 @@ void VideoWriter::fail() const {
   // Ctrl-C reaches ffmpeg too.
   check_interrupt();
   std::array<char, 300> line{};
-  std::rewind(log_.get());
-  const std::string_view said = std::fgets(line.data(), line.size(), log_.get()) != nullptr
+  const std::string_view said = std::fseek(log_.get(), 0, SEEK_SET) == 0 &&
+                                        std::fgets(line.data(), line.size(), log_.get()) != nullptr
                                     ? line.data()
                                     : "it gave no reason";
   throw Error(

@@ -199,6 +199,7 @@ Result<Character> add_clips(Character character, std::span<const Asset> clip_fil
     add_compiled(character, clips, nullptr, options);
   }
   std::vector<ClipInfo*> infos;
+  infos.reserve(character.clip_info.size());
   for (ClipInfo& info : character.clip_info) infos.push_back(&info);
   name_apart(infos, character.warnings);
   return character;

@@ -135,6 +135,8 @@ inline std::optional<Window> stated(SinewWindow window) {
 /// Leaves a field at its default unless the option is stated.
 template <class Field, class Option>
 void take(Field& field, Option option) {
+  // `Field` need not be an optional.
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion)
   if (const auto value = stated(option)) field = *value;
 }
 

@@ -17,7 +17,7 @@ Transform Rod::place(Vec3 handle, Vec3 over, float length, float seconds) {
   const Vec3 way =
       lean < 1 ? level + y_axis * std::sqrt(1 - lean * lean) : normalize_or(level, z_axis);
 
-  const float goal = lean > 0 ? static_cast<float>(repeatable::atan2(level.x, level.z)) : 0;
+  const float goal = lean > 0 ? repeatable::atan2(level.x, level.z) : 0;
   const float last = std::isfinite(heading_) ? heading_ : goal;
   const float max_turn = seconds > 0 ? 4 * pi * seconds * smoothstep(0.005F, 0.1F, lean) : 0;
   const float turn = std::clamp(std::remainder(goal - last, 2 * pi), -max_turn, max_turn);

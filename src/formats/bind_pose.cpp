@@ -41,6 +41,7 @@ BindPose find_bind_pose(const Skeleton& skeleton, const Model& model) {
   BindPose pose;
   std::map<size_t, Affine> known;
   std::vector<std::pair<const Mesh*, std::vector<uint16_t>>> meshes;
+  meshes.reserve(model.meshes.size());
   for (const Mesh& mesh : model.meshes) meshes.emplace_back(&mesh, entries_of(mesh));
   // The mesh with the most joints sets the pose, and the others are fitted to it.
   detail::stable_sort(

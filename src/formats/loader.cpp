@@ -395,6 +395,7 @@ class Loader {
 
   void select() {
     std::vector<LibraryClip> kept;
+    kept.reserve(options_.only.size());
     for (const std::string& name : options_.only)
       kept.push_back(
           library_.clips[find_among(library_.character.name, library_.clips, name).value()]);

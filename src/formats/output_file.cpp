@@ -67,7 +67,8 @@ void NewFolders::make(const fs::path& folder) {
   fs::path path;
   std::error_code ignored;
   for (const fs::path& part : folder) {
-    if (fs::create_directory(path /= part, ignored)) made_.push_back(path);
+    path /= part;
+    if (fs::create_directory(path, ignored)) made_.push_back(path);
   }
 }
 

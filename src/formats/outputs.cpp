@@ -94,6 +94,7 @@ std::vector<std::string> Outputs::add_export(const Library& library, const fs::p
 
 std::vector<fs::path> Outputs::commit(Earlier earlier) {
   std::vector<fs::path> paths;
+  paths.reserve(files_.size());
   for (const OutputFile& file : files_) paths.push_back(file.path());
   std::vector<fs::path> stale;
   for (const auto& [name, checksum] : listed_) {

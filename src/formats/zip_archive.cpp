@@ -99,7 +99,8 @@ class Lister {
   std::vector<std::pair<std::string, zip_uint64_t>> read_names(zip_t* archive) {
     constexpr zip_int64_t max_entries = 20'000;
     const zip_int64_t count = zip_get_num_entries(archive, 0);
-    if ((entries_ += count) > max_entries)
+    entries_ += count;
+    if (entries_ > max_entries)
       throw Error(fmt::format("is over the limit of {} files in an archive", max_entries));
     std::vector<std::pair<std::string, zip_uint64_t>> names;
     for (zip_uint64_t i = 0; i < static_cast<zip_uint64_t>(count); ++i) {

@@ -44,6 +44,7 @@ std::vector<Material> make_materials() {
 /// The four strongest joints of each vertex, after averaging with its neighbours.
 std::vector<Influence> make_influences(const Flesh& flesh, const Surface& surface) {
   std::vector<std::vector<float>> weights;
+  weights.reserve(surface.positions.size());
   for (const Vec3 position : surface.positions) weights.push_back(flesh.weights(position));
   const size_t joints = weights[0].size();
   for (int pass = 0; pass < 3; ++pass) {

@@ -47,6 +47,7 @@ class Builder {
     for (const AnimatorLayer& layer : options_.layers) add_layer(layer);
 
     std::vector<Move> moves;
+    moves.reserve(character_.clips.size());
     for (size_t c = 0; c < character_.clips.size(); ++c)
       moves.push_back({.name = character_.clip_info.at(c).name, .clips = {{std::to_string(c)}}});
     for (const Move& move : options_.moves) {

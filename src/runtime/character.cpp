@@ -53,6 +53,7 @@ Result<ClipId> Character::clip_id(std::string_view wanted) const {
 Result<size_t> Character::expression_id(std::string_view wanted) const {
   if (const std::optional<size_t> found = avatar.find_expression(wanted)) return *found;
   std::vector<std::string_view> names;
+  names.reserve(avatar.expressions.size());
   for (const Expression& expression : avatar.expressions) names.push_back(expression.name);
   return Error("no expression \"" + std::string(wanted) + "\" in " + name +
                (names.empty() ? ", which has none" : detail::suggest(wanted, names)));

@@ -24,7 +24,7 @@ class LaneList {
 
  public:
   LaneList() {}  // NOLINT(modernize-use-equals-default): that would make the items too
-  void push_back(const T& item) { new (&items_[size_++]) T(item); }
+  void push_back(const T& item) { new (static_cast<void*>(&items_[size_++])) T(item); }
   /// Has an item made in its place. A copy of one that has just been written would stall the CPU.
   template <class Make>
   void push_made(Make make) {

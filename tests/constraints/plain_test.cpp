@@ -42,6 +42,7 @@ struct Limb {
   Point at(size_t joint) const { return model.joints[joint].translation(); }
   std::vector<Point> points() const {
     std::vector<Point> all;
+    all.reserve(indices.size());
     for (const size_t joint : indices) all.push_back(at(joint));
     return all;
   }

@@ -51,8 +51,7 @@ bool play_model(const Result<Character>& loaded) {
   try {
     file = to_cooked(character);
     sinew::to_glb(character);
-  } catch (const Error&) {
-    // Not every character fits in every format.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): not every character fits each format
   }
   if (!file.empty()) cooked::read(file);
   return true;

@@ -181,7 +181,7 @@ TEST(Animator, ADirectBlendDoesNotFlipWithOrWithoutACrossFade) {
         animator.set_direct(1, {start + weight / 2, 0, weight});
         animator.advance(tick);
         const Quat now = animator.pose().joint(1).rotation;
-        max = std::max(max, static_cast<float>(angle_between(std::exchange(before, now), now)));
+        max = std::max(max, angle_between(std::exchange(before, now), now));
         if (start > 0 && i == 20) {
           EXPECT_NEAR(angle(animator), (4.15 - 2 * pi) / 2, 0.01);
         }

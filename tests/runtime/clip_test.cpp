@@ -70,6 +70,7 @@ TEST(Clip, AJointThatHoldsStillCostsNothingAKey) {
 /// Keys in which one joint tumbles and moves a little along X, more along Y and far along Z.
 std::vector<KeyPose> tumbling(Dice& dice, size_t count) {
   std::vector<KeyPose> keys;
+  keys.reserve(count);
   for (size_t k = 0; k < count; ++k)
     keys.push_back(
         key(static_cast<float>(k), {dice.vector(1) * Vec3{0.01F, 2, 500}, dice.rotation()}));

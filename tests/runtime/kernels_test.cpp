@@ -129,6 +129,7 @@ TEST(Kernels, BlendingMatchesTheScalarVersion) {
       weights.push_back(dice.number(0.01F, 5));
     }
     std::vector<WeightedPose> inputs;
+    inputs.reserve(poses.size());
     for (size_t i = 0; i < poses.size(); ++i) inputs.push_back({poses[i], weights[i]});
     on_every_target([&](Flavour flavour) {
       std::vector<LocalPose> blended(2);

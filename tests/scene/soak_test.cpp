@@ -39,7 +39,7 @@ TEST_P(Soak, AnHourOfRandomKeysStaysFiniteAndSmoothAndAllocatesNothing) {
       ASSERT_TRUE(std::isfinite(glm::length(matrix.point(Vec3{1})))) << world.tick();
   }
   EXPECT_EQ(allocations, 0U);
-  const auto median = [](auto first) {
+  const auto median = [](const auto& first) {
     std::nth_element(first, first + hour / 12, first + hour / 6);
     return first[hour / 12];
   };

@@ -40,6 +40,7 @@ std::vector<KeyPose> random_keys(Dice& dice, const Skeleton& skeleton, size_t co
 
 std::vector<SkinEntry> random_skin(Dice& dice, const Skeleton& skeleton, size_t entries) {
   std::vector<SkinEntry> skin;
+  skin.reserve(entries);
   for (size_t e = 0; e < entries; ++e) {
     skin.push_back({static_cast<uint32_t>(dice.index(skeleton.size())),
                     to_affine({dice.vector(1), dice.rotation(), 1.0F + dice.vector(0.2F)})});

@@ -36,9 +36,10 @@ constexpr float lock_height = 0.004F;
 /// m/s, and a share of the body's speed.
 constexpr float max_edge_speed = 0.2F;
 constexpr float edge_speed_share = 0.1F;
-/// Real feet roll at this share of the body's speed. Beyond that they slide by less than the first
-/// number, in m/s. Likewise for a floor's height in metres.
+/// Real feet roll at this share of the body's speed.
 constexpr float natural_slip_share = 0.04F;
+/// A sound clip's planted feet slide by at most this many m/s beyond that, and are at most this
+/// many metres off the floor.
 constexpr float max_skating = 0.05F;
 constexpr float max_floor_error = 0.025F;
 /// The feet of a body that sits or lies rest at any height. Its pelvis is at most this far over

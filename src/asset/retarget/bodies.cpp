@@ -224,6 +224,7 @@ class BodyFinder {
   float usual(Measure measure) const {
     if (rig_.has_skin() || rig_.motion().empty()) return measure(0);
     std::vector<float> values;
+    values.reserve(rig_.motion().size());
     for (size_t p = 0; p < rig_.motion().size(); ++p) values.push_back(measure(p + 1));
     return detail::quantile(std::move(values), 0.5F);
   }

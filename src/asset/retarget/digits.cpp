@@ -126,6 +126,7 @@ void find_fingers(const Rig& rig, Anatomy::Side& side) {
       side.palm = child;
   }
   std::vector<Chain> chains;
+  chains.reserve(5);
   for (size_t f = 0; f < 5; ++f)
     chains.push_back(chain_under(rig, wrist, [&](Slot j) { return rig.label(j).finger == f; }));
   const auto stated = [](const Finger& finger) { return finger[0] != absent; };

@@ -127,6 +127,7 @@ class BvhWriter {
       if (joints_[b].slides) joints_[b].offset = Vec3{0};
     }
     std::vector<std::string> names;
+    names.reserve(joints_.size());
     for (const BvhJoint& joint : joints_) names.push_back(joint.name);
     for (BvhJoint& joint : joints_) {
       if (joint.slides && glm::length(joint.offset) > still_distance)

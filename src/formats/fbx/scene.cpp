@@ -157,6 +157,7 @@ bool Scene::add_scale_joints(std::span<const Take> takes) {
     return glm::distance(scale, Vec3{scale.x}) > 1e-4F * std::abs(scale.x);
   };
   std::vector<bool> uneven;
+  uneven.reserve(nodes.size());
   for (const Node& node : nodes) uneven.push_back(is_uneven(node.rest[scaling]));
   for (const Take& take : takes) {
     for (const JointTracks& tracks : take.joints) {

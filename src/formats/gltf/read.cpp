@@ -264,6 +264,7 @@ std::vector<int> find_parents(const tinygltf::Model& file) {
 /// The joints of the skins or, in a file of clips alone, every node that holds nothing.
 std::vector<bool> find_bones(const tinygltf::Model& file) {
   std::vector<bool> bones;
+  bones.reserve(file.nodes.size());
   for (const tinygltf::Node& node : file.nodes) {
     bones.push_back(file.skins.empty() && file.meshes.empty() && node.camera < 0);
   }

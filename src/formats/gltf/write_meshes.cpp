@@ -81,6 +81,7 @@ class MeshWriter {
     // Even if no mesh uses it, it says which nodes are bones.
     if (bind_.joints.empty()) return;
     std::vector<Affine> binds;
+    binds.reserve(bind_.joints.size());
     for (const size_t joint : bind_.joints) binds.push_back(bind_.inverse_binds[joint]);
     out_.add("skins",
              {{"joints", bind_.joints}, {"inverseBindMatrices", out_.add_matrices(binds)}});
@@ -176,6 +177,7 @@ class MeshWriter {
 
     add_influences(influences, geometry.attributes);
     std::vector<Affine> binds;
+    binds.reserve(geometry.entries.size());
     for (const uint16_t entry : geometry.entries) binds.push_back(model.skin[entry].inverse_bind);
     if (!geometry.shares_skin) geometry.binds = out_.add_matrices(binds);
     return geometry;

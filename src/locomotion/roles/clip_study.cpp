@@ -67,6 +67,7 @@ class Firmness {
       : study_(study), body_(body), leg_(leg), ground_velocity_(ground_velocity), loops_(loops) {
     for (const int point : {0, 1}) {
       std::vector<float> own;
+      own.reserve(study.frames.size());
       for (const BodyFrame& frame : study.frames) own.push_back(heights(frame)[point]);
       low_[point] = quantile(std::move(own), ground_share) + max_flat_height * body.leg;
     }

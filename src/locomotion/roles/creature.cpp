@@ -48,7 +48,8 @@ class LegFinder {
     size_t index = 0;
     for (const auto& [top, chain] : chains_) {
       if (!chain.is_low || chain.is_small || body.leg_count() == max_legs) continue;
-      if (index++ < keeps.size() && !keeps[index - 1]) continue;
+      const size_t leg = index++;
+      if (leg < keeps.size() && !keeps[leg]) continue;
       std::span<const size_t> joints = chain.joints;
       body.supports.push_back(horizontal(glm::conjugate(body.front) * at(joints.back())));
       std::optional<size_t> foot = chain.loose_foot;
@@ -191,6 +192,7 @@ void find_creature(const Character& character, const RestSkin& skin, Body& body)
   for (ClipId clip = 0; clip < character.clips.size(); ++clip) {
     const ClipStudy study(character, body, clip);
     std::vector<bool> steps;
+    steps.reserve(body.leg_count());
     for (size_t l = 0; l < body.leg_count(); ++l) steps.push_back(strides(study, body, l));
     const auto count = static_cast<float>(std::count(steps.begin(), steps.end(), true));
     const bool named =

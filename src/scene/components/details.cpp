@@ -38,6 +38,7 @@ void keep_exact(Reader& reader) {
   std::vector<ModelData>& models = Models::of(reader).parts;
   std::vector<bool> reached(node_count);
   std::vector<const Needs*> open;
+  open.reserve(reader.exact.size());
   for (const Needs& needs : reader.exact) open.push_back(&needs);
   while (!open.empty()) {
     const Needs& needs = *open.back();

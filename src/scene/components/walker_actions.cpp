@@ -45,7 +45,7 @@ void Walkers::read_actions(Reader& reader, const Field& table, Actions& out) con
   const auto part_named = [&](const Field& entry, const Names& keys) {
     return named(reader, entry.only(keys).required("node"));
   };
-  const auto direct = [&](Index part, auto order) {
+  const auto direct = [&](Index part, const auto& order) {
     out.deeds.emplace_back([part, model = parts[part].model, order](Tick& tick, const Happening*) {
       state(tick.world)[part].has_orders = true;
       order(tick, Models::state(tick.world)[model].walker());

@@ -19,7 +19,7 @@ Ease read_ease(const Field& field, Ease fallback) {
 
 /// `{ keys = [[time, value], [time, value, ease], …], ease = …, loop = … }`
 template <class Read>
-auto read_keys(const Field& table, Read read) {
+auto read_keys(const Field& table, const Read& read) {
   table.only({"keys", "ease", "loop"});
   const Ease usual = read_ease(table["ease"], Ease::linear);
   Keys<decltype(read(table))> out{.loop = table["loop"].flag(false)};
