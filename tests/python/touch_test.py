@@ -230,6 +230,12 @@ class Touch(unittest.TestCase):
                 self.assertEqual(skin.depth(vertices, forearm), 0, rig)
                 self.assertLess(skin.depth(vertices, hand[:: len(hand) // 30 + 1]), 0.02, rig)
 
+    def test_hands_that_cannot_reach_round_a_belly_stay_outside_it(self):
+        for source in (clap(), hands_on_knees()):
+            skin = Skin(retargeted(source, "mixamo/characters/Punching.fbx"))
+            vertices = skin.at("gesture", 1.5)
+            self.assertEqual(skin.depth(vertices, [vertices[hand].mean(0) for hand in skin.hands]), 0)
+
     def test_nothing_is_added_on_a_body_that_is_alike(self):
         roles = ["chest", "leftUpperArm", "leftLowerArm", "leftHand"]
         with tempfile.TemporaryDirectory() as folder:

@@ -25,6 +25,12 @@ constexpr float no_touch = 0.12F;
 constexpr float elbow_margin = 0.02F;
 /// From the elbow to the palm, in upper arms.
 constexpr float usual_palm_reach = 1.15F;
+/// A touch starts to be given up when it takes a bone this deep into the body, and is wholly given
+/// up at the second depth.
+constexpr float kept_depth = 0.03F;
+constexpr float lost_depth = 0.13F;
+constexpr int swing_steps = 10;
+constexpr float max_swing_step = radians(10);
 /// Pushing out sets in over this depth.
 constexpr float softness = 0.015F;
 
@@ -171,6 +177,33 @@ Vec3 Hands::elbow_way_out(const BodyPose& source, size_t side, const BodyPose& p
          std::sqrt(1 + 8 * glm::dot(offset, offset) / std::max(glm::dot(upper, upper), 1e-12F));
 }
 
+/// Returns the rotation vector about the shoulder that takes a forearm and its hand out of the
+/// body. It is for an arm that is too short to go round, which IK would lead straight through.
+Vec3 Hands::swing_out(const BodyPose& source, size_t side, const BodyPose& pose) const {
+  const auto along_forearm = [&](const Performer& of, const BodyPose& posed, float share) {
+    return glm::mix(posed.places[of.figure.body.sides[side].arm[1]], grip(of, posed, side), share);
+  };
+  const Vec3 shoulder = pose.places[to_.figure.body.sides[side].arm[0]];
+  Quat swing = no_rotation;
+  float depth = 0;
+  for (const float share : {0.5F, 1.0F}) {
+    const Spots spots =
+        from_.surface.locate_all(source, along_forearm(from_, source, share), ratio_);
+    const Vec3 point = along_forearm(to_, pose, share);
+    depth = std::max(depth, glm::length(way_out(spots, pose, point, 0)) / leg_);
+    for (int step = 0; step < swing_steps; ++step) {
+      const Vec3 lever = swing * (point - shoulder);
+      const Vec3 offset = way_out(spots, pose, shoulder + lever, 0);
+      if (offset == Vec3{0}) break;
+      const float turn = glm::length(offset) / std::max(glm::length(lever), 1e-6F);
+      swing = axis_angle(normalize_or(glm::cross(lever, offset), x_axis),
+                         std::min(turn, max_swing_step)) *
+              swing;
+    }
+  }
+  return rotation_vector(swing) * smoothstep(kept_depth, lost_depth, depth);
+}
+
 void Hands::swing_elbows(const Wish& wish, BodyPose& pose) const {
   if (wish.elbows[0] == Vec3{0} && wish.elbows[1] == Vec3{0}) return;
   const Quat chest = pose.turns[to_.figure.body.chest()];
@@ -244,6 +277,9 @@ Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
         soft_share(posed[s].turn_in(pose) / glm::mix(max_free_turn, pi, hold * hold));
     wish.elbows[s] *= share;
     wish.wrists[s] = to_chest * offsets[s] * share;
+    if (hold == 0) continue;
+    to_.figure.place_joints(pose);
+    wish.swings[s] = to_chest * swing_out(source, s, pose) * (hold * share);
   }
   return wish;
 }
@@ -259,14 +295,16 @@ void Hands::grant(size_t frame, size_t reach, BodyPose& pose) const {
     for (size_t s = 0; s < 2; ++s) {
       mean.elbows[s] += wishes_[f].elbows[s] * weight;
       mean.wrists[s] += wishes_[f].wrists[s] * weight;
+      mean.swings[s] += wishes_[f].swings[s] * weight;
     }
   }
   lower_shoulders(mean.drop, pose);
   swing_elbows(mean, pose);
+  const Quat chest = pose.turns[to_.figure.body.chest()];
   for (size_t s = 0; s < 2; ++s) {
-    if (glm::length(mean.wrists[s]) < 1e-5F * leg_) continue;
     const PosedArm arm(to_.figure, pose, s);
-    arm.move_wrist(pose.turns[to_.figure.body.chest()] * mean.wrists[s], pose);
+    if (glm::length(mean.wrists[s]) >= 1e-5F * leg_) arm.move_wrist(chest * mean.wrists[s], pose);
+    if (mean.swings[s] != Vec3{0}) arm.swing(chest * mean.swings[s], pose);
   }
   to_.figure.place_joints(pose);
 }

@@ -26,6 +26,8 @@ class Hands {
     float drop = 0;
     std::array<Vec3, 2> elbows{};
     std::array<Vec3, 2> wrists{};
+    /// The rotation vector by which each whole arm should then turn.
+    std::array<Vec3, 2> swings{};
   };
   using Spots = Surface::Spots;
 
@@ -37,6 +39,7 @@ class Hands {
   Vec3 on_floor(const BodyPose& source, size_t side, Vec3 palm, float hold);
   Vec3 way_out(const Spots& spots, const BodyPose& pose, Vec3 point, float margin) const;
   Vec3 elbow_way_out(const BodyPose& source, size_t side, const BodyPose& pose) const;
+  Vec3 swing_out(const BodyPose& source, size_t side, const BodyPose& pose) const;
   void swing_elbows(const Wish& wish, BodyPose& pose) const;
   Wish wish_for(size_t frame, BodyPose pose);
   void grant(size_t frame, size_t reach, BodyPose& pose) const;

@@ -63,6 +63,13 @@ class PosedArm {
     point(joints_[1], lower_, goal - elbow);
   }
 
+  /// Turns both bones about the shoulder, by a rotation vector.
+  void swing(Vec3 turn, BodyPose& pose) const {
+    const Quat rotation = axis_angle(normalize_or(turn, x_axis), glm::length(turn));
+    for (const Slot joint : {joints_[0], joints_[1]})
+      pose.turns[joint] = rotation * pose.turns[joint];
+  }
+
  private:
   /// An arm gives way softly in this last share of its length, so that its elbow does not snap.
   static constexpr float soft_reach = 0.04F;
