@@ -66,6 +66,8 @@ if(Jolt_FOUND)
   add_library(bench-jolt STATIC jolt.cpp)
   sinew_configure(bench-jolt)
   target_link_libraries(bench-jolt PRIVATE sinew::formats Jolt::Jolt)
+  # Jolt is built with no RTTI, which UBSan would look for.
+  target_compile_options(bench-jolt PRIVATE -fno-sanitize=vptr)
   # Its package asks for a profiler and a debug renderer that a Distribution build of it lacks.
   get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
   if(configurations STREQUAL DISTRIBUTION)
