@@ -25,7 +25,11 @@ std::string Program::output(const std::string& line) const {
 }
 
 std::string Program::complaint(int status, const std::string& line) const {
-  const Outcome outcome = shell(line);
+  Outcome outcome = shell(line);
+  // On a slow machine, lines of progress come first.
+  constexpr std::string_view progress = " s left\n";
+  if (const size_t last = outcome.err.rfind(progress); last != std::string::npos)
+    outcome.err.erase(0, last + progress.size());
   EXPECT_EQ(outcome.status, status) << line;
   EXPECT_EQ(outcome.out, "") << line;
   EXPECT_EQ(outcome.err.find('\n'), outcome.err.size() - 1) << line << '\n' << outcome.err;
