@@ -94,6 +94,8 @@ foreach(name python objects hero cleaning datasets touch wheel)
 endforeach()
 add_test(NAME released COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/released/released_test.py)
 set_tests_properties(released PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
+# These load the shared library into a program of another build.
+set_tests_properties(python objects hero cleaning datasets touch released PROPERTIES LABELS hosted)
 # These need the browser build. The longest start first.
 set_tests_properties(web work keeping packs manual package PROPERTIES LABELS outside COST 100)
 set_tests_properties(bundlers document three three_in_node wheel PROPERTIES LABELS outside)
