@@ -89,7 +89,7 @@ void draw_nodes(Desk& desk, std::span<const NodeInfo> nodes, const Children& chi
 
 void draw_tree(Desk& desk) {
   const History* const history = desk.show->history();
-  ImGui::BeginChild("tree", {0, 14 * ImGui::GetFontSize()}, false,
+  ImGui::BeginChild("tree", {0, 14 * ImGui::GetFontSize()}, {},
                     ImGuiWindowFlags_HorizontalScrollbar);
   if (history == nullptr) {
     draw_skeleton(desk, 0);

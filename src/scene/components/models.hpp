@@ -53,7 +53,7 @@ struct Performer {
 
 struct ModelState {
   Actor& actor() {
-    Actor* const plain = std::get_if<Actor>(&performer.own);
+    auto* const plain = std::get_if<Actor>(&performer.own);
     return plain != nullptr ? *plain : walker().actor();
   }
   const Actor& actor() const { return const_cast<ModelState*>(this)->actor(); }
