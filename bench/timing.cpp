@@ -37,6 +37,7 @@ Figures time_jobs(const Jobs& jobs, int repetitions) {
       while (state.KeepRunning()) job.second();
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
     benchmark::RegisterBenchmark(job.first.c_str(), loop)->MinTime(0.04)->Repetitions(repetitions);
   }
   Collector collector;
