@@ -36,8 +36,8 @@ Figures time_jobs(const Jobs& jobs, int repetitions) {
       job.second();
       while (state.KeepRunning()) job.second();
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
-    // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
+    // Google Benchmark keeps what it allocates, and before 1.8 it takes no std::string.
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks,readability-redundant-string-cstr)
     benchmark::RegisterBenchmark(job.first.c_str(), loop)->MinTime(0.04)->Repetitions(repetitions);
   }
   Collector collector;
