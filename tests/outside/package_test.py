@@ -138,10 +138,10 @@ class Package(InFolder):
         self.build_game(PROJECT.replace("find_package(sinew REQUIRED)", FETCH), f"-DSINEW_URL=file://{origin}")
 
     @SLOW
-    def test_the_runtime_needs_only_highway_and_glm(self):
+    def test_the_runtime_needs_only_highway_glm_and_xxhash(self):
         shell(f"cmake -S {SOURCE} -B . {QUICK} -DSINEW_UP_TO=runtime -DCMAKE_BUILD_TYPE=None && ninja", self.folder)
         found = set(re.findall(r"^(\w+)_DIR:PATH", (self.folder / "CMakeCache.txt").read_text(), re.M))
-        self.assertEqual(found, {"glm", "hwy"})
+        self.assertEqual(found, {"glm", "hwy", "SINEW_XXHASH_INCLUDE"})
         headers = shell("ninja -t deps", self.folder)
         self.assertIn("/hwy/", headers)
         self.assertNotRegex(headers, r"/(fmt|nlohmann|stb|toml|tiny_|EGL|GLES|oneapi|meshopt)")
