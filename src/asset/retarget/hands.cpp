@@ -29,8 +29,11 @@ constexpr float usual_palm_reach = 1.15F;
 /// up at the second depth.
 constexpr float kept_depth = 0.03F;
 constexpr float lost_depth = 0.13F;
+/// An arm that is lost in the body swings out in steps, since the way out changes as it goes.
 constexpr int swing_steps = 10;
 constexpr float max_swing_step = radians(10);
+/// Hands that touch each other are brought together and taken out of the body this often.
+constexpr int meeting_passes = 4;
 /// Pushing out sets in over this depth.
 constexpr float softness = 0.015F;
 
@@ -60,7 +63,7 @@ Hands::Hands(const Performer& from, const Performer& to, const Drives& drives,
                  to.figure.is_real(ours[1]) && drives[ours[0]].from == theirs[0] &&
                  drives[ours[1]].from == theirs[1];
   }
-  if (active_[0] || active_[1]) holds_ = find_holds(from, to_target, frames, floor, leg_);
+  if (active_[0] || active_[1]) holds_ = find_holds(from, frames, floor / ratio_);
 }
 
 /// The palm or, if either body has no hand, where that would be on a straight wrist.
@@ -179,18 +182,23 @@ Vec3 Hands::elbow_way_out(const BodyPose& source, size_t side, const BodyPose& p
 
 /// Returns the rotation vector about the shoulder that takes a forearm and its hand out of the
 /// body. It is for an arm that is too short to go round, which IK would lead straight through.
-Vec3 Hands::swing_out(const BodyPose& source, size_t side, const BodyPose& pose) const {
-  const auto along_forearm = [&](const Performer& of, const BodyPose& posed, float share) {
-    return glm::mix(posed.places[of.figure.body.sides[side].arm[1]], grip(of, posed, side), share);
+Vec3 Hands::swing_out(const BodyPose& source, size_t side, const Spots& palm_spots,
+                      const BodyPose& pose) const {
+  const auto mid_forearm = [&](const Performer& of, const BodyPose& posed) {
+    return (posed.places[of.figure.body.sides[side].arm[1]] + grip(of, posed, side)) / 2.0F;
   };
+  const std::array probes{
+      std::pair{mid_forearm(to_, pose),
+                from_.surface.locate_all(source, mid_forearm(from_, source), ratio_)},
+      std::pair{grip(to_, pose, side), palm_spots}};
+  float depth = 0;
+  for (const auto& [point, spots] : probes)
+    depth = std::max(depth, glm::length(way_out(spots, pose, point, 0)) / leg_);
+  if (depth <= kept_depth) return Vec3{0};
+
   const Vec3 shoulder = pose.places[to_.figure.body.sides[side].arm[0]];
   Quat swing = no_rotation;
-  float depth = 0;
-  for (const float share : {0.5F, 1.0F}) {
-    const Spots spots =
-        from_.surface.locate_all(source, along_forearm(from_, source, share), ratio_);
-    const Vec3 point = along_forearm(to_, pose, share);
-    depth = std::max(depth, glm::length(way_out(spots, pose, point, 0)) / leg_);
+  for (const auto& [point, spots] : probes) {
     for (int step = 0; step < swing_steps; ++step) {
       const Vec3 lever = swing * (point - shoulder);
       const Vec3 offset = way_out(spots, pose, shoulder + lever, 0);
@@ -218,49 +226,40 @@ void Hands::swing_elbows(const Wish& wish, BodyPose& pose) const {
   to_.figure.place_joints(pose);
 }
 
-Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
-  const Holds& holds = holds_[frame];
-  const BodyPose source = frames_.source(frame);
-  Wish wish{.drop = floor_shortfall(holds, source, pose)};
-  lower_shoulders(wish.drop, pose);
-  const Quat to_chest = glm::conjugate(pose.turns[to_.figure.body.chest()]);
-  const std::array posed{PosedArm(to_.figure, pose, 0), PosedArm(to_.figure, pose, 1)};
-  for (size_t s = 0; s < 2; ++s) {
-    if (active_[s]) wish.elbows[s] = to_chest * elbow_way_out(source, s, pose);
-  }
-  swing_elbows(wish, pose);
-  std::array<Spots, 2> spots;
+/// From the right palm to the left. Palms that touch are their own thickness apart, and the rest of
+/// the source's distance scales.
+Vec3 Hands::palm_span(const BodyPose& source) const {
+  const Vec3 span =
+      to_target_.point(grip(from_, source, 0)) - to_target_.point(grip(from_, source, 1));
+  const float theirs = (from_.surface.palm_depth(0) + from_.surface.palm_depth(1)) * ratio_;
+  const float ours = to_.surface.palm_depth(0) + to_.surface.palm_depth(1);
+  return span * (1 + (ours - theirs) / std::max(glm::length(span), theirs));
+}
+
+/// Returns how far each wrist must move for its palm to touch what the source's does, from outside
+/// the body and within the arm's reach.
+std::array<Vec3, 2> Hands::wrist_offsets(const Holds& holds, const BodyPose& source,
+                                         const std::array<Spots, 2>& spots, const BodyPose& pose) {
   std::array<Vec3, 2> palms{};
   std::array<Vec3, 2> goals{};
   for (size_t s = 0; s < 2; ++s) {
-    spots[s] = from_.surface.locate_all(source, grip(from_, source, s), ratio_);
     goals[s] = palms[s] = grip(to_, pose, s);
     if (holds.body[s] > 0) goals[s] = glm::mix(goals[s], on_body(spots[s], s, pose), holds.body[s]);
     goals[s] = glm::mix(goals[s], on_floor(source, s, palms[s], holds.floor[s]), holds.floor[s]);
   }
-
-  // Palms that touch are their own thickness apart, and the rest of the distance scales.
-  Vec3 span = to_target_.point(grip(from_, source, 0)) - to_target_.point(grip(from_, source, 1));
-  const float distance = glm::length(span);
-  const float theirs = (from_.surface.palm_depth(0) + from_.surface.palm_depth(1)) * ratio_;
-  span *= 1 + (to_.surface.palm_depth(0) + to_.surface.palm_depth(1) - theirs) /
-                  std::max(distance, theirs);
-  const float busy = std::max({holds.body[0], holds.body[1], holds.floor[0], holds.floor[1]});
   const float together =
-      active_[0] && active_[1] ? std::max(holds.meeting, holds.prop * (1 - busy)) : 0;
-  const Vec3 wanted_span = glm::mix(goals[0] - goals[1], span, together);
+      active_[0] && active_[1] ? std::max(holds.meeting, holds.prop * holds.unsupported()) : 0;
+  const Vec3 wanted_span = glm::mix(goals[0] - goals[1], palm_span(source), together);
+  const Vec3 shortfall = wanted_span - (goals[0] - goals[1]);
+  goals = {goals[0] + shortfall / 2.0F, goals[1] - shortfall / 2.0F};
 
   const std::array arms{PosedArm(to_.figure, pose, 0), PosedArm(to_.figure, pose, 1)};
   std::array<Vec3, 2> offsets{};
-  for (size_t s = 0; s < 2; ++s) {
-    goals[s] += (wanted_span - (goals[0] - goals[1])) * (s == 0 ? 0.5F : -1);
-  }
   // Each pass takes the hands out of the body and into reach, and the next brings them together
   // again.
-  for (int pass = 0; pass < (together > 0 ? 4 : 1); ++pass) {
+  for (int pass = 0; pass < (together > 0 ? meeting_passes : 1); ++pass) {
     const Vec3 miss =
-        pass > 0 ? (wanted_span - (palms[0] + offsets[0] - palms[1] - offsets[1])) * together / 2.0F
-                 : Vec3{0};
+        (wanted_span - (palms[0] + offsets[0] - palms[1] - offsets[1])) * together / 2.0F;
     for (size_t s = 0; s < 2; ++s) {
       if (pass > 0)
         goals[s] = glm::mix(goals[s], palms[s] + offsets[s], together) + (s == 0 ? miss : -miss);
@@ -268,18 +267,41 @@ Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
       offsets[s] = arms[s].reachable(clear - palms[s]);
     }
   }
+  return offsets;
+}
+
+Hands::Wish Hands::wish_for(size_t frame, BodyPose pose) {
+  const Holds& holds = holds_[frame];
+  const BodyPose source = frames_.source(frame);
+  Wish wish{.drop = floor_shortfall(holds, source, pose)};
+  lower_shoulders(wish.drop, pose);
+
+  const Quat to_chest = glm::conjugate(pose.turns[to_.figure.body.chest()]);
+  const std::array posed{PosedArm(to_.figure, pose, 0), PosedArm(to_.figure, pose, 1)};
+  std::array<Spots, 2> spots;
+  for (size_t s = 0; s < 2; ++s) {
+    if (active_[s]) wish.elbows[s] = to_chest * elbow_way_out(source, s, pose);
+    spots[s] = from_.surface.locate_all(source, grip(from_, source, s), ratio_);
+  }
+  swing_elbows(wish, pose);
+
+  const std::array<Vec3, 2> offsets = wrist_offsets(holds, source, spots, pose);
+  std::array<float, 2> swing_shares{};
   for (size_t s = 0; s < 2; ++s) {
     if (!active_[s]) continue;
-    arms[s].move_wrist(offsets[s], pose);
-    const float hold =
-        std::max({holds.meeting, holds.rigid_prop * (1 - busy), holds.body[s], holds.floor[s]});
+    PosedArm(to_.figure, pose, s).move_wrist(offsets[s], pose);
+    const float hold = holds.firmest(s);
     const float share =
         soft_share(posed[s].turn_in(pose) / glm::mix(max_free_turn, pi, hold * hold));
     wish.elbows[s] *= share;
     wish.wrists[s] = to_chest * offsets[s] * share;
-    if (hold == 0) continue;
-    to_.figure.place_joints(pose);
-    wish.swings[s] = to_chest * swing_out(source, s, pose) * (hold * share);
+    swing_shares[s] = hold * share;
+  }
+
+  if (swing_shares[0] > 0 || swing_shares[1] > 0) to_.figure.place_joints(pose);
+  for (size_t s = 0; s < 2; ++s) {
+    if (swing_shares[s] > 0)
+      wish.swings[s] = to_chest * swing_out(source, s, spots[s], pose) * swing_shares[s];
   }
   return wish;
 }

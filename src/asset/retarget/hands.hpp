@@ -39,8 +39,12 @@ class Hands {
   Vec3 on_floor(const BodyPose& source, size_t side, Vec3 palm, float hold);
   Vec3 way_out(const Spots& spots, const BodyPose& pose, Vec3 point, float margin) const;
   Vec3 elbow_way_out(const BodyPose& source, size_t side, const BodyPose& pose) const;
-  Vec3 swing_out(const BodyPose& source, size_t side, const BodyPose& pose) const;
+  Vec3 swing_out(const BodyPose& source, size_t side, const Spots& palm_spots,
+                 const BodyPose& pose) const;
   void swing_elbows(const Wish& wish, BodyPose& pose) const;
+  Vec3 palm_span(const BodyPose& source) const;
+  std::array<Vec3, 2> wrist_offsets(const Holds& holds, const BodyPose& source,
+                                    const std::array<Spots, 2>& spots, const BodyPose& pose);
   Wish wish_for(size_t frame, BodyPose pose);
   void grant(size_t frame, size_t reach, BodyPose& pose) const;
 

@@ -56,7 +56,7 @@ float rests_on_body(const Performer& from, const BodyPose& source, size_t side,
   const auto& [shoulder, elbow, wrist] = from.figure.body.sides[side].arm;
   const float straight = hangs(angle_of(source.places[elbow] - source.places[shoulder],
                                         source.places[wrist] - source.places[elbow]));
-  float most = 0;
+  float rest = 0;
   for (size_t part = 0; part < spots.size(); ++part) {
     const Spot& spot = spots[part];
     const float near = touches_body((spot.gap - surface.palm_depth(side)) / leg);
@@ -67,15 +67,15 @@ float rests_on_body(const Performer& from, const BodyPose& source, size_t side,
     const float leans = part >= Surface::left_thigh
                             ? smoothstep(0, 0.4F, -spot.along) * smoothstep(0, 0.5F, spot.way.z)
                             : 0;
-    most = std::max(most, near * is_still(step / (leg * seconds)) * std::max(1 - straight, leans));
+    rest = std::max(rest, near * is_still(step / (leg * seconds)) * std::max(1 - straight, leans));
   }
-  return most;
+  return rest;
 }
 
 }  // namespace
 
-std::vector<Holds> find_holds(const Performer& from, const Affine& to_target, const Frames& frames,
-                              float floor, float leg) {
+std::vector<Holds> find_holds(const Performer& from, const Frames& frames, float floor) {
+  const float leg = from.figure.leg_length();
   const Surface& surface = from.surface;
   const float step = std::max(frames.seconds, 1e-6F);
   const size_t reach = std::max<size_t>(frames.within(stillness_seconds), 1);
@@ -89,9 +89,7 @@ std::vector<Holds> find_holds(const Performer& from, const Affine& to_target, co
     const size_t last = std::min(f + reach, frames.count - 1);
     for (; read <= last; ++read) window[read % window.size()] = frames.source(read);
     const float seconds = step * static_cast<float>(std::max<size_t>(last - first, 1));
-    const auto palm = [&](size_t frame, size_t s) {
-      return to_target.point(surface.palm(pose_at(frame), s)) / leg;
-    };
+    const auto palm = [&](size_t frame, size_t s) { return surface.palm(pose_at(frame), s) / leg; };
     for (size_t s = 0; s < 2; ++s) {
       holds[f].body[s] = rests_on_body(from, pose_at(f), s, pose_at(first), pose_at(last), seconds);
       holds[f].floor[s] = touches_floor(std::abs(palm(f, s).y - floor / leg)) *
@@ -102,7 +100,7 @@ std::vector<Holds> find_holds(const Performer& from, const Affine& to_target, co
     const Vec3 between = (surface.palm(pose_at(f), 0) + surface.palm(pose_at(f), 1)) / 2.0F;
     float clearance = HUGE_VALF;
     for (const Spot& spot : surface.locate_all(pose_at(f), between))
-      clearance = std::min(clearance, spot.gap / from.figure.leg_length());
+      clearance = std::min(clearance, spot.gap / leg);
     spans[f] = span(f);
     holds[f].meeting = meet(span(f));
     holds[f].prop =

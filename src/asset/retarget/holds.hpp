@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "asset/retarget/retarget.hpp"
 
 namespace sinew::retarget {
@@ -14,11 +16,16 @@ struct Holds {
   float rigid_prop = 0;
   /// The palms meet.
   float meeting = 0;
+
+  /// How far neither hand rests on the body or the floor, which come before a prop.
+  float unsupported() const { return 1 - std::max({body[0], body[1], floor[0], floor[1]}); }
+  /// The firmest of one hand's holds that are beyond doubt.
+  float firmest(size_t side) const {
+    return std::max({meeting, rigid_prop * unsupported(), body[side], floor[side]});
+  }
 };
 
-/// Returns the holds of each frame. `to_target` turns and scales from the source's space, and after
-/// that `floor` is the height of its floor and `leg` the length of its leg.
-std::vector<Holds> find_holds(const Performer& from, const Affine& to_target, const Frames& frames,
-                              float floor, float leg);
+/// Returns the holds of each frame. `floor` is the height of the source's floor, in its own space.
+std::vector<Holds> find_holds(const Performer& from, const Frames& frames, float floor);
 
 }  // namespace sinew::retarget
