@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actor/ragdoll/fit.hpp"
+#include "runtime/influences.hpp"
 #include "sinew/constraints/surface.hpp"
 #include "sinew/runtime/skinning.hpp"
 
@@ -32,14 +33,6 @@ std::vector<bool> swinging_joints(const Character& character) {
     if (parent != no_parent && swings[parent]) swings[j] = true;
   }
   return swings;
-}
-
-size_t heaviest_joint(const Model& model, const Mesh& mesh, uint32_t vertex) {
-  const InfluenceGroup& group = mesh.groups[mesh.first_group[vertex]];
-  return model
-      .skin[group.entries[std::max_element(group.weights.begin(), group.weights.end()) -
-                          group.weights.begin()]]
-      .joint;
 }
 
 /// Puts the corners of a box round each end of each bone.
@@ -105,7 +98,7 @@ std::vector<SkinPatch> skin_patches(const Character& character, const ModelPose&
       for (const uint32_t corner : corners) areas[corner] += area / 6;
     }
     for (uint32_t v = 0; v < areas.size(); ++v) {
-      const size_t joint = heaviest_joint(model, mesh, v);
+      const size_t joint = model.skin[heaviest_entry(mesh, v)].joint;
       // A rigid mesh that a humanoid carries anywhere but on its head is a prop or a cape.
       const bool is_prop = head && !character.skeleton.joints()[joint].bone &&
                            !character.skeleton.carries(*head, joint) &&

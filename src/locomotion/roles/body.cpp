@@ -1,6 +1,7 @@
 #include "locomotion/roles/body.hpp"
 
 #include "motion/clip_keys.hpp"
+#include "runtime/influences.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
 
@@ -77,10 +78,7 @@ RestSkin::RestSkin(const Character& character)
   for (size_t m = 0; m < rest.size(); ++m) {
     const Mesh& mesh = character.model->meshes[m];
     for (size_t v = 0; !mesh.hidden && v < mesh.positions.size(); ++v) {
-      const InfluenceGroup& group = mesh.groups[mesh.first_group[v]];
-      const auto heaviest =
-          std::max_element(group.weights.begin(), group.weights.end()) - group.weights.begin();
-      points_[character.model->skin[group.entries[heaviest]].joint].push_back(rest[m].positions[v]);
+      points_[character.model->skin[heaviest_entry(mesh, v)].joint].push_back(rest[m].positions[v]);
     }
   }
 }
