@@ -30,12 +30,10 @@ const GroupSolvers& vector_solvers([[maybe_unused]] size_t width) {
   return lanes::HWY_NAMESPACE::solvers;
 #else
   using namespace lanes;
-  const GroupSolvers* found = nullptr;
-  for (const GroupSolvers* set : std::initializer_list<const GroupSolvers*>{
-           HWY_CHOOSE_AVX3(solvers), HWY_CHOOSE_AVX2(solvers), HWY_CHOOSE_SSE4(solvers)}) {
-    if (set != nullptr && set->width == width) found = set;
-  }
-  return *found;
+  using Set = const GroupSolvers*;
+  return *(width == 16  ? Set{HWY_CHOOSE_AVX3(solvers)}
+           : width == 8 ? Set{HWY_CHOOSE_AVX2(solvers)}
+                        : Set{HWY_CHOOSE_SSE4(solvers)});
 #endif
 }
 

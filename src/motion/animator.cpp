@@ -291,7 +291,7 @@ void Animator::cancel(size_t layer, float seconds, Transition transition) {
 
 void Animator::set_value(size_t value, float number) {
   require(value < state_.values.size(), "the repertoire has no such value");
-  state_.values[value] = std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0;
+  state_.values[value] = detail::sane_value(number);
 }
 
 void Animator::set_direct(size_t clip, const DirectPlay& play) {

@@ -94,6 +94,11 @@ inline float sane_step(float seconds) { return seconds > 0 ? std::min(seconds, 3
 /// A time in a clip that is negative or NaN is its start.
 inline float sane_time(float time) { return time > 0 ? std::min(time, 1e9F) : 0; }
 
+/// A value that is not finite is 0, and none is so large that its square is not.
+inline float sane_value(float number) {
+  return std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0;
+}
+
 /// Writes a sample for each clip of a voice that has any weight, as it was `lag` seconds ago, and
 /// returns their end.
 inline ClipSample* add_samples(const RepertoireData& repertoire, const Voice& voice, float weight,

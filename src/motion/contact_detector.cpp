@@ -56,18 +56,6 @@ constexpr float forward_bonus = 1.1F;
 /// The ends of a stance are no higher than its middle by more than this.
 constexpr float max_eased_lift = 0.01F;
 
-/// Returns the runs of steps for which `holds` is true.
-template <class Holds>
-std::vector<StepRun> runs_where(int steps, Holds holds) {
-  std::vector<StepRun> runs;
-  for (int i = 0; i < steps; ++i) {
-    if (!holds(i)) continue;
-    if (runs.empty() || runs.back().to < i) runs.push_back({i});
-    runs.back().to = i + 1;
-  }
-  return runs;
-}
-
 class ContactDetector {
  public:
   ContactDetector(std::span<const FootPath> feet, const ContactSettings& settings)

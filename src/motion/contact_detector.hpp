@@ -37,6 +37,18 @@ struct StepRun {
   int to = 0;
 };
 
+/// Returns the runs of steps for which `holds` is true.
+template <class Holds>
+std::vector<StepRun> runs_where(int steps, Holds holds) {
+  std::vector<StepRun> runs;
+  for (int i = 0; i < steps; ++i) {
+    if (!holds(i)) continue;
+    if (runs.empty() || runs.back().to < i) runs.push_back({i});
+    runs.back().to = i + 1;
+  }
+  return runs;
+}
+
 struct DetectedContacts {
   struct Foot {
     /// When the heel is down, and when the toe is.

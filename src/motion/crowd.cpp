@@ -18,8 +18,6 @@ using detail::Channel;
 /// Members that one thread takes at a time.
 constexpr size_t run_length = 64;
 
-float usable(float number) { return std::isfinite(number) ? std::clamp(number, -1e15F, 1e15F) : 0; }
-
 }  // namespace
 
 Crowd::Crowd(Repertoire repertoire, size_t count)
@@ -77,7 +75,7 @@ void Crowd::play(size_t member, MoveId base, float seconds) {
 void Crowd::set_value(size_t member, size_t value, float number) {
   const size_t each = data_of(repertoire_).values.size();
   require(member < size() && value < each, "the crowd has no such member or value");
-  values_[member * each + value] = usable(number);
+  values_[member * each + value] = detail::sane_value(number);
 }
 
 Crowd::Stand Crowd::stand(size_t member) const {
@@ -111,9 +109,9 @@ void Crowd::update(size_t index, const Director& director) {
                      : channel.change_state();
   }
   const RootMotion motion = channel.play_on(detail::sane_step(seconds * member.order.speed));
-  const Vec3 step = detail::travel(
-      member.heading,
-      {motion.translation * usable(member.order.stride), motion.turn + usable(member.order.turn)});
+  const Vec3 step =
+      detail::travel(member.heading, {motion.translation * detail::sane_value(member.order.stride),
+                                      motion.turn + detail::sane_value(member.order.turn)});
   member.position += WorldPoint{step};
   if (seconds > 1e-6F) member.velocity = step / seconds;
 }

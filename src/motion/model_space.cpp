@@ -1,5 +1,6 @@
 #include "motion/model_space.hpp"
 
+#include "math/nlerp.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::detail {
@@ -55,10 +56,7 @@ void keep_in_model_space(const ModelSpaceJoints& joints, const JointMask& mask, 
       over[joint + 2 * stride] = local.z;
       over[joint + 3 * stride] = local.w;
     }
-    const Quat lower = read(under + joint);
-    const float share = weight * mask.joints()[joint];
-    blended[i] = above * glm::normalize(lower * (1 - share) +
-                                        local * (glm::dot(lower, local) < 0 ? -share : share));
+    blended[i] = above * nlerp(read(under + joint), local, weight * mask.joints()[joint]);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "motion/clip_keys.hpp"
 #include "motion/root_track.hpp"
+#include "motion/smooth_path.hpp"
 #include "runtime/measure.hpp"
 #include "runtime/require.hpp"
 #include "sinew/math/rotation.hpp"
@@ -14,6 +15,8 @@ namespace sinew {
 namespace {
 
 constexpr float path_rate = 30;
+/// At that rate, this averages a path over about a second.
+constexpr int smoothing_reach = 8;
 
 Vec3 turned(Vec3 v, float turn) { return turn == 0 ? v : axis_angle(y_axis, turn) * v; }
 
@@ -65,24 +68,6 @@ size_t find_hips(const Character& character, const ModelPose& rest, const Activi
   // A door or an arm that swings on a fixed base goes nowhere.
   const bool flat = !carriers[best] && carried[best] == 1 && activity.slide[best] > 0;
   return merit(best).first == 2 || flat ? best : skeleton.size();
-}
-
-/// Averages over about a second. Beyond each end the line is turned about that end, which so stays.
-std::vector<Vec4> smooth(std::vector<Vec4> line) {
-  const auto last = static_cast<ptrdiff_t>(line.size()) - 1;
-  const ptrdiff_t reach = std::min<ptrdiff_t>(8, last);
-  for (int pass = 0; pass < 3; ++pass) {
-    const std::vector<Vec4> rough = line;
-    for (ptrdiff_t i = 1; i < last; ++i) {
-      Vec4 sum{0};
-      for (ptrdiff_t k = i - reach; k <= i + reach; ++k) {
-        const ptrdiff_t end = std::clamp<ptrdiff_t>(k, 0, last);
-        sum += k == end ? rough[k] : 2.0F * rough[end] - rough[2 * end - k];
-      }
-      line[i] = sum / static_cast<float>(2 * reach + 1);
-    }
-  }
-  return line;
 }
 
 /// Where the hips go.
@@ -153,7 +138,7 @@ std::vector<RootMotion> find_places(Trail trail, Vec3 rest, float size,
   if (straight && !astray && glm::distance(first, last) < 1e-4F * size) return {};
 
   if (straight) line = {first, last};
-  if (!straight && options.smooth) line = smooth(std::move(line));
+  if (!straight && options.smooth) detail::smooth_path(std::span(line), smoothing_reach);
   std::vector<RootMotion> places;
   places.reserve(line.size());
   for (const Vec4 place : line)

@@ -2,6 +2,7 @@
 
 #include "actor/ragdoll/posing.hpp"
 #include "actor/stages.hpp"
+#include "math/nlerp.hpp"
 #include "physics/casts.hpp"
 #include "sinew/math/rotation.hpp"
 
@@ -77,10 +78,6 @@ void solve_in_groups(const RagdollRig& rig, std::span<const RagdollJob> jobs, in
   }
 }
 
-Quat toward(Quat from, Quat to, float share) {
-  return glm::normalize(from * (1 - share) + to * (glm::dot(from, to) < 0 ? -share : share));
-}
-
 float within(float setting, float max) { return setting > 0 ? std::min(setting, max) : 0; }
 
 /// The bodies start each step at the animation, turned from it as they were from the last.
@@ -128,8 +125,8 @@ float aim_muscles(ActorState& actor) {
   const float follows = std::min(actor.seconds * full_power, 1.0F);
   for (size_t b = 1; b < own.limbs.size(); ++b) {
     const Quat goal =
-        slump < 1 ? toward(relative_in(data, spaces, b), data.slump[b], slump) : data.slump[b];
-    own.limbs[b].target = toward(own.limbs[b].target, goal, follows);
+        slump < 1 ? nlerp(relative_in(data, spaces, b), data.slump[b], slump) : data.slump[b];
+    own.limbs[b].target = nlerp(own.limbs[b].target, goal, follows);
   }
   return full_power * std::max(left * (2 - left), kept);
 }

@@ -1,6 +1,7 @@
 #include "locomotion/matching/take_track.hpp"
 
 #include "motion/clip_keys.hpp"
+#include "motion/smooth_path.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/derived.hpp"
 #include "runtime/polyfills.hpp"
@@ -53,24 +54,6 @@ std::vector<StepRun> find_glitches(const TakeTrack& track, float leg) {
   return runs;
 }
 
-/// Beyond each end the line is turned about that end, so it keeps its pace there.
-template <class T>
-void smooth(std::span<T> line, int reach) {
-  const int last = static_cast<int>(line.size()) - 1;
-  reach = std::min(reach, last);
-  for (int pass = 0; pass < 3; ++pass) {
-    const std::vector<T> rough(line.begin(), line.end());
-    for (int i = 1; i < last; ++i) {
-      T sum{0};
-      for (int k = i - reach; k <= i + reach; ++k) {
-        const int end = std::clamp(k, 0, last);
-        sum += (k == end ? rough[k] : 2.0F * rough[end] - rough[2 * end - k]) - rough[i];
-      }
-      line[i] += sum / static_cast<float>(2 * reach + 1);
-    }
-  }
-}
-
 void find_root(std::span<const BodyFrame> frames, TakeTrack& track) {
   std::vector<Vec3> places;
   std::vector<float> turns;
@@ -83,8 +66,8 @@ void find_root(std::span<const BodyFrame> frames, TakeTrack& track) {
   int from = 0;
   for (size_t g = 0; g <= track.glitches.size(); ++g) {
     const StepRun next = g < track.glitches.size() ? track.glitches[g] : StepRun{track.size()};
-    smooth(std::span(places).subspan(from, next.from - from), place_reach);
-    smooth(std::span(turns).subspan(from, next.from - from), facing_reach);
+    smooth_path(std::span(places).subspan(from, next.from - from), place_reach);
+    smooth_path(std::span(turns).subspan(from, next.from - from), facing_reach);
     from = next.to;
   }
   for (size_t i = 0; i < frames.size(); ++i) track.frames[i].root = {places[i], turns[i]};

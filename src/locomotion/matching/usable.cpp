@@ -125,9 +125,8 @@ class FaultFinder {
   /// Marks each run of frames for which a test holds, if it lasts so long.
   template <class Holds>
   void mark_where(Fault fault, int min_frames, Holds holds) {
-    for (int from = 0, to = 0; from < track_.size(); from = to + 1) {
-      for (to = from; to < track_.size() && holds(to);) ++to;
-      if (to - from >= min_frames) mark(fault, {from, to});
+    for (const StepRun run : runs_where(track_.size(), holds)) {
+      if (run.to - run.from >= min_frames) mark(fault, run);
     }
   }
 

@@ -92,13 +92,9 @@ class TraversalFinder {
   /// A cartoon's feet may never keep pace with the ground. They are then down while they are low.
   void guess_feet() {
     for (const size_t side : {0U, 1U}) {
-      std::vector<StepRun>& runs = runs_[side] = {};
-      for (int i = 0; i < study_.steps(); ++i) {
-        if (study_.frames[i].legs[side].middle.y > study_.floor + max_bearing_lift * body_.leg)
-          continue;
-        if (runs.empty() || runs.back().to < i) runs.push_back({i});
-        runs.back().to = i + 1;
-      }
+      runs_[side] = runs_where(study_.steps(), [&](int i) {
+        return study_.frames[i].legs[side].middle.y <= study_.floor + max_bearing_lift * body_.leg;
+      });
     }
   }
 
