@@ -55,7 +55,8 @@ sinew_library(physics
 sinew_library(pipeline FOLDER actor
   SOURCES actor.cpp actor_group.cpp actor_pose.cpp batch.cpp choose_levels.cpp description.cpp levels.cpp
           prop.cpp resolve_constraints.cpp solvers.cpp stages.cpp
-          ragdoll/anatomy.cpp ragdoll/capsules.cpp ragdoll/data.cpp ragdoll/fit.cpp ragdoll/get_up.cpp
+          ragdoll/anatomy.cpp ragdoll/capsules.cpp ragdoll/data.cpp ragdoll/fall.cpp ragdoll/fit.cpp ragdoll/flinch.cpp ragdoll/get_up_clips.cpp
+          ragdoll/get_up.cpp
           ragdoll/orders.cpp ragdoll/posing.cpp ragdoll/stage.cpp ragdoll/vector_solver.cpp
   USES constraints motion physics
   PRIVATE hwy::hwy)

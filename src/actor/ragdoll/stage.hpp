@@ -41,6 +41,15 @@ void stop_ragdoll(ActorState& actor);
 /// Shows so much of the actor's layers and IK.
 void set_control(ActorState& actor, float control);
 
+/// Each phase has a function that makes the forces of a step and the pose to write the bodies to,
+/// and one that follows the solver.
+RagdollForces prepare_flinch(ActorState& actor, BasePose& base);
+void finish_flinch(ActorState& actor, const BasePose& base);
+RagdollForces prepare_fall(ActorState& actor, BasePose& base);
+void finish_fall(ActorState& actor, const CollisionWorld& world, const BasePose& base);
+/// Takes the place of a step while it rests. Returns whether it goes on resting.
+bool rest_on(ActorState& actor, const CollisionWorld& world);
+
 /// Picks the get-up that suits how it lies, and starts to gather its limbs for that.
 void begin_gathering(ActorState& actor);
 /// Draws the targets of its muscles on toward the get-up's first pose.
