@@ -62,8 +62,8 @@ sinew_library(pipeline FOLDER actor
   PRIVATE hwy::hwy)
 
 sinew_library(locomotion
-  SOURCES description.cpp events.cpp jump.cpp keep_apart.cpp kit.cpp locomotion.cpp moving_ground.cpp fallen.cpp remote.cpp
-          stance_change.cpp step.cpp
+  SOURCES batch.cpp capsule.cpp description.cpp events.cpp fallen.cpp ground_walkers.cpp jump.cpp keep_apart.cpp kit.cpp
+          locomotion.cpp moving_ground.cpp remote.cpp settings.cpp stance_change.cpp step.cpp
           gaits/blend.cpp gaits/gait.cpp gaits/transition_clip.cpp gaits/transitions.cpp
           grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
           matching/coverage.cpp matching/cycles.cpp matching/database.cpp matching/feature_index.cpp

@@ -11,7 +11,6 @@
 #include "runtime/archive.hpp"
 #include "runtime/find_named.hpp"
 #include "runtime/sort.hpp"
-#include "runtime/text.hpp"
 
 namespace sinew::detail {
 namespace {
@@ -321,24 +320,6 @@ CapsuleSettings fit_capsule(const Body& body) {
   return {body.is_creature() ? std::min(body.half_width, (body.height - step_height) / 2)
                              : human.radius * bulk,
           body.height, step_height, human.max_slope, human_gravity * body.scale};
-}
-
-LocomotionMethod method_named(std::string_view name) {
-  if (name.empty()) return LocomotionMethod::automatic;
-  if (name != "gaits" && name != "matching")
-    throw Error(one_line(R"(locomotion: the method is "gaits" or "matching", and not ")" +
-                         std::string(name) + "\""));
-  return name == "gaits" ? LocomotionMethod::gaits : LocomotionMethod::matching;
-}
-
-std::string fault_of(const LocomotionSettings& settings) {
-  for (const auto& [name, member, unit, is_limit] : locomotion_settings) {
-    const float value = settings.*member;
-    if (!(is_limit ? value > 0 : value >= 0 && value < max_locomotion_setting))
-      return std::string(name) +
-             (is_limit ? " must be positive" : " must not be negative, or vast");
-  }
-  return {};
 }
 
 LocomotionSettings LocomotionData::in_play(LocomotionSettings stated) const {

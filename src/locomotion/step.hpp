@@ -13,6 +13,12 @@ void move_walker(const Walker& given, const LocomotionInput& input, const Collis
 void ground_walkers(const ActorGroup& group, const std::function<Walker(size_t index)>& walker_at,
                     const CollisionWorld& world);
 
+/// Does all of a lone walker's step up to its actor's constraints.
+void animate_alone(Locomotion& walker, const LocomotionInput& input, const CollisionWorld& world,
+                   float seconds, const CapsuleState* hosts);
+/// Does the rest. Foot IK among the actor's own constraints stands on the same world.
+void finish_step(Actor& actor, const CollisionWorld& world);
+
 /// `sinew::step`, for walkers that do not lie side by side.
 void step_walkers(size_t count, const std::function<Locomotion&(size_t index)>& walker_at,
                   const std::function<LocomotionInput(size_t index)>& input_at,
