@@ -112,7 +112,7 @@ sinew_library(asset
           simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           arrays/frames.cpp arrays/from_array.cpp arrays/humanml3d.cpp arrays/identify.cpp arrays/layouts.cpp
           arrays/positions.cpp arrays/rest_from_positions.cpp arrays/solve_rotations.cpp arrays/to_array.cpp
-          clean/clean.cpp clean/footing.cpp clean/least_squares.cpp clean/quality.cpp clean/signal.cpp
+          clean/clean.cpp clean/footing.cpp clean/quality.cpp clean/signal.cpp
           retarget/anatomy.cpp retarget/bodies.cpp retarget/digits.cpp retarget/labels.cpp
           retarget/limbs.cpp retarget/posture.cpp retarget/rig.cpp retarget/table.cpp
           retarget/trunk.cpp retarget/creature.cpp retarget/drives.cpp retarget/feet.cpp

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "asset/clean/least_squares.hpp"
+#include "asset/least_squares.hpp"
 
 /// One quantity through a clip, with how far it can be trusted. Lengths are in metres on a person
 /// of ordinary size.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/least_squares.hpp"
 #include "asset/retarget/leg.hpp"
 #include "asset/retarget/retarget.hpp"
 #include "motion/contact_detector.hpp"
@@ -62,34 +63,21 @@ class Sole {
   float radius_ = 0;
 };
 
-/// The offsets that are small and smooth, and yet cancel `slips` where `holds` is large: the least
-/// squares of those wishes, which is a tridiagonal system. There is one more than there are slips.
-std::vector<Vec3> cancel(std::span<const Vec3> slips, std::span<const float> holds, float seconds) {
-  // An offset fades in about this long where nothing holds it, and in a hundred times that where
-  // all does.
-  constexpr double fade = 0.1;
-  const double loose = fade * fade / (double{seconds} * seconds);
-  std::vector<double> diagonal(slips.size() + 1, 1);
-  std::vector<double> links;
-  std::vector<std::array<double, 3>> sums(diagonal.size());
+/// Returns offsets that are small and smooth, and yet cancel the slip of each step that is `held`.
+/// There is one more than there are slips.
+std::vector<Vec4> cancel(std::span<const Vec3> slips, const std::vector<bool>& held,
+                         float seconds) {
+  // The seconds in which an offset fades where nothing holds it, and where all does.
+  constexpr double free_fade = 0.1;
+  constexpr double held_fade = 10.5;
+  BandedLeastSquares problem(slips.size() + 1, 1);
+  problem.add({{0}}, Vec4{0}, 1);
   for (size_t i = 0; i < slips.size(); ++i) {
-    const double held = 1.1e4 * loose * holds[i];
-    diagonal[i] += links.emplace_back(loose + held);
-    const double factor = links[i] / diagonal[i];
-    diagonal[i + 1] += links[i] * (1 - factor);
-    for (int c = 0; c < 3; ++c) {
-      sums[i][c] += held * slips[i][c];
-      sums[i + 1][c] += sums[i][c] * factor - held * slips[i][c];
-    }
+    problem.add({{i + 1}}, Vec4{0}, 1);
+    problem.add({{i, -1}, {i + 1, 1}}, Vec4{0}, seconds / free_fade);
+    if (held[i]) problem.add({{i, -1}, {i + 1, 1}}, Vec4{-slips[i], 0}, seconds / held_fade);
   }
-  std::vector<Vec3> offsets(diagonal.size());
-  for (size_t i = diagonal.size(); i-- > 0;) {
-    for (int c = 0; c < 3; ++c) {
-      sums[i][c] = (sums[i][c] + (i < links.size() ? links[i] * sums[i + 1][c] : 0)) / diagonal[i];
-      offsets[i][c] = static_cast<float>(sums[i][c]);
-    }
-  }
-  return offsets;
+  return std::move(problem).solve();
 }
 
 /// Returns the height of the floor, from those of the planted feet. A take may also stand on a box
@@ -423,7 +411,7 @@ class Planter {
 
   std::vector<Vec3> find_offsets(size_t side) const {
     std::vector<Vec3> slips;
-    std::vector<float> holds;
+    std::vector<bool> holds = planted_[side];
     for (size_t f = 0; f + 1 < frames_.count; ++f) {
       Vec3 slip{0};
       float total = 0;
@@ -442,7 +430,6 @@ class Planter {
         total += weight;
       }
       slips.push_back(slip / total);
-      holds.push_back(planted_[side][f] ? 1 : 0);
     }
     const size_t count = slips.size();
     // A loop is solved among copies of itself, so that its ends still meet.
@@ -452,9 +439,9 @@ class Planter {
       slips.push_back(slips[i]);
       holds.push_back(holds[i]);
     }
-    const std::vector<Vec3> offsets = cancel(slips, holds, std::max(frames_.seconds, 1e-6F));
+    const std::vector<Vec4> offsets = cancel(slips, holds, std::max(frames_.seconds, 1e-6F));
     const auto first = offsets.begin() + static_cast<ptrdiff_t>(before * count);
-    return {first, first + static_cast<ptrdiff_t>(count + 1)};
+    return std::vector<Vec3>(first, first + static_cast<ptrdiff_t>(count + 1));
   }
 
   const Performer& source_;

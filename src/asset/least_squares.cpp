@@ -1,9 +1,9 @@
-#include "asset/clean/least_squares.hpp"
+#include "asset/least_squares.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::cleaning {
+namespace sinew {
 
 BandedLeastSquares::BandedLeastSquares(size_t unknowns, size_t reach)
     : reach_(reach), band_(unknowns * (reach + 1)), sums_(unknowns, glm::dvec4{0}) {}
@@ -43,4 +43,4 @@ std::vector<Vec4> BandedLeastSquares::solve() && {
   return values;
 }
 
-}  // namespace sinew::cleaning
+}  // namespace sinew

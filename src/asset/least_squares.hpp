@@ -5,7 +5,7 @@
 
 #include "sinew/math/vector.hpp"
 
-namespace sinew::cleaning {
+namespace sinew {
 
 /// A linear least-squares problem in which each equation joins only unknowns that are near one
 /// another in the list, as those of neighbouring frames are. Its normal matrix is then a band, so
@@ -37,4 +37,4 @@ class BandedLeastSquares {
   std::vector<glm::dvec4> sums_;
 };
 
-}  // namespace sinew::cleaning
+}  // namespace sinew
