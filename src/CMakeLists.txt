@@ -108,7 +108,7 @@ sinew_part(formats)
 sinew_library(asset
   SOURCES bind.cpp bind_doubts.cpp bind_face.cpp
           compile.cpp copy_takes.cpp edit_body.cpp edit_library.cpp edit_time.cpp find_body.cpp
-          fit_clip.cpp insert_joint.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
+          find_cycle.cpp fit_clip.cpp insert_joint.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
           simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           arrays/frames.cpp arrays/from_array.cpp arrays/humanml3d.cpp arrays/identify.cpp arrays/layouts.cpp
           arrays/positions.cpp arrays/rest_from_positions.cpp arrays/solve_rotations.cpp arrays/to_array.cpp

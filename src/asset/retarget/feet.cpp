@@ -7,6 +7,7 @@
 #include "asset/least_squares.hpp"
 #include "asset/retarget/leg.hpp"
 #include "asset/retarget/retarget.hpp"
+#include "asset/retarget/sole.hpp"
 #include "motion/contact_detector.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
@@ -20,48 +21,6 @@ constexpr float sole_give = 0.02F;
 constexpr float max_overhang = 0.05F;
 /// An elbow or a wrist that rests on the floor is this high, in legs.
 constexpr float wrist_height = 0.05F;
-
-/// The points of a sole that are under the ankle and under the toes.
-class Sole {
- public:
-  Sole(const Figure& figure, size_t side, bool at_tip) : ankle_(figure.body.sides[side].leg[2]) {
-    const Anatomy::Side& own = figure.body.sides[side];
-    const Slot other = at_tip ? own.toe : own.toe_tip;
-    const Slot toe =
-        (at_tip ? own.toe_tip : own.toe) != absent ? (at_tip ? own.toe_tip : own.toe) : other;
-    const Vec3 up = figure.frames[ankle_] * y_axis;
-    const float guess = figure.is_real(ankle_) ? 0.15F * figure.leg_length() : 0;
-    const Vec3 ahead =
-        toe != absent ? figure.at(toe) - figure.at(ankle_) : figure.frames[ankle_] * z_axis * guess;
-    // Only a figure that stands flat shows how far under the ankle its sole is.
-    const float depth =
-        figure.flat_footed ? glm::dot(figure.at(ankle_), up) - figure.floor : -glm::dot(ahead, up);
-    up_ = up;
-    radius_ = 0.06F * figure.leg_length();
-    points_ = {Vec3{0}, ahead};
-    heights_ = {depth, depth + glm::dot(ahead, up)};
-    length_ = glm::length(ahead - up * glm::dot(ahead, up)) / figure.leg_length();
-  }
-
-  /// Between the points, in legs.
-  float length() const { return length_; }
-
-  Vec3 at(const BodyPose& pose, size_t point) const {
-    // A foot that is on its side or its heel has its ankle nearer to the ground.
-    const float upright = smoothstep(0.1F, 0.6F, (pose.turns[ankle_] * up_).y);
-    const float height = glm::mix(std::min(heights_[point], radius_), heights_[point], upright);
-    return pose.places[ankle_] + pose.turns[ankle_] * points_[point] - y_axis * height;
-  }
-  float lowest(const BodyPose& pose) const { return std::min(at(pose, 0).y, at(pose, 1).y); }
-
- private:
-  Slot ankle_;
-  std::array<Vec3, 2> points_{};
-  std::array<float, 2> heights_{};
-  float length_ = 0;
-  Vec3 up_{0};
-  float radius_ = 0;
-};
 
 /// Returns offsets that are small and smooth, and yet cancel the slip of each step that is `held`.
 /// There is one more than there are slips.
@@ -78,30 +37,6 @@ std::vector<Vec4> cancel(std::span<const Vec3> slips, const std::vector<bool>& h
     if (held[i]) problem.add({{i, -1}, {i + 1, 1}}, Vec4{-slips[i], 0}, seconds / held_fade);
   }
   return std::move(problem).solve();
-}
-
-/// Returns the height of the floor, from those of the planted feet. A take may also stand on a box
-/// or drift, so each level is scored by the time spent there, and by how near it is to the file's
-/// own floor at 0.
-float find_floor_level(const std::vector<float>& heights, float leg) {
-  constexpr size_t max_proposals = 64;
-  const float same_level = 0.06F * leg;
-  // The floor that the file gives counts double against one this far from it.
-  const float usual_error = 0.1F * leg;
-  std::vector<float> best{0};
-  float highest = 0;
-  for (size_t p = 0; p < heights.size(); p += heights.size() / max_proposals + 1) {
-    std::vector<float> near;
-    std::copy_if(heights.begin(), heights.end(), std::back_inserter(near),
-                 [&](float height) { return std::abs(height - heights[p]) < same_level; });
-    const float off = heights[p] / usual_error;
-    const float score = static_cast<float>(near.size()) / (1 + std::min(off * off, 20.0F));
-    if (score > highest) best = std::move(near);
-    highest = std::max(highest, score);
-  }
-  // A clip whose feet never come near the ground, such as a swim, stays as high as it is.
-  const float level = low_level(std::move(best));
-  return level < 0.3F * leg ? level : 0;
 }
 
 /// Returns about the least share, from 0 to 1, that is `enough`.

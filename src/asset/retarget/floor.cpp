@@ -132,6 +132,27 @@ float Hull::lowest(const Figure& figure, const BodyPose& pose) const {
   return low;
 }
 
+float find_floor_level(const std::vector<float>& heights, float leg) {
+  constexpr size_t max_proposals = 64;
+  const float same_level = 0.06F * leg;
+  // The floor that the file gives counts double against one this far from it.
+  const float usual_error = 0.1F * leg;
+  std::vector<float> best{0};
+  float highest = 0;
+  for (size_t p = 0; p < heights.size(); p += heights.size() / max_proposals + 1) {
+    std::vector<float> near;
+    std::copy_if(heights.begin(), heights.end(), std::back_inserter(near),
+                 [&](float height) { return std::abs(height - heights[p]) < same_level; });
+    const float off = heights[p] / usual_error;
+    const float score = static_cast<float>(near.size()) / (1 + std::min(off * off, 20.0F));
+    if (score > highest) best = std::move(near);
+    highest = std::max(highest, score);
+  }
+  // A clip whose feet never come near the ground, such as a swim, stays as high as it is.
+  const float level = low_level(std::move(best));
+  return level < 0.3F * leg ? level : 0;
+}
+
 float settle(const Figure& figure, const Hull& hull, const Hull& source_hull, Clearance source,
              float on_feet, BodyPose& pose) {
   const Anatomy& body = figure.body;

@@ -44,6 +44,11 @@ class Hull {
   float standing_ = 0;
 };
 
+/// Returns the height of the floor, from those of the planted feet. A take may also stand on a box
+/// or drift, so each level is scored by the time spent there, and by how near it is to the file's
+/// own floor at 0.
+float find_floor_level(const std::vector<float>& heights, float leg);
+
 /// Where the source's body touches the floor, brings the character's down or up to touch it too,
 /// and keeps it out of the floor in any case. A body that lies is also tilted, so that both its
 /// pelvis and its back or head rest there.
