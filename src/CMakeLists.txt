@@ -55,15 +55,15 @@ sinew_library(physics
 sinew_library(pipeline FOLDER actor
   SOURCES actor.cpp actor_group.cpp actor_pose.cpp batch.cpp choose_levels.cpp description.cpp levels.cpp
           prop.cpp resolve_constraints.cpp solvers.cpp stages.cpp
-          ragdoll/anatomy.cpp ragdoll/capsules.cpp ragdoll/data.cpp ragdoll/fall.cpp ragdoll/fit.cpp ragdoll/flinch.cpp ragdoll/get_up_clips.cpp
-          ragdoll/get_up.cpp
-          ragdoll/orders.cpp ragdoll/posing.cpp ragdoll/stage.cpp ragdoll/vector_solver.cpp
+          ragdoll/anatomy.cpp ragdoll/capsules.cpp ragdoll/data.cpp ragdoll/fall.cpp ragdoll/fit.cpp
+          ragdoll/flinch.cpp ragdoll/get_up.cpp ragdoll/get_up_clips.cpp ragdoll/orders.cpp
+          ragdoll/posing.cpp ragdoll/stage.cpp ragdoll/vector_solver.cpp
   USES constraints motion physics
   PRIVATE hwy::hwy)
 
 sinew_library(locomotion
-  SOURCES batch.cpp capsule.cpp description.cpp events.cpp fallen.cpp ground_walkers.cpp jump.cpp keep_apart.cpp kit.cpp
-          locomotion.cpp moving_ground.cpp remote.cpp settings.cpp stance_change.cpp step.cpp
+  SOURCES batch.cpp capsule.cpp description.cpp events.cpp fallen.cpp ground_walkers.cpp jump.cpp
+          keep_apart.cpp kit.cpp locomotion.cpp moving_ground.cpp remote.cpp settings.cpp stance_change.cpp step.cpp
           gaits/blend.cpp gaits/gait.cpp gaits/transition_clip.cpp gaits/transitions.cpp
           grounding/foot.cpp grounding/grounding.cpp grounding/standalone.cpp grounding/terrain.cpp
           matching/coverage.cpp matching/cycles.cpp matching/database.cpp matching/feature_index.cpp
@@ -108,8 +108,8 @@ sinew_part(formats)
 sinew_library(asset
   SOURCES bind.cpp bind_doubts.cpp bind_face.cpp
           compile.cpp copy_takes.cpp edit_body.cpp edit_library.cpp edit_time.cpp find_body.cpp
-          find_cycle.cpp fit_clip.cpp insert_joint.cpp joint_map.cpp make_asset.cpp match.cpp meshopt.cpp
-          simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
+          find_cycle.cpp fit_clip.cpp insert_joint.cpp joint_map.cpp least_squares.cpp make_asset.cpp match.cpp
+          meshopt.cpp simplify.cpp skin_gauge.cpp take.cpp to_take.cpp
           arrays/frames.cpp arrays/from_array.cpp arrays/humanml3d.cpp arrays/identify.cpp arrays/layouts.cpp
           arrays/positions.cpp arrays/rest_from_positions.cpp arrays/solve_rotations.cpp arrays/to_array.cpp
           clean/clean.cpp clean/footing.cpp clean/quality.cpp clean/signal.cpp
