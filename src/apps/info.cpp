@@ -7,6 +7,7 @@
 #include "apps/json.hpp"
 #include "apps/locomotion_roles.hpp"
 #include "formats/outputs.hpp"
+#include "runtime/influences.hpp"
 #include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/asset/clean.hpp"
@@ -53,9 +54,7 @@ size_t max_influences(const Mesh& mesh) {
   size_t max = 0;
   for (size_t v = 0; v < mesh.positions.size(); ++v) {
     size_t count = 0;
-    for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
-      for (const float weight : mesh.groups[g].weights) count += weight > 0 ? 1 : 0;
-    }
+    detail::for_each_influence(mesh, v, [&](uint16_t /*entry*/, float /*weight*/) { ++count; });
     max = std::max(max, count);
   }
   return max;

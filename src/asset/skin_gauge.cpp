@@ -3,23 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/influences.hpp"
 #include "runtime/measure.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 namespace sinew {
-namespace {
-
-template <class Visit>
-void for_each_entry(const Model& model, const Mesh& mesh, uint32_t vertex, Visit visit) {
-  for (uint32_t g = mesh.first_group[vertex]; g < mesh.first_group[vertex + 1]; ++g) {
-    for (size_t i = 0; i < 4; ++i) {
-      if (mesh.groups[g].weights[i] > 0) visit(model.skin[mesh.groups[g].entries[i]]);
-    }
-  }
-}
-
-}  // namespace
 
 /// As a share of the character's size, which is about what a face moves.
 constexpr float unseen_morph_reach = 0.02F;
@@ -38,7 +27,8 @@ SkinGauge::SkinGauge(const Skeleton& skeleton, const Model& model)
   }
   for (const Mesh& mesh : model.meshes) {
     for (uint32_t v = 0; v < mesh.positions.size(); ++v) {
-      for_each_entry(model, mesh, v, [&](const SkinEntry& entry) {
+      detail::for_each_influence(mesh, v, [&](uint16_t index, float /*weight*/) {
+        const SkinEntry& entry = model.skin[index];
         boxes_[entry.joint].add(entry.inverse_bind.point(mesh.positions[v]));
       });
     }
@@ -46,7 +36,8 @@ SkinGauge::SkinGauge(const Skeleton& skeleton, const Model& model)
       float& reach = morph_reach_[target.morph];
       for (size_t i = 0; i < target.vertices.size(); ++i) {
         const uint32_t v = target.vertices[i];
-        for_each_entry(model, mesh, v, [&](const SkinEntry& entry) {
+        detail::for_each_influence(mesh, v, [&](uint16_t index, float /*weight*/) {
+          const SkinEntry& entry = model.skin[index];
           const Vec3 offset = entry.inverse_bind.vector(target.positions[i]);
           boxes_[entry.joint].add(entry.inverse_bind.point(mesh.positions[v]) + offset);
           reach = std::max(reach, glm::length(offset) * scales[entry.joint]);

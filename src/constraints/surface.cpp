@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/dual_quaternion.hpp"
+#include "runtime/influences.hpp"
 #include "runtime/require.hpp"
 #include "sinew/math/rotation.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -70,12 +71,9 @@ SurfacePoint::SurfacePoint(const Character& character, const Mesh& mesh,
     if (!(weights[i] > 0)) continue;
     const uint32_t v = vertices[i];
     Corner& corner = corners_.emplace_back(Corner{weights[i], mesh.positions[v], mesh.normals[v]});
-    for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
-      const auto& [entries, shares] = mesh.groups[g];
-      for (size_t k = 0; k < entries.size(); ++k) {
-        if (shares[k] > 0) corner.bonds.push_back({character.model->skin[entries[k]], shares[k]});
-      }
-    }
+    detail::for_each_influence(mesh, v, [&](uint16_t entry, float weight) {
+      corner.bonds.push_back({character.model->skin[entry], weight});
+    });
     for (const MorphTarget& target : mesh.targets) {
       for (size_t k = 0; k < target.vertices.size(); ++k) {
         if (target.vertices[k] == v)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/influences.hpp"
 #include "runtime/sort.hpp"
 #include "sinew/math/bounds.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -24,11 +25,9 @@ bool agree(const Affine& a, const Affine& b, const Bounds& box) {
 
 std::vector<uint16_t> entries_of(const Mesh& mesh) {
   std::set<uint16_t> entries;
-  for (const InfluenceGroup& group : mesh.groups) {
-    for (size_t k = 0; k < 4; ++k) {
-      if (group.weights[k] > 0) entries.insert(group.entries[k]);
-    }
-  }
+  for (size_t v = 0; v < mesh.positions.size(); ++v)
+    detail::for_each_influence(mesh, v,
+                               [&](uint16_t entry, float /*weight*/) { entries.insert(entry); });
   return {entries.begin(), entries.end()};
 }
 

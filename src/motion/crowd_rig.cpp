@@ -3,6 +3,7 @@
 #include "motion/clip_keys.hpp"
 #include "motion/repertoire_data.hpp"
 #include "motion/small_joints.hpp"
+#include "runtime/influences.hpp"
 #include "runtime/inside.hpp"
 #include "sinew/motion/crowd.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -52,14 +53,16 @@ CrowdRig::CrowdRig(const Repertoire& repertoire, const Model& whole, float min_r
   const std::vector<SkinnedMesh> meshes = skin(whole, pose);
   for (size_t m = 0; m < meshes.size(); ++m) {
     std::vector<Influence> influences;
-    detail::for_each_bond(whole, whole.meshes[m], [&](uint32_t v, uint32_t joint, float weight) {
-      const auto entry = static_cast<uint16_t>(places[joint]);
-      for (auto same = influences.rbegin(); same != influences.rend() && same->vertex == v;
-           ++same) {
-        if (same->entry == entry) same->weight += std::exchange(weight, 0);
-      }
-      influences.push_back({v, entry, weight});
-    });
+    for (uint32_t v = 0; v < meshes[m].positions.size(); ++v) {
+      detail::for_each_influence(whole.meshes[m], v, [&](uint16_t old_entry, float weight) {
+        const auto entry = static_cast<uint16_t>(places[whole.skin[old_entry].joint]);
+        for (auto same = influences.rbegin(); same != influences.rend() && same->vertex == v;
+             ++same) {
+          if (same->entry == entry) same->weight += std::exchange(weight, 0);
+        }
+        influences.push_back({v, entry, weight});
+      });
+    }
     Mesh& mesh = model.meshes[m];
     mesh.positions = meshes[m].positions;
     mesh.normals = meshes[m].normals;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/influences.hpp"
 #include "sinew/result.hpp"
 
 namespace sinew::gl {
@@ -46,11 +47,10 @@ std::vector<std::vector<Vec4>> morphs_by_vertex(const Mesh& mesh) {
 std::vector<std::pair<size_t, Vec4>> weigh_corners(const Mesh& mesh, const MeshPart& part) {
   std::vector<glm::dvec4> sums;
   for (const uint32_t v : std::span(mesh.indices).subspan(part.first_index, part.index_count)) {
-    for (uint32_t i = 4 * mesh.first_group[v]; i < 4 * mesh.first_group[v + 1]; ++i) {
-      const auto& [entries, weights] = mesh.groups[i / 4];
-      if (entries[i % 4] >= sums.size()) sums.resize(entries[i % 4] + 1, glm::dvec4{0});
-      sums[entries[i % 4]] += weights[i % 4] * Vec4{mesh.positions[v], 1};
-    }
+    detail::for_each_influence(mesh, v, [&](uint16_t entry, float weight) {
+      if (entry >= sums.size()) sums.resize(entry + 1, glm::dvec4{0});
+      sums[entry] += weight * Vec4{mesh.positions[v], 1};
+    });
   }
   std::vector<std::pair<size_t, Vec4>> means;
   for (size_t entry = 0; entry < sums.size(); ++entry) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/dual_quaternion.hpp"
+#include "runtime/influences.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/require.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -41,15 +42,12 @@ void skin_dual(const Mesh& mesh, const Vec3* positions, const Vec3* normals,
   held.fill(-1);
   for (size_t v = 0; v < mesh.positions.size(); ++v) {
     detail::DualMatrix sum;
-    for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
-      const auto& [entries, weights] = mesh.groups[g];
-      for (size_t k = 0; k < entries.size() && weights[k] > 0; ++k) {
-        const size_t slot = entries[k] % slots;
-        if (std::exchange(held[slot], entries[k]) != entries[k])
-          split[slot] = detail::DualMatrix(job.palette[entries[k]]);
-        sum.add(split[slot], weights[k]);
-      }
-    }
+    detail::for_each_influence(mesh, v, [&](uint16_t entry, float weight) {
+      const size_t slot = entry % slots;
+      if (std::exchange(held[slot], entry) != entry)
+        split[slot] = detail::DualMatrix(job.palette[entry]);
+      sum.add(split[slot], weight);
+    });
     const Affine matrix = sum.matrix();
     job.positions[v] = matrix.point(positions[v]);
     job.normals[v] = detail::turn_normal(matrix, normals[v]);

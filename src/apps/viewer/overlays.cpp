@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "apps/show/history.hpp"
+#include "runtime/influences.hpp"
 #include "runtime/text.hpp"
 #include "scene/stage.hpp"
 #include "sinew/runtime/hierarchy.hpp"
@@ -264,12 +265,9 @@ void Overlays::paint_weights(std::optional<size_t> joint, Frame::Drawing& drawin
       mesh.colors.clear();
       for (size_t v = 0; v < mesh.positions.size(); ++v) {
         float weight = 0;
-        for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
-          for (size_t i = 0; i < 4; ++i)
-            weight += model.skin[mesh.groups[g].entries[i]].joint == joint
-                          ? mesh.groups[g].weights[i]
-                          : 0;
-        }
+        detail::for_each_influence(mesh, v, [&](uint16_t entry, float share) {
+          if (model.skin[entry].joint == joint) weight += share;
+        });
         mesh.colors.push_back(heat(weight));
       }
     }

@@ -195,10 +195,9 @@ void Rig::measure_skin() {
       if (areas[v] == 0) continue;
       const auto joint = static_cast<Slot>(model_.skin[detail::heaviest_entry(mesh, v)].joint);
       const SkinPoint& point = skin_.emplace_back(SkinPoint{places[v], joint, areas[v]});
-      for (const auto& [entries, weights] : detail::groups_of(mesh, v)) {
-        for (size_t k = 0; k < entries.size(); ++k)
-          own_shares_[model_.skin[entries[k]].joint] += weights[k] * areas[v];
-      }
+      detail::for_each_influence(mesh, v, [&](uint16_t entry, float weight) {
+        own_shares_[model_.skin[entry].joint] += weight * areas[v];
+      });
       moments_[point.joint] += Vec4{point.place, 1} * point.area;
     }
   }

@@ -6,6 +6,7 @@
 #include "formats/bind_pose.hpp"
 #include "formats/fbx/output.hpp"
 #include "runtime/dual_quaternion.hpp"
+#include "runtime/influences.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 
 namespace sinew::fbx {
@@ -191,12 +192,9 @@ class MeshWriter {
       clusters[model_.skin[entry].joint].from_mesh =
           model_.skin[entry].inverse_bind * inverse(space);
     for (size_t v = 0; v < mesh.positions.size(); ++v) {
-      for (uint32_t i = 4 * mesh.first_group[v]; i < 4 * mesh.first_group[v + 1]; ++i) {
-        const auto& [entries, weights] = mesh.groups[i / 4];
-        if (weights[i % 4] > 0)
-          clusters[model_.skin[entries[i % 4]].joint].weights[static_cast<int32_t>(v)] +=
-              weights[i % 4];
-      }
+      detail::for_each_influence(mesh, v, [&](uint16_t entry, float weight) {
+        clusters[model_.skin[entry].joint].weights[static_cast<int32_t>(v)] += weight;
+      });
     }
 
     const Output::Made skin = out_.add("Deformer", mesh.name, "Deformer", "Skin");

@@ -31,12 +31,10 @@ bool needs_root(const Contents& contents) {
       return tops[instance.first_joint + instance.model->skin[entry].joint];
     };
     for (const Mesh& mesh : instance.model->meshes) {
-      for (const InfluenceGroup& group : mesh.groups) {
-        for (size_t k = 0; k < 4; ++k) {
-          if (group.weights[k] > 0 && top(group.entries[k]) != top(mesh.groups[0].entries[0]))
-            return true;
-        }
-      }
+      const std::vector<uint16_t> entries = entries_of(mesh);
+      if (std::any_of(entries.begin(), entries.end(),
+                      [&](uint16_t entry) { return top(entry) != top(entries[0]); }))
+        return true;
     }
   }
   return false;

@@ -7,6 +7,7 @@
 #include "formats/bind_pose.hpp"
 #include "formats/gltf/output.hpp"
 #include "runtime/dual_quaternion.hpp"
+#include "runtime/influences.hpp"
 
 namespace sinew::gltf {
 namespace {
@@ -34,12 +35,8 @@ std::vector<std::vector<std::pair<float, uint16_t>>> gather_influences(
   std::vector<std::vector<std::pair<float, uint16_t>>> vertices(mesh.positions.size());
   for (size_t v = 0; v < vertices.size(); ++v) {
     std::map<uint16_t, float> weights;
-    for (uint32_t g = mesh.first_group[v]; g < mesh.first_group[v + 1]; ++g) {
-      for (size_t k = 0; k < 4; ++k) {
-        if (mesh.groups[g].weights[k] > 0)
-          weights[mesh.groups[g].entries[k]] += mesh.groups[g].weights[k];
-      }
-    }
+    detail::for_each_influence(mesh, v,
+                               [&](uint16_t entry, float weight) { weights[entry] += weight; });
     for (const auto& [entry, weight] : weights) {
       if (places.emplace(entry, entries.size()).second) entries.push_back(entry);
       vertices[v].emplace_back(weight, places[entry]);
