@@ -43,7 +43,7 @@ class Editor {
   }
 
   /// Merges b into a, unless that would pinch the surface, fold it, or leave an edge over
-  /// `longest`.
+  /// `max_edge`.
   bool collapse(uint32_t a, uint32_t b, float max_edge) {
     const Vec3 middle = (positions_[a] + positions_[b]) / 2.0F;
     int shared = 0;

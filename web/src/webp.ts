@@ -1,4 +1,4 @@
-// WebP for the engine, whose side of this is src/formats/webp.cpp. The browser's decoder is
+// WebP for the engine, whose side of this is src/cooked/webp.cpp. The browser's decoder is
 // asynchronous and the engine is not, so a file's images are decoded before the engine reads it.
 
 interface Decoded {

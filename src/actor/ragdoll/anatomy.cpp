@@ -139,14 +139,14 @@ std::vector<size_t> creature_joints(const Character& character,
   }
   // The smallest gives its skin to the nearest one above it.
   while (joints.size() > 1) {
-    const auto least = std::min_element(joints.begin(), joints.end(),
-                                        [&](size_t a, size_t b) { return areas[a] < areas[b]; });
-    if (joints.size() <= max_creature_bodies && areas[*least] >= min_area) break;
-    int above = skeleton.parents()[*least];
+    const auto smallest = std::min_element(joints.begin(), joints.end(),
+                                           [&](size_t a, size_t b) { return areas[a] < areas[b]; });
+    if (joints.size() <= max_creature_bodies && areas[*smallest] >= min_area) break;
+    int above = skeleton.parents()[*smallest];
     while (above != no_parent && areas[above] == 0) above = skeleton.parents()[above];
-    if (above != no_parent) areas[above] += areas[*least];
-    areas[*least] = 0;
-    joints.erase(least);
+    if (above != no_parent) areas[above] += areas[*smallest];
+    areas[*smallest] = 0;
+    joints.erase(smallest);
   }
   return joints;
 }

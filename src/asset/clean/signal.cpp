@@ -62,10 +62,11 @@ bool is_spike(const Signal& signal, size_t from, size_t to) {
   const Vec4 step = (x[to] - x[from]) / static_cast<float>(to - from);
   const float bend = (from > 0 ? glm::distance(x[from] - x[from - 1], step) : 0) +
                      (to + 1 < x.size() ? glm::distance(x[to + 1] - x[to], step) : 0);
-  const float least = std::max({min_spike, min_spike_deviations * signal.noise,
-                                0.7F * static_cast<float>(to - from) * bend});
+  const float min_height = std::max({min_spike, min_spike_deviations * signal.noise,
+                                     0.7F * static_cast<float>(to - from) * bend});
   for (size_t f = from + 1; f < to; ++f) {
-    if (glm::distance(x[f], x[from] + step * static_cast<float>(f - from)) < least) return false;
+    if (glm::distance(x[f], x[from] + step * static_cast<float>(f - from)) < min_height)
+      return false;
   }
   return true;
 }

@@ -41,7 +41,7 @@ std::vector<Vec4> cancel(std::span<const Vec3> slips, const std::vector<bool>& h
 
 /// Returns about the least share, from 0 to 1, that is `enough`.
 template <class Enough>
-float least_share(Enough enough) {
+float min_share(Enough enough) {
   float low = 0;
   for (float high = 1; high - low > 4e-3F;) {
     const float middle = (low + high) / 2;
@@ -264,14 +264,14 @@ class Planter {
     };
     // What is too low may be the heel, which bending does not help.
     const float goal = std::min(lowest_allowed, sole_at(1) - 1e-3F * leg_);
-    sole_at(least_share([&](float share) { return sole_at(share) >= goal; }));
+    sole_at(min_share([&](float share) { return sole_at(share) >= goal; }));
   }
 
   /// Takes as much of the tilt out of a foot as it needs to be `clear`.
   template <class Clear>
   void flatten_until(BodyPose& pose, size_t frame, size_t side, Clear clear) const {
     if (clear(pose)) return;
-    const float low = least_share([&](float share) {
+    const float low = min_share([&](float share) {
       BodyPose trial = pose;
       flatten(trial, side, share);
       return clear(trial);

@@ -12,8 +12,6 @@ namespace sinew::retarget {
 using Slot = int;
 inline constexpr Slot absent = -1;
 
-inline Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
-
 /// The angle between two vectors of any length, in radians.
 float angle_of(Vec3 a, Vec3 b);
 

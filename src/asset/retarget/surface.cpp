@@ -65,10 +65,10 @@ void Surface::Shape::fit(std::span<const Vec3> points) {
     const Vec3 normal = side_normals()[i];
     const float rounded = glm::length(normal * radii);
     // The core is inside, however little skin there is at its ends.
-    const float least = std::abs(normal.y) * core + (skinned ? 0.3F : 1) * rounded;
-    sides[i] = skinned
-                   ? std::max(spread_of(points, normal).second - glm::dot(centre, normal), least)
-                   : least;
+    const float min_reach = std::abs(normal.y) * core + (skinned ? 0.3F : 1) * rounded;
+    sides[i] =
+        skinned ? std::max(spread_of(points, normal).second - glm::dot(centre, normal), min_reach)
+                : min_reach;
   }
 }
 

@@ -44,7 +44,7 @@ function channelsOf(track: KeyframeTrack, model: Model): [Channel, number][] {
 /** Samples a clip that is for that model. `unbound` gets the tracks that drive nothing of it. */
 export function toFrames(clip: AnimationClip, model: Model, unbound: string[]): C.Frames {
   const duration = Math.max(clip.duration, 0);
-  const keys = clip.tracks.reduce((most, { times }) => Math.max(most, times.length - 1), 0);
+  const keys = clip.tracks.reduce((max, { times }) => Math.max(max, times.length - 1), 0);
   // A multiple of its keys, so that those of a baked clip are met.
   const steps =
     duration > 0 && keys > 0
