@@ -11,7 +11,7 @@ set(sinew_apps_needs commands render)
 
 # The targets of other packages that each library part links.
 set(sinew_runtime_links glm::glm hwy::hwy)
-set(sinew_renderer_links fmt::fmt PkgConfig::epoxy PkgConfig::stb)
+set(sinew_renderer_links fmt::fmt PkgConfig::epoxy PkgConfig::stb sinew_utf8cpp)
 set(sinew_cooked_links PkgConfig::stb PkgConfig::webp)
 set(sinew_formats_links fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
   TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader tomlplusplus::tomlplusplus PkgConfig::deflate
@@ -45,6 +45,15 @@ macro(sinew_find_stb need)
   endif()
 endmacro()
 
+# utfcpp's target has had three names, so Sinew makes its own.
+macro(sinew_find_utf8cpp)
+  find_path(SINEW_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
+  if(SINEW_UTF8_INCLUDE_DIR AND NOT TARGET sinew_utf8cpp)
+    add_library(sinew_utf8cpp INTERFACE IMPORTED)
+    target_include_directories(sinew_utf8cpp INTERFACE ${SINEW_UTF8_INCLUDE_DIR})
+  endif()
+endmacro()
+
 # All come from the system; tools/install-packages lists them by their Debian names. NEED is
 # REQUIRED or QUIET.
 macro(sinew_find_dependencies part need)
@@ -58,6 +67,7 @@ macro(sinew_find_dependencies part need)
     # For hosts that call OpenGL ES themselves.
     pkg_check_modules(gles QUIET IMPORTED_TARGET egl glesv2)
     sinew_find_stb(${need})
+    sinew_find_utf8cpp()
   elseif("${part}" STREQUAL "cooked")
     find_package(PkgConfig ${need})
     sinew_find_stb(${need})
@@ -85,12 +95,7 @@ macro(sinew_find_dependencies part need)
     pkg_check_modules(zip ${need} IMPORTED_TARGET libzip)
     pkg_check_modules(utf8proc ${need} IMPORTED_TARGET libutf8proc)
     find_package(FastFloat ${need})
-    # Its target has had three names.
-    find_path(SINEW_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
-    if(SINEW_UTF8_INCLUDE_DIR AND NOT TARGET sinew_utf8cpp)
-      add_library(sinew_utf8cpp INTERFACE IMPORTED)
-      target_include_directories(sinew_utf8cpp INTERFACE ${SINEW_UTF8_INCLUDE_DIR})
-    endif()
+    sinew_find_utf8cpp()
     # Without Draco, a file that needs it is refused. Its own package files have wrong paths in some
     # distributions.
     find_library(SINEW_DRACO_LIBRARY draco)

@@ -1,36 +1,16 @@
 #include "render/labels.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include <stb_truetype.h>
+#include <utf8.h>
 
 #include "render/font.hpp"
 #include "render/shaders.hpp"
 
 namespace sinew::gl {
 namespace {
-
-/// A byte that is not UTF-8 stands for itself, as in Latin-1.
-std::vector<int> decode_utf8(std::string_view text) {
-  std::vector<int> points;
-  for (size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<uint8_t>(text[i]);
-    const auto length = static_cast<size_t>(std::countl_one(lead));
-    int point = lead & (0x7f >> length);
-    size_t taken = 1;
-    for (; taken < std::min<size_t>(length, 4) && i + taken < text.size() &&
-           (text[i + taken] & 0xc0) == 0x80;
-         ++taken) {
-      point = point << 6 | (text[i + taken] & 0x3f);
-    }
-    const bool whole = length >= 2 && taken == length;
-    points.push_back(whole ? point : lead);
-    i += whole ? length : 1;
-  }
-  return points;
-}
 
 /// One byte of coverage a pixel, `height` rows of them.
 std::vector<uint8_t> rasterize(std::string_view text, int height, int max_width) {
@@ -41,7 +21,8 @@ std::vector<uint8_t> rasterize(std::string_view text, int height, int max_width)
   stbtt_GetFontVMetrics(&font, &ascent, nullptr, nullptr);
   const auto baseline = static_cast<int>(std::lround(static_cast<float>(ascent) * scale));
 
-  std::vector<int> points = decode_utf8(text);
+  const std::u32string decoded = ::utf8::utf8to32(::utf8::replace_invalid(std::string(text)));
+  const std::vector<int> points(decoded.begin(), decoded.end());
   std::vector<float> starts{1};
   for (size_t i = 0; i < points.size() && starts.back() < static_cast<float>(max_width); ++i) {
     int advance = 0;

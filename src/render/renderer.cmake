@@ -4,7 +4,7 @@ sinew_library(renderer FOLDER render
   SOURCES font.cpp labels.cpp materials.cpp program.cpp queue.cpp renderer.cpp targets.cpp
           uploads.cpp variants.cpp
   USES frame
-  PRIVATE fmt::fmt PkgConfig::epoxy PkgConfig::stb)
+  PRIVATE fmt::fmt PkgConfig::epoxy PkgConfig::stb sinew_utf8cpp)
 if(sinew_on_linux)
   target_sources(sinew_renderer PRIVATE render/headless.cpp)
 endif()
