@@ -152,7 +152,7 @@ sinew_library(formats
           fbx/scene.cpp fbx/surplus.cpp fbx/takes.cpp fbx/textures.cpp fbx/upgrade.cpp
           fbx/output.cpp fbx/write.cpp fbx/write_materials.cpp fbx/write_meshes.cpp
           gltf/accessors.cpp gltf/compression.cpp gltf/draco.cpp gltf/khr_meshopt.cpp gltf/materials.cpp gltf/meshes.cpp
-          gltf/read.cpp gltf/takes.cpp gltf/textures.cpp gltf/toon.cpp gltf/vrm.cpp gltf/vrm_springs.cpp
+          gltf/parse.cpp gltf/read.cpp gltf/takes.cpp gltf/textures.cpp gltf/toon.cpp gltf/vrm.cpp gltf/vrm_springs.cpp
           gltf/document.cpp gltf/output.cpp gltf/unused_data.cpp gltf/write.cpp gltf/write_library.cpp
           gltf/write_materials.cpp gltf/write_meshes.cpp gltf/write_takes.cpp gltf/write_vrm.cpp
   USES asset cooked mannequin

@@ -34,6 +34,14 @@ struct Remarks {
   std::vector<std::string> unplayed;
 };
 
+inline constexpr std::string_view glb_magic = "glTF";
+
+/// Reads a file's JSON and buffers, and leaves its images encoded.
+tinygltf::Model parse(const Source& source);
+/// Returns the JSON of a file, which is all of it unless it is binary. The header of a binary file
+/// must have been checked.
+std::string_view json_of(std::string_view bytes);
+
 /// Whether `unpack` reads that extension.
 bool can_unpack(std::string_view extension);
 /// tinygltf refuses a buffer with no data and indices with no view, which compressed files have.
