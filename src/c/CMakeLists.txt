@@ -1,6 +1,6 @@
 set(sources
-  actor.cpp animator.cpp boundary.cpp character.cpp crowd.cpp description.cpp hero.cpp library.cpp locomotion.cpp
-  looks.cpp matching.cpp ragdoll.cpp recompiler.cpp rig.cpp sample.cpp solids.cpp status.cpp)
+  actor.cpp animator.cpp boundary.cpp character.cpp crowd.cpp description.cpp hero.cpp library.cpp load.cpp
+  locomotion.cpp looks.cpp matching.cpp ragdoll.cpp recompiler.cpp rig.cpp sample.cpp solids.cpp status.cpp)
 if(EMSCRIPTEN)
   # What three.js stands on. It has no use for scenes or pictures.
   add_library(sinew_c OBJECT ${sources})

@@ -176,9 +176,7 @@ SinewStatus sinew_actor_play(SinewActor* actor, size_t move, float time, float s
 
 SinewStatus sinew_actor_queue(SinewActor* actor, size_t move, float time, SinewQueued* queued) {
   return guard([&] {
-    const Animator::Queued result =
-        own(actor).animator().queue_at(move_of(own(actor), move), checked(time));
-    if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
+    give_queued(own(actor).animator().queue_at(move_of(own(actor), move), checked(time)), queued);
   });
 }
 

@@ -65,10 +65,8 @@ SinewStatus sinew_animator_play(SinewAnimator* animator, size_t clip, float seco
 SinewStatus sinew_animator_queue(SinewAnimator* animator, size_t clip, SinewQueued* queued) {
   static_assert(static_cast<int>(Animator::Queued::waiting) == SINEW_WAITING &&
                 static_cast<int>(Animator::Queued::refused) == SINEW_REFUSED);
-  return guard([&] {
-    const Animator::Queued result = given(animator)->actor.animator().queue(animator->move(clip));
-    if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
-  });
+  return guard(
+      [&] { give_queued(given(animator)->actor.animator().queue(animator->move(clip)), queued); });
 }
 
 SinewStatus sinew_animator_cancel(SinewAnimator* animator, float seconds) {

@@ -185,6 +185,10 @@ inline const LocomotionDescription& walking_of(const SinewDescription* descripti
 /// Returns some settings with those numbers changed that are stated.
 LocomotionSettings with_handling(LocomotionSettings settings, const SinewHandling& handling);
 
+inline void give_queued(Animator::Queued result, SinewQueued* queued) {
+  if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
+}
+
 Snapshot& thread_snapshot();
 
 /// Saves into memory of this thread's.

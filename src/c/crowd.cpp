@@ -42,8 +42,7 @@ void sinew_crowd_free(SinewCrowd* crowd) { delete crowd; }
 SinewStatus sinew_crowd_queue(SinewCrowd* crowd, size_t member, size_t move, SinewQueued* queued) {
   return guard([&] {
     Crowd& all = with_member(crowd, member);
-    const Animator::Queued result = all.queue(member, move_of(all.repertoire(), move));
-    if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
+    give_queued(all.queue(member, move_of(all.repertoire(), move)), queued);
   });
 }
 

@@ -19,10 +19,6 @@ LocomotionSettings c::with_handling(LocomotionSettings settings, const SinewHand
 
 namespace {
 
-void give_queued(Animator::Queued result, SinewQueued* queued) {
-  if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
-}
-
 /// Calls `change` with the prop that a C struct holds. One that is all zeros is yet to be placed.
 template <class Change>
 void change_prop(SinewProp* theirs, Change change) {

@@ -28,6 +28,8 @@ class Recompiler {
 
 std::vector<JointPair> from_c(const SinewJointPair* pairs, size_t count);
 std::optional<UpAxis> from_c(const SinewUp& up);
+ClipEdit read_edit(const SinewEdit* pointer);
+CompileOptions read_compile_options(const SinewCompileOptions* pointer);
 /// Null names none.
 std::optional<ArrayLayout> layout_named(const char* name);
 

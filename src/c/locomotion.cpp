@@ -144,9 +144,9 @@ SinewStatus sinew_walker_queue_to(SinewWalker* walker, size_t move, const SinewP
                                   SinewVec3 facing, float time, SinewQueued* queued) {
   return guard([&] {
     Locomotion& locomotion = given(walker)->locomotion;
-    const Animator::Queued result = locomotion.queue_to(
-        move_of(locomotion.actor(), move), {from_c(*given(target)), from_c(facing), stated(time)});
-    if (queued != nullptr) *queued = static_cast<SinewQueued>(result);
+    give_queued(locomotion.queue_to(move_of(locomotion.actor(), move),
+                                    {from_c(*given(target)), from_c(facing), stated(time)}),
+                queued);
   });
 }
 
