@@ -188,7 +188,7 @@ file(GLOB components RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scene CONFIGURE_DEPEND
 # It must not see how a component is made, which only that component's module can do.
 set_source_files_properties(scene/components/table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sinew_library(scene
-  SOURCES bake.cpp built_in.cpp controls.cpp formulas.cpp input.cpp outermost.cpp scene.cpp
+  SOURCES bake.cpp bones.cpp built_in.cpp controls.cpp formulas.cpp input.cpp outermost.cpp scene.cpp
           snapshot.cpp stage.cpp tick.cpp world.cpp world_view.cpp
           file/actions.cpp file/expression.cpp file/identity.cpp file/load.cpp file/locomotion_setup.cpp
           file/materials.cpp file/model_setup.cpp file/nodes.cpp file/numbers.cpp file/outline.cpp

@@ -8,7 +8,9 @@
 #include "motion/repertoire_data.hpp"
 #include "runtime/archive.hpp"
 #include "runtime/derived.hpp"
+#include "runtime/inside.hpp"
 #include "runtime/measure.hpp"
+#include "scene/bones.hpp"
 #include "scene/outermost.hpp"
 #include "sinew/math/curve.hpp"
 #include "sinew/math/rotation.hpp"
@@ -20,7 +22,6 @@ namespace sinew {
 namespace {
 
 constexpr std::string_view grid_source =
-#include "runtime/inside.hpp"
 #include "scene/shaders/grid.glsl.inc"
     ;
 
@@ -176,47 +177,6 @@ void Stage::show(const StageView& view, Frame& frame) {
     const Vec3 under{frame.camera.position.x, floor_height_, frame.camera.position.z};
     primitives_.add(frame, Shape::plane, Vec3{2 * frame.atmosphere.fog_end}, to_affine({under}),
                     {.material = &floor_, .casts_shadow = false});
-  }
-}
-
-namespace {
-
-/// Whether a bone has no bone above or below it, as in a rig with no hierarchy.
-bool is_loose(std::span<const Joint> joints, size_t j) {
-  const auto is_child = [&](const Joint& other) {
-    return other.bone && static_cast<size_t>(other.parent) == j;
-  };
-  const Joint& joint = joints[j];
-  return joint.bone && (joint.parent == no_parent || !joints[joint.parent].bone) &&
-         std::none_of(joints.begin(), joints.end(), is_child);
-}
-
-}  // namespace
-
-void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Frame& frame) {
-  const std::span<const Joint> joints = subject.character->skeleton.joints();
-  const Look looks{.tint = on_top ? Vec4{0.1F, 0.9F, 0.8F, 1} : Vec4{0.85F, 0.19F, 0.06F, 1},
-                   .casts_shadow = !on_top,
-                   .on_top = on_top,
-                   .one_sided = true};
-  for (size_t j = 0; j < joints.size(); ++j) {
-    if (is_loose(joints, j)) {
-      primitives.add(frame, Shape::sphere, Vec3{0.024F * subject.character->size},
-                     subject.placement * to_affine({subject.pose.joints[j].translation()}), looks);
-    }
-    if (!joints[j].bone || joints[j].parent == no_parent) continue;
-    const auto parent = static_cast<size_t>(joints[j].parent);
-    const Transform start = to_transform(subject.pose.joints[parent]);
-    const Vec3 bone = subject.pose.joints[j].translation() - start.translation;
-    const float length = glm::length(bone);
-    if (!joints[parent].bone || length < 1e-4F * subject.character->size) continue;
-    // It rolls with the joint that it starts from, so that a twist shows.
-    const Quat rotation =
-        start.rotation * rotation_between(y_axis, glm::conjugate(start.rotation) * bone / length);
-    const float width = std::min(0.3F * length, 0.028F * subject.character->size);
-    primitives.add(frame, Shape::bone, {width, length, width},
-                   subject.placement * to_affine({start.translation + bone / 2.0F, rotation}),
-                   looks);
   }
 }
 

@@ -64,7 +64,4 @@ class Stage {
   Material floor_;
 };
 
-/// Draws a character's bones, over all else or in the light.
-void add_bones(const Subject& subject, bool on_top, Primitives& primitives, Frame& frame);
-
 }  // namespace sinew

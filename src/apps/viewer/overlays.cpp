@@ -8,7 +8,7 @@
 #include "apps/show/history.hpp"
 #include "runtime/influences.hpp"
 #include "runtime/text.hpp"
-#include "scene/stage.hpp"
+#include "scene/bones.hpp"
 #include "sinew/runtime/hierarchy.hpp"
 #include "sinew/runtime/skinning.hpp"
 
