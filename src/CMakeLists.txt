@@ -190,9 +190,9 @@ set_source_files_properties(scene/components/table.cpp PROPERTIES SKIP_UNITY_BUI
 sinew_library(scene
   SOURCES bake.cpp bones.cpp built_in.cpp controls.cpp formulas.cpp input.cpp outermost.cpp scene.cpp
           snapshot.cpp stage.cpp tick.cpp world.cpp world_view.cpp
-          file/actions.cpp file/expression.cpp file/identity.cpp file/load.cpp file/locomotion_setup.cpp
-          file/materials.cpp file/model_setup.cpp file/nodes.cpp file/numbers.cpp file/outline.cpp
-          file/reader.cpp file/resources.cpp
+          file/actions.cpp file/animator_setup.cpp file/expression.cpp file/identity.cpp file/load.cpp
+          file/locomotion_setup.cpp file/materials.cpp file/model_setup.cpp file/nodes.cpp file/numbers.cpp
+          file/outline.cpp file/reader.cpp file/resources.cpp
           ${components}
   USES formats frame locomotion
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus FastFloat::fast_float)

@@ -31,6 +31,16 @@ struct ModelSetup {
 
 ModelSetup read_model_setup(Reader& reader, Index node, const Field& table);
 
+struct AnimatorSetup {
+  AnimatorOptions options;
+  /// One for each of the options' values.
+  std::vector<Number> values;
+};
+
+AnimatorSetup read_animator_setup(Reader& reader, const Character& character, const Field& table);
+
+/// Returns a plain number from `low` to `high`, or `fallback` for an absent field.
+float read_float(const Field& field, float fallback, double low = 0, double high = 1e6);
 /// `others` are more names to suggest.
 ClipId read_clip(const Character& character, const Field& name, Names others = {});
 size_t read_joint(const Character& character, const Field& name);
