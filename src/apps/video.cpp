@@ -14,7 +14,7 @@
 
 #include "apps/inputs.hpp"
 #include "apps/interrupt.hpp"
-#include "runtime/text.hpp"
+#include "formats/files.hpp"
 #include "runtime/utf8.hpp"
 
 namespace sinew::app {
@@ -22,13 +22,11 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-bool is_gif(const std::filesystem::path& file) {
-  return lower_case(utf8(file.extension())) == ".gif";
-}
+bool is_gif(const std::filesystem::path& file) { return extension_of(file) == ".gif"; }
 
 /// Empty for an extension that is not of one of the videos that are made in one pass.
 Words encoder_flags(const std::filesystem::path& file) {
-  const std::string extension = lower_case(utf8(file.extension()));
+  const std::string extension = extension_of(file);
   // Players expect even sides, and guess the colours unless they are stated.
   Words flags{"-vf",
               "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",

@@ -14,15 +14,10 @@
 namespace sinew {
 namespace {
 
-std::string without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
-}
-
 /// Whether a name would be read back as it is.
 bool can_be_written(const std::string& name) {
-  return !name.empty() && name == without_blanks(one_line(name)) &&
-         name.find('=') == std::string::npos && (' ' + name).find(" #") == std::string::npos;
+  return !name.empty() && name == trimmed(one_line(name)) && name.find('=') == std::string::npos &&
+         (' ' + name).find(" #") == std::string::npos;
 }
 
 std::string write_pairs(const Binding& binding) {
@@ -44,20 +39,20 @@ Result<std::vector<JointPair>> read_joint_map(const std::filesystem::path& file)
   std::vector<JointPair> map;
   std::string section;
   for (TextLines lines(file); lines.next();) {
-    const std::string whole = without_blanks(lines.rest(0));
+    const std::string whole = trimmed(lines.rest(0));
     const std::string line =
-        without_blanks(whole.substr(0, std::min(whole.find(" #"), whole.find("\t#"))));
+        trimmed(whole.substr(0, std::min(whole.find(" #"), whole.find("\t#"))));
     const size_t equals = line.find('=');
     // A file's name may have a # in it.
     const std::string& heading = whole.ends_with(']') ? whole : line;
     if (heading.starts_with('[') && heading.ends_with(']') &&
         heading.find(" = ") == std::string::npos) {
-      section = without_blanks(heading.substr(1, heading.size() - 2));
+      section = trimmed(heading.substr(1, heading.size() - 2));
       continue;
     }
     if (equals == std::string_view::npos || equals == 0)
       lines.fail("expected CLIP_JOINT = CHARACTER_JOINT, or [FILE]");
-    map.push_back({without_blanks(line.substr(0, equals)), without_blanks(line.substr(equals + 1)),
+    map.push_back({trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)),
                    utf8(file) + ':' + std::to_string(lines.line()), section});
   }
   return map;

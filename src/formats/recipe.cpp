@@ -140,7 +140,7 @@ class RecipeReader {
 
 bool is_recipe(const std::filesystem::path& input) try {
   const std::filesystem::path file = recipe_in(input);
-  if (lower_case(utf8(file.extension())) != ".toml") return false;
+  if (extension_of(file) != ".toml") return false;
   // Line by line, so that a recipe with a slip in it is still known for one.
   bool at_top = true;
   for (TextLines lines(file); lines.next();) {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <tuple>
 
+#include "formats/files.hpp"
 #include "formats/zip_archive.hpp"
-#include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/result.hpp"
 
@@ -55,8 +55,7 @@ std::optional<Place> locate(const std::filesystem::path& path) {
     archive /= *part;
     std::error_code fault;
     std::array<char, 2> start{};
-    if (lower_case(utf8(part->extension())) != ".zip" ||
-        !std::filesystem::is_regular_file(archive, fault) ||
+    if (extension_of(*part) != ".zip" || !std::filesystem::is_regular_file(archive, fault) ||
         !std::ifstream(archive, std::ios::binary).read(start.data(), start.size()) ||
         start != std::array{'P', 'K'})
       continue;

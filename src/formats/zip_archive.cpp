@@ -11,8 +11,8 @@
 #include <zip.h>
 #endif
 
+#include "formats/files.hpp"
 #include "runtime/limits.hpp"
-#include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 
 namespace sinew::zip {
@@ -83,7 +83,7 @@ class Lister {
     for (const auto& [name, index] : read_names(handle.get())) {
       const std::string path = free_path(folder + name);
       const std::filesystem::path last = to_path(name).filename();
-      if (lower_case(utf8(last.extension())) != ".zip" || utf8(last).starts_with('.')) {
+      if (extension_of(last) != ".zip" || utf8(last).starts_with('.')) {
         archive_.files[path] = {reader, index};
         continue;
       }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "apps/json.hpp"
+#include <fmt/format.h>
+
+#include "formats/toml/field.hpp"
 #include "runtime/influences.hpp"
 #include "sinew/runtime/skinning.hpp"
 
@@ -64,8 +66,8 @@ std::optional<Pick> pick(std::span<const Subject> subjects, const Camera& camera
   const Vec3 w = hit.weights;
   const size_t corner = w.x >= std::max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2;
   const uint16_t entry = detail::heaviest_entry(mesh, mesh.indices[3 * hit.triangle + corner]);
-  // A JSON string is a TOML one too.
-  const std::string name = to_text(Json(in_scene ? subjects[hit.subject].name : "hero"));
+  const std::string name =
+      detail::toml_string(std::string(in_scene ? subjects[hit.subject].name : "hero"));
   Pick found{
       {hit.subject, character.model->skin[entry].joint},
       fmt::format(

@@ -1,6 +1,7 @@
 #include "formats/obj/materials.hpp"
 
 #include "formats/shading.hpp"
+#include "runtime/text.hpp"
 
 namespace sinew::obj {
 

@@ -16,6 +16,7 @@
 #include "formats/text_lines.hpp"
 #include "formats/triangulate.hpp"
 #include "runtime/limits.hpp"
+#include "runtime/text.hpp"
 #include "runtime/utf8.hpp"
 #include "sinew/runtime/skeleton.hpp"
 

@@ -85,8 +85,6 @@ bool is_vector(const Field& field) {
 
 }  // namespace
 
-Vector<WalkerState> Walkers::first_state() const { return Vector<WalkerState>(parts.size()); }
-
 std::vector<NodeProperty> Walkers::properties() const {
   return {{"speed", "locomotion",
            [](const Tick& tick, Index node) -> double {

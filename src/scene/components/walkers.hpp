@@ -35,9 +35,6 @@ struct WalkerState {
 
 /// `locomotion`: a model that walks where it is told to, on the scene's solids.
 class Walkers final : public ComponentOf<Walkers, WalkerData, Vector<WalkerState>> {
- public:
-  Vector<WalkerState> first_state() const;
-
  private:
   Names keys() const override { return {"locomotion"}; }
   Names action_keys() const override { return {"warp", "push", "correct", "stop_time", "stop_at"}; }
