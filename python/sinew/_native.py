@@ -316,9 +316,14 @@ def floats(values: ArrayLike, name: str, shape: tuple[int, ...], gaps: bool = Fa
     return np.ascontiguousarray(array, np.float32)
 
 
+def vector(values: ArrayLike, name: str) -> tuple[float, ...]:
+    """Checks a user's point or vector, and keeps its double precision."""
+    floats(values, name, (3,))
+    return tuple(np.asarray(values, float).tolist())
+
+
 def placement(position: ArrayLike, rotation: ArrayLike | None = None) -> dict[str, Any]:
-    floats(position, "position", (3,))
-    return {"position": np.asarray(position, float).tolist(), "rotation": rotation}
+    return {"position": vector(position, "position"), "rotation": rotation}
 
 
 def on_all_cores(count: int, work: Callable[[int, int], None], job: int) -> None:

@@ -81,11 +81,11 @@ class Puppet:
 
     def collapse(self, velocity: ArrayLike = (0, 0, 0)) -> None:
         """Makes its ragdoll go limp, with the momentum that it has and this much more velocity."""
-        native.call("actor_collapse", self._actor, native.floats(velocity, "velocity", (3,)).tolist())
+        native.call("actor_collapse", self._actor, native.vector(velocity, "velocity"))
 
     def hit(self, point: ArrayLike, velocity: ArrayLike) -> None:
         """Gives the ragdoll's body that is nearest to a point a velocity. On its feet, that part gives way and comes back."""
-        native.call("actor_hit", self._actor, tuple(native.placement(point)["position"]), native.floats(velocity, "velocity", (3,)).tolist())
+        native.call("actor_hit", self._actor, native.vector(point, "point"), native.vector(velocity, "velocity"))
 
     def get_up(self) -> None:
         native.call("actor_get_up", self._actor)
@@ -263,7 +263,7 @@ class Actors(native.Closeable):
         each actor, and one of 2 counts as half as far away.
         """
         weights = None if importance is None else native.floats(importance, "importance", (self._count,))
-        choice = {"viewer": native.placement(viewer)["position"], "budget": budget, "importance": weights}
+        choice = {"viewer": native.vector(viewer, "viewer"), "budget": budget, "importance": weights}
         native.call("actors_choose_levels", self._handle, choice)
 
     @property

@@ -42,7 +42,7 @@ class Crowd(native.Closeable):
         native.call("crowd_set_value", self._handle, member, native.find(self._description, "values", name), number)
 
     def place(self, member: int, position: ArrayLike, heading: float = 0) -> None:
-        native.call("crowd_place", self._handle, member, tuple(native.placement(position)["position"]), heading)
+        native.call("crowd_place", self._handle, member, native.vector(position, "position"), heading)
 
     def start(self, member: int, seconds: float) -> None:
         """Restarts a member so far into its base, so that it is out of step with the others."""

@@ -19,10 +19,6 @@ from .hero import Ledge, WalkerEvent, WarpTarget
 from .matching import MatchedFrame, TakeRange
 
 
-def _vector(values: ArrayLike, name: str) -> list[float]:
-    return [float(x) for x in native.floats(values, name, (3,))]
-
-
 def keep_apart(walkers: Sequence[Walker], seconds: float) -> None:
     """Keeps walkers from passing through one another in their next step of so many seconds."""
     native.call("walkers_keep_apart", [walker._handle for walker in walkers], len(walkers), seconds)
@@ -58,12 +54,12 @@ class Walker(Puppet, native.Closeable):
 
     def step(self, seconds: float, velocity: ArrayLike = (0, 0, 0), facing: ArrayLike = (0, 0, 0), jump: bool = False) -> None:
         """`velocity` is wanted, in the world. With a zero `facing` it faces the way that it goes. Each press of `jump` jumps once."""
-        wanted = (_vector(velocity, "velocity"), _vector(facing, "facing"), jump)
+        wanted = (native.vector(velocity, "velocity"), native.vector(facing, "facing"), jump)
         native.call("walkers_step", [self._handle], wanted, 1, self._world, seconds)
 
     def queue_to(self, move: str, target: ArrayLike, time: float = 0) -> bool:
         """Queues an action, and bends its root motion to be at `target` after `time` seconds of its clip, or at its end."""
-        point = tuple(native.placement(target)["position"])
+        point = native.vector(target, "target")
         return native.accepted("walker_queue_to", self._handle, native.find(self._description, "moves", move), point, (0, 0, 0), time)
 
     def queue_through(self, move: str, targets: Sequence[WarpTarget]) -> bool:
@@ -72,7 +68,7 @@ class Walker(Puppet, native.Closeable):
 
     def find_ledge(self, direction: ArrayLike = (0, 0, 0)) -> Ledge | None:
         """Looks for a ledge within reach of its vaults and steps up, by default the way that it faces."""
-        one = native.ask("walker_find_ledge", self._handle, self._world, _vector(direction, "direction"))
+        one = native.ask("walker_find_ledge", self._handle, self._world, native.vector(direction, "direction"))
         if not one.found:
             return None
         move = native.call("description_move_name", self._description, one.move) if one.move >= 0 else None
@@ -101,11 +97,11 @@ class Walker(Puppet, native.Closeable):
 
     def push(self, velocity: ArrayLike) -> None:
         """Adds to its velocity, as a blow does."""
-        native.call("walker_push", self._handle, _vector(velocity, "velocity"))
+        native.call("walker_push", self._handle, native.vector(velocity, "velocity"))
 
     def correct(self, offset: ArrayLike) -> None:
         """Moves it at once, with no loss of stride."""
-        native.call("walker_correct", self._handle, _vector(offset, "offset"))
+        native.call("walker_correct", self._handle, native.vector(offset, "offset"))
 
     def stop_time(self, seconds: float) -> None:
         """Freezes it for a while, as a hit does."""
@@ -113,8 +109,8 @@ class Walker(Puppet, native.Closeable):
 
     def stop_at(self, point: ArrayLike | None, facing: ArrayLike = (0, 0, 0), speed: float = 0) -> None:
         """Walks to a point and stops there, which `happened` reports as an "arrival". None gives that up."""
-        place = None if point is None else tuple(native.placement(point)["position"])
-        native.call("walker_stop_at", self._handle, place, _vector(facing, "facing"), speed)
+        place = None if point is None else native.vector(point, "point")
+        native.call("walker_stop_at", self._handle, place, native.vector(facing, "facing"), speed)
 
     @property
     def happened(self) -> list[WalkerEvent]:
