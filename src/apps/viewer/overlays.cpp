@@ -117,9 +117,13 @@ void Overlays::add_axes(const Affine& matrix, float length, Frame& frame) {
 }
 
 void Overlays::add_normals(const Subject& subject, Frame& frame) {
-  const std::vector<SkinnedMesh> meshes = skin(*subject.character->model, subject.pose);
+  const Model& model = *subject.character->model;
+  std::vector<SkinnedMesh> meshes = skin(model, subject.pose);
   size_t count = 0;
-  for (const SkinnedMesh& mesh : meshes) count += mesh.positions.size();
+  for (size_t m = 0; m < meshes.size(); ++m) {
+    if (model.meshes[m].hidden) meshes[m] = {};
+    count += meshes[m].positions.size();
+  }
   // More would only be fur.
   const size_t stride = count / 3000 + 1;
   const float length = 0.014F * size_of(subject);

@@ -55,9 +55,11 @@ std::optional<Pick> pick(std::span<const Subject> subjects, const Camera& camera
     const Model& model = *subjects[s].character->model;
     const Affine to_model_space = inverse(subjects[s].placement);
     const std::vector<SkinnedMesh> meshes = skin(model, subjects[s].pose);
-    for (size_t m = 0; m < meshes.size(); ++m)
+    for (size_t m = 0; m < meshes.size(); ++m) {
+      if (model.meshes[m].hidden) continue;
       cast(to_model_space.point(camera.position), to_model_space.vector(way), meshes[m].positions,
            model.meshes[m].indices, {0, s, m}, hit);
+    }
   }
   if (std::isinf(hit.distance)) return std::nullopt;
 
