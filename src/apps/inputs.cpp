@@ -80,6 +80,8 @@ Character load(const Inputs& inputs, std::vector<std::filesystem::path>* files_r
   if (inputs.ready) return *inputs.ready;
   LoadOptions options = load_options(inputs, files_read);
   options.only = std::move(only);
+  // The edited recipe says for itself which clips are cleaned.
+  if (inputs.edited) options.edit = {};
   Character character =
       inputs.edited
           ? compile(load_library(*inputs.edited, options).value(), options.compile).value()

@@ -263,5 +263,22 @@ TEST_F(Shown, AListOfClipsIsARecipeForTheSameLibrary) {
   }
 }
 
+TEST_F(Shown, AListOfClipsKeepsTheOptionsThatItsFilesWereLoadedWith) {
+  const std::filesystem::path array = folder.path() / "joints.npy";
+  save_library(load_library("mannequin").value(), array, {.clip = 1, .layout = ArrayLayout::h36m})
+      .value();
+  const std::vector<std::string> inputs{model, array.string()};
+  LoadOptions options{.fps = 30, .layout = ArrayLayout::h36m};
+  options.edit.clean = true;
+  const Recipe saved =
+      read_recipe(folder.write("saved.toml", to_recipe(app::list_clips(inputs, options),
+                                                       folder.path() / "saved.toml")))
+          .value();
+  ASSERT_EQ(saved.clips.back().name, "joints");
+  EXPECT_EQ(saved.clips.back().layout, ArrayLayout::h36m);
+  EXPECT_EQ(saved.clips.back().fps, 30);
+  for (const ClipRecipe& clip : saved.clips) EXPECT_TRUE(clip.edit.clean) << clip.name;
+}
+
 }  // namespace
 }  // namespace sinew::test

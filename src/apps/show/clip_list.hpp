@@ -7,6 +7,7 @@
 namespace sinew::app {
 
 /// Returns the recipe of that form for a character, or another recipe, and then files of clips.
+/// What the options say of reading and cleaning goes into its tables.
 Recipe list_clips(std::span<const std::string> inputs, const LoadOptions& options);
 Recipe list_clips(Recipe given, const LoadOptions& options);
 

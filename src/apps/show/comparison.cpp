@@ -40,10 +40,11 @@ Comparison compare_rigs(Recipe recipe, size_t clip, const LoadOptions& options) 
   const Result<Library> moved = load_library(recipe, options);
   if (chosen.file.empty()) return {moved.value().clips[0].take.duration};
   const Library source =
-      load_library({.character = chosen.file,
-                    .clips = {{.take = chosen.take, .take_index = chosen.take_index}},
-                    .own_clips = false},
-                   {.unit = chosen.unit, .fps = chosen.fps, .up = chosen.up})
+      load_library(
+          {.character = chosen.file,
+           .clips = {{.take = chosen.take, .take_index = chosen.take_index}},
+           .own_clips = false},
+          {.unit = chosen.unit, .fps = chosen.fps, .up = chosen.up, .layout = chosen.layout})
           .value();
   const float length = (moved ? moved.value() : source).clips[0].take.duration;
   const Window window = trim.value_or(Window{0, length});
