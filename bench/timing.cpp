@@ -36,8 +36,8 @@ Figures time_jobs(const Jobs& jobs, int repetitions) {
       job.second();
       while (state.KeepRunning()) job.second();
     };
-    // Google Benchmark keeps what it allocates, and before 1.8 it takes no std::string.
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks,readability-redundant-string-cstr)
+    // Before version 1.8, Google Benchmark takes no std::string.
+    // NOLINTNEXTLINE(readability-redundant-string-cstr)
     benchmark::RegisterBenchmark(job.first.c_str(), loop)->MinTime(0.04)->Repetitions(repetitions);
   }
   Collector collector;

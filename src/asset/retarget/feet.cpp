@@ -376,7 +376,7 @@ class Planter {
     }
     const std::vector<Vec4> offsets = cancel(slips, holds, std::max(frames_.seconds, 1e-6F));
     const auto first = offsets.begin() + static_cast<ptrdiff_t>(before * count);
-    return std::vector<Vec3>(first, first + static_cast<ptrdiff_t>(count + 1));
+    return {first, first + static_cast<ptrdiff_t>(count + 1)};
   }
 
   const Performer& source_;
