@@ -319,7 +319,7 @@ def floats(values: ArrayLike, name: str, shape: tuple[int, ...], gaps: bool = Fa
 def vector(values: ArrayLike, name: str) -> tuple[float, ...]:
     """Checks a user's point or vector, and keeps its double precision."""
     floats(values, name, (3,))
-    return tuple(np.asarray(values, float).tolist())
+    return tuple(map(float, np.asarray(values, float)))
 
 
 def placement(position: ArrayLike, rotation: ArrayLike | None = None) -> dict[str, Any]:
