@@ -167,6 +167,18 @@ constexpr std::string_view busy_scene = R"(
   hold = "held"
   impulse = { node = "ball", spin = [0, 90, 0] })";
 
+TEST_F(Scenes, TheDefaultLightsShadowsStayWithAFollowedCharacter) {
+  World world = start(R"([nodes]
+    hero = { model.file = "mannequin", translate = ["20 * t", 0, "-30 * t"] }
+    camera = { camera.fov = 24, follow = { node = "hero", offset = [-20, 5, 8] }, look_at = "hero" })");
+  for (const double time : {0.5, 2.0, 4.0}) {
+    show(run_to(world, time));
+    EXPECT_LT(glm::distance(frame.shadow_centre, Vec3{where(world, "hero")}),
+              frame.shadow_radius - 3)
+        << time;
+  }
+}
+
 TEST_F(Scenes, TheTimelineCutsHidesAndStartsClipsAndBodies) {
   World world = start(std::string(busy_scene));
   world.step();

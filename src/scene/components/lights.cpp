@@ -47,11 +47,20 @@ class Lights final : public ComponentOf<Lights, LightData> {
                : Vec3{0};
   }
 
+  /// Returns the point on the camera's line of sight that is nearest to the first character, or to
+  /// the origin if there is none.
+  static Vec3 find_focus(const ViewMemory& memory, const Camera& camera) {
+    const Vec3 target =
+        memory.subjects.empty() ? Vec3{0} : memory.subjects[0].placement.translation();
+    const Vec3 ahead = camera.rotation * -z_axis;
+    return camera.position + ahead * std::max(glm::dot(target - camera.position, ahead), 0.0F);
+  }
+
   static void add_default_light(const ViewMemory& memory, Frame& frame) {
     frame.lights.push_back({.vector = axis_angle(y_axis, memory.front) * Vec3{0.4F, 0.85F, 0.55F},
                             .color = Vec3{0.75F},
                             .shadows = true});
-    frame.shadow_centre = memory.ball ? Vec3{*memory.ball} : Vec3{0};
+    frame.shadow_centre = memory.ball ? Vec3{*memory.ball} : find_focus(memory, frame.camera);
     frame.shadow_radius = memory.ball ? 2 * memory.ball->w : 10;
   }
 
